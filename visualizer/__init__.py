@@ -1,0 +1,1 @@
+"""statelab: watch ordinary Python state machines run, step through them and compare them."""

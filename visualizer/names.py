@@ -1,0 +1,62 @@
+"""What states and hooks are called, however their author spelt them."""
+
+import re
+from collections.abc import Iterable
+from functools import lru_cache
+from typing import Literal
+
+Hook = Literal["enter", "exit"]
+Words = tuple[str, ...]
+
+MAX_STATES = 200
+HOOK_NAMES: dict[Hook, tuple[str, ...]] = {
+    "enter": ("enter", "on_enter", "entry", "on_state_enter", "start_state", "startup"),
+    "exit": ("exit", "on_exit", "leave", "on_state_exit", "end_state", "cleanup"),
+}
+_HOOKS = {name.replace("_", ""): hook for hook, names in HOOK_NAMES.items() for name in names}
+_BREAK = re.compile(
+    r"[\s_.-]+|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[^\0-~])(?=[A-Z])"
+)
+
+
+@lru_cache(maxsize=4096)
+def hook_of(function: str) -> Hook | None:
+    return _HOOKS.get(function.replace("_", "").lower().removesuffix("async"))
+
+
+def raw_name(state: object) -> str | None:
+    """The name of a running state, as its author spelt it."""
+    if state is None or type(state) is str:
+        return state
+    name = getattr(state, "name", None)
+    if isinstance(name, str):
+        return name
+    if isinstance(state, str | int):
+        return str(state)
+    return (state if isinstance(state, type) else type(state)).__name__
+
+
+@lru_cache(maxsize=4096)
+def words(raw: str) -> Words:
+    """A name's words without "State": equal for all spellings of one state."""
+    found = tuple(word.lower() for word in _BREAK.split(raw) if word) or (raw,)
+    return tuple(word for word in found if word != "state") or found
+
+
+def shown_names(raws: Iterable[str]) -> dict[str, str]:
+    """The name to show for each of one machine's states."""
+    split = {raw: words(raw) for raw in raws}
+    for end, rest in ((0, slice(1, None)), (-1, slice(None, -1))):
+        distinct = set(split.values())
+        shared = len({name[end] for name in distinct}) == 1
+        if shared and len(distinct) > 1 and all(len(name) > 1 for name in distinct):
+            split = {raw: name[rest] for raw, name in split.items()}
+    return {raw: _join(name) for raw, name in split.items()}
+
+
+def _join(name: Words) -> str:
+    text = ""
+    for word in name:
+        # Level 1-1 and level 11 must stay apart.
+        text += "_" * (text[-1:].isdigit() and word[:1].isdigit()) + word[:1].upper() + word[1:]
+    return text

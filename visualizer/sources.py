@@ -1,0 +1,123 @@
+"""A controller's source text: its file, and the files of its own that it imports."""
+
+import ast
+import sys
+import tokenize
+import warnings
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from visualizer.errors import InputError
+
+MAX_BYTES = 1_000_000
+LESSONS = Path(__file__).resolve().parent.parent / "lessons"
+
+
+@dataclass(frozen=True)
+class Source:
+    module: str
+    """The dotted name that imports it, counted from the main file's folder."""
+    file: str
+    text: str
+
+    @property
+    def package(self) -> str:
+        is_package = Path(self.file).name == "__init__.py"
+        return self.module if is_package else self.module.rpartition(".")[0]
+
+    def parse(self) -> ast.Module:
+        """Raises SyntaxError for whatever Python cannot compile."""
+        try:
+            with warnings.catch_warnings(action="ignore"):
+                return ast.parse(self.text, self.file)
+        except (ValueError, RecursionError, MemoryError) as error:
+            raise SyntaxError(str(error) or "nested too deeply", (self.file, 1, 1, "")) from None
+
+
+@dataclass(frozen=True)
+class Program:
+    sources: tuple[Source, ...]
+    """The main file comes first."""
+
+    @property
+    def main(self) -> Source:
+        return self.sources[0]
+
+
+def check_size(path: Path, limit: int = MAX_BYTES) -> None:
+    """Refuse what is no file, or too large a one, before reading it."""
+    if not path.is_file():
+        raise InputError(f"{path} is not a file." if path.exists() else f"There is no file {path}.")
+    if path.stat().st_size > limit:
+        raise InputError(f"{path} is larger than the limit of {limit / 1e6:g} MB.")
+
+
+def read_text(path: Path, limit: int = MAX_BYTES) -> str:
+    """A lesson file or a key script."""
+    check_size(path, limit)
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except UnicodeDecodeError:
+        raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def read_python(path: Path) -> str:
+    check_size(path)
+    try:
+        with tokenize.open(path) as file:
+            return file.read()
+    except (SyntaxError, UnicodeDecodeError) as error:
+        raise InputError(f"{path} cannot be decoded ({error}). Save it as UTF-8.") from None
+
+
+def read_program(path: Path, texts: Mapping[Path, str] | None = None) -> Program:
+    """Follow a file's imports. `texts` stands in for the files that it names."""
+
+    def read(module: str, file: Path) -> Source:
+        return Source(
+            module, str(file), texts[file] if texts and file in texts else read_python(file)
+        )
+
+    sources = [read(path.stem.replace(".", "_"), path)]
+    seen = {sources[0].module}
+    for source in sources:
+        for module in _imports(source):
+            if module not in seen and (file := _locate(module, path.parent)):
+                seen.add(module)
+                sources.append(read(module, file))
+    return Program(tuple(sources))
+
+
+def imported_module(source: Source, node: ast.ImportFrom) -> str:
+    """The dotted name that a `from` import means, with leading dots resolved."""
+    package = source.package.split(".") if node.level and source.package else []
+    return ".".join(filter(None, [*package[: len(package) - node.level + 1], node.module]))
+
+
+def _imports(source: Source) -> Iterator[str]:
+    try:
+        tree = source.parse()
+    except SyntaxError:
+        return  # Loading reports it, on its line.
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            base = imported_module(source, node) if isinstance(node, ast.ImportFrom) else ""
+            relative = isinstance(node, ast.ImportFrom) and node.level
+            for alias in node.names:
+                parts = f"{base}.{alias.name}".lstrip(".").split(".")
+                # A neighbour called enum.py must not hide the standard library's.
+                if relative or parts[0] not in sys.stdlib_module_names:
+                    yield from (".".join(parts[: end + 1]) for end in range(len(parts)))
+
+
+def _locate(module: str, folder: Path) -> Path | None:
+    if module == "lessons" or module.endswith("*"):
+        return None
+    root = LESSONS.parent if module.startswith("lessons.") else folder
+    stem = root.joinpath(*module.split("."))
+    for file in (stem / "__init__.py", stem.with_suffix(".py")):
+        # Listing the folder keeps `Idle` from matching idle.py where case is ignored.
+        if file.is_file() and any(entry.stem == stem.name for entry in stem.parent.iterdir()):
+            return file
+    return None
