@@ -1,0 +1,97 @@
+"""One variable, and one match on it."""
+
+from enum import Enum, auto
+
+from lessons import Acrobat as Player
+
+SPEED = 5
+FULL = 45
+SPRING = 7
+
+
+class State(Enum):
+    IDLE = auto()
+    WALK = auto()
+    JUMP = auto()
+    DUCK = auto()
+
+
+class Controller:
+    def __init__(self, player: Player) -> None:
+        self.player = player
+        self.state = State.IDLE
+        self.charge = 0
+        player.color = "gray"
+
+    def update(self) -> None:
+        player = self.player
+        match self.state:
+            case State.IDLE:
+                if not player.grounded:
+                    self.state = State.JUMP
+                    player.color = "red"
+                elif player.keys.held("down"):
+                    self.start_duck()
+                elif player.moving:
+                    self.state = State.WALK
+                    player.color = "blue"
+                    player.dust = True
+            case State.WALK:
+                if not player.grounded:
+                    player.dust = False
+                    self.state = State.JUMP
+                    player.color = "red"
+                elif player.keys.held("down"):
+                    player.dust = False
+                    self.start_duck()
+                elif not player.moving:
+                    player.dust = False
+                    self.state = State.IDLE
+                    player.color = "gray"
+            case State.JUMP:
+                if player.grounded:
+                    if player.keys.held("down"):
+                        self.start_duck()
+                    elif player.moving:
+                        self.state = State.WALK
+                        player.color = "blue"
+                        player.dust = True
+                    else:
+                        self.state = State.IDLE
+                        player.color = "gray"
+            case State.DUCK:
+                if not player.grounded:
+                    self.stop_duck()
+                    self.state = State.JUMP
+                    player.color = "red"
+                elif player.keys.held("down"):
+                    self.charge = min(self.charge + 1, FULL)
+                    player.power = self.charge / FULL
+                elif self.charge == FULL:
+                    player.vy = SPRING
+                    self.stop_duck()
+                    self.state = State.JUMP
+                    player.color = "red"
+                elif player.moving:
+                    self.stop_duck()
+                    self.state = State.WALK
+                    player.color = "blue"
+                    player.dust = True
+                else:
+                    self.stop_duck()
+                    self.state = State.IDLE
+                    player.color = "gray"
+
+        player.vx = SPEED * player.keys.axis
+        if player.keys.pressed("jump") and player.grounded:
+            player.jump()
+
+    def start_duck(self) -> None:
+        self.state = State.DUCK
+        self.charge = 0
+        self.player.color = "green"
+        self.player.pose = "crouch"
+
+    def stop_duck(self) -> None:
+        self.player.pose = "stand"
+        self.player.power = 0

@@ -1,0 +1,65 @@
+"""Two clocks, so two matches on the same variable."""
+
+from enum import Enum, auto
+
+from lessons import Player
+
+SPEED = 5
+DEAD_ZONE = 0.1
+
+
+class State(Enum):
+    IDLE = auto()
+    WALK = auto()
+    JUMP = auto()
+
+
+class Controller:
+    def __init__(self, player: Player) -> None:
+        self.player = player
+        self.move = 0
+        self.jump = False
+        self.become(State.IDLE, "gray")
+
+    def fixed_update(self) -> None:
+        match self.state:
+            case State.WALK:
+                self.player.vx = SPEED * self.move
+            case State.JUMP:
+                self.player.vx = SPEED * self.move
+                if self.jump:
+                    self.jump = False
+                    self.player.jump()
+
+    def update(self) -> None:
+        player, keys = self.player, self.player.keys
+        landed = player.grounded and player.vy <= 0
+        tilted = abs(keys.axis) > DEAD_ZONE
+        self.move = keys.axis if tilted else 0
+        if keys.pressed("jump") and landed:
+            self.jump = True
+
+        match self.state:
+            case State.IDLE:
+                if self.jump:
+                    self.become(State.JUMP, "red")
+                elif self.move:
+                    self.become(State.WALK, "blue")
+            case State.WALK:
+                if self.jump:
+                    self.become(State.JUMP, "red")
+                elif not self.move:
+                    self.become(State.IDLE, "gray")
+            case State.JUMP:
+                if landed and not self.jump:
+                    if self.move:
+                        self.become(State.WALK, "blue")
+                    else:
+                        self.become(State.IDLE, "gray")
+
+    def become(self, state: State, color: str) -> None:
+        self.state = state
+        self.player.color = color
+        self.player.dust = state is State.WALK
+        if state is State.IDLE:
+            self.player.vx = 0

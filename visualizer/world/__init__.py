@@ -1,0 +1,1 @@
+"""The deterministic world that controllers act on: keys, the player and the scenes."""

@@ -1,0 +1,73 @@
+"""The five keys, and key scripts. A tick's keys are one byte, with a bit for each key."""
+
+import re
+import unicodedata
+from itertools import groupby
+
+from visualizer.errors import InputError, suggest
+
+BITS = {"left": 1, "right": 2, "jump": 4, "down": 8, "action": 16}
+TICKS_A_SECOND = 60
+MAX_TICKS = 3600 * TICKS_A_SECOND
+MAX_SCRIPT_BYTES = 8_000_000
+"""Room for an hour in which the keys change on every tick."""
+
+
+class Keys:
+    """The keyboard as a controller sees it."""
+
+    def __init__(self) -> None:
+        self.now = 0
+        self.before = 0
+
+    def held(self, name: str) -> bool:
+        return bool(self.now & key_bit(name))
+
+    def pressed(self, name: str) -> bool:
+        return bool(self.now & ~self.before & key_bit(name))
+
+    @property
+    def axis(self) -> int:
+        return self.held("right") - self.held("left")
+
+
+def key_bit(name: str) -> int:
+    if name not in BITS:
+        hint = f"The keys are {', '.join(BITS)}."
+        if (nearest := suggest(str(name), BITS)).endswith("?"):
+            hint = f"{nearest} {hint}"
+        raise ValueError(f"there is no key called {name!r}. {hint}")
+    return BITS[name]
+
+
+def key_names(keys: int) -> str:
+    return "+".join(name for name, bit in BITS.items() if keys & bit) or "wait"
+
+
+def format_script(script: bytes) -> str:
+    return " ".join(f"{key_names(keys)}:{len(list(run))}" for keys, run in groupby(script))
+
+
+def parse_script(text: str) -> bytes:
+    """The keys of each tick, from tick 1 on."""
+    # NFKC turns the full-width colons and digits of an IME into plain ones.
+    text = " ".join(unicodedata.normalize("NFKC", text).lower().replace(",", " ").split())
+    script = bytearray()
+    for item in re.sub(r" ?([+:]) ?", r"\1", text).split():
+        keys, ticks = _parse_item(item)
+        if len(script) + ticks > MAX_TICKS:
+            raise InputError(f"The key script is over the limit of one hour ({MAX_TICKS:,} ticks).")
+        script += bytes([keys]) * ticks
+    return bytes(script)
+
+
+def _parse_item(item: str) -> tuple[int, int]:
+    names, _, count = item.partition(":")
+    problem = f"Bad key script at {item[:40]!r}"
+    if not count.isdecimal():
+        raise InputError(f"{problem}: write keys, a colon and a number of ticks, as in right:10.")
+    try:
+        keys = 0 if names == "wait" else sum({key_bit(name) for name in names.split("+")})
+    except ValueError as error:
+        raise InputError(f"{problem}: {error}") from None
+    return keys, int(count.lstrip("0")[:10] or 0)
