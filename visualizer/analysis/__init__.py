@@ -1,0 +1,1 @@
+"""What recordings and graphs mean together: transitions, differences and findings."""

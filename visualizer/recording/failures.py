@@ -1,0 +1,58 @@
+"""Turn whatever stopped a controller into its own file, line and a plain message."""
+
+import re
+import traceback
+from collections.abc import Sequence
+
+from visualizer.errors import suggest
+from visualizer.recording.game import ContractError
+from visualizer.recording.records import Failure
+from visualizer.recording.tracing import Runaway
+from visualizer.sources import Program, Source
+
+
+def failure_of(error: BaseException, program: Program) -> Failure:
+    files = {source.file for source in program.sources}
+    if isinstance(error, SyntaxError) and error.filename in files:
+        return Failure(error.filename, error.lineno or 1, f"{type(error).__name__}: {error.msg}")
+    for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
+        if frame.f_code.co_filename in files:
+            return Failure(
+                frame.f_code.co_filename, line or frame.f_code.co_firstlineno, _message(error)
+            )
+    return _at_controller(program.main, _message(error))
+
+
+def failure_of_dump(dump: str, sources: Sequence[Source]) -> Failure:
+    """From what faulthandler wrote as the worker died."""
+    if dump.startswith("Timeout"):
+        message = "stuck on this line, so it was stopped. Is it an endless loop, or a wait?"
+    else:
+        message = "the controller ended its own process."
+    files = {source.file.encode("ascii", "backslashreplace").decode(): source for source in sources}
+    for file, line in re.findall(r'File "(.*)", line (\d+)', dump):
+        if file in files:
+            return Failure(files[file].file, int(line), message)
+    return _at_controller(sources[0], message)
+
+
+def _at_controller(source: Source, message: str) -> Failure:
+    found = re.search(r"^class Controller\b", source.text, re.MULTILINE)
+    return Failure(
+        source.file, source.text.count("\n", 0, found.start() if found else 0) + 1, message
+    )
+
+
+def _message(error: BaseException) -> str:
+    if isinstance(error, ContractError | Runaway):
+        return str(error)
+    if isinstance(error, SystemExit):
+        return "SystemExit: the controller tried to end the program. Remove the call to exit()."
+    if isinstance(error, RecursionError):
+        return "RecursionError: these calls never end. Do two hooks start each other's transition?"
+    text = re.sub(r"_statelab\d+\.", "", str(error))[:300]
+    message = f"{type(error).__name__}: {text}" if text else type(error).__name__
+    if isinstance(error, AttributeError) and error.name:
+        hint = suggest(error.name, [name for name in dir(error.obj) if not name.startswith("_")])
+        return f"{message}. {hint}" if hint.endswith("?") else message
+    return message

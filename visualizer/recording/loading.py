@@ -1,0 +1,84 @@
+"""Compile a program's text into fresh modules that nothing else can see."""
+
+import builtins
+import importlib
+import importlib.abc
+import importlib.util
+import itertools
+import random
+import sys
+from collections.abc import Sequence
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import Any, NoReturn
+
+from visualizer.sources import Program
+
+_serials = itertools.count()
+
+
+class Modules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
+    """One load of a program, as a private package with a seeded `random` of its own."""
+
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.random = random.Random(0)
+        self.loaded: list[ModuleType] = []
+        self._root = f"_statelab{next(_serials)}"
+        self._sources = {f"{self._root}.{source.module}": source for source in program.sources}
+        self._builtins = vars(builtins) | {"__import__": self._import, "input": _no_input}
+        self._random_module = _bound_to(self.random)
+
+    def load(self) -> ModuleType:
+        sys.meta_path.insert(0, self)
+        return importlib.import_module(f"{self._root}.{self.program.main.module}")
+
+    def close(self) -> None:
+        if self in sys.meta_path:
+            sys.meta_path.remove(self)
+        for module in self.loaded:
+            sys.modules.pop(module.__name__, None)
+
+    def find_spec(
+        self, fullname: str, path: object = None, target: object = None
+    ) -> ModuleSpec | None:
+        if not self._has(fullname):
+            return None
+        source = self._sources.get(fullname)
+        return ModuleSpec(fullname, self, is_package=not source or source.package == source.module)
+
+    def exec_module(self, module: ModuleType) -> None:
+        self.loaded.append(module)
+        if source := self._sources.get(module.__name__):
+            vars(module).update(__file__=source.file, __builtins__=self._builtins)
+            exec(compile(source.text, source.file, "exec", dont_inherit=True), vars(module))
+
+    def _has(self, fullname: str) -> bool:
+        return any(f"{name}.".startswith(f"{fullname}.") for name in self._sources)
+
+    def _import(
+        self,
+        name: str,
+        globals: dict[str, Any] | None = None,
+        locals: dict[str, Any] | None = None,
+        fromlist: Sequence[str] = (),
+        level: int = 0,
+    ) -> ModuleType:
+        if level == 0 and name == "random":
+            return self._random_module
+        shared = name == "lessons" or name.partition(".")[0] in sys.stdlib_module_names
+        if level == 0 and not shared and self._has(f"{self._root}.{name}"):
+            globals, level = {"__package__": self._root}, 1
+        return builtins.__import__(name, globals, locals, fromlist, level)
+
+
+def _bound_to(generator: random.Random) -> ModuleType:
+    module = ModuleType("random")
+    vars(module).update(
+        {name: getattr(generator, name, getattr(random, name)) for name in random.__all__}
+    )
+    return module
+
+
+def _no_input(prompt: object = "") -> NoReturn:
+    raise RuntimeError("input() would stop the game. Read player.keys in update() instead.")

@@ -1,0 +1,87 @@
+"""Run a game under observation, and pack each tick. This is all that a worker does."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from operator import attrgetter
+
+from msgspec import msgpack
+
+from visualizer.names import MAX_STATES
+from visualizer.recording.failures import failure_of
+from visualizer.recording.game import ContractError, Game
+from visualizer.recording.observer import Observer
+from visualizer.recording.records import PackedTick, Value
+from visualizer.recording.watches import Watches
+from visualizer.sources import Program
+from visualizer.world.player import Player
+
+KEPT_OF_A_FAILURE = 2000
+"""Events: nobody steps through all of a runaway loop."""
+
+
+@dataclass(frozen=True)
+class Setup:
+    program: Program
+    scene: type[Player] = Player
+    watches: tuple[str, ...] = ()
+    line_values: bool = True
+    """Whether values are read after each line. Only the window steps by line."""
+
+
+class Recorder:
+    def __init__(self, setup: Setup) -> None:
+        self.game = Game(setup.program, setup.scene)
+        self._fields = attrgetter(*setup.scene.FIELDS)
+        self._watches = Watches(self.game, setup.watches)
+        self._observer = Observer(self.game, self._read if setup.line_values else None)
+        self._values: tuple[Value, ...] = ()
+        self._states: set[str | None] = {None}
+
+    def start(self) -> PackedTick:
+        """Tick 0."""
+
+        def construct() -> None:
+            try:
+                # Traced for the line limit alone: nobody wants to step through class bodies.
+                self.game.load(self._observer.tracer.call)
+            finally:
+                self._observer.begin(())
+            self.game.construct(self._observer.tracer.call)
+
+        return self._record(construct)
+
+    def tick(self, keys: int) -> PackedTick:
+        def update() -> None:
+            self.game.tick(keys, self._observer.tracer.call)
+            self._observer.note_state(self.game.state())
+            self._states.add(self._observer.state)
+            if len(self._states) > MAX_STATES + 1:
+                raise ContractError(f"there are more states than the limit of {MAX_STATES}.")
+
+        return self._record(update)
+
+    def replay(self, keys: int) -> None:
+        """A tick that is already recorded, unobserved."""
+        self.game.tick(keys)
+        self._observer.state = self.game.state()
+        self._values = ()
+
+    def close(self) -> None:
+        with suppress(Exception, SystemExit):  # The run is over, and nobody is left to tell.
+            self.game.close()
+
+    def _read(self) -> tuple[Value, ...]:
+        return (*self._fields(self.game.player), *self._watches.read())
+
+    def _record(self, run: Callable[[], None]) -> PackedTick:
+        observer, failure = self._observer, None
+        observer.begin(self._values or self._read())
+        try:
+            run()
+        except BaseException as error:
+            failure = failure_of(error, self.game.modules.program)
+            del observer.events[KEPT_OF_A_FAILURE:], observer.writes[KEPT_OF_A_FAILURE:]
+        self._values = self._read()
+        values = (self._values, observer.writes, self.game.fixed)
+        return PackedTick(msgpack.encode(observer.events), msgpack.encode(values), failure)

@@ -1,0 +1,98 @@
+"""A child process that answers requests, and dies rather than hang.
+
+The child stops itself through faulthandler, whose timer needs no interpreter lock. So it ends
+even inside a bare `except:` or a long C call, even if its parent is gone, and says on which line.
+"""
+
+import faulthandler
+import os
+import pickle
+import signal
+import subprocess
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from typing import IO, Any
+
+TICK_SECONDS = 3.0
+LOAD_SECONDS = 6.0
+
+_REPLY, _DONE = b"\0", b"\1"
+"""Whatever else comes down the pipe is faulthandler's text."""
+
+
+class WorkerDied(Exception):
+    """Its text is what faulthandler wrote, if anything."""
+
+
+class Worker:
+    """The parent's end. `module` is run as a program, and calls `serve`."""
+
+    def __init__(self, module: str) -> None:
+        self._process = subprocess.Popen(
+            # -P: a student's enum.py in the current folder must not hide the standard library's.
+            [sys.executable, "-P", "-m", module],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            # The order of a set must be the same in a replay.
+            env=os.environ | {"PYTHONHASHSEED": "0"},
+        )
+
+    def ask(self, request: object) -> Iterator[Any]:
+        """The replies, as they come. Read them to the end before asking again."""
+        requests, replies = self._process.stdin, self._process.stdout
+        assert requests and replies
+        with suppress(OSError):  # A dead worker shows below, as the end of its replies.
+            pickle.dump(request, requests)
+            requests.flush()
+        while (mark := replies.read(1)) == _REPLY:
+            yield pickle.loads(replies.read(int.from_bytes(replies.read(4))))
+        if mark != _DONE:
+            raise WorkerDied((mark + replies.read()).decode(errors="replace"))
+
+    def close(self) -> None:
+        self._process.kill()
+        with suppress(OSError):
+            self._process.communicate()
+
+
+class Watchdog:
+    """Ends the process unless it is fed in time."""
+
+    def __init__(self, output: IO[bytes]) -> None:
+        self._output = output
+        self._fed = (0.0, 0.0)
+
+    def feed(self, seconds: float = TICK_SECONDS) -> None:
+        # Setting the timer starts a thread, which costs more than a tick.
+        now = time.monotonic()
+        if now - self._fed[0] > 0.2 or seconds != self._fed[1]:
+            self._fed = (now, seconds)
+            faulthandler.dump_traceback_later(seconds, file=self._output, exit=True)
+
+    def rest(self) -> None:
+        self._fed = (0.0, 0.0)
+        faulthandler.cancel_dump_traceback_later()
+
+
+def serve(answer: Callable[[Any, Watchdog], Iterator[object]]) -> None:
+    """The child's end: answer requests until the parent goes away."""
+    requests, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    # A controller reads nothing, and what it prints goes to stderr.
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    os.dup2(2, 1)
+    sys.stdout = sys.stderr
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    faulthandler.enable(replies)
+    watchdog = Watchdog(replies)
+    with suppress(EOFError, OSError):
+        while True:
+            for reply in answer(pickle.load(requests), watchdog):
+                data = pickle.dumps(reply)
+                replies.write(_REPLY + len(data).to_bytes(4) + data)
+                replies.flush()
+            watchdog.rest()
+            replies.write(_DONE)
+            replies.flush()
+    os._exit(0)  # Threads that a controller started must not keep us alive.
