@@ -29,7 +29,7 @@ class Game:
 
     def load(self, call: Call = operator.call) -> None:
         """Run the file's top level."""
-        kind = _controller_class(vars(call(self.modules.load)))
+        kind = _controller_class(dict(vars(call(self.modules.load))))
         # Made apart from __init__, so that its state can be watched while that runs.
         self.controller = kind.__new__(kind)
 

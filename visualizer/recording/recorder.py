@@ -11,7 +11,7 @@ from visualizer.names import MAX_STATES
 from visualizer.recording.failures import failure_of
 from visualizer.recording.game import ContractError, Game
 from visualizer.recording.observer import Observer
-from visualizer.recording.records import PackedTick, Value
+from visualizer.recording.records import Failure, PackedTick, Value
 from visualizer.recording.watches import Watches
 from visualizer.sources import Program
 from visualizer.world.player import Player
@@ -61,11 +61,16 @@ class Recorder:
 
         return self._record(update)
 
-    def replay(self, keys: int) -> None:
-        """A tick that is already recorded, unobserved."""
-        self.game.tick(keys)
-        self._observer.state = self.game.state()
+    def replay(self, keys: int) -> PackedTick | None:
+        """Run a recorded tick again, unobserved. Returns a tick only if it fails this time."""
         self._values = ()
+        try:
+            self.game.tick(keys)
+            self._observer.state = self.game.state()
+        except BaseException as error:
+            self._observer.begin(())
+            return self._pack(failure_of(error, self.game.modules.program))
+        return None
 
     def close(self) -> None:
         with suppress(Exception, SystemExit):  # The run is over, and nobody is left to tell.
@@ -82,6 +87,9 @@ class Recorder:
         except BaseException as error:
             failure = failure_of(error, self.game.modules.program)
             del observer.events[KEPT_OF_A_FAILURE:], observer.writes[KEPT_OF_A_FAILURE:]
+        return self._pack(failure)
+
+    def _pack(self, failure: Failure | None) -> PackedTick:
         self._values = self._read()
-        values = (self._values, observer.writes, self.game.fixed)
-        return PackedTick(msgpack.encode(observer.events), msgpack.encode(values), failure)
+        values = (self._values, self._observer.writes, self.game.fixed)
+        return PackedTick(msgpack.encode(self._observer.events), msgpack.encode(values), failure)

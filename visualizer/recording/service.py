@@ -41,20 +41,23 @@ class Service:
             self._recorder = Recorder(request.setup)
             if request.past is None:
                 yield self._recorder.start()
-            else:
-                _replay(self._recorder, request.past, watchdog)
+            elif failed := _replay(self._recorder, request.past, watchdog):
+                yield failed
         assert self._recorder
         for keys in request.keys:
             watchdog.feed()
             yield self._recorder.tick(keys)
 
 
-def _replay(recorder: Recorder, past: bytes, watchdog: Watchdog) -> None:
+def _replay(recorder: Recorder, past: bytes, watchdog: Watchdog) -> PackedTick | None:
     with open(os.devnull, "w", encoding="utf-8") as nowhere, redirect_stdout(nowhere):
-        recorder.start()
+        if (first := recorder.start()).failure:
+            return first
         for keys in past:
             watchdog.feed()
-            recorder.replay(keys)
+            if failed := recorder.replay(keys):
+                return failed
+    return None
 
 
 if __name__ == "__main__":

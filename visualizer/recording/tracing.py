@@ -64,6 +64,6 @@ def is_resuming(frame: FrameType) -> bool:
 
 
 def is_suspending(frame: FrameType) -> bool:
-    """At a return event: an await looks like a return. From 3.13 on, it is already past the yield."""
+    """At a return event: an await looks like a return. 3.13 is already past the yield."""
     code, at = frame.f_code.co_code, frame.f_lasti
     return code[at] == _YIELD or (code[at] == _RESUME and code[at + 1] & 3 != 0)

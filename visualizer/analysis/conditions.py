@@ -1,0 +1,54 @@
+"""Why didn't it fire? What became of each way out of a state, on one tick."""
+
+from typing import Literal
+
+from visualizer.analysis.moment import Moment
+from visualizer.graph.model import ANY, Edge, Place
+
+Outcome = Literal["held", "failed", "not reached"]
+
+
+def outcomes(moment: Moment) -> dict[Edge, Outcome]:
+    """For the ways out of each state that has been current on this tick."""
+    anywhere = set[Place]().union(*moment.ran.values())
+    states = {moment.state, moment.side.state(moment.tick - 1), *moment.ran}
+    return {
+        edge: _outcome(
+            edge, anywhere if edge.source == ANY else moment.ran.get(edge.source), moment
+        )
+        for edge in moment.side.graph.edges
+        if edge.source in (ANY, *states) and (edge.site or _taken(edge, moment))
+    }
+
+
+def ignored(moment: Moment) -> bool:
+    """Whether the code asked for the state that it is in, and nothing came of it."""
+    if moment.side.stories[moment.tick].beats or moment.awaited:
+        return False
+    return any(
+        outcome == "held" and edge.source == ANY and edge.target == moment.state
+        for edge, outcome in outcomes(moment).items()
+    )
+
+
+def _outcome(edge: Edge, reached: set[Place] | None, moment: Moment) -> Outcome:
+    reached = reached or set()
+    if _taken(edge, moment):
+        return "held"
+    # Where test and transition share a line, only a transition proves that the test held.
+    one_line = any(guard.test == guard.branch for guard in edge.guards)
+    if edge.site in reached and not one_line:
+        return "held"
+    tested = reached - moment.unfinished
+    for guard in edge.guards:
+        if guard.test in tested and (guard.branch not in reached or guard.branch == guard.test):
+            return "failed"
+    return "not reached"
+
+
+def _taken(edge: Edge, moment: Moment) -> bool:
+    """A change that was asked for on an earlier tick tested nothing on this one."""
+    return any(
+        taken.edge == edge and (taken.condition is not None or not edge.site)
+        for taken in moment.transitions
+    )

@@ -1,0 +1,78 @@
+"""What a change costs: the difference between two versions of a file, and counts taken from it."""
+
+import ast
+from collections.abc import Iterator
+from dataclasses import dataclass
+from difflib import SequenceMatcher
+from typing import Literal
+
+from visualizer.sources import Source
+
+
+@dataclass(frozen=True)
+class Row:
+    mark: Literal[" ", "+", "-"]
+    line: int
+    """In the old version if it was removed, else in the new one."""
+
+
+@dataclass(frozen=True)
+class Cost:
+    old: Source
+    new: Source
+    rows: tuple[Row, ...]
+    added: int
+    """Lines, blank ones aside."""
+    removed: int
+    functions_edited: int
+    """Of those that were there before."""
+    classes_edited: int
+    owners: tuple[tuple[str, int], ...]
+    """The classes that keep the variable asked about, and how many lines of code each has."""
+
+
+def cost_of(old: Source, new: Source, variable: str | None = None) -> Cost:
+    before, after = old.text.split("\n"), new.text.split("\n")
+    rows: list[Row] = []
+    for tag, i, j, k, m in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
+        if tag != "equal":
+            rows += [Row("-", line + 1) for line in range(i, j)]
+        rows += [Row(" " if tag == "equal" else "+", line + 1) for line in range(k, m)]
+    was, now = dict(definitions(old)), dict(definitions(new))
+    edited = [
+        was[name] for name in was if name in now and ast.dump(was[name]) != ast.dump(now[name])
+    ]
+    classes = sum(isinstance(node, ast.ClassDef) for node in edited)
+    return Cost(
+        old,
+        new,
+        tuple(rows),
+        added=sum(row.mark == "+" and bool(after[row.line - 1].strip()) for row in rows),
+        removed=sum(row.mark == "-" and bool(before[row.line - 1].strip()) for row in rows),
+        functions_edited=len(edited) - classes,
+        classes_edited=classes,
+        owners=tuple(
+            (name, sum(bool(line.strip()) for line in after[node.lineno - 1 : node.end_lineno]))
+            for name, node in now.items()
+            if isinstance(node, ast.ClassDef) and _uses(node, variable)
+        ),
+    )
+
+
+def definitions(source: Source) -> Iterator[tuple[str, ast.stmt]]:
+    """Each class and function, under its dotted name."""
+
+    def within(parent: ast.AST, prefix: str) -> Iterator[tuple[str, ast.stmt]]:
+        for node in ast.iter_child_nodes(parent):
+            if isinstance(node, ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef):
+                yield prefix + node.name, node
+                yield from within(node, f"{prefix}{node.name}.")
+
+    try:
+        yield from within(source.parse(), "")
+    except SyntaxError:
+        return  # Running it reports the error.
+
+
+def _uses(node: ast.AST, variable: str | None) -> bool:
+    return any(isinstance(n, ast.Attribute) and n.attr == variable for n in ast.walk(node))
