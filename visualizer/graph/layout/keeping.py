@@ -1,0 +1,72 @@
+"""Carries the nodes of an earlier picture over to a new one, and places only the new nodes."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from visualizer.graph.layout.figures import frame
+from visualizer.graph.layout.geometry import Array, box_gap, clamp, stretch
+from visualizer.graph.layout.score import overlapping
+from visualizer.graph.layout.search import Mover
+from visualizer.graph.layout.sheet import Sheet
+from visualizer.graph.picture import Picture
+
+_GRID = (np.linspace(0, 1, 17) + 1j * np.linspace(0, 1, 9)[:, None]).reshape(1, -1)
+
+
+def kept(sheet: Sheet, panel: complex, keep: Picture) -> tuple[Sheet, Array]:
+    """The sheet to use, which may take the earlier picture's size, and the centres on it."""
+    old_size = complex(keep.width, keep.height)
+    old = np.array([complex(node.x, node.y) for node in keep.nodes])
+    in_place = old_size == panel or (sheet.size != panel and _suits(old_size, sheet.size, panel))
+    if in_place:
+        size = complex(max(keep.width, sheet.size.real), max(keep.height, sheet.size.imag))
+        sheet = replace(sheet, size=size, name_size=keep.name_size)
+    else:
+        old = _resized(old, keep, sheet)
+    spots = dict(zip((node.name for node in keep.nodes), old, strict=True))
+    centres = np.array([spots.get(name, sheet.size / 2) for name in sheet.names])
+    new = [node for node, name in enumerate(sheet.names) if name not in spots]
+    if not in_place:
+        centres = clamp(centres, sheet.size - sheet.high, sheet.high)
+        _nudge(sheet, centres, [node for node in range(len(centres)) if node not in new])
+    if new:
+        _place(sheet, centres[:, None], new)
+    return sheet, centres
+
+
+def _suits(old: complex, needed: complex, panel: complex) -> bool:
+    """Whether a picture that scrolls can go on as it is."""
+    covers = old.real >= panel.real and old.imag >= panel.imag
+    return covers and 0.6 <= old.real * old.imag / (needed.real * needed.imag) <= 2.5
+
+
+def _resized(centres: Array, keep: Picture, sheet: Sheet) -> Array:
+    """Margins do not scale, so that there and back again changes nothing."""
+    halves = np.array([complex(node.width, node.height) / 2 for node in keep.nodes])
+    old_corner, old_span = frame(halves, complex(keep.width, keep.height))
+    corner, span = frame(sheet.halves, sheet.size)
+    scale = complex(span.real / old_span.real, span.imag / old_span.imag)
+    return corner + stretch(centres - old_corner, scale)
+
+
+def _nudge(sheet: Sheet, centres: Array, nodes: list[int]) -> None:
+    """Moves each node that touches another to the nearest free spot."""
+    rings = np.outer(np.arange(0, 160, 6), np.exp(2j * np.pi * np.arange(16) / 16)).ravel()
+    touching = overlapping(sheet, centres)
+    for node in (node for node in reversed(nodes) if touching[node]):
+        others = [other for other in nodes if other != node]
+        spots = clamp(centres[node] + rings, sheet.size - sheet.high[node], sheet.high[node])
+        gaps = box_gap(spots[:, None] - centres[others], sheet.halves[others] + sheet.halves[node])
+        centres[node] = spots[(gaps >= 8).all(axis=1).argmax()]
+
+
+def _place(sheet: Sheet, layout: Array, new: list[int]) -> None:
+    mover = Mover(sheet)
+    corner, span = frame(sheet.halves, sheet.size)
+    grid = corner + stretch(_GRID, span)
+    for node in new * (1 if len(new) == 1 else 2):
+        mover.move(layout, node, grid)
+    if len(layout) > 6:
+        mover.sweep(layout, new * 2, 0)
+    mover.repair(layout, new)

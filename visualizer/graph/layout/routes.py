@@ -1,0 +1,107 @@
+"""The line of each edge between two nodes: straight when alone, gentle arcs in company."""
+
+import numpy as np
+
+from visualizer.graph.layout.geometry import Array, along, box_gap, pill_gap, shadow, unit
+from visualizer.graph.layout.sheet import Sheet
+
+POINTS = 25
+RIM_GAP = 6
+
+_STEPS = np.linspace(0, 1, POINTS)
+_FINE = np.linspace(0, 1, 65)
+# What to try when a bundle meets a node: a share of its usual width, and a bend to one side.
+_DETOURS = np.array(
+    [(1, 0)]
+    + [
+        (share, side * bend)
+        for bend in (0, 6, 14, 24, 36, 52, 72)
+        for share in (1, 0.6, 0.25)
+        for side in (1, -1)
+    ]
+)
+
+
+def routes(sheet: Sheet, centres: Array, swell: float) -> Array:
+    """A row of points for each edge; those of self-loops are left at zero.
+
+    `swell` widens the arcs that run side by side, to give their labels room.
+    """
+    lines = np.zeros((len(sheet.edges), POINTS), dtype=complex)
+    if not sheet.bundles:
+        return lines
+    edges = np.array([edge for bundle in sheet.bundles.values() for edge in bundle])
+    link = np.repeat(np.arange(len(sheet.links)), [len(b) for b in sheet.bundles.values()])
+    ends = sheet.links[link]
+    shift, bulge = _lanes(sheet, centres, link, swell)
+    arcs = _arcs(sheet, centres, ends, shift, bulge)
+    for blocked in sorted(set(link[_intrusion(sheet, centres, ends, arcs) > 0].tolist()))[:300]:
+        rows = link == blocked
+        arcs[rows] = _detour(sheet, centres, ends[rows], shift[rows], bulge[rows])
+    backwards = np.array(sheet.ends)[edges, 0] != ends[:, 0]
+    lines[edges] = np.where(backwards[:, None], arcs[:, ::-1], arcs)
+    return lines
+
+
+def _lanes(sheet: Sheet, centres: Array, link: Array, swell: float) -> tuple[Array, Array]:
+    """How far each edge is from the centre line at its ends, and how much more midway."""
+    lanes: list[float] = []
+    for (first, _), bundle in sheet.bundles.items():
+        # Two-way traffic keeps to the left, so that pairs all turn clockwise.
+        order = sorted(bundle, key=lambda edge: sheet.ends[edge][0] != first)
+        lanes += [2 * order.index(edge) - (len(bundle) - 1) for edge in bundle]
+    lane, outermost = np.array(lanes), np.maximum(np.bincount(link)[link] - 1, 1)
+    runs = np.diff(centres[sheet.links[link]])[:, 0]
+    label = shadow(unit(runs) * 1j, sheet.label_halves[link])
+    wanted = np.minimum(np.maximum(label / 2 + 8, 19), abs(runs) / 11) * swell
+    shift = np.minimum(7, 0.7 * sheet.halves[0].imag / outermost)
+    return lane * shift, lane * np.maximum(wanted * outermost**-0.3 - shift, 4)
+
+
+def _arcs(sheet: Sheet, centres: Array, ends: Array, shift: Array, bulge: Array) -> Array:
+    first, second = centres[ends.T][:, :, None]
+    aside = shift[:, None] + bulge[:, None] * 4 * _FINE * (1 - _FINE)
+    curves = first + (second - first) * _FINE + 1j * unit(second - first) * aside
+    halves = sheet.halves[ends.T][:, :, None]
+    begin = _leaving(pill_gap(curves - first, halves[0]))
+    end = 1 - _leaving(pill_gap(curves - second, halves[1])[:, ::-1])
+    # Between nodes that nearly touch, an arrow still has a direction.
+    middle, half = (begin + end) / 2, np.maximum((end - begin) / 2, 0.02)
+    return along(curves, (middle - half)[:, None] + 2 * half[:, None] * _STEPS)
+
+
+def _leaving(gaps: Array) -> Array:
+    """The fraction of each curve at which it is first clear of its node."""
+    rows = np.arange(len(gaps))
+    index = np.maximum((gaps >= RIM_GAP).argmax(axis=1), 1)
+    before, after = gaps[rows, index - 1], gaps[rows, index]
+    part = np.clip((RIM_GAP - before) / np.maximum(after - before, 1e-9), 0, 1)
+    fraction: Array = (index - 1 + part) / (gaps.shape[1] - 1)
+    return fraction
+
+
+def _intrusion(sheet: Sheet, centres: Array, ends: Array, arcs: Array) -> Array:
+    """How deep each arc goes into the space of other nodes, or over the border."""
+    low = arcs.real.min(axis=1) + 1j * arcs.imag.min(axis=1)
+    high = arcs.real.max(axis=1) + 1j * arcs.imag.max(axis=1)
+    middle, half = (low + high)[:, None] / 2, (high - low)[:, None] / 2
+    near = box_gap(centres - middle, sheet.halves + half) < RIM_GAP
+    near[np.arange(len(arcs))[:, None], ends] = False
+    arc, node = np.nonzero(near)
+    points = np.concatenate([arcs, (arcs[:, 1:] + arcs[:, :-1]) / 2], axis=1)
+    gaps = pill_gap(points[arc] - centres[node, None], sheet.halves[node, None]).min(axis=1)
+    depth = np.maximum(RIM_GAP - gaps, 0) + 20 * (gaps < 2)
+    outside = box_gap(arcs - sheet.size / 2, sheet.size / 2).max(axis=1) + 3
+    total: Array = np.bincount(arc, depth, len(arcs)) + 50 * np.maximum(outside, 0)
+    return total
+
+
+def _detour(sheet: Sheet, centres: Array, ends: Array, shift: Array, bulge: Array) -> Array:
+    share, bend = _DETOURS.T[:, :, None]
+    every = np.tile(ends, (len(_DETOURS), 1))
+    shifts = np.tile(shift, len(_DETOURS))
+    arcs = _arcs(sheet, centres, every, shifts, (bulge * share + bend).ravel())
+    costs = _intrusion(sheet, centres, every, arcs).reshape(len(_DETOURS), -1).sum(axis=1)
+    costs += (abs(bend) / 8 + 2 * (1 - share))[:, 0]
+    best: Array = arcs.reshape(len(_DETOURS), -1, POINTS)[costs.argmin()]
+    return best
