@@ -105,7 +105,7 @@ def _path(side: Side, calls: list[Event]) -> tuple[str, ...]:
     """As in Walk.update, transition_to, Walk.exit: from the first state's method on."""
     owners = [side.naming.name(call.state) for call in calls]
     first = next((at for at, owner in enumerate(owners) if owner), 0)
-    path = []
+    path: list[str] = []
     for owner, call in zip(owners[first:], calls[first:], strict=True):
         scope, _, function = call.function.rpartition(".")
         if owner is None:

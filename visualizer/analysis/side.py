@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from visualizer.analysis.beats import Awaited, Story, read_story
 from visualizer.analysis.naming import Naming
-from visualizer.errors import InputError
+from visualizer.errors import about
 from visualizer.graph.model import ANY, Edge, Graph, Place, State
 from visualizer.graph.reading import read_graph
 from visualizer.recording.recorder import Setup
@@ -20,11 +20,10 @@ END = 1 << 30
 
 def graph_of(program: Program) -> Graph:
     try:
-        return read_graph(program.sources)
+        with about(program.main.file):
+            return read_graph(program.sources)
     except SyntaxError:
         return Graph()  # Running it reports the error, on its line.
-    except InputError as error:
-        raise InputError(f"{program.main.file}: {error}") from None
 
 
 class Side:

@@ -4,7 +4,7 @@ import re
 import traceback
 from collections.abc import Sequence
 
-from visualizer.errors import suggest
+from visualizer.errors import nearest
 from visualizer.recording.game import ContractError
 from visualizer.recording.records import Failure
 from visualizer.recording.tracing import Runaway
@@ -53,6 +53,6 @@ def _message(error: BaseException) -> str:
     text = re.sub(r"_statelab\d+\.", "", str(error))[:300]
     message = f"{type(error).__name__}: {text}" if text else type(error).__name__
     if isinstance(error, AttributeError) and error.name:
-        hint = suggest(error.name, [name for name in dir(error.obj) if not name.startswith("_")])
-        return f"{message}. {hint}" if hint.endswith("?") else message
+        near = nearest(error.name, [name for name in dir(error.obj) if not name.startswith("_")])
+        return f"{message}. Did you mean {near!r}?" if near else message
     return message

@@ -5,7 +5,7 @@ import operator
 from collections.abc import Callable
 from typing import Any
 
-from visualizer.errors import suggest
+from visualizer.errors import nearest
 from visualizer.names import raw_name
 from visualizer.recording.loading import Modules
 from visualizer.sources import Program
@@ -65,8 +65,8 @@ class Game:
 def _controller_class(names: dict[str, Any]) -> Any:
     kind = names.get("Controller")
     if not isinstance(kind, type):
-        near = suggest("Controller", [name for name in names if isinstance(names[name], type)])
-        hint = f" Rename {near.split()[-1][:-1]}?" if near.endswith("?") else ""
+        near = nearest("Controller", [name for name in names if isinstance(names[name], type)])
+        hint = f" Should {near} have that name?" if near else ""
         raise ContractError(
             "there is no class called Controller, with __init__(self, player), "
             f"update(self) and a state.{hint}"

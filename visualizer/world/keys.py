@@ -4,7 +4,7 @@ import re
 import unicodedata
 from itertools import groupby
 
-from visualizer.errors import InputError, suggest
+from visualizer.errors import InputError, nearest
 
 BITS = {"left": 1, "right": 2, "jump": 4, "down": 8, "action": 16}
 TICKS_A_SECOND = 60
@@ -33,10 +33,8 @@ class Keys:
 
 def key_bit(name: str) -> int:
     if name not in BITS:
-        hint = f"The keys are {', '.join(BITS)}."
-        if (nearest := suggest(str(name), BITS)).endswith("?"):
-            hint = f"{nearest} {hint}"
-        raise ValueError(f"there is no key called {name!r}. {hint}")
+        hint = f" Did you mean {near!r}?" if (near := nearest(str(name), BITS)) else ""
+        raise ValueError(f"there is no key called {name!r}.{hint} The keys are {', '.join(BITS)}.")
     return BITS[name]
 
 

@@ -1,6 +1,5 @@
 """The scenes. Each is the player with more fields, and is handed to a controller in its place."""
 
-from visualizer.errors import InputError, suggest
 from visualizer.world.keys import TICKS_A_SECOND
 from visualizer.world.player import Checked, Player
 
@@ -109,9 +108,3 @@ SCENES: dict[str, type[Player]] = {
     "screens": CoinGame,
     "enemy": Prey,
 }
-
-
-def scene_named(name: str) -> type[Player]:
-    if name not in SCENES:
-        raise InputError(f"There is no scene {name!r}. {suggest(name, SCENES)}")
-    return SCENES[name]

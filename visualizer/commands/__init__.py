@@ -1,0 +1,1 @@
+"""One module for each command. Only the window and `export` go on to import Arcade."""

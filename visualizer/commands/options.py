@@ -1,0 +1,61 @@
+"""Options that several commands share."""
+
+import os
+import re
+from pathlib import Path
+
+import click
+
+from visualizer.analysis.naming import parse_renames
+from visualizer.errors import InputError, about
+from visualizer.sources import read_text
+from visualizer.world.keys import MAX_SCRIPT_BYTES, parse_script
+
+SMALLEST, LARGEST = (320, 180), (7680, 4320)
+
+
+def parse_keys(text: str) -> bytes:
+    """A key script, or the name of a file that holds one."""
+    if os.path.exists(text) or (":" not in text and re.search(r"[/\\]|\.[a-z]", text)):
+        script = read_text(Path(text), MAX_SCRIPT_BYTES)
+        with about(text):
+            return parse_script(script)
+    return parse_script(text)
+
+
+def parse_size(text: str) -> tuple[int, int]:
+    found = re.fullmatch(r"\s*(\d{1,5})\s*[x×]\s*(\d{1,5})\s*", text.lower())
+    size = (int(found[1]), int(found[2])) if found else (0, 0)
+    if not all(
+        low <= side <= high for low, side, high in zip(SMALLEST, size, LARGEST, strict=True)
+    ):
+        raise InputError(f"--size takes WIDTHxHEIGHT, from 320x180 to 7680x4320, not {text!r}.")
+    return size
+
+
+target = click.argument("target", nargs=-1)
+keys = click.option(
+    "--keys",
+    metavar="K",
+    callback=lambda _context, _option, text: None if text is None else parse_keys(text),
+    help='A key script such as "wait:5 right:20", or a file that holds one.',
+)
+scene = click.option(
+    "--scene", metavar="NAME", help="Default: that of a lesson.toml beside the file, else player."
+)
+rename = click.option(
+    "--rename",
+    "renames",
+    metavar="OLD=NEW",
+    multiple=True,
+    callback=lambda _context, _option, pairs: parse_renames(pairs),
+    help="Treat the state OLD as NEW. May be repeated.",
+)
+as_json = click.option("--json", "as_json", is_flag=True, help="Print JSON.")
+size = click.option(
+    "--size",
+    metavar="WxH",
+    callback=lambda _context, _option, text: None if text is None else parse_size(text),
+    help="In pixels.",
+)
+theme = click.option("--theme", type=click.Choice(["dark", "light"]), default="dark")

@@ -1,0 +1,188 @@
+"""Find what a TARGET names: a shipped lesson, a lesson folder, or controller files."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cache
+from pathlib import Path
+
+from visualizer.analysis.cost import Cost, cost_of
+from visualizer.course.lesson import Lesson
+from visualizer.course.lesson_file import LESSON_FILE, Change, Hunt, LessonFile, read_lesson_file
+from visualizer.course.patches import patched
+from visualizer.errors import InputError, about, choose, suggest
+from visualizer.sources import LESSONS, Program, read_program
+from visualizer.world.keys import parse_script
+from visualizer.world.scenes import SCENES
+
+TOUR = (
+    "wait:30 right:45 wait:30 jump:1 wait:70 left:20 left+jump:1 left:70 wait:30 "
+    "down:40 wait:30 action:1 wait:60 jump:1 wait:15 down:10 wait:60"
+)
+"""The demo of a file that has none: it uses every key."""
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: str
+    folder: Path
+    file: LessonFile
+
+
+@cache
+def shipped(root: Path = LESSONS) -> dict[str, Entry]:
+    """By id, in the order of the course."""
+    files = {path.parent: read_lesson_file(path.parent) for path in root.glob(f"*/{LESSON_FILE}")}
+    entries = [Entry(file.id or folder.name, folder, file) for folder, file in files.items()]
+    return {entry.id: entry for entry in sorted(entries, key=lambda e: (e.file.order, e.id))}
+
+
+def find_lesson(target: Sequence[str], scene: str | None = None) -> Lesson:
+    """With no target, the first lesson. `scene` overrides the lesson's."""
+    names = tuple(target) or (next(iter(shipped())),)
+    if len(names) > 2:
+        raise InputError("Give one lesson, or one or two controller files.")
+    if len(names) == 1 and not is_controller_file(names[0]):
+        lesson = _load(lesson_folder(names[0]), names)
+    else:
+        lesson = _of_files(names)
+    return replace(lesson, scene=choose(scene, SCENES, "scene")) if scene else lesson
+
+
+def is_controller_file(name: str) -> bool:
+    path = Path(name)
+    return path.suffix.lower() == ".py" or (
+        path.is_file() and path.name != LESSON_FILE and name not in shipped()
+    )
+
+
+def lesson_folder(name: str, base: Path = Path()) -> Path:
+    """A folder of one's own comes before a shipped lesson of the same name."""
+    path = base / name
+    if path.name == LESSON_FILE and path.is_file():
+        return path.parent
+    if (path / LESSON_FILE).is_file():
+        return path
+    if name in shipped():
+        return shipped()[name].folder
+    if path.is_dir():
+        raise InputError(f"{path} has no {LESSON_FILE}. Name one or two .py files in it instead.")
+    raise InputError(f"There is no lesson, folder or file {name!r}. {suggest(name, shipped())}")
+
+
+def side_names(paths: Sequence[Path]) -> list[str]:
+    """Each file's stem, with as many of its folders as it takes to tell them apart."""
+    parts = [Path(os.path.abspath(path)).with_suffix("").parts for path in paths]
+    for depth in range(1, max(map(len, parts)) + 1):
+        names = ["/".join(path[-depth:]) for path in parts]
+        if len(set(names)) == len(names):
+            return names
+    return [f"{path.stem} {number}" for number, path in enumerate(paths, 1)]
+
+
+def _programs(paths: Sequence[Path]) -> dict[str, Program]:
+    programs = [read_program(path) for path in paths]
+    return dict(zip(side_names(paths), programs, strict=True))
+
+
+def _of_files(names: tuple[str, ...]) -> Lesson:
+    paths = [Path(name) for name in names]
+    programs = _programs(paths)
+    folders = [path.parent for path in paths if (path.parent / LESSON_FILE).is_file()]
+    beside = read_lesson_file(folders[0]) if folders else LessonFile(title="")
+    return Lesson(
+        target=names,
+        title=" and ".join(path.name for path in paths),
+        programs=programs,
+        scene=beside.scene or "player",
+        demo=parse_script(beside.demo or TOUR),
+        summary="Play with the arrow keys, Space and X. Save a file, and the same keys run again.",
+        watches={
+            side: beside.watch.get(path.stem, {})
+            for side, path in zip(programs, paths, strict=True)
+            if path.parent in folders[:1]
+        },
+    )
+
+
+def _load(folder: Path, target: tuple[str, ...]) -> Lesson:
+    file = read_lesson_file(folder)
+    with about(folder / LESSON_FILE):
+        plain = _hunted(file.hunt, folder) if file.hunt else _plain(file, folder)
+        changes = dict(plain.changes)
+        for name, change in file.change.items():
+            with about(f"change.{name}"):
+                changes[name] = _costs(change, plain.programs, folder)
+        with about("watch"):
+            watches = {choose(side, plain.programs, "side"): w for side, w in file.watch.items()}
+        for number, page in enumerate(file.page, 1):
+            for field, valid in (("side", plain.programs), ("change", changes)):
+                with about(f"page {number}, {field}"):
+                    if value := getattr(page, field):
+                        choose(value, valid, field)
+    return replace(
+        plain,
+        target=target,
+        title=file.title,
+        scene=file.scene or plain.scene,
+        demo=parse_script(file.demo) if file.demo else plain.demo,
+        summary=file.summary,
+        file=folder / LESSON_FILE,
+        watches=plain.watches | watches,
+        changes=changes,
+        pages=file.page,
+    )
+
+
+def _plain(file: LessonFile, folder: Path) -> Lesson:
+    """A lesson's programs, without its pages."""
+    with about("sides"):
+        files = [path.name for path in folder.glob("*.py")]
+        for name in file.sides:
+            if not (folder / name).is_file():
+                choose(name, files, "file")
+        programs = _programs([folder / name for name in file.sides])
+    demo = parse_script(file.demo or TOUR)
+    return Lesson((), file.title, programs, file.scene or "player", demo, watches=file.watch)
+
+
+def _other(name: str, folder: Path) -> Lesson:
+    other = lesson_folder(name, folder)
+    return _plain(read_lesson_file(other), other)
+
+
+def _hunted(hunt: Hunt, folder: Path) -> Lesson:
+    with about("hunt, lesson"):
+        base = _other(hunt.lesson, folder)
+    with about("hunt, side"):
+        right = base.programs[choose(hunt.side, base.programs, "side")]
+    with about("hunt"):
+        [faulty] = patched([right], hunt.patch)
+    fix = _first_cost(faulty, right)
+    watches = base.watches.get(hunt.side, {})
+    return replace(
+        base,
+        programs={"faulty": faulty, "right": right},
+        watches={"faulty": watches, "right": watches},
+        changes={"fix": {"faulty": fix, "right": fix}},
+        is_hunt=True,
+    )
+
+
+def _costs(change: Change, programs: dict[str, Program], folder: Path) -> dict[str, Cost]:
+    old = list(programs.values())
+    if change.base:
+        with about("from"):
+            base = _other(change.base, folder).programs
+            old = [base[choose(side, base, "side")] for side in programs]
+    new = patched(list(programs.values()), change.patch)
+    return {
+        side: _first_cost(before, after, change.variable)
+        for side, before, after in zip(programs, old, new, strict=True)
+    }
+
+
+def _first_cost(old: Program, new: Program, variable: str | None = None) -> Cost:
+    """Of the first file that differs."""
+    pairs = [(a, b) for a, b in zip(old.sources, new.sources, strict=False) if a.text != b.text]
+    return cost_of(*(pairs[0] if pairs else (old.main, new.main)), variable)

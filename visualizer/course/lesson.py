@@ -1,0 +1,60 @@
+"""A lesson, ready to run: its programs, keys and pages."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from visualizer.analysis.cost import Cost
+from visualizer.analysis.run import Run
+from visualizer.analysis.side import Side
+from visualizer.course.lesson_file import Page
+from visualizer.recording.recorder import Setup
+from visualizer.sources import Program
+from visualizer.world.scenes import SCENES
+
+
+@dataclass(frozen=True)
+class Lesson:
+    target: tuple[str, ...]
+    """What to type after `statelab` to open it."""
+    title: str
+    programs: dict[str, Program]
+    """By side."""
+    scene: str
+    demo: bytes
+    summary: str = ""
+    file: Path | None = None
+    """Its lesson.toml."""
+    watches: dict[str, dict[str, str]] = field(default_factory=dict)
+    changes: dict[str, dict[str, Cost]] = field(default_factory=dict)
+    """By name, then by side."""
+    pages: tuple[Page, ...] = ()
+    is_hunt: bool = False
+
+    @property
+    def followed(self) -> int:
+        """The side that steps follow at first."""
+        return 0 if self.is_hunt else len(self.programs) - 1
+
+    @property
+    def files(self) -> set[Path]:
+        sources = (source for program in self.programs.values() for source in program.sources)
+        return {Path(source.file) for source in sources} | ({self.file} if self.file else set())
+
+    def start(
+        self,
+        keys: bytes | None = None,
+        renames: Mapping[str, str] | None = None,
+        line_values: bool = True,
+    ) -> Run:
+        """A run on these keys or the demo, with nothing recorded yet. Close it after use."""
+        sides = [
+            Side(
+                name,
+                Setup(program, SCENES[self.scene], line_values=line_values),
+                self.watches.get(name),
+                renames,
+            )
+            for name, program in self.programs.items()
+        ]
+        return Run(sides, self.demo if keys is None else keys)

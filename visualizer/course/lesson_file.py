@@ -1,0 +1,126 @@
+"""The format of lesson.toml."""
+
+import re
+import tomllib
+from pathlib import Path
+
+import msgspec
+from msgspec import field
+
+from visualizer.errors import InputError, about, choose, suggest
+from visualizer.sources import read_text
+from visualizer.world.keys import parse_script
+from visualizer.world.scenes import SCENES
+
+LESSON_FILE = "lesson.toml"
+ZOOMS = ("stage", "graph", "code")
+PHASES = ("condition", "exit", "swap", "enter")
+QUESTIONS = ("next-state", "first-hook", "enters")
+
+
+class _Table(msgspec.Struct, frozen=True, forbid_unknown_fields=True, kw_only=True):
+    pass
+
+
+class Patch(_Table, frozen=True):
+    old: str
+    new: str
+    file: str | None = None
+
+
+class Hunt(_Table, frozen=True):
+    lesson: str
+    patch: tuple[Patch, ...]
+    side: str = "pattern"
+
+
+class Change(_Table, frozen=True):
+    """Either what leads here from another lesson, or a patch that leads on from here."""
+
+    base: str | None = field(default=None, name="from")
+    patch: tuple[Patch, ...] = ()
+    variable: str | None = None
+
+
+class Page(_Table, frozen=True):
+    caption: str
+    keys: str | None = None
+    at: str | None = None
+    nth: int = 1
+    phase: str | None = None
+    after: int = 0
+    side: str | None = None
+    zoom: str | None = None
+    show: tuple[str, ...] = ()
+    change: str | None = None
+    ask: str | None = None
+
+
+class LessonFile(_Table, frozen=True):
+    title: str
+    id: str | None = None
+    order: int = 0
+    summary: str = ""
+    scene: str | None = None
+    demo: str | None = None
+    sides: tuple[str, ...] = ("switch.py", "pattern.py")
+    watch: dict[str, dict[str, str]] = {}
+    hunt: Hunt | None = None
+    change: dict[str, Change] = {}
+    page: tuple[Page, ...] = ()
+
+
+_TABLES = {"": LessonFile, "page": Page, "hunt": Hunt, "change": Change, "patch": Patch}
+
+
+def read_lesson_file(folder: Path) -> LessonFile:
+    path = folder / LESSON_FILE
+    text = read_text(path)
+    with about(path):
+        try:
+            file = msgspec.convert(tomllib.loads(text), LessonFile)
+        except tomllib.TOMLDecodeError as error:
+            raise InputError(f"This is not valid TOML: {error}.") from None
+        except msgspec.ValidationError as error:
+            raise InputError(_explain(str(error))) from None
+        _check(file)
+    return file
+
+
+def _explain(error: str) -> str:
+    problem, _, path = error.partition(" - at ")
+    where = re.sub(
+        r"\[(\d+)\]", lambda n: f" {int(n[1]) + 1}", path.strip("`$.").replace("[...]", "")
+    )
+    if unknown := re.fullmatch(r"Object contains unknown field `(.*)`", problem, re.DOTALL):
+        table = _TABLES[where.rpartition(".")[2].partition(" ")[0]]
+        valid = [info.encode_name for info in msgspec.structs.fields(table)]
+        problem = f"There is no field {unknown[1]!r}. {suggest(unknown[1], valid)}"
+    else:
+        problem = problem.replace("Object missing", "It lacks the").replace(" | null", "") + "."
+    return f"{where.replace('.', ', ')}: {problem}" if where else problem
+
+
+def _check(file: LessonFile) -> None:
+    with about("scene"):
+        choose(file.scene or "player", SCENES, "scene")
+    with about("demo"):
+        parse_script(file.demo or "")
+    if len(file.sides) not in (1, 2):
+        raise InputError("sides: Name one or two files.")
+    for side, watches in file.watch.items():
+        for label, expression in watches.items():
+            try:
+                compile(expression, label, "eval")
+            except (SyntaxError, ValueError):
+                raise InputError(f"watch.{side}, {label}: This is no Python expression.") from None
+    for number, page in enumerate(file.page, 1):
+        for name, valid in (("zoom", ZOOMS), ("phase", PHASES), ("ask", QUESTIONS)):
+            with about(f"page {number}, {name}"):
+                choose(getattr(page, name) or valid[0], valid, "value")
+        with about(f"page {number}, keys"):
+            parse_script(page.keys or "")
+        if page.nth < 1:
+            raise InputError(f"page {number}, nth: Count from 1.")
+    if file.page and file.page[-1].ask:
+        raise InputError(f"page {len(file.page)}, ask: Add a page after it, to show the answer.")
