@@ -1,0 +1,146 @@
+"""A machine as a Graph: shown names, places and labels."""
+
+import difflib
+from collections.abc import Iterator
+
+from visualizer.graph.model import ANY, Edge, Graph, Mention, State
+from visualizer.graph.reading.labels import shorten
+from visualizer.graph.reading.moves import Machine, Move
+from visualizer.graph.reading.registries import spelling
+from visualizer.graph.reading.slips import misnamed_hooks, mistyped_states, nearest
+from visualizer.graph.reading.states import Found
+from visualizer.graph.reading.values import Constant, Instance
+from visualizer.names import hook_of, shown_names, words
+
+_ROUTINE = {"update", "tick", "run", "step", "handle", "execute", "main", "loop", "next", "process"}
+
+
+def assemble(machine: Machine) -> Graph:
+    return _Assembly(machine).graph()
+
+
+class _Assembly:
+    def __init__(self, machine: Machine) -> None:
+        self._machine, self._index = machine, machine.states.flow.index
+        self._slips = mistyped_states(machine.states)
+        self._files = list(dict.fromkeys(s.source.file for s in self._index.scopes.values()))
+        kept = [s for s in machine.states.all if s.node and s not in self._slips]
+        raw = {state: self._raw_name(state) for state in sorted(kept, key=self._position)}
+        shown = shown_names(raw.values())
+        self._names = {state: shown[name] for state, name in raw.items()}
+
+    def graph(self) -> Graph:
+        moves = [move for move in self._machine.moves if move.target in self._names]
+        first = min((move for move in moves if move.starts), key=self._earliness, default=None)
+        first = first or min(filter(self._may_start, moves), key=self._earliness, default=None)
+        initial = first.target if first else None
+        moves = [
+            m
+            for m in moves
+            if not (m.starts and m.target is initial and (m is first or not m.tests))
+        ]
+        edges = dict.fromkeys(edge for move in moves for edge in self._edges(move))
+        place = self._index.place
+        return Graph(
+            self._names[initial] if initial else None,
+            tuple(self._states()),
+            tuple(
+                sorted(
+                    edges,
+                    key=lambda e: (
+                        (self._files.index(e.site.file), e.site.line) if e.site else (0, 0)
+                    ),
+                )
+            ),
+            tuple(sorted({place(node) for node in self._machine.unresolved})),
+            tuple(sorted(dict.fromkeys(self._unknown()), key=lambda mention: mention.place)),
+            tuple(sorted(misnamed_hooks(self._machine.states), key=lambda m: m.place)),
+        )
+
+    def _position(self, state: Found) -> tuple[int, int, int]:
+        assert state.node
+        place = self._index.place(state.node)
+        return self._files.index(place.file), place.line, getattr(state.node, "col_offset", 0)
+
+    def _raw_name(self, state: Found) -> str:
+        """The name that `Controller.state` gives at run time."""
+        given = self._machine.states.variable.shown.values
+        form = next((form for form in state.forms if form in given), state.value)
+        if isinstance(form, Constant):
+            return spelling(state.value if form == state.value else form)
+        first = next(iter(state.forms), form)
+        is_named = (
+            isinstance(first, Constant)
+            and isinstance(first.value, str)
+            and isinstance(state.value, Instance)
+        )
+        return spelling(first if is_named else form)
+
+    def _may_start(self, move: Move) -> bool:
+        """Without a constructor's word, a method such as `setup` gives the first state."""
+        return not move.tests and not move.event and not move.among.narrows
+
+    def _earliness(self, move: Move) -> tuple[bool, bool, int]:
+        scope = self._index.scope_of[move.site]
+        is_late = scope.is_function and scope.name != "__init__"
+        return bool(move.tests), is_late, self._index.place(move.site).line
+
+    def _states(self) -> Iterator[State]:
+        same: dict[str, list[Found]] = {}
+        for state, name in self._names.items():
+            same.setdefault(name, []).append(state)
+        for name, states in same.items():
+            classes = [code for state in states for code in state.code if code.is_class]
+            methods = (n for cls in classes for base in cls.lineage for n in base.defined)
+            aliases = dict.fromkeys(alias for state in states for alias in _aliases(state))
+            place = self._index.place(states[0].node) if states[0].node else None
+            yield State(name, place, tuple(aliases), "enter" in map(hook_of, methods))
+
+    def _edges(self, move: Move) -> Iterator[Edge]:
+        among, target = move.among, self._names[move.target]
+        sources = [s for s in self._names if (s in among.states) != among.all_but]
+        sources = [s for s in sources if not (among.moving and s is move.target)]
+        excluded = among.states - {None, move.target}
+        is_any = move.starts or (
+            among.all_but and not excluded and (len(sources) > 1 or not among.narrows)
+        )
+        label = (
+            move.event
+            or ", ".join(shorten(test.shown) for test in move.tests)
+            or self._occasion(move)
+        )
+        site = self._index.place(move.site if move.event else self._index.statement(move.site))
+        for source in [ANY] if is_any else [self._names[state] for state in sources]:
+            yield Edge(source, target, label, site, tuple(test.guard for test in move.tests))
+
+    def _occasion(self, move: Move) -> str:
+        """With no condition, a method that stands for an event lends its name: `insert_coin`."""
+        scope = self._index.scope_of[move.site]
+        is_routine = hook_of(scope.name) or _ROUTINE.intersection(words(scope.name))
+        is_event = scope.is_function and scope.name[0] not in "_<" and not is_routine
+        flow = self._machine.states.flow
+        is_own = scope.owner and any(
+            cls in self._machine.states.owners for cls in scope.owner.family
+        )
+        is_outer = not any(flow.index.scope_of[c].is_function for c in flow.callers.get(scope, ()))
+        return scope.name.removeprefix("on_") if is_event and (is_own or is_outer) else ""
+
+    def _unknown(self) -> Iterator[Mention]:
+        names = [alias for state in self._names for alias in _aliases(state)]
+        for node, name in self._machine.unknown:
+            close = difflib.get_close_matches(name, [n for n in names if n != name], n=1)
+            yield Mention(
+                self._index.place(node), name, nearest(name, names) or next(iter(close), None)
+            )
+        for move in self._machine.moves:
+            if move.target in self._slips:
+                name = spelling(move.target.value)
+                yield Mention(self._index.place(move.site), name, self._slips[move.target])
+
+
+def _aliases(state: Found) -> Iterator[str]:
+    for form in state.forms:
+        if isinstance(form, Constant):
+            yield from filter(None, (str(form.value), form.name))
+        elif form not in state.code or form is state.value or any(c.is_class for c in state.code):
+            yield spelling(form)

@@ -1,0 +1,104 @@
+"""A condition in few words, for the back row of a classroom."""
+
+import ast
+import re
+from collections import defaultdict
+
+from visualizer.errors import printable
+from visualizer.graph.reading.syntax import last_name, literal
+
+_OPPOSITES: dict[type[ast.cmpop], type[ast.cmpop]] = {
+    **{ast.Eq: ast.NotEq, ast.Is: ast.IsNot, ast.In: ast.NotIn, ast.Lt: ast.GtE, ast.Gt: ast.LtE},
+    **{ast.NotEq: ast.Eq, ast.IsNot: ast.Is, ast.NotIn: ast.In, ast.GtE: ast.Lt, ast.LtE: ast.Gt},
+}
+_SIGNS: dict[type[ast.AST], str] = {
+    **{ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="},
+    **{ast.Is: "is", ast.IsNot: "is not", ast.In: "in", ast.NotIn: "not in"},
+    **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"},
+    **{ast.And: "and", ast.Or: "or", ast.Pow: "**", ast.BitAnd: "&", ast.BitOr: "|"},
+}
+_INPUTS = {"event", "type", "key", "keys", "symbol", "button", "action", "command", "trigger"}
+_KEY_PREFIX = re.compile(r"^(K|KEY)_(?=.)")
+
+
+def negated(test: ast.expr) -> ast.expr:
+    match test:
+        case ast.UnaryOp(ast.Not(), operand):
+            return operand
+        case ast.Compare(left, [op], right):
+            return ast.Compare(left, [_OPPOSITES[type(op)]()], right)
+    return ast.UnaryOp(ast.Not(), test)
+
+
+def shorten(test: ast.expr) -> str:
+    return printable(_Shortener(test).text(test))
+
+
+class _Shortener:
+    def __init__(self, whole: ast.expr) -> None:
+        self._holders: dict[str, set[str]] = defaultdict(set)
+        for node in ast.walk(whole):
+            if isinstance(node, ast.Attribute):
+                self._holders[node.attr].add(last_name(node.value))
+
+    def text(self, node: ast.expr) -> str:
+        match node:
+            case ast.Name(name):
+                return _plain(name)
+            case ast.Attribute(holder, name):
+                # `enemy.x < player.x` must not become `x < x`.
+                needed = len(self._holders[name]) > 1 and last_name(holder) not in ("", "self")
+                return f"{_plain(last_name(holder))}.{name}" if needed else _plain(name)
+            case ast.UnaryOp(ast.Not(), ast.UnaryOp(ast.Not()) | ast.Compare(_, [_]) as operand):
+                return self.text(negated(operand))
+            case ast.UnaryOp(ast.Not() | ast.USub() as op, operand):
+                return ("not " if isinstance(op, ast.Not) else "-") + self._operand(operand)
+            case ast.BoolOp(op, values):
+                return f" {_SIGNS[type(op)]} ".join(self._operand(v, ast.BoolOp) for v in values)
+            case ast.BinOp(left, op, right) if type(op) in _SIGNS:
+                return f"{self._operand(left)} {_SIGNS[type(op)]} {self._operand(right)}"
+            case ast.Compare():
+                return self._comparison(node)
+            case ast.Call():
+                return self._call(node)
+            case ast.Subscript(holder, key):
+                is_input = "key" in last_name(holder).lower() or "pressed" in self.text(holder)
+                return self._bare(key) if is_input else f"{self.text(holder)}[{self._bare(key)}]"
+            case ast.Tuple(items) | ast.List(items) | ast.Set(items):
+                return f"({', '.join(map(self._bare, items))})"
+            case ast.Lambda(_, value) | ast.Await(value) | ast.NamedExpr(_, value):
+                return self.text(value)
+            case ast.Constant(int(value)) if value.bit_length() > 64:
+                return "..."
+            case ast.Constant(value):
+                return repr(value)
+        return "..."
+
+    def _operand(self, node: ast.expr, loose: type[ast.expr] | None = None) -> str:
+        wrapped = isinstance(node, loose or (ast.BoolOp, ast.BinOp, ast.Compare))
+        return f"({self.text(node)})" if wrapped else self.text(node)
+
+    def _bare(self, node: ast.expr) -> str:
+        return text if isinstance(text := literal(node), str) and text.strip() else self.text(node)
+
+    def _comparison(self, node: ast.Compare) -> str:
+        match node:
+            case ast.Compare(left, [ast.Eq() | ast.Is()], [right]) if last_name(left) in _INPUTS:
+                if isinstance(literal(right), str) or last_name(right).isupper():
+                    return self._bare(right)
+        rest = zip(node.ops, node.comparators, strict=True)
+        signed = (f"{_SIGNS[type(op)]} {self._bare(right)}" for op, right in rest)
+        return " ".join([self.text(node.left), *signed])
+
+    def _call(self, call: ast.Call) -> str:
+        name = self.text(call.func)
+        args = [arg for arg in call.args if last_name(arg) != "self"]
+        if len(args) == 1 and (
+            isinstance(literal(args[0]), str) or _KEY_PREFIX.match(last_name(args[0]))
+        ):
+            return f"{self._bare(args[0])} {name}"
+        return f"{name}({', '.join(map(self.text, args))})" if args else name
+
+
+def _plain(name: str) -> str:
+    return _KEY_PREFIX.sub("", name).lstrip("_") or name

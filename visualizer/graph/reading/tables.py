@@ -1,0 +1,128 @@
+"""The row that a target stands in: the state that it leaves from, and the event."""
+
+import ast
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from visualizer.graph.reading import syntax
+from visualizer.graph.reading.labels import shorten
+from visualizer.graph.reading.narrowing import EVERY, Among
+from visualizer.graph.reading.states import Found, States
+from visualizer.graph.reading.tracing import Lead
+from visualizer.graph.reading.values import Member
+
+_SOURCES = {"source", "src", "from", "from_state", "from_", "start", "origin", "current"}
+_TARGETS = {"dest", "dst", "to", "to_state", "target", "next", "next_state", "destination"}
+_EFFECTS = {"action", "before", "after", "effect", "callback", "prepare"}
+_WILDCARDS = {"*", "any", "ANY"}
+
+Cells = dict[str, ast.expr]
+"""A row's other entries, by column."""
+
+
+class Row(NamedTuple):
+    among: Among | None
+    """None where the table has no column of states."""
+    label: str
+
+
+def read_rows(states: States, leads: Iterable[Lead]) -> dict[ast.AST, Row]:
+    tables: dict[tuple[str, ...], dict[ast.AST, Cells]] = defaultdict(dict)
+    for lead in leads:
+        if lead.taken and (cells := _cells(states, lead)):
+            tables[tuple(cells)][lead.node] = cells
+    rows = {}
+    for table in tables.values():
+        column = _source_column(states, list(table.values()))
+        for node, cells in table.items():
+            among = sources(states, cells[column]) if column else None
+            rows[node] = Row(among, label(states, {k: v for k, v in cells.items() if k != column}))
+    return rows
+
+
+def sources(states: States, node: ast.expr) -> Among:
+    is_any = syntax.is_none(node) or _WILDCARDS & {syntax.literal(node), syntax.last_name(node)}
+    found = None if is_any else states.meant_by(node, among=bool(states.flow.boxes(node)))
+    for state in found or ():
+        state.node, state.handled = state.node or node, True
+    return EVERY if found is None else Among(frozenset(found))
+
+
+def label(states: States, cells: Cells) -> str:
+    found = []
+    for column, node in cells.items():
+        values = list(states.flow.values(node))
+        if len(values) == 1 and isinstance(values[0], Member):
+            found.append(values[0].name.lower())
+        elif isinstance(text := syntax.literal(node), str):
+            found.append(shorten(ast.Name(text)))
+        elif column != "holder" and column not in _EFFECTS and not syntax.is_none(node):
+            found.append(shorten(node))
+    return ", ".join(found[:2])
+
+
+def _cells(states: States, lead: Lead) -> Cells:
+    """Climbs from the target, through the displays that hold it, to its statement."""
+    index = states.flow.index
+    node = lead.node
+    if isinstance(call := index.parent[node], ast.Call) and call.func is node:
+        node = call
+    levels: list[Cells] = []
+    while (level := _level(index.parent[node], node, lead.keyed and not any(levels))) is not None:
+        levels.append(level)
+        node = index.parent[node]
+    found: Cells = {}
+    for depth, level in enumerate(reversed(levels)):
+        found |= {f"{depth}.{k}" if k[0].isdigit() else k: cell for k, cell in level.items()}
+    return found
+
+
+def _level(holder: ast.AST, node: ast.AST, keyed: bool) -> Cells | None:
+    match holder:
+        case ast.Dict(keys, values) if node in values:
+            key = keys[values.index(node)]
+            if keyed and syntax.literal(key) in _TARGETS:
+                pairs = zip(keys, values, strict=True)
+                return {str(syntax.literal(k)): v for k, v in pairs if v is not node}
+            return _numbered(_spread(key), node) if key else {}
+        case ast.Tuple(items) | ast.List(items) | ast.Set(items):
+            return _numbered(items, node) if keyed else {}
+        case ast.keyword():
+            return {}
+        case ast.Call(function, args, keywords) if node is not function:
+            named = {k.arg: k.value for k in keywords if k.arg and k is not node}
+            holder_cell = {"holder": function.value} if isinstance(function, ast.Attribute) else {}
+            return _numbered(args, node) | named | holder_cell
+        case ast.Assign([ast.Subscript() as target]):
+            keys = []
+            while isinstance(target, ast.Subscript):
+                keys, target = _spread(target.slice) + keys, target.value
+            return _numbered(keys, node)
+    return None
+
+
+def _spread(key: ast.expr) -> list[ast.expr]:
+    return key.elts if isinstance(key, ast.Tuple) else [key]
+
+
+def _numbered(items: list[ast.expr], target: ast.AST) -> Cells:
+    return {str(position): item for position, item in enumerate(items) if item is not target}
+
+
+def _source_column(states: States, rows: list[Cells]) -> str | None:
+    """The column that holds the most states. An event may share a state's name."""
+
+    def count(column: str) -> tuple[bool, int]:
+        found = [_known(states, row[column]) for row in rows]
+        return column in _SOURCES, len({state for known in found for state in known})
+
+    best = max(rows[0], key=count)
+    return best if any(count(best)) else None
+
+
+def _known(states: States, node: ast.expr) -> list[Found]:
+    flow = states.flow
+    nodes = [item for box in flow.boxes(node) for item in flow.entries[box]] or [node]
+    values = (flow.values(item) for item in nodes if not states.variable.is_read_by(item))
+    return [s for one in values if len(one) == 1 and (s := states.get(next(iter(one))))]
