@@ -13,7 +13,6 @@ _FIGURES: tuple[tuple[complex, ...], ...] = (
     (0.5 + 0.5j,),
     (0.5j, 1 + 0.5j),
     (0, 1, 0.5 + 1j),
-    (1j, 0.5, 1 + 1j),
     (0.5j, 1, 1 + 1j),
     (0.5j, 0.5 + 0.5j, 1 + 0.5j),
     (0, 1, 1j, 1 + 1j),
@@ -36,10 +35,18 @@ _FIGURES: tuple[tuple[complex, ...], ...] = (
 
 def frame(halves: Array, size: complex) -> tuple[complex, complex]:
     """The top left corner and the size of the box that a figure's centres span."""
-    roomy = complex(max(0, size.real - 560) / 6, max(0, size.imag - 220) / 7)
+    roomy = complex(np.clip((size.real - 580) / 6, 0, 60), np.clip((size.imag - 220) / 8, 0, 30))
     corner = complex(halves.real.max() + START_ROOM, halves.imag.max() + BORDER) + roomy
-    span = size - 2 * corner
+    # A narrow panel cannot spare a right margin to match the start marker's.
+    span = size - 2 * corner + np.clip((560 - size.real) / 5, 0, START_ROOM - BORDER)
     return corner, complex(max(span.real, 1), max(span.imag, 1))
+
+
+def grid(sheet: Sheet, columns: int, rows: int) -> Array:
+    """One row of evenly spaced spots that fill the frame."""
+    corner, span = frame(sheet.halves, sheet.size)
+    shares = np.linspace(0, 1, columns) + 1j * np.linspace(0, 1, rows)[:, None]
+    return corner + stretch(shares.reshape(1, -1), span)
 
 
 def figures(sheet: Sheet, count: int) -> list[Array]:

@@ -4,14 +4,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from visualizer.graph.layout.figures import frame
+from visualizer.graph.layout.figures import frame, grid
 from visualizer.graph.layout.geometry import Array, box_gap, clamp, stretch
 from visualizer.graph.layout.score import overlapping
 from visualizer.graph.layout.search import Mover
 from visualizer.graph.layout.sheet import Sheet
 from visualizer.graph.picture import Picture
-
-_GRID = (np.linspace(0, 1, 17) + 1j * np.linspace(0, 1, 9)[:, None]).reshape(1, -1)
 
 
 def kept(sheet: Sheet, panel: complex, keep: Picture) -> tuple[Sheet, Array]:
@@ -63,10 +61,8 @@ def _nudge(sheet: Sheet, centres: Array, nodes: list[int]) -> None:
 
 def _place(sheet: Sheet, layout: Array, new: list[int]) -> None:
     mover = Mover(sheet)
-    corner, span = frame(sheet.halves, sheet.size)
-    grid = corner + stretch(_GRID, span)
     for node in new * (1 if len(new) == 1 else 2):
-        mover.move(layout, node, grid)
+        mover.move(layout, node, grid(sheet, 17, 9))
     if len(layout) > 6:
         mover.sweep(layout, new * 2, 0)
     mover.repair(layout, new)

@@ -6,7 +6,6 @@ import numpy as np
 
 from visualizer.graph.layout.geometry import Array, box_gap
 from visualizer.graph.layout.spots import CLASH, Ground, Spots
-from visualizer.graph.model import ANY
 from visualizer.graph.picture import Label
 
 _POOR = 12.0
@@ -21,17 +20,14 @@ class Labelling(NamedTuple):
     worst: float
 
 
-def place_labels(ground: Ground, crowded: bool, thorough: bool) -> Labelling:
+def place_labels(ground: Ground) -> Labelling:
     edges = [number for number, edge in enumerate(ground.sheet.edges) if edge.label.strip()]
     if not edges:
         return Labelling({}, 0, 0)
-    sources = np.array([ground.sheet.edges[edge].source for edge in edges], dtype=object)
-    always = (sources == ANY) | (not crowded)
-    together = (sources[:, None] == sources) | always | always[:, None]
-    np.fill_diagonal(together, False)
+    together = ground.together[np.ix_(edges, edges)]
     spots = [ground.spots(edge, thorough=False) for edge in edges]
     choice = _Choice(spots, together)
-    if thorough and (costs := choice.costs()).max() > _POOR:
+    if ground.crowded and (costs := choice.costs()).max() > _POOR:
         for label in np.argsort(-costs, kind="stable")[: min(_MOST_THOROUGH, sum(costs > _POOR))]:
             spots[label] = ground.spots(edges[label], thorough=True)
         choice = _Choice(spots, together)

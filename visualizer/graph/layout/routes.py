@@ -2,7 +2,16 @@
 
 import numpy as np
 
-from visualizer.graph.layout.geometry import Array, along, box_gap, pill_gap, shadow, unit
+from visualizer.graph.layout.geometry import (
+    Array,
+    along,
+    box_gap,
+    pill_gap,
+    shadow,
+    shortfall,
+    unit,
+)
+from visualizer.graph.layout.ports import spread
 from visualizer.graph.layout.sheet import Sheet
 
 POINTS = 25
@@ -38,9 +47,21 @@ def routes(sheet: Sheet, centres: Array, swell: float) -> Array:
     for blocked in sorted(set(link[_intrusion(sheet, centres, ends, arcs) > 0].tolist()))[:300]:
         rows = link == blocked
         arcs[rows] = _detour(sheet, centres, ends[rows], shift[rows], bulge[rows])
+    parted = spread(arcs, ends, centres, sheet.halves + RIM_GAP * (1 + 1j))
+    harmless = _intrusion(sheet, centres, ends, parted) < RIM_GAP / 2
+    arcs[harmless] = parted[harmless]
     backwards = np.array(sheet.ends)[edges, 0] != ends[:, 0]
     lines[edges] = np.where(backwards[:, None], arcs[:, ::-1], arcs)
     return lines
+
+
+def tangle(sheet: Sheet, lines: Array) -> float:
+    """The cost of lines that run on or near one another, away from their own bundle."""
+    pairs = np.sort(np.array(sheet.ends).reshape(-1, 2))
+    strangers = np.triu((pairs[:, None] != pairs).any(axis=2))
+    one, other = (lines[rows].astype(np.complex64) for rows in np.nonzero(strangers))
+    distances = abs(one[:, ::2, None] - other[:, None]).min(axis=2)
+    return 2 * float(shortfall(distances, 20).sum())
 
 
 def _lanes(sheet: Sheet, centres: Array, link: Array, swell: float) -> tuple[Array, Array]:
@@ -54,15 +75,20 @@ def _lanes(sheet: Sheet, centres: Array, link: Array, swell: float) -> tuple[Arr
     runs = np.diff(centres[sheet.links[link]])[:, 0]
     label = shadow(unit(runs) * 1j, sheet.label_halves[link])
     wanted = np.minimum(np.maximum(label / 2 + 8, 19), abs(runs) / 11) * swell
-    shift = np.minimum(7, 0.7 * sheet.halves[0].imag / outermost)
+    shift = np.minimum(8.5, 0.7 * sheet.halves[0].imag / outermost)
     return lane * shift, lane * np.maximum(wanted * outermost**-0.3 - shift, 4)
 
 
 def _arcs(sheet: Sheet, centres: Array, ends: Array, shift: Array, bulge: Array) -> Array:
     first, second = centres[ends.T][:, :, None]
-    aside = shift[:, None] + bulge[:, None] * 4 * _FINE * (1 - _FINE)
-    curves = first + (second - first) * _FINE + 1j * unit(second - first) * aside
     halves = sheet.halves[ends.T][:, :, None]
+    # Lines aim at the near end of a pill, not its centre, so that they meet its rim apart.
+    run = second - first
+    lean = 0.6 * unit(run).real
+    leans = lean * (halves.real - halves.imag)
+    start, stop = first + leans[0], second - leans[1]
+    aside = shift[:, None] + bulge[:, None] * 4 * _FINE * (1 - _FINE)
+    curves = start + (stop - start) * _FINE + 1j * unit(stop - start) * aside
     begin = _leaving(pill_gap(curves - first, halves[0]))
     end = 1 - _leaving(pill_gap(curves - second, halves[1])[:, ::-1])
     # Between nodes that nearly touch, an arrow still has a direction.

@@ -8,16 +8,25 @@ from typing import NamedTuple
 
 import numpy as np
 
-from visualizer.graph.layout.geometry import Array, box_gap, line_gap, reach, shortfall, unit
+from visualizer.graph.layout.geometry import (
+    Array,
+    box_gap,
+    line_gap,
+    reach,
+    shortfall,
+    stretch,
+    unit,
+)
 from visualizer.graph.layout.sheet import MOST_LABELS, Sheet
 
-OVERLAP = 60.0
-THROUGH = 25.0
-CROSSING = 10.0
+OVERLAP = 100.0
+THROUGH = 40.0
+CROSSING = 20.0
 
 _NODE_GAP = 6
 _LINE_GAP = 2
 _LOOP_ROOM = 14 + 14j
+_PROBES = (np.linspace(0.12, 0.88, 4) + 1j * np.linspace(0.15, 0.85, 3)[:, None]).ravel()
 
 
 class Costs(NamedTuple):
@@ -40,6 +49,9 @@ class _Around(NamedTuple):
     """For each own link, the other nodes that it does not end at."""
     crossable: Array
     """For each own link, the far links that it shares no node with."""
+    corners: Array
+    """The angles that this node is part of, as three rows: the apex and the two far nodes."""
+    corner_weights: Array
 
 
 class Scorer:
@@ -50,7 +62,9 @@ class Scorer:
         self._halves = sheet.halves.astype(np.complex64)
         self._padded = (sheet.halves + sheet.looped * _LOOP_ROOM).astype(np.complex64)
         self._clearance = min(48.0, sheet.spacing / 5)
-        self._label_weight = 8 if len(sheet.edges) <= MOST_LABELS else 3
+        self._label_weight = 8 if len(sheet.edges) <= MOST_LABELS else 5
+        # Among a few nodes, one open crossing reads better than the squeeze that avoids it.
+        self._crossing = CROSSING if len(sheet.names) > 4 else CROSSING / 4
         self._around: dict[int, _Around] = {}
 
     def total(self, layouts: Array) -> Array:
@@ -58,7 +72,19 @@ class Scorer:
         for node in range(len(layouts)):
             one, two, three, four = self._costs(layouts, node, layouts[node][:, None])
             total += (one + two / 2 + three / 3 + four / 4)[:, 0]
-        return total
+        return total + self._untidiness(layouts)
+
+    def _untidiness(self, layouts: Array) -> Array:
+        """Few rows and columns, no empty quarter, and the same seats for the same first states."""
+        cost = np.zeros(layouts.shape[1])
+        if 3 <= len(layouts) <= 6:
+            cost += 4 * (layouts[1].imag > layouts[2].imag + 1)
+        if len(layouts) > 5:
+            for values in (layouts.real, layouts.imag):
+                cost += 0.8 * (np.diff(np.sort(values, axis=0), axis=0) > 1).sum(axis=0)
+            distances = abs(layouts[:, :, None] - stretch(_PROBES, self.sheet.size)).min(axis=0)
+            cost += 15 * (np.maximum(distances / self.sheet.spacing - 0.6, 0) ** 2).sum(axis=1)
+        return cost
 
     def at(self, layouts: Array, node: int, spots: Array) -> Array:
         """The cost of each spot, given a row of them for each layout."""
@@ -81,19 +107,18 @@ class Scorer:
         end_side = ((ends[:, None] - starts) * np.conj(stops - starts)).imag > 0
         crossed = node_side[:, around.far_ends[0]] ^ node_side[:, around.far_ends[1]]
         crossed &= spot_side ^ end_side
+        grazing = self._grazing(own_gap[around.passable]) + self._grazing(far_gap)
         return Costs(
             self._placing(node, spots),
             self._crowding(node, spots - centres, around) + self._links(node, spots - ends, around),
-            self._grazing(own_gap[around.passable]) + self._grazing(far_gap),
-            CROSSING * crossed[around.crossable].sum(axis=0, dtype=np.float32),
+            grazing + self._corners(layouts, node, spots, around),
+            self._crossing * crossed[around.crossable].sum(axis=0, dtype=np.float32),
         )
 
     def _placing(self, node: int, spots: Array) -> Array:
         """A reader starts at the top left, and meets the states in source order."""
         x, y = spots.real / self.sheet.size.real, spots.imag / self.sheet.size.imag
-        cost: Array = (
-            6 * x + 2 * y if node == self.sheet.initial else (y + x / 3) * 0.3 / (node + 1)
-        )
+        cost: Array = 6 * x + 2 * y if node == self.sheet.initial else (y + x / 4) / (node + 1)
         return cost
 
     def _crowding(self, node: int, offsets: Array, around: _Around) -> Array:
@@ -107,6 +132,16 @@ class Scorer:
         cost = 3 * shortfall(np.maximum(gap, -self._clearance / 2), self._clearance).sum(axis=0)
         total: Array = cost + THROUGH * self.strictness * (gap < _LINE_GAP).sum(axis=0)
         return total
+
+    def _corners(self, layouts: Array, node: int, spots: Array, around: _Around) -> Array:
+        """Links that leave a node at a narrow angle have no room for labels between them."""
+        points = np.repeat(layouts[:, :, None].astype(np.complex64), spots.shape[1], axis=2)
+        points[node] = spots
+        apex, one, other = points[around.corners]
+        cosine = (unit(one - apex) * np.conj(unit(other - apex))).real
+        narrow = shortfall(np.sqrt(np.maximum(2 - 2 * cosine, 0)), 0.7)
+        cost: Array = (narrow * around.corner_weights[:, None, None]).sum(axis=0)
+        return cost * self._label_weight
 
     def _links(self, node: int, runs: Array, around: _Around) -> Array:
         """A link is best level or upright, and just long enough for its label and arrowhead."""
@@ -127,6 +162,8 @@ def _around(sheet: Sheet, node: int) -> _Around:
     neighbours = sheet.links[is_own].sum(axis=1) - node
     others = np.delete(np.arange(len(sheet.names)), node)
     far = sheet.links[~is_own].T
+    corners, weights = sheet.corners
+    own_corners = (corners == node).any(axis=0)
     return _Around(
         own=np.flatnonzero(is_own),
         neighbours=neighbours,
@@ -134,6 +171,8 @@ def _around(sheet: Sheet, node: int) -> _Around:
         far_ends=far - (far > node),
         passable=neighbours[:, None] != others,
         crossable=(neighbours[:, None, None] != far).all(axis=1),
+        corners=corners[:, own_corners],
+        corner_weights=weights[own_corners],
     )
 
 

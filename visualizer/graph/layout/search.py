@@ -1,9 +1,11 @@
 """Improves layouts by moving one node at a time. The work is counted, never timed."""
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 
+from visualizer.graph.layout.figures import grid
 from visualizer.graph.layout.geometry import Array, clamp, stretch
 from visualizer.graph.layout.score import Scorer, overlapping, pierced
 from visualizer.graph.layout.sheet import Sheet
@@ -11,29 +13,34 @@ from visualizer.graph.layout.starts import starts
 
 _SPOTS = 32
 _STRICT = 8.0
-_BUDGET = 16_000_000
+_BUDGET = 14_000_000
 """Comparisons of a link with a node or another link, in each round."""
-# Each round keeps the best layouts so far: how many at most, sweeps at most, heat, strictness.
-_ROUNDS = ((16, 4, 1.0, 0.3), (6, 7, 0.6, 0.6), (2, 9, 0.2, 1.5))
+_GRIDS = ((3, 3), (4, 3), (5, 3), (7, 5))
 
 
-def search(sheet: Sheet) -> Array:
-    """Centres for all the nodes."""
+def search(sheet: Sheet) -> list[Array]:
+    """A few good sets of centres. Many rough layouts get a little work, and the best get more."""
     mover = Mover(sheet)
     nodes = range(len(sheet.names))
-    layouts = starts(sheet, min(24, 60_000 // len(nodes) ** 2 + 1), mover.random)
-    for most, sweeps, heat, strictness in _ROUNDS:
-        mover.scorer.strictness = strictness
-        affordable = _BUDGET / (_sweep_work(sheet) * _SPOTS)
-        count = int(np.clip(affordable / sweeps, 1, most))
-        layouts = layouts[:, np.argsort(mover.scorer.total(layouts), kind="stable")[:count]]
-        for cooling in np.linspace(1, 0.3, min(sweeps, int(affordable))):
-            mover.sweep(layouts, nodes, heat * cooling)
+    layouts = starts(sheet, min(48, 60_000 // len(nodes) ** 2 + 1), mover.random)
+    layouts = mover.anneal(layouts, most=48, sweeps=5, heat=2.5, strictness=0.3)
+    layouts = mover.anneal(layouts, most=16, sweeps=10, heat=1.2, strictness=0.6)
+    found = [_on_grid(mover, layouts.copy(), *shape) for shape in _GRIDS if len(nodes) <= 10]
+    layouts = mover.anneal(layouts, most=4, sweeps=12, heat=0.3, strictness=1.5)
     mover.scorer.strictness = _STRICT
-    best = layouts[:, [int(mover.scorer.total(layouts).argmin())]]
-    mover.repair(best, nodes)
-    mover.align(best, nodes)
-    return best[:, 0]
+    finalists = 3 if len(nodes) <= 24 and len(sheet.edges) <= 60 else 1
+    for layout in mover.best(layouts, finalists).T:
+        mover.repair(layout[:, None], nodes)
+        mover.align(layout[:, None], nodes)
+        found.append(layout)
+    return found
+
+
+def _on_grid(mover: "Mover", layouts: Array, columns: int, rows: int) -> Array:
+    spots = np.tile(grid(mover.sheet, columns, rows), (layouts.shape[1], 1))
+    for node in list(range(len(layouts))) * 3:
+        mover.move(layouts, node, spots)
+    return mover.best(layouts, 1)[:, 0]
 
 
 def _sweep_work(sheet: Sheet) -> int:
@@ -49,6 +56,20 @@ class Mover:
         self.scorer = Scorer(sheet)
         self.scorer.strictness = _STRICT
         self.random = np.random.default_rng(0)
+
+    def best(self, layouts: Array, count: int) -> Array:
+        return layouts[:, np.argsort(self.scorer.total(layouts), kind="stable")[:count]]
+
+    def anneal(
+        self, layouts: Array, most: int, sweeps: int, heat: float, strictness: float
+    ) -> Array:
+        """The best layouts, improved. A large graph affords fewer of them, and fewer sweeps."""
+        self.scorer.strictness = strictness
+        affordable = _BUDGET / (_sweep_work(self.sheet) * _SPOTS)
+        layouts = self.best(layouts, int(np.clip(affordable / sweeps, 1, most)))
+        for cooling in np.linspace(1, 0.3, min(sweeps, math.ceil(affordable))):
+            self.sweep(layouts, range(len(layouts)), heat * cooling)
+        return layouts
 
     def sweep(self, layouts: Array, nodes: Sequence[int], heat: float, spots: int = _SPOTS) -> None:
         for node in nodes:

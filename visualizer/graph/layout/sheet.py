@@ -3,6 +3,7 @@
 import math
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import combinations
 
 import numpy as np
 
@@ -20,6 +21,7 @@ MOST_LABELS = 12
 
 _NAME_SIZES = (22, 20, 18, 16, 14)
 _LONGEST_NAME = 12  # ems
+_HUB = 8  # links; with more, narrow angles cannot be helped
 # The share of the picture that nodes cover.
 _AIRY, _FULL, _SCROLLING = 0.135, 0.3, 0.1
 
@@ -61,6 +63,22 @@ class Sheet:
     def links(self) -> Array:
         """A row of two nodes for each bundle."""
         return np.array(list(self.bundles), dtype=int).reshape(-1, 2)
+
+    @cached_property
+    def corners(self) -> tuple[Array, Array]:
+        """Each two links that meet, as rows of apex, one end and the other; and a weight."""
+        arms: list[list[tuple[int, int]]] = [[] for _ in self.names]
+        for (one, other), bundle in self.bundles.items():
+            arms[one].append((other, min(len(bundle), 2)))
+            arms[other].append((one, min(len(bundle), 2)))
+        rows = [
+            (apex, one, other, (edges + more) * 2 / max(len(own), 4))
+            for apex, own in enumerate(arms)
+            if len(own) <= _HUB
+            for (one, edges), (other, more) in combinations(own, 2)
+        ]
+        table = np.array(rows, dtype=np.float32).reshape(-1, 4).T
+        return table[:3].astype(int), table[3]
 
     @cached_property
     def label_halves(self) -> Array:

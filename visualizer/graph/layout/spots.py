@@ -10,6 +10,7 @@ from visualizer.graph.layout.geometry import Array, box_gap, clamp, shadow, unit
 from visualizer.graph.layout.plates import Plate, plates
 from visualizer.graph.layout.routes import POINTS
 from visualizer.graph.layout.sheet import BORDER, Sheet
+from visualizer.graph.model import ANY
 from visualizer.graph.picture import ARROW_LENGTH, ARROW_WIDTH
 
 CLASH = 1000.0
@@ -40,6 +41,16 @@ class Ground:
     centres: Array
     lines: Array
     marker: Array
+    crowded: bool
+
+    @cached_property
+    def together(self) -> Array:
+        """For each two edges, whether their labels can be shown at the same time."""
+        sources = np.array([source for source, _ in self.sheet.ends])
+        always = np.array([edge.source == ANY or not self.crowded for edge in self.sheet.edges])
+        together: Array = (sources[:, None] == sources) | always | always[:, None]
+        np.fill_diagonal(together, False)
+        return together
 
     @cached_property
     def _solids(self) -> tuple[Array, Array]:
@@ -112,10 +123,15 @@ class Ground:
 
     def _cover(self, edge: int, centres: Array, halves: Array) -> Array:
         """The cost of lying on or near other lines, and in the way of the window's tags."""
-        points = np.delete(self.lines, edge, axis=0).astype(np.complex64)
-        points = points[_near(points, 8 + 8j, centres, halves).any(axis=1)][:40]
-        gaps = box_gap(points[:, :, None] - centres, halves).min(axis=1)
+        nearby = _near(self.lines, 8 + 8j, centres, halves).any(axis=1)
+        nearby[edge] = False
+        others = np.flatnonzero(nearby)[:40]
+        gaps = box_gap(self.lines[others, :, None].astype(np.complex64) - centres, halves).min(
+            axis=1
+        )
         cost = 4 * np.clip((7 - gaps) / 8, 0, 1) + np.clip(-gaps / 3, 0, 3)
+        # A label is not taken for that of a line whose own label is hidden.
+        cost *= np.where(self.together[edge, others], 1, 0.3)[:, None]
         near = _near(self.centres, self.sheet.halves + BORDER * (1 + 1j), centres, halves)
         room = self.sheet.halves[near, None] + complex(8, BORDER) + halves
         squeeze = np.maximum(-box_gap(self.centres[near, None] - centres, room), 0)

@@ -1,0 +1,60 @@
+"""Draws a layout in full, since which is best shows only once its labels are in place."""
+
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from visualizer.graph.layout.geometry import Array
+from visualizer.graph.layout.labels import Labelling, place_labels
+from visualizer.graph.layout.loops import add_loops, start_marker
+from visualizer.graph.layout.routes import routes, tangle
+from visualizer.graph.layout.score import Scorer
+from visualizer.graph.layout.sheet import MOST_LABELS, Sheet
+from visualizer.graph.layout.spots import Ground
+
+_TIGHT = 4.0
+"""The cost of a label at which wider arcs are worth a try."""
+_UNCLEAR = 14.0
+"""The cost at which a label no longer plainly belongs to its edge."""
+
+
+class Draft(NamedTuple):
+    ground: Ground
+    labelling: Labelling
+
+
+def best_draft(sheet: Sheet, layouts: list[Array]) -> Draft:
+    drafts = [_draft(sheet, centres, swell=1) for centres in layouts]
+    best = drafts[0] if len(drafts) == 1 else _best(sheet, drafts)
+    if best.ground.crowded:
+        return best
+    if best.labelling.worst > _TIGHT and len(sheet.bundles) < len(sheet.edges):
+        best = min(best, _draft(sheet, best.ground.centres, swell=1.4), key=_cost)
+    if best.labelling.worst <= _UNCLEAR:
+        return best
+    ground = replace(best.ground, crowded=True)
+    return Draft(ground, place_labels(ground))
+
+
+def _draft(sheet: Sheet, centres: Array, swell: float) -> Draft:
+    lines = routes(sheet, centres, swell)
+    marker = start_marker(sheet, centres, lines)
+    add_loops(sheet, centres, lines, marker)
+    ground = Ground(sheet, centres, lines, marker, crowded=len(sheet.edges) > MOST_LABELS)
+    return Draft(ground, place_labels(ground))
+
+
+def _best(sheet: Sheet, drafts: list[Draft]) -> Draft:
+    scorer = Scorer(sheet)
+    scorer.strictness = 1000
+    costs = scorer.total(np.array([draft.ground.centres for draft in drafts]).T)
+    return drafts[int((costs + [_cost(draft) for draft in drafts]).argmin())]
+
+
+def _cost(draft: Draft) -> float:
+    ground, labelling = draft
+    if ground.crowded:
+        return labelling.cost / 3
+    labels = min(labelling.cost, 90) + 20 * (labelling.worst > _UNCLEAR)
+    return labels + tangle(ground.sheet, ground.lines)
