@@ -2,9 +2,11 @@
 
 from visualizer.graph.layout.drafts import Draft, best_draft
 from visualizer.graph.layout.figures import figures
+from visualizer.graph.layout.geometry import Array
 from visualizer.graph.layout.keeping import kept
 from visualizer.graph.layout.search import search
-from visualizer.graph.layout.sheet import MOST_LABELS, sheet_for
+from visualizer.graph.layout.sheet import MOST_LABELS, Sheet
+from visualizer.graph.layout.sizing import NAME_SIZES, sheet_for
 from visualizer.graph.model import Graph
 from visualizer.graph.picture import Arrow, Node, Picture, Point
 
@@ -12,17 +14,20 @@ from visualizer.graph.picture import Arrow, Node, Picture, Point
 def lay_out(graph: Graph, width: float, height: float, keep: Picture | None = None) -> Picture:
     """The states that `keep` has stay where they are in it."""
     if not graph.states and not graph.edges:
-        return Picture(width, height, 22, (), (), None, False)
+        return Picture(width, height, NAME_SIZES[0], (), (), None, False)
     panel = complex(max(width, 1), max(height, 1))
     sheet = sheet_for(graph, panel)
     if keep and any(node.name in sheet.names for node in keep.nodes):
         sheet, centres = kept(sheet, panel, keep)
-        layouts = [centres]
-    else:
-        layouts = figures(sheet, 5)
-        if len(sheet.names) > 5 or len(sheet.edges) > MOST_LABELS:
-            layouts += search(sheet)
-    return _picture(best_draft(sheet, layouts))
+        return _picture(best_draft(sheet, [centres]))
+    return _picture(best_draft(sheet, _layouts(sheet)))
+
+
+def _layouts(sheet: Sheet) -> list[Array]:
+    """A search is slower than the figures, and cannot better them on the smallest graphs."""
+    nodes = len(sheet.names)
+    simple = nodes <= 4 or (nodes == 5 and len(sheet.edges) <= MOST_LABELS)
+    return figures(sheet, 5) + ([] if simple else search(sheet))
 
 
 def _picture(draft: Draft) -> Picture:

@@ -23,10 +23,12 @@ _FIGURES: tuple[tuple[complex, ...], ...] = (
     (0.5j, 1, 1 + 0.5j, 1 + 1j),
     (0, 0.5, 1, 0.5 + 1j),
     (0, 1, 0.5 + 0.5j, 1j, 1 + 1j),
+    (0, 1j / 3, 2j / 3, 1j, 1 + 0.5j),
     (0.5j, 0.5, 0.5 + 0.5j, 0.5 + 1j, 1 + 0.5j),
     (0.4j, 0.5, 1 + 0.4j, 0.2 + 1j, 0.8 + 1j),
     (0, 0.5, 1, 0.22 + 1j, 0.78 + 1j),
     (0, 1, 1j, 0.5 + 1j, 1 + 1j),
+    (0, 0.5, 1, 0.5 + 1j, 1 + 1j),
     (0.5j, 0.4, 0.4 + 1j, 1, 1 + 1j),
     (0, 0.5, 1, 1j, 0.5 + 1j, 1 + 1j),
     (0.5j, 0.25, 0.75, 1 + 0.5j, 0.25 + 1j, 0.75 + 1j),
@@ -56,8 +58,12 @@ def figures(sheet: Sheet, count: int) -> list[Array]:
     if not len(shapes):
         return []
     seatings = np.array(list(permutations(range(nodes))))
+    shares = shapes[:, seatings].reshape(-1, nodes).T
     corner, span = frame(sheet.halves, sheet.size)
-    layouts = corner + stretch(shapes[:, seatings].reshape(-1, nodes).T, span)
+    # The frame allows for the widest node, which may not be at the side.
+    at_side = np.where(np.isin(shares.real, (0, 1)), sheet.halves.real[:, None], 0)
+    slack = sheet.halves.real.max() - at_side.max(axis=0)
+    layouts = corner - slack + stretch(shares, span + 2 * slack)
     costs = Scorer(sheet).total(layouts).reshape(len(shapes), -1)
     ranks = np.argsort(np.argsort(costs, kind="stable"), kind="stable")
     # A figure's runners-up are mostly mirror images, so they yield to other figures.

@@ -5,9 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from visualizer.graph.layout.figures import frame, grid
-from visualizer.graph.layout.geometry import Array, box_gap, clamp, stretch
-from visualizer.graph.layout.score import overlapping
-from visualizer.graph.layout.search import Mover
+from visualizer.graph.layout.geometry import Array, clamp, stretch
+from visualizer.graph.layout.search import Mover, nudge
 from visualizer.graph.layout.sheet import Sheet
 from visualizer.graph.picture import Picture
 
@@ -19,7 +18,11 @@ def kept(sheet: Sheet, panel: complex, keep: Picture) -> tuple[Sheet, Array]:
     in_place = old_size == panel or (sheet.size != panel and _suits(old_size, sheet.size, panel))
     if in_place:
         size = complex(max(keep.width, sheet.size.real), max(keep.height, sheet.size.imag))
-        sheet = replace(sheet, size=size, name_size=keep.name_size)
+        # Names change size only when many more states have come.
+        name_size = keep.name_size if keep.name_size <= sheet.name_size + 2 else sheet.name_size
+        shown = {node.name: node.text for node in keep.nodes}
+        texts = tuple(map(shown.get, sheet.names, sheet.texts))
+        sheet = replace(sheet, size=size, name_size=name_size, texts=texts)
     else:
         old = _resized(old, keep, sheet)
     spots = dict(zip((node.name for node in keep.nodes), old, strict=True))
@@ -27,7 +30,7 @@ def kept(sheet: Sheet, panel: complex, keep: Picture) -> tuple[Sheet, Array]:
     new = [node for node, name in enumerate(sheet.names) if name not in spots]
     if not in_place:
         centres = clamp(centres, sheet.size - sheet.high, sheet.high)
-        _nudge(sheet, centres, [node for node in range(len(centres)) if node not in new])
+        nudge(sheet, centres, [node for node in range(len(centres)) if node not in new])
     if new:
         _place(sheet, centres[:, None], new)
     return sheet, centres
@@ -46,17 +49,6 @@ def _resized(centres: Array, keep: Picture, sheet: Sheet) -> Array:
     corner, span = frame(sheet.halves, sheet.size)
     scale = complex(span.real / old_span.real, span.imag / old_span.imag)
     return corner + stretch(centres - old_corner, scale)
-
-
-def _nudge(sheet: Sheet, centres: Array, nodes: list[int]) -> None:
-    """Moves each node that touches another to the nearest free spot."""
-    rings = np.outer(np.arange(0, 160, 6), np.exp(2j * np.pi * np.arange(16) / 16)).ravel()
-    touching = overlapping(sheet, centres)
-    for node in (node for node in reversed(nodes) if touching[node]):
-        others = [other for other in nodes if other != node]
-        spots = clamp(centres[node] + rings, sheet.size - sheet.high[node], sheet.high[node])
-        gaps = box_gap(spots[:, None] - centres[others], sheet.halves[others] + sheet.halves[node])
-        centres[node] = spots[(gaps >= 8).all(axis=1).argmax()]
 
 
 def _place(sheet: Sheet, layout: Array, new: list[int]) -> None:

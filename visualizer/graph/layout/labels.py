@@ -70,7 +70,7 @@ class _Choice:
 
     def _prices(self, label: int, picks: slice) -> Array:
         gaps = self._gaps(label, picks)
-        friction = CLASH * (gaps < 1) + np.maximum(8 - gaps, 0) / 5
+        friction = CLASH * (gaps < 1) + np.maximum(12 - gaps, 0) / 6
         prices: Array = self._spots[label].costs[picks] + friction.sum(axis=0)
         return prices
 
@@ -91,7 +91,7 @@ class _Choice:
     def _insist(self, label: int) -> bool:
         """Takes a spot from one or two rivals, if they can move for less than it gains."""
         blocked = self._gaps(label, slice(None)) < 1
-        tried = []
+        tried: list[list[int]] = []
         for pick in np.flatnonzero(np.isin(blocked.sum(axis=0), (1, 2))):
             ousted = self._rivals[label][blocked[:, pick]].tolist()
             if tried.count(ousted) >= 2:

@@ -17,7 +17,7 @@ def start_marker(sheet: Sheet, centres: Array, lines: Array) -> Array:
     """Points from the dot to the arrow's tip; none if there is no first state."""
     if sheet.initial is None:
         return np.zeros(0, dtype=complex)
-    distances = np.linspace(START_ROOM - _DOT, RIM_GAP, 8)
+    distances = np.linspace(START_ROOM - _DOT - 3, RIM_GAP, 8)
     markers = _rim(sheet, centres, sheet.initial)[:, None] + _WAYS[:, None] * distances
     costs = _obstruction(sheet, centres, sheet.initial, markers, lines.ravel(), _DOT - 0.5)
     best: Array = markers[(costs + _SLANT + 2 * _WAYS.real + _WAYS.imag / 2).argmin()]
@@ -45,8 +45,9 @@ def add_loops(sheet: Sheet, centres: Array, lines: Array, marker: Array) -> None
 def _rim(sheet: Sheet, centres: Array, node: int) -> Array:
     """The point of a pill's rim that faces each way."""
     half = sheet.halves[node]
-    rim: Array = centres[node] + np.sign(_WAYS.real.round(6)) * (half.real - half.imag)
-    return rim + _WAYS * half.imag  # type: ignore[no-any-return]
+    flat = np.sign(_WAYS.real.round(6)) * (half.real - half.imag)
+    rim: Array = centres[node] + flat + _WAYS * half.imag
+    return rim
 
 
 def _loops(sheet: Sheet, centres: Array, node: int, radius: float) -> Array:
@@ -70,8 +71,9 @@ def _obstruction(
     to_node = to_nodes.min(axis=(1, 2), initial=99)
     to_line = abs(shapes[:, ::2, None] - taken).min(axis=(1, 2), initial=99)
     outside = box_gap(shapes - sheet.size / 2, sheet.size / 2).max(axis=1) > -border
-    cost: Array = 300 * outside + 100 * (to_node < 2) + 10 * shortfall(to_node, 20)
-    return cost + 30 * shortfall(to_line, 18)
+    cost: Array = 10 * shortfall(to_node, 20) + 30 * shortfall(to_line, 18)
+    cost += 300 * outside + 100 * (to_node < 2)
+    return cost
 
 
 def _label_trouble(

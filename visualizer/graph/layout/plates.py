@@ -12,6 +12,7 @@ from visualizer.typeface import shorten, text_width, wrap
 _WIDEST = 250
 _COMFORTABLE = 130
 _MOST_WORDS = 14
+_MOST_CHARACTERS = 400
 _CUT_COST = 14
 
 
@@ -24,7 +25,7 @@ class Plate(NamedTuple):
 @lru_cache(maxsize=1024)
 def plates(label: str) -> tuple[Plate, ...]:
     """The best comes first. The last are cut short, for where nothing else fits."""
-    text = printable(" ".join(label.split()))
+    text = printable(" ".join(label.split())[:_MOST_CHARACTERS])
     whole = [lines for count in (1, 2, 3) if (lines := _broken(text, count))]
     found = [_plate(lines, 0) for lines in whole if _width(lines) <= _WIDEST]
     for width, count in ((170, 3), (130, 2), (100, 1), (56, 1)):
@@ -33,7 +34,8 @@ def plates(label: str) -> tuple[Plate, ...]:
             last = shorten(text[_length(text, lines[: count - 1]) :], width, LABEL_SIZE)
             lost = 1 - width * count / text_width(text, LABEL_SIZE)
             found.append(_plate((*lines[: count - 1], last), _CUT_COST * (1 + 2 * max(lost, 0))))
-    return tuple(sorted(found, key=lambda plate: plate.cost))
+    found.sort(key=lambda plate: plate.cost)
+    return tuple(plate._replace(cost=plate.cost - found[0].cost) for plate in found)
 
 
 def _length(text: str, lines: tuple[str, ...]) -> int:
@@ -47,7 +49,7 @@ def _length(text: str, lines: tuple[str, ...]) -> int:
 def _plate(lines: tuple[str, ...], cost: float) -> Plate:
     width = _width(lines)
     cost += 0.9 * (len(lines) - 1) ** 2 + max(0, width - _COMFORTABLE) / 60
-    cost += sum(_awkwardness(line) for line in lines[:-1]) / 2
+    cost += _bad_breaks(lines) / 2
     half = complex(math.ceil((width + MARK_WIDTH) / 2) + 2, len(lines) * LABEL_LINE / 2 + 1)
     return Plate(cost, lines, half)
 

@@ -5,7 +5,7 @@ import numpy as np
 from visualizer.graph.layout.geometry import Array
 
 _APART = 17.0
-_FURTHEST = 14.0
+_FURTHEST = 18.0
 _WAYS = np.exp(1j * np.linspace(-np.pi, np.pi, 64))
 
 
@@ -16,7 +16,9 @@ def spread(arcs: Array, ends: Array, centres: Array, halves: Array) -> Array:
     bearings = np.angle(arcs[:, [third, -1 - third]] - centres[ends])
     # A level or upright line that is slightly askew looks like a mistake, so others yield.
     runs = centres[ends] - centres[ends[:, ::-1]]
-    mobility = np.where(np.minimum(abs(runs.real), abs(runs.imag)) < 1, 0.01, 1)
+    straight = abs((arcs[:, 2 * third] + arcs[:, 0]) / 2 - arcs[:, third]) < 0.5
+    square = np.minimum(abs(runs.real), abs(runs.imag)) < 1
+    mobility = np.where(square, np.where(straight[:, None], 0.01, 0.3), 1)
     moves = np.zeros_like(tips)
     for node in np.flatnonzero(np.bincount(ends.ravel()) > 1):
         own = ends == node

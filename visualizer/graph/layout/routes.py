@@ -1,5 +1,7 @@
 """The line of each edge between two nodes: straight when alone, gentle arcs in company."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from visualizer.graph.layout.geometry import (
@@ -17,6 +19,8 @@ from visualizer.graph.layout.sheet import Sheet
 POINTS = 25
 RIM_GAP = 6
 
+_MOST_COMPARED = 40
+_MOST_DETOURS = 300
 _STEPS = np.linspace(0, 1, POINTS)
 _FINE = np.linspace(0, 1, 65)
 # What to try when a bundle meets a node: a share of its usual width, and a bend to one side.
@@ -31,20 +35,28 @@ _DETOURS = np.array(
 )
 
 
-def routes(sheet: Sheet, centres: Array, swell: float) -> Array:
-    """A row of points for each edge; those of self-loops are left at zero.
+class Style(NamedTuple):
+    """Ways to give the labels of arcs that run side by side more room."""
 
-    `swell` widens the arcs that run side by side, to give their labels room.
-    """
+    swell: float = 1
+    """A factor on the distance between the arcs."""
+    bow: float = 0
+    """How far they all bend away from the middle of the graph."""
+
+
+def routes(sheet: Sheet, centres: Array, style: Style) -> Array:
+    """A row of points for each edge; those of self-loops are left at zero."""
     lines = np.zeros((len(sheet.edges), POINTS), dtype=complex)
     if not sheet.bundles:
         return lines
     edges = np.array([edge for bundle in sheet.bundles.values() for edge in bundle])
     link = np.repeat(np.arange(len(sheet.links)), [len(b) for b in sheet.bundles.values()])
     ends = sheet.links[link]
-    shift, bulge = _lanes(sheet, centres, link, swell)
+    shift, bulge = _lanes(sheet, centres, link, style)
     arcs = _arcs(sheet, centres, ends, shift, bulge)
-    for blocked in sorted(set(link[_intrusion(sheet, centres, ends, arcs) > 0].tolist()))[:300]:
+    for blocked in sorted(set(link[_intrusion(sheet, centres, ends, arcs) > 0].tolist()))[
+        :_MOST_DETOURS
+    ]:
         rows = link == blocked
         arcs[rows] = _detour(sheet, centres, ends[rows], shift[rows], bulge[rows])
     parted = spread(arcs, ends, centres, sheet.halves + RIM_GAP * (1 + 1j))
@@ -57,14 +69,16 @@ def routes(sheet: Sheet, centres: Array, swell: float) -> Array:
 
 def tangle(sheet: Sheet, lines: Array) -> float:
     """The cost of lines that run on or near one another, away from their own bundle."""
-    pairs = np.sort(np.array(sheet.ends).reshape(-1, 2))
+    pairs = np.sort(np.array(sheet.ends[:_MOST_COMPARED]).reshape(-1, 2))
     strangers = np.triu((pairs[:, None] != pairs).any(axis=2))
     one, other = (lines[rows].astype(np.complex64) for rows in np.nonzero(strangers))
     distances = abs(one[:, ::2, None] - other[:, None]).min(axis=2)
-    return 2 * float(shortfall(distances, 20).sum())
+    return 2 * float(
+        shortfall(distances, 20).sum() + 2 * shortfall(distances[:, [0, -1]], 16).sum()
+    )
 
 
-def _lanes(sheet: Sheet, centres: Array, link: Array, swell: float) -> tuple[Array, Array]:
+def _lanes(sheet: Sheet, centres: Array, link: Array, style: Style) -> tuple[Array, Array]:
     """How far each edge is from the centre line at its ends, and how much more midway."""
     lanes: list[float] = []
     for (first, _), bundle in sheet.bundles.items():
@@ -74,9 +88,14 @@ def _lanes(sheet: Sheet, centres: Array, link: Array, swell: float) -> tuple[Arr
     lane, outermost = np.array(lanes), np.maximum(np.bincount(link)[link] - 1, 1)
     runs = np.diff(centres[sheet.links[link]])[:, 0]
     label = shadow(unit(runs) * 1j, sheet.label_halves[link])
-    wanted = np.minimum(np.maximum(label / 2 + 8, 19), abs(runs) / 11) * swell
+    wanted = np.maximum(np.maximum(label / 2 + 8, 19), abs(runs) / 24)
+    wanted = np.minimum(wanted, abs(runs) / 11) * style.swell
     shift = np.minimum(8.5, 0.7 * sheet.halves[0].imag / outermost)
-    return lane * shift, lane * np.maximum(wanted * outermost**-0.3 - shift, 4)
+    bulge = lane * np.maximum(wanted * outermost**-0.3 - shift, 4)
+    offsets = centres[sheet.links[link]].mean(axis=1) - centres.mean()
+    outwards = np.clip((offsets * np.conj(unit(runs))).imag / 30, -1, 1)
+    # A level pair is mostly at the top or the bottom, with no room beyond it.
+    return lane * shift, bulge + style.bow * outwards * (lane != 0) * (abs(runs.imag) > 1)
 
 
 def _arcs(sheet: Sheet, centres: Array, ends: Array, shift: Array, bulge: Array) -> Array:

@@ -118,7 +118,9 @@ class Scorer:
     def _placing(self, node: int, spots: Array) -> Array:
         """A reader starts at the top left, and meets the states in source order."""
         x, y = spots.real / self.sheet.size.real, spots.imag / self.sheet.size.imag
-        cost: Array = 6 * x + 2 * y if node == self.sheet.initial else (y + x / 4) / (node + 1)
+        if node == self.sheet.initial:
+            return np.asarray((x + y / 2) * (18 if len(self.sheet.names) <= 6 else 7))
+        cost: Array = (y + x / 4) / (node + 1)
         return cost
 
     def _crowding(self, node: int, offsets: Array, around: _Around) -> Array:

@@ -6,15 +6,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from visualizer.graph.layout.figures import grid
-from visualizer.graph.layout.geometry import Array, clamp, stretch
+from visualizer.graph.layout.geometry import Array, box_gap, clamp, stretch
 from visualizer.graph.layout.score import Scorer, overlapping, pierced
 from visualizer.graph.layout.sheet import Sheet
 from visualizer.graph.layout.starts import starts
 
 _SPOTS = 32
 _STRICT = 8.0
-_BUDGET = 14_000_000
+_BUDGET = 12_000_000
 """Comparisons of a link with a node or another link, in each round."""
+_RINGS = np.outer(np.arange(0, 240, 6), np.exp(2j * np.pi * np.arange(16) / 16)).ravel()
 _GRIDS = ((3, 3), (4, 3), (5, 3), (7, 5))
 
 
@@ -32,6 +33,7 @@ def search(sheet: Sheet) -> list[Array]:
     for layout in mover.best(layouts, finalists).T:
         mover.repair(layout[:, None], nodes)
         mover.align(layout[:, None], nodes)
+        nudge(sheet, layout, nodes)
         found.append(layout)
     return found
 
@@ -43,9 +45,21 @@ def _on_grid(mover: "Mover", layouts: Array, columns: int, rows: int) -> Array:
     return mover.best(layouts, 1)[:, 0]
 
 
-def _sweep_work(sheet: Sheet) -> int:
+def nudge(sheet: Sheet, centres: Array, nodes: Sequence[int]) -> None:
+    """Moves each of these nodes that touches another to the nearest free spot."""
+    touching = overlapping(sheet, centres)
+    for node in (node for node in reversed(nodes) if touching[node]):
+        others = [other for other in nodes if other != node]
+        spots = clamp(centres[node] + _RINGS, sheet.size - sheet.high[node], sheet.high[node])
+        gaps = box_gap(spots[:, None] - centres[others], sheet.halves[others] + sheet.halves[node])
+        centres[node] = spots[(gaps >= 8).all(axis=1).argmax()]
+
+
+def _affordable(sheet: Sheet, spots: int) -> float:
+    """How many sweeps of one layout a round may make, trying so many spots for each node."""
     nodes, links = len(sheet.names), len(sheet.links)
-    return nodes * nodes + 3 * links * nodes + links * links // 4
+    work = nodes * nodes + 3 * links * nodes + links * links / 4
+    return _BUDGET * max(1, nodes / 60) / (work * spots)
 
 
 class Mover:
@@ -65,7 +79,7 @@ class Mover:
     ) -> Array:
         """The best layouts, improved. A large graph affords fewer of them, and fewer sweeps."""
         self.scorer.strictness = strictness
-        affordable = _BUDGET / (_sweep_work(self.sheet) * _SPOTS)
+        affordable = _affordable(self.sheet, _SPOTS)
         layouts = self.best(layouts, int(np.clip(affordable / sweeps, 1, most)))
         for cooling in np.linspace(1, 0.3, min(sweeps, math.ceil(affordable))):
             self.sweep(layouts, range(len(layouts)), heat * cooling)
@@ -77,8 +91,8 @@ class Mover:
 
     def repair(self, layout: Array, movable: Sequence[int]) -> None:
         """Looks much harder for a better spot for each node that is part of a fault."""
-        spots = 8 * _SPOTS
-        moves = _BUDGET * len(layout) // (_sweep_work(self.sheet) * spots)
+        spots = 6 * _SPOTS
+        moves = int(2 * len(layout) * _affordable(self.sheet, spots))
         for _ in range(8):
             faulty = overlapping(self.sheet, layout[:, 0]) | pierced(self.sheet, layout[:, 0])
             nodes = [node for node in movable if faulty[node]][:moves]
@@ -89,7 +103,7 @@ class Mover:
 
     def align(self, layout: Array, movable: Sequence[int]) -> None:
         """Brings nodes into line with the rows and columns of their nearest fellows."""
-        sweeps = min(2, _BUDGET // (_sweep_work(self.sheet) * 2 * _SPOTS))
+        sweeps = min(2, int(_affordable(self.sheet, 2 * _SPOTS)))
         for node in list(movable) * sweeps:
             near = layout[np.argsort(abs(layout[:, 0] - layout[node]), kind="stable")[:7]]
             self.move(layout, node, (near.real + 1j * near.imag.T).reshape(1, -1))

@@ -7,11 +7,10 @@ from itertools import combinations
 
 import numpy as np
 
-from visualizer.errors import printable
 from visualizer.graph.layout.geometry import Array
 from visualizer.graph.layout.plates import plates
-from visualizer.graph.model import ANY, Edge, Graph
-from visualizer.typeface import shorten, text_width
+from visualizer.graph.model import Edge
+from visualizer.typeface import text_width
 
 BORDER = 14
 """Room above and below a node for the window's ring and tags."""
@@ -19,11 +18,7 @@ START_ROOM = 40
 MOST_LABELS = 12
 """With more edges than this, labels are shown for one state at a time."""
 
-_NAME_SIZES = (22, 20, 18, 16, 14)
-_LONGEST_NAME = 12  # ems
 _HUB = 8  # links; with more, narrow angles cannot be helped
-# The share of the picture that nodes cover.
-_AIRY, _FULL, _SCROLLING = 0.135, 0.3, 0.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,18 +26,15 @@ class Sheet:
     """Nodes go by their index, and points are complex numbers."""
 
     names: tuple[str, ...]
+    texts: tuple[str, ...]
     edges: tuple[Edge, ...]
     initial: int | None
     name_size: float
     size: complex
 
     @cached_property
-    def texts(self) -> list[str]:
-        return [_text(name) for name in self.names]
-
-    @cached_property
     def halves(self) -> Array:
-        return _halves(self.texts, self.name_size)
+        return pill_halves(self.texts, self.name_size)
 
     @cached_property
     def ends(self) -> list[tuple[int, int]]:
@@ -113,48 +105,9 @@ class Sheet:
         return math.sqrt(self.size.real * self.size.imag / len(self.names))
 
 
-def sheet_for(graph: Graph, panel: complex) -> Sheet:
-    """Names as large as the panel allows, or a larger sheet where they would be too small."""
-    names = _names(graph)
-    texts = [_text(name) for name in names]
-    states = len(names) - (ANY in names)
-    sizes = [size for size in _NAME_SIZES if size >= (18 if states <= 12 else 14)]
-    name_size = next((s for s in sizes if _cover(texts, s, panel) <= _AIRY), sizes[-1])
-    size = panel
-    if _cover(texts, name_size, panel) > (_FULL if states <= 20 else _AIRY):
-        name_size = max(name_size, 16)
-        size = _grown(panel, _cover(texts, name_size, panel) / _SCROLLING)
-    halves = _halves(texts, name_size)
-    least = 2 * complex(halves.real.max() + START_ROOM, halves.imag.max() + START_ROOM)
-    size = complex(max(size.real, least.real), max(size.imag, least.imag))
-    initial = names.index(graph.initial) if graph.initial in names else None
-    return Sheet(names, graph.edges, initial, name_size, size)
-
-
-def _names(graph: Graph) -> tuple[str, ...]:
-    ends = (name for edge in graph.edges for name in (edge.source, edge.target))
-    return tuple(dict.fromkeys([*(state.name for state in graph.states), *ends]))
-
-
-def _text(name: str) -> str:
-    return "any state" if name == ANY else shorten(printable(name), _LONGEST_NAME, 1, "bold")
-
-
-def _halves(texts: list[str], name_size: float) -> Array:
+def pill_halves(texts: tuple[str, ...], name_size: float) -> Array:
     height = 2 * round(name_size * 0.9)
     # Where there is room, short names get pills of one width.
     least = height * (2.4 if name_size >= 20 else 1.7)
     widths = [max(least, text_width(text, name_size, "bold") + 0.7 * height) for text in texts]
     return np.array([complex(math.ceil(width / 2), height / 2) for width in widths])
-
-
-def _cover(texts: list[str], name_size: float, panel: complex) -> float:
-    halves = _halves(texts, name_size)
-    return float(4 * (halves.real * halves.imag).sum() / (panel.real * panel.imag))
-
-
-def _grown(panel: complex, times: float) -> complex:
-    """A sheet of so many times the panel's area, in a shape that suits wide nodes."""
-    area = panel.real * panel.imag * max(times, 1)
-    width = max(panel.real, math.sqrt(area * 16 / 9))
-    return complex(math.ceil(width), math.ceil(max(panel.imag, area / width)))

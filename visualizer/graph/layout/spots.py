@@ -71,7 +71,7 @@ class Ground:
         """On or beside the line. A thorough look goes further, and also tries cut text."""
         choices = plates(self.sheet.edges[edge].label)
         if not thorough:
-            choices = tuple(plate for plate in choices if plate.cost < choices[0].cost + 8)
+            choices = tuple(plate for plate in choices if plate.cost < 8)
         halves = np.array([plate.half for plate in choices])[:, None]
         centres = self._beside(edge, halves, thorough)
         centres = clamp(centres, halves + 2 + 2j, self.sheet.size - halves - 2 - 2j)
@@ -113,7 +113,7 @@ class Ground:
         offsets = line[:, None] - centres
         gaps, distances = box_gap(offsets, halves), abs(offsets)
         gap, step = gaps.min(axis=0), abs(line[1] - line[0])
-        cost: Array = 3.5 * ((distances.argmin(axis=0) - _MIDDLE) / _MIDDLE) ** 2
+        cost: Array = 6 * ((distances.argmin(axis=0) - _MIDDLE) / _MIDDLE) ** 2
         cost += np.minimum(distances.min(axis=0) / 14, 2) + np.maximum(gap - 3, 0) / 2.5
         source, target = self.sheet.ends[edge]
         if source != target:
@@ -123,7 +123,7 @@ class Ground:
 
     def _cover(self, edge: int, centres: Array, halves: Array) -> Array:
         """The cost of lying on or near other lines, and in the way of the window's tags."""
-        nearby = _near(self.lines, 8 + 8j, centres, halves).any(axis=1)
+        nearby = np.asarray(_near(self.lines, 8 + 8j, centres, halves).any(axis=1))
         nearby[edge] = False
         others = np.flatnonzero(nearby)[:40]
         gaps = box_gap(self.lines[others, :, None].astype(np.complex64) - centres, halves).min(
