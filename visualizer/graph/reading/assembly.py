@@ -1,15 +1,15 @@
 """A machine as a Graph: shown names, places and labels."""
 
+import ast
 import difflib
 from collections.abc import Iterator
 
 from visualizer.graph.model import ANY, Edge, Graph, Mention, State
 from visualizer.graph.reading.labels import shorten
 from visualizer.graph.reading.moves import Machine, Move
-from visualizer.graph.reading.registries import spelling
 from visualizer.graph.reading.slips import misnamed_hooks, mistyped_states, nearest
 from visualizer.graph.reading.states import Found
-from visualizer.graph.reading.values import Constant, Instance
+from visualizer.graph.reading.values import Constant, class_of, spelling
 from visualizer.names import hook_of, shown_names, words
 
 _ROUTINE = {"update", "tick", "run", "step", "handle", "execute", "main", "loop", "next", "process"}
@@ -24,61 +24,52 @@ class _Assembly:
         self._machine, self._index = machine, machine.states.flow.index
         self._slips = mistyped_states(machine.states)
         self._files = list(dict.fromkeys(s.source.file for s in self._index.scopes.values()))
-        kept = [s for s in machine.states.all if s.node and s not in self._slips]
-        raw = {state: self._raw_name(state) for state in sorted(kept, key=self._position)}
+        nodes = {s: [s.definition] if s.definition else s.mentions for s in machine.states.all}
+        self._first = {
+            state: min(found, key=self._position)
+            for state, found in nodes.items()
+            if found and state not in self._slips
+        }
+        ordered = sorted(self._first, key=lambda state: self._position(self._first[state]))
+        raw = {state: self._raw_name(state) for state in ordered}
         shown = shown_names(raw.values())
         self._names = {state: shown[name] for state, name in raw.items()}
 
     def graph(self) -> Graph:
-        moves = [move for move in self._machine.moves if move.target in self._names]
-        first = min((move for move in moves if move.starts), key=self._earliness, default=None)
-        first = first or min(filter(self._may_start, moves), key=self._earliness, default=None)
-        initial = first.target if first else None
-        moves = [
-            m
-            for m in moves
-            if not (m.starts and m.target is initial and (m is first or not m.tests))
-        ]
-        edges = dict.fromkeys(edge for move in moves for edge in self._edges(move))
-        place = self._index.place
+        machine, place = self._machine, self._index.place
+        moves = [move for move in machine.moves if move.target in self._names]
+        starts = [move for move in moves if move.starts] or filter(self._may_start, moves)
+        first = min(starts, key=self._earliness, default=None)
+        moves = [m for m in moves if not (first and m.starts and _repeats(m, first))]
+        moves.sort(key=lambda move: self._position(move.site))
         return Graph(
-            self._names[initial] if initial else None,
+            self._names[first.target] if first else None,
             tuple(self._states()),
-            tuple(
-                sorted(
-                    edges,
-                    key=lambda e: (
-                        (self._files.index(e.site.file), e.site.line) if e.site else (0, 0)
-                    ),
-                )
-            ),
-            tuple(sorted({place(node) for node in self._machine.unresolved})),
+            tuple(dict.fromkeys(edge for move in moves for edge in self._edges(move))),
+            tuple(sorted({place(node) for node in machine.unresolved})),
             tuple(sorted(dict.fromkeys(self._unknown()), key=lambda mention: mention.place)),
-            tuple(sorted(misnamed_hooks(self._machine.states), key=lambda m: m.place)),
+            tuple(sorted(misnamed_hooks(machine.states), key=lambda mention: mention.place)),
         )
 
-    def _position(self, state: Found) -> tuple[int, int, int]:
-        assert state.node
-        place = self._index.place(state.node)
-        return self._files.index(place.file), place.line, getattr(state.node, "col_offset", 0)
+    def _position(self, node: ast.AST) -> tuple[int, int, int]:
+        place = self._index.place(node)
+        return self._files.index(place.file), place.line, getattr(node, "col_offset", 0)
 
     def _raw_name(self, state: Found) -> str:
-        """The name that `Controller.state` gives at run time."""
+        """The name that `Controller.state` gives at run time, but a number's constant for it."""
         given = self._machine.states.variable.shown.values
         form = next((form for form in state.forms if form in given), state.value)
-        if isinstance(form, Constant):
-            return spelling(state.value if form == state.value else form)
-        first = next(iter(state.forms), form)
-        is_named = (
-            isinstance(first, Constant)
-            and isinstance(first.value, str)
-            and isinstance(state.value, Instance)
-        )
-        return spelling(first if is_named else form)
+        if isinstance(form, Constant) and isinstance(form.value, int):
+            return spelling(state.value)
+        if (cls := class_of(form)) and not cls.is_enum:
+            name = self._machine.states.flow.attribute(form, "name")
+            own = (f for f in state.forms if name and f in name.values and isinstance(f, Constant))
+            return spelling(next(own, form))
+        return spelling(form)
 
     def _may_start(self, move: Move) -> bool:
         """Without a constructor's word, a method such as `setup` gives the first state."""
-        return not move.tests and not move.event and not move.among.narrows
+        return not move.tests and move.event is None and not move.among.narrows
 
     def _earliness(self, move: Move) -> tuple[bool, bool, int]:
         scope = self._index.scope_of[move.site]
@@ -93,12 +84,12 @@ class _Assembly:
             classes = [code for state in states for code in state.code if code.is_class]
             methods = (n for cls in classes for base in cls.lineage for n in base.defined)
             aliases = dict.fromkeys(alias for state in states for alias in _aliases(state))
-            place = self._index.place(states[0].node) if states[0].node else None
+            place = self._index.place(self._first[states[0]])
             yield State(name, place, tuple(aliases), "enter" in map(hook_of, methods))
 
     def _edges(self, move: Move) -> Iterator[Edge]:
         among, target = move.among, self._names[move.target]
-        sources = [s for s in self._names if (s in among.states) != among.all_but]
+        sources = list(filter(among.holds, self._names))
         sources = [s for s in sources if not (among.moving and s is move.target)]
         excluded = among.states - {None, move.target}
         is_any = move.starts or (
@@ -109,7 +100,9 @@ class _Assembly:
             or ", ".join(shorten(test.shown) for test in move.tests)
             or self._occasion(move)
         )
-        site = self._index.place(move.site if move.event else self._index.statement(move.site))
+        site = self._index.place(
+            self._index.statement(move.site) if move.event is None else move.site
+        )
         for source in [ANY] if is_any else [self._names[state] for state in sources]:
             yield Edge(source, target, label, site, tuple(test.guard for test in move.tests))
 
@@ -136,6 +129,10 @@ class _Assembly:
             if move.target in self._slips:
                 name = spelling(move.target.value)
                 yield Mention(self._index.place(move.site), name, self._slips[move.target])
+
+
+def _repeats(move: Move, first: Move) -> bool:
+    return move is first or (move.target is first.target and not move.tests)
 
 
 def _aliases(state: Found) -> Iterator[str]:

@@ -15,6 +15,7 @@ from visualizer.graph.reading.scopes import Scope
 from visualizer.graph.reading.states import States
 
 _MAX_TESTS = 8
+_Exit = ast.Return | ast.Raise | ast.Continue | ast.Break
 
 
 class Test(NamedTuple):
@@ -100,40 +101,40 @@ class Branches:
         for position, statement in enumerate(body):
             self._reach[statement] = here = reach.then(otherwise)
             if isinstance(statement, ast.If | ast.Match):
-                arms = list(self._arms(statement))
-                among = self._chain(
-                    arms, reach if arms[0].test and self._is_shown(arms[0].test) else here
+                following = body[position + 1 : position + 2]
+                reach, otherwise = self._choice(
+                    list(self._arms(statement)), reach, otherwise, following
                 )
-                reach = replace(
-                    reach,
-                    among=among,
-                    afresh=reach.afresh or reach.changed and among != reach.among,
-                )
-                if (last := _escape(arms)) and last.test and position + 1 < len(body):
-                    step = replace(
-                        self._step(last.test, False, last.line, body[position + 1]), among=EVERY
-                    )
-                    # After a bare `return` the rest is nested in the test. Else it is an `else`.
-                    reach, otherwise = (
-                        (reach.then(step), Reach()) if _is_bare(last.body) else (reach, step)
-                    )
-            elif isinstance(statement, ast.Return | ast.Raise | ast.Continue | ast.Break):
+            elif isinstance(statement, _Exit):
                 reach = replace(reach, among=Among())
             else:
                 self._nested(statement, here)
                 reach = replace(reach, changed=True) if statement in self._changes else reach
         return reach.among
 
-    def _is_shown(self, test: ast.expr) -> bool:
-        return bool(self._step(test, True, test, test).tests)
+    def _choice(
+        self, arms: list[_Arm], reach: Reach, otherwise: Reach, following: list[ast.stmt]
+    ) -> tuple[Reach, Reach]:
+        """Gives how the following statement is reached, and the `else` that it stands for."""
+        first = arms[0].test
+        is_elif = first and self._step(first, True, first, first).tests
+        among = self._chain(arms, reach if is_elif else reach.then(otherwise))
+        afresh = reach.afresh or (reach.changed and among != reach.among)
+        reach, last = replace(reach, among=among, afresh=afresh), arms[-1]
+        if not (last.test and following and all(isinstance(a.body[-1], _Exit) for a in arms)):
+            return reach, otherwise
+        failed = replace(self._step(last.test, False, last.line, following[0]), among=EVERY)
+        # After a bare `return`, the rest is nested in the test. After any other, it is an `else`.
+        return (reach.then(failed), Reach()) if _is_bare(last.body) else (reach, failed)
 
     def _nested(self, statement: ast.stmt, reach: Reach) -> None:
+        looping = replace(reach, once=False, changed=False)
         if isinstance(statement, ast.While):
             among = judge(self._states, statement.test).held
-            self._block(statement.body, reach.then(Reach(among, once=False)))
+            self._block(statement.body, looping.then(Reach(among)))
             self._block(statement.orelse, reach)
         elif isinstance(statement, ast.For | ast.AsyncFor):
-            self._block(statement.body, replace(reach, once=False))
+            self._block(statement.body, looping)
             self._block(statement.orelse, reach)
         elif statement not in self._index.scopes:
             for part in (statement, *getattr(statement, "handlers", ())):
@@ -170,12 +171,6 @@ class Branches:
             rest = arm.orelse
         if rest:
             yield _Arm(None, statement, rest)
-
-
-def _escape(arms: list[_Arm]) -> _Arm | None:
-    """The last arm, if none of the arms goes on to the next statement."""
-    exits = ast.Return | ast.Raise | ast.Continue | ast.Break
-    return arms[-1] if all(isinstance(arm.body[-1], exits) for arm in arms) else None
 
 
 def _is_bare(body: list[ast.stmt]) -> bool:

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from visualizer.graph.model import Place
 from visualizer.graph.reading import syntax
+from visualizer.graph.reading.borrowing import drop_other_controllers
 from visualizer.graph.reading.scopes import FunctionNode, Modules, Scope
 from visualizer.sources import Source, imported_module
 
@@ -28,10 +29,14 @@ class Index:
         self.comparisons: list[syntax.Comparison] = []
         self.lookups: list[syntax.Lookup] = []
         self.case_tests: dict[ast.match_case, ast.expr | None] = {}
+        self.strings: set[str] = set()
         self.mentioned: set[str] = set()
         """Every name that is read, and every string."""
-        for source in sources:
-            self._read(source)
+        trees = [source.parse() for source in sources]
+        drop_other_controllers(trees)
+        for source, tree in zip(sources, trees, strict=True):
+            self._read(source, tree)
+        self.mentioned |= self.strings
         self.classes = [scope for scope in self.scopes.values() if scope.is_class]
         self.modules.link(self.classes)
 
@@ -49,8 +54,7 @@ class Index:
         lines = (getattr(holder, "lineno", 0) for holder in self.ancestors(node))
         return Place(self.scope_of[node].source.file, next(filter(None, lines), 1))
 
-    def _read(self, source: Source) -> None:
-        tree = source.parse()
+    def _read(self, source: Source, tree: ast.Module) -> None:
         module = self.scopes[tree] = self.scope_of[tree] = Scope(tree, source.module, source)
         self.modules.named.setdefault(source.module, module)
         self._stack = self._children(tree, module, 0)
@@ -92,13 +96,17 @@ class Index:
                 self.mentioned.add(name)
             case ast.Constant(value):
                 if isinstance(value, str):
-                    self.mentioned.add(value)
+                    self.strings.add(value)
+            case ast.Call(ast.Name("setattr"), [holder, ast.Constant(str(name)), value]):
+                target = ast.Attribute(holder, name, ast.Store())
+                self._stack.append((target, node, scope, 0))
+                self._assign(target, value, node)
             case ast.Call() | ast.Subscript() | ast.Compare():
                 self.calls += [node] if isinstance(node, ast.Call) else []
                 self.lookups += filter(None, [syntax.as_lookup(node)])
                 self.comparisons += filter(None, [syntax.as_comparison(node)])
-            case ast.NamedExpr(target, value):
-                self._assign(target, value, node)
+            case ast.NamedExpr(named, value):
+                self._assign(named, value, node)
             case ast.Lambda(_, body):
                 self._define(node, "<lambda>", scope)
                 self.returns.append(body)

@@ -7,16 +7,14 @@ from collections import defaultdict
 from visualizer.errors import printable
 from visualizer.graph.reading.syntax import last_name, literal
 
-_OPPOSITES: dict[type[ast.cmpop], type[ast.cmpop]] = {
-    **{ast.Eq: ast.NotEq, ast.Is: ast.IsNot, ast.In: ast.NotIn, ast.Lt: ast.GtE, ast.Gt: ast.LtE},
-    **{ast.NotEq: ast.Eq, ast.IsNot: ast.Is, ast.NotIn: ast.In, ast.GtE: ast.Lt, ast.LtE: ast.Gt},
-}
-_SIGNS: dict[type[ast.AST], str] = {
-    **{ast.Eq: "==", ast.NotEq: "!=", ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="},
-    **{ast.Is: "is", ast.IsNot: "is not", ast.In: "in", ast.NotIn: "not in"},
-    **{ast.Add: "+", ast.Sub: "-", ast.Mult: "*", ast.Div: "/", ast.FloorDiv: "//", ast.Mod: "%"},
-    **{ast.And: "and", ast.Or: "or", ast.Pow: "**", ast.BitAnd: "&", ast.BitOr: "|"},
-}
+_PAIRS = [
+    (ast.Eq, ast.NotEq),
+    (ast.Is, ast.IsNot),
+    (ast.In, ast.NotIn),
+    (ast.Lt, ast.GtE),
+    (ast.Gt, ast.LtE),
+]
+_OPPOSITES: dict[type[ast.cmpop], type[ast.cmpop]] = dict(_PAIRS) | {b: a for a, b in _PAIRS}
 _INPUTS = {"event", "type", "key", "keys", "symbol", "button", "action", "command", "trigger"}
 _KEY_PREFIX = re.compile(r"^(K|KEY)_(?=.)")
 
@@ -54,9 +52,11 @@ class _Shortener:
             case ast.UnaryOp(ast.Not() | ast.USub() as op, operand):
                 return ("not " if isinstance(op, ast.Not) else "-") + self._operand(operand)
             case ast.BoolOp(op, values):
-                return f" {_SIGNS[type(op)]} ".join(self._operand(v, ast.BoolOp) for v in values)
-            case ast.BinOp(left, op, right) if type(op) in _SIGNS:
-                return f"{self._operand(left)} {_SIGNS[type(op)]} {self._operand(right)}"
+                return (" and " if isinstance(op, ast.And) else " or ").join(
+                    self._operand(v, ast.BoolOp) for v in values
+                )
+            case ast.BinOp(left, op, right):
+                return ast.unparse(ast.BinOp(self._word(left), op, self._word(right)))
             case ast.Compare():
                 return self._comparison(node)
             case ast.Call():
@@ -78,26 +78,30 @@ class _Shortener:
         wrapped = isinstance(node, loose or (ast.BoolOp, ast.BinOp, ast.Compare))
         return f"({self.text(node)})" if wrapped else self.text(node)
 
+    def _word(self, node: ast.expr) -> ast.expr:
+        return ast.Name(self._operand(node))
+
     def _bare(self, node: ast.expr) -> str:
         return text if isinstance(text := literal(node), str) and text.strip() else self.text(node)
 
     def _comparison(self, node: ast.Compare) -> str:
         match node:
             case ast.Compare(left, [ast.Eq() | ast.Is()], [right]) if last_name(left) in _INPUTS:
-                if isinstance(literal(right), str) or last_name(right).isupper():
+                if _is_input(right) or last_name(right).isupper():
                     return self._bare(right)
-        rest = zip(node.ops, node.comparators, strict=True)
-        signed = (f"{_SIGNS[type(op)]} {self._bare(right)}" for op, right in rest)
-        return " ".join([self.text(node.left), *signed])
+        rest: list[ast.expr] = [ast.Name(self._bare(right)) for right in node.comparators]
+        return ast.unparse(ast.Compare(ast.Name(self.text(node.left)), node.ops, rest))
 
     def _call(self, call: ast.Call) -> str:
         name = self.text(call.func)
         args = [arg for arg in call.args if last_name(arg) != "self"]
-        if len(args) == 1 and (
-            isinstance(literal(args[0]), str) or _KEY_PREFIX.match(last_name(args[0]))
-        ):
+        if len(args) == 1 and _is_input(args[0]):
             return f"{self._bare(args[0])} {name}"
         return f"{name}({', '.join(map(self.text, args))})" if args else name
+
+
+def _is_input(node: ast.expr) -> bool:
+    return isinstance(literal(node), str) or bool(_KEY_PREFIX.match(last_name(node)))
 
 
 def _plain(name: str) -> str:

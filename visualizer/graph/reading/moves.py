@@ -1,16 +1,16 @@
 """Transitions: each named target, joined with the situations in which it is named."""
 
 import ast
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 
 from visualizer.graph.reading.branches import Reach, Test
-from visualizer.graph.reading.narrowing import EVERY, Among
+from visualizer.graph.reading.leads import Lead
+from visualizer.graph.reading.narrowing import Among
 from visualizer.graph.reading.situations import Situation, Situations
 from visualizer.graph.reading.states import Found, States
 from visualizer.graph.reading.tables import Row, read_rows
-from visualizer.graph.reading.tracing import Lead, Tracer
-from visualizer.graph.reading.values import Cell
+from visualizer.graph.reading.tracing import Trace
 
 
 @dataclass(frozen=True)
@@ -19,8 +19,8 @@ class Move:
     target: Found
     site: ast.AST
     tests: tuple[Test, ...] = ()
-    event: str = ""
-    """The label that a table gives it."""
+    event: str | None = None
+    """Its label, if it is a row of a table."""
     starts: bool = False
     """It is made while the machine is being built."""
 
@@ -35,52 +35,55 @@ class Machine:
 
 def read_machine(states: States) -> Machine:
     situations = Situations(states)
-    tracer = Tracer(states, situations)
-    tracer.trace(states.variable.cell.writes)
-    rows = read_rows(states, (lead for lead, _ in tracer.named))
-    machine = Machine(states, unresolved=tracer.unresolved, unknown=tracer.unknown)
-    for lead, target in tracer.named:
-        target.node = target.node or lead.node
-        machine.moves += _moves(situations, lead, target, rows.get(lead.node))
+    trace = Trace(situations)
+    rows = read_rows(states, (lead for lead, _ in trace.named))
+    machine = Machine(states, unresolved=trace.unresolved, unknown=trace.unknown)
+    for lead, target in trace.named:
+        target.mentions.append(lead.node)
+        machine.moves += _moves(situations, lead, target, rows.get(lead))
     return machine
 
 
 def _moves(situations: Situations, lead: Lead, target: Found, row: Row | None) -> Iterator[Move]:
-    named = situations.along((*lead.path, lead.node))
-    taken = situations.along(lead.taken)
+    named = situations.along(lead.places)
     if row and any(way.reach.tests for way in named):
         row = None  # The arguments of a request are no table.
     if row and row.among is not None:
-        yield Move(row.among & lead.sieve, target, lead.node, event=row.label)
+        # `NEXT[state]` has no event of its own, so the tests around the lookup stand in.
+        for way in [Situation(Reach())] if row.label else situations.along(lead.taken):
+            if among := row.among & lead.sieve & way.reach.among:
+                yield Move(among, target, row.node, _conditions(lead, way), row.label)
         return
-    is_data = (
-        bool(row) and all(way.reach.once for way in named) and not any(w.reach.once for w in taken)
-    )
-    is_chosen_later = (
-        bool(taken)
-        and not any(way.reach.among.all_but for way in taken)
-        and lead.sieve.all_but is False
-        and not lead.keyed
-    )
-    ways = taken if is_data or is_chosen_later else named
-    plumbing = _plumbing(situations, lead)
-    for way in ways:
+    for way in (
+        situations.along(lead.taken) if _is_for_later(situations, lead, named, row) else named
+    ):
         among = way.reach.among & lead.sieve
-        tests = tuple(test for test in way.reach.tests if not _mentions(situations, test, plumbing))
-        starts = (
-            among.states == {None} and not among.all_but or (way.reach.once and not among.narrows)
-        )
-        event = row.label if row and not starts and not (tests and ways is named) else ""
-        if among:
-            yield Move(among, target, way.site or lead.node, () if event else tests, event, starts)
+        starts = among.is_unset or (way.reach.once and not among.narrows)
+        if among and row and row.label and not starts:
+            yield Move(among, target, row.node, event=row.label)
+        elif among:
+            yield Move(among, target, way.site or lead.node, _conditions(lead, way), starts=starts)
 
 
-def _plumbing(situations: Situations, lead: Lead) -> set[str]:
-    """The locals that carry the target: `if following is not None` is no condition."""
-    return {node.id for node in (*lead.path, *lead.taken) if isinstance(node, ast.Name)}
+def _is_for_later(
+    situations: Situations, lead: Lead, named: list[Situation], row: Row | None
+) -> bool:
+    """A request counts where it is made. What is put by for later counts where it is used."""
+    if not lead.taken or not named:
+        return False
+    is_prepared = all(way.reach.once for way in named)
+    if not lead.sieve.all_but:
+        return is_prepared or not any(way.reach.among & lead.sieve for way in named)
+    holder = situations.states.flow.index.parent[lead.node]
+    is_data = isinstance(holder, ast.List | ast.Tuple | ast.Dict) or bool(row and row.label)
+    return is_prepared and lead.listed and is_data
 
 
-def _mentions(situations: Situations, test: Test, names: set[str]) -> bool:
-    return bool(names) and any(
-        isinstance(n, ast.Name) and n.id in names for n in ast.walk(test.shown)
-    )
+def _conditions(lead: Lead, way: Situation) -> tuple[Test, ...]:
+    """Leaves out tests of the locals that carry the target: `if following is not None`."""
+    carriers = {node.id for node in (*lead.path, *lead.taken) if isinstance(node, ast.Name)}
+
+    def is_plumbing(test: Test) -> bool:
+        return any(isinstance(n, ast.Name) and n.id in carriers for n in ast.walk(test.shown))
+
+    return tuple(test for test in way.reach.tests if not (carriers and is_plumbing(test)))

@@ -42,6 +42,13 @@ class Among:
         return self.all_but or bool(self.states)
 
     @property
+    def is_unset(self) -> bool:
+        return not self.all_but and self.states == {None}
+
+    def holds(self, state: Found) -> bool:
+        return (state in self.states) != self.all_but
+
+    @property
     def narrows(self) -> bool:
         return not self.all_but or bool(self.states - {None})
 

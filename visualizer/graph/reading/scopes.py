@@ -10,6 +10,7 @@ from visualizer.graph.reading.syntax import called, last_name
 from visualizer.sources import Source
 
 FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
+_DEEPEST = 50
 
 
 @dataclass(eq=False)
@@ -43,6 +44,11 @@ class Scope:
     @cached_property
     def is_enum(self) -> bool:
         return any(base.endswith(("Enum", "Flag")) for base in self.foreign)
+
+    @property
+    def is_plain(self) -> bool:
+        """Whether the sources show all that a class has."""
+        return self.foreign <= {"ABC", "Protocol", "Generic", "object"}
 
     @property
     def module(self) -> Scope:
@@ -165,6 +171,3 @@ class Modules:
                 cls.foreign.add(last_name(node.value if isinstance(node, ast.Subscript) else node))
         # A base that several share comes after them all.
         cls.lineage = [cls, *[b for b in dict.fromkeys(reversed(found)) if b is not cls][::-1]]
-
-
-_DEEPEST = 50

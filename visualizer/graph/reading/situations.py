@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from visualizer.graph.reading import syntax
 from visualizer.graph.reading.branches import Branches, Reach
-from visualizer.graph.reading.narrowing import Among
+from visualizer.graph.reading.narrowing import EVERY, Among
 from visualizer.graph.reading.scopes import Scope
 from visualizer.graph.reading.states import States
 from visualizer.graph.reading.values import SELF
@@ -34,7 +34,7 @@ _PLAYING = Situation(Reach(once=False))
 
 class Situations:
     def __init__(self, states: States) -> None:
-        self._states, self._flow, self._index = states, states.flow, states.flow.index
+        self.states, self._flow, self._index = states, states.flow, states.flow.index
         self.branches = Branches(states)
         self._entries: dict[Scope, list[Situation]] = {}
         self._depth = 0
@@ -55,7 +55,7 @@ class Situations:
 
     def running(self, scope: Scope) -> Among | None:
         """The states that have this class, method or handler. None if it is no state's code."""
-        owners = self._states.owners
+        owners = self.states.owners
         if scope in owners and scope.is_function:
             return Among(frozenset(owners[scope]))
         classes = [cls for cls in (scope.owner or scope).family if cls in owners]
@@ -67,9 +67,16 @@ class Situations:
         function = call.func if isinstance(call, ast.Call) else call
         if syntax.last_name(function) != callee.name:
             return False
-        if callee in self._states.owners or not isinstance(function, ast.Attribute):
+        if callee in self.states.owners or not isinstance(function, ast.Attribute):
             return True
         return self.is_self(function.value) or self._is_base(function.value, callee)
+
+    def reaching(self, call: ast.AST, callee: Scope) -> Among:
+        """`self.method()` reaches a method only in the states that don't override it."""
+        function = call.func if isinstance(call, ast.Call) else call
+        is_virtual = isinstance(function, ast.Attribute) and self.is_self(function.value)
+        running = self.running(callee) if is_virtual and callee not in self.states.owners else None
+        return EVERY if running is None else running
 
     def is_self(self, node: ast.AST) -> bool:
         return any(cell.name == SELF for cell in self._flow.cells(node))
@@ -107,19 +114,12 @@ class Situations:
         self, scope: Scope, running: Among, calls: list[ast.AST]
     ) -> Iterator[Situation]:
         direct = [call for call in calls if self.is_direct(call, scope)]
-        if len(direct) < len(calls) or not calls or scope in self._states.owners:
+        if len(direct) < len(calls) or not calls or scope in self.states.owners:
             yield Situation(Reach(running, once=False), dispatched=True)
         for call in direct:
-            receiver = getattr(getattr(call, "func", call), "value", None)
-            overridable = (
-                scope.owner
-                and scope not in self._states.owners
-                and receiver
-                and self.is_self(receiver)
-            )
+            reaching = self.reaching(call, scope)
             for way in self.along([call]):
-                among = way.reach.among & running if overridable else way.reach.among
-                yield way._replace(reach=replace(way.reach, among=among))
+                yield way._replace(reach=replace(way.reach, among=way.reach.among & reaching))
 
 
 def _later(way: Situation) -> Situation:

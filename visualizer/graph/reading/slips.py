@@ -3,11 +3,9 @@
 from collections.abc import Iterable, Iterator
 
 from visualizer.graph.model import Mention
-from visualizer.graph.reading.registries import spelling
 from visualizer.graph.reading.scopes import Scope
 from visualizer.graph.reading.states import Found, States
-from visualizer.graph.reading.syntax import called
-from visualizer.graph.reading.values import Constant
+from visualizer.graph.reading.values import Constant, class_of, spelling
 from visualizer.names import HOOK_NAMES, hook_of, words
 
 _USUAL_HOOKS = [name for names in HOOK_NAMES.values() for name in names]
@@ -18,16 +16,15 @@ def is_near(one: str, other: str) -> bool:
     a, b = sorted((name.replace("_", "").casefold() for name in (one, other)), key=len)
     start = next((i for i, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), len(a))
     x, y = a[start:], b[start:]
-    swapped = len(x) > 1 and x[1] + x[0] + x[2:] == y
-    if a == b or (swapped and len(a) > 2 and not x[:2].isdigit()):
+    if a == b:
         return True
-    # Level1 and level2, or side_a and side_b, are told apart on purpose.
+    # Level1 and level2, side_a and side_b, or fall and wall differ on purpose.
     differing = set(words(one)) ^ set(words(other))
-    is_deliberate = (
-        (x[:1] + y[:1]).isdigit() or y[:1].isdigit() or max(map(len, differing), default=9) < 3
-    )
-    shortest = 4 if a.isascii() else 3
-    return len(b) >= shortest and not is_deliberate and y[1:] in (x, x[1:])
+    if x[:1].isdigit() or y[0].isdigit() or max(map(len, differing), default=3) < 3:
+        return False
+    if len(x) > 1 and x[1] + x[0] + x[2:] == y:
+        return True
+    return start > 0 and len(b) >= (4 if a.isascii() else 3) and y[1:] in (x, x[1:])
 
 
 def nearest(name: str, names: Iterable[str]) -> str | None:
@@ -45,29 +42,29 @@ def mistyped_states(states: States) -> dict[Found, str]:
 def misnamed_hooks(states: States) -> Iterator[Mention]:
     index = states.flow.index
     classes = dict.fromkeys(base for cls in states.owners for base in cls.lineage)
-    used = sorted(name for name in index.mentioned if hook_of(name))
-    calls = {called(call) for call in index.calls}
+    called = [
+        node.attr
+        for node in index.attributes
+        if hook_of(node.attr) and any(class_of(v) in classes for v in states.flow.receivers(node))
+    ]
+    called += sorted(filter(hook_of, index.strings))
     for cls in classes:
         for name, method in cls.defined.items():
-            if (
-                name not in index.mentioned
-                and method.is_function
-                and not method.decorators - {"override"}
-            ):
-                if meant := _meant_hook(
-                    cls, name, [hook for hook in used if hook in calls] or used
-                ):
+            is_used = name in called or (name in index.mentioned and not hook_of(name))
+            is_plain = not method.decorators - {"override", "staticmethod", "classmethod"}
+            if method.is_function and is_plain and not is_used:
+                if meant := _meant_hook(cls, name, called):
                     yield Mention(index.place(method.node), name, meant)
 
 
-def _meant_hook(cls: Scope, name: str, used: list[str]) -> str | None:
+def _meant_hook(cls: Scope, name: str, called: list[str]) -> str | None:
     # A base class from a library may call hooks that the sources never mention.
-    if hook_of(name) and cls.foreign - {"ABC", "Protocol", "Generic", "object"}:
+    if hook_of(name) and not cls.is_plain:
         return None
-    usual = name if hook_of(name) else nearest(name, [*used, *_USUAL_HOOKS])
+    usual = name if hook_of(name) else nearest(name, [*called, *_USUAL_HOOKS])
     if not usual:
         return None
-    meant = next((hook for hook in used if hook_of(hook) == hook_of(usual)), None)
+    meant = next((hook for hook in called if hook_of(hook) == hook_of(usual)), None)
     if meant in cls.defined:
         return None
     return meant or (None if usual == name else usual)

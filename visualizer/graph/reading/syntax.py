@@ -46,7 +46,9 @@ def called(node: ast.AST | None) -> str:
 
 def literal(node: ast.AST | None) -> str | int | None:
     value = node.value if isinstance(node, ast.Constant) else None
-    return value if isinstance(value, str | int) and not isinstance(value, bool) else None
+    # Python refuses to write out a very long integer.
+    is_number = type(value) is int and value.bit_length() <= 64
+    return value if isinstance(value, str | int) and (is_number or isinstance(value, str)) else None
 
 
 def is_none(node: ast.AST | None) -> bool:

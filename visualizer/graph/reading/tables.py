@@ -5,16 +5,17 @@ from collections import defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from visualizer.errors import printable
 from visualizer.graph.reading import syntax
 from visualizer.graph.reading.labels import shorten
+from visualizer.graph.reading.leads import Lead
 from visualizer.graph.reading.narrowing import EVERY, Among
 from visualizer.graph.reading.states import Found, States
-from visualizer.graph.reading.tracing import Lead
 from visualizer.graph.reading.values import Member
 
 _SOURCES = {"source", "src", "from", "from_state", "from_", "start", "origin", "current"}
 _TARGETS = {"dest", "dst", "to", "to_state", "target", "next", "next_state", "destination"}
-_EFFECTS = {"action", "before", "after", "effect", "callback", "prepare"}
+_UNSHOWN = {"holder", "action", "before", "after", "effect", "callback", "prepare"}
 _WILDCARDS = {"*", "any", "ANY"}
 
 Cells = dict[str, ast.expr]
@@ -22,22 +23,24 @@ Cells = dict[str, ast.expr]
 
 
 class Row(NamedTuple):
+    node: ast.AST
     among: Among | None
     """None where the table has no column of states."""
     label: str
 
 
-def read_rows(states: States, leads: Iterable[Lead]) -> dict[ast.AST, Row]:
-    tables: dict[tuple[str, ...], dict[ast.AST, Cells]] = defaultdict(dict)
+def read_rows(states: States, leads: Iterable[Lead]) -> dict[Lead, Row]:
+    tables: dict[tuple[str, ...], dict[Lead, Cells]] = defaultdict(dict)
     for lead in leads:
-        if lead.taken and (cells := _cells(states, lead)):
-            tables[tuple(cells)][lead.node] = cells
+        if lead.listed and (cells := _cells(states, lead)):
+            tables[tuple(sorted(cells.keys() & _SOURCES or cells))][lead] = cells
     rows = {}
     for table in tables.values():
         column = _source_column(states, list(table.values()))
-        for node, cells in table.items():
+        for lead, cells in table.items():
             among = sources(states, cells[column]) if column else None
-            rows[node] = Row(among, label(states, {k: v for k, v in cells.items() if k != column}))
+            others = {name: cell for name, cell in cells.items() if name != column}
+            rows[lead] = Row(lead.places[0], among, label(states, others))
     return rows
 
 
@@ -45,19 +48,21 @@ def sources(states: States, node: ast.expr) -> Among:
     is_any = syntax.is_none(node) or _WILDCARDS & {syntax.literal(node), syntax.last_name(node)}
     found = None if is_any else states.meant_by(node, among=bool(states.flow.boxes(node)))
     for state in found or ():
-        state.node, state.handled = state.node or node, True
+        state.tested_at(node)
     return EVERY if found is None else Among(frozenset(found))
 
 
 def label(states: States, cells: Cells) -> str:
     found = []
-    for column, node in cells.items():
+    for node in (cell for column, cell in cells.items() if column not in _UNSHOWN):
         values = list(states.flow.values(node))
-        if len(values) == 1 and isinstance(values[0], Member):
+        if isinstance(node, ast.List | ast.Tuple):
+            found.append(label(states, {str(i): item for i, item in enumerate(node.elts)}))
+        elif len(values) == 1 and isinstance(values[0], Member):
             found.append(values[0].name.lower())
         elif isinstance(text := syntax.literal(node), str):
-            found.append(shorten(ast.Name(text)))
-        elif column != "holder" and column not in _EFFECTS and not syntax.is_none(node):
+            found.append(printable(text))
+        elif not syntax.is_none(node):
             found.append(shorten(node))
     return ", ".join(found[:2])
 
@@ -65,7 +70,7 @@ def label(states: States, cells: Cells) -> str:
 def _cells(states: States, lead: Lead) -> Cells:
     """Climbs from the target, through the displays that hold it, to its statement."""
     index = states.flow.index
-    node = lead.node
+    node = lead.places[0]
     if isinstance(call := index.parent[node], ast.Call) and call.func is node:
         node = call
     levels: list[Cells] = []
@@ -74,7 +79,7 @@ def _cells(states: States, lead: Lead) -> Cells:
         node = index.parent[node]
     found: Cells = {}
     for depth, level in enumerate(reversed(levels)):
-        found |= {f"{depth}.{k}" if k[0].isdigit() else k: cell for k, cell in level.items()}
+        found |= {f"{depth}.{k}" if k[:1].isdigit() else k: cell for k, cell in level.items()}
     return found
 
 
@@ -95,11 +100,13 @@ def _level(holder: ast.AST, node: ast.AST, keyed: bool) -> Cells | None:
             holder_cell = {"holder": function.value} if isinstance(function, ast.Attribute) else {}
             return _numbered(args, node) | named | holder_cell
         case ast.Assign([ast.Subscript() as target]):
-            keys = []
-            while isinstance(target, ast.Subscript):
-                keys, target = _spread(target.slice) + keys, target.value
-            return _numbered(keys, node)
+            return _numbered(_keys(target), node)
     return None
+
+
+def _keys(target: ast.expr) -> list[ast.expr]:
+    """`a` and `b` of `table[a][b]`."""
+    return _keys(target.value) + _spread(target.slice) if isinstance(target, ast.Subscript) else []
 
 
 def _spread(key: ast.expr) -> list[ast.expr]:
@@ -114,10 +121,10 @@ def _source_column(states: States, rows: list[Cells]) -> str | None:
     """The column that holds the most states. An event may share a state's name."""
 
     def count(column: str) -> tuple[bool, int]:
-        found = [_known(states, row[column]) for row in rows]
+        found = [_known(states, row[column]) for row in rows if column in row]
         return column in _SOURCES, len({state for known in found for state in known})
 
-    best = max(rows[0], key=count)
+    best = max((column for column in rows[0] if all(column in row for row in rows)), key=count)
     return best if any(count(best)) else None
 
 

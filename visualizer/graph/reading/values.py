@@ -92,3 +92,12 @@ def class_of(value: Value) -> Scope | None:
     if isinstance(value, Member):
         return value.enum
     return value if isinstance(value, Scope) and value.is_class else None
+
+
+def spelling(value: Value) -> str:
+    """A value's plainest name, if it has one."""
+    if isinstance(value, Constant):
+        return value.value if isinstance(value.value, str) else value.name or str(value.value)
+    if isinstance(value, Instance):
+        return value.name or value.cls.name
+    return value.name if isinstance(value, Member | Scope) else ""

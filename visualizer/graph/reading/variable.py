@@ -3,17 +3,18 @@
 import ast
 from collections import Counter
 from collections.abc import Iterator
+from itertools import islice
 
 from visualizer.graph.reading import syntax
 from visualizer.graph.reading.flow import Flow
-from visualizer.graph.reading.scopes import Scope
-from visualizer.graph.reading.values import OPAQUE, SELF, Box, Cell, Instance
+from visualizer.graph.reading.values import OPAQUE, SELF, Box, Cell, Instance, class_of
 from visualizer.names import words
 
 _IDENTIFYING = ("name", "value", "__class__", "__name__")
-_STATE_WORDS = ("state", "状態", "ステート", "상태")
+_STATE_WORDS = {"state", "状態", "ステート", "상태"}
 _LIKELY_WORDS = {"scene", "screen", "mode", "phase", "status", "stage", "current", "view", "page"}
 _LIKELY_WORDS |= {"シーン", "画面", "場面", "モード", "화면", "장면", "모드"}
+_UNSPACED = ["state", *(word for word in _STATE_WORDS | _LIKELY_WORDS if not word.isascii())]
 _OTHER_TIMES = {"next", "new", "pending", "wanted", "target", "previous", "prev", "last", "old"}
 _MAX_CANDIDATES = 6
 _MAX_STEPS = 8
@@ -90,17 +91,17 @@ def _behind(flow: Flow, cell: Cell) -> Cell | None:
 
 
 def _first_variable(flow: Flow, expression: ast.AST) -> Cell | None:
+    """The outermost part of an expression that changes: `current` in `self.current.name`."""
     nodes = [expression]
     for node in nodes:
-        cells = flow.cells(node)
-        if len(cells) == 1 and cells[0].scope and cells[0].name != SELF:
-            cell = cells[0]
-            if cell.is_local:
-                nodes += [n for n in cell.writes if not cell.is_parameter and n not in nodes]
-            elif not flow.boxes(node) and (len(cell.writes) > 1 or len(cell.values) > 1):
+        cells = [cell for cell in flow.cells(node) if cell.name != SELF]
+        if len(cells) == 1 and (cells[0].scope or _is_top(node)) and not cells[0].is_parameter:
+            (cell,) = cells
+            varies = len(cell.writes) > 1 or len(cell.values) > 1
+            if cell.is_local or (cell.is_result and len(cell.writes) == 1):
+                nodes += [write for write in cell.writes if write not in nodes][:_MAX_STEPS]
+            elif varies and not flow.boxes(node) and not _is_inside_state(flow, node):
                 return cell
-            elif cell.is_result and isinstance(node, ast.Attribute | ast.Call):
-                nodes += [n for n in cell.writes if n not in nodes]
         if isinstance(node, ast.IfExp):
             nodes += [node.body, node.orelse]
         else:
@@ -108,38 +109,50 @@ def _first_variable(flow: Flow, expression: ast.AST) -> Cell | None:
     return None
 
 
+def _is_inside_state(flow: Flow, node: ast.AST) -> bool:
+    """An attribute of what is itself one of several objects."""
+    if not isinstance(node, ast.Attribute):
+        return False
+    named = (value for value in flow.values(node.value) if isinstance(value, Instance))
+    return sum(bool(value.name) for value in named) > 1
+
+
+def _is_top(node: ast.AST) -> bool:
+    """`stack[-1]`."""
+    return isinstance(node, ast.Subscript) and isinstance(node.slice, ast.UnaryOp)
+
+
 def likelihood(cell: Cell) -> int:
     """How much a variable's name, or its values' class, sounds like a state: 0, 1 or 2."""
     name = str(cell.name)
     if _OTHER_TIMES.intersection(words(name)):
         return 0
-    kinds = [
-        value[0].name
-        for value in cell.values
-        if isinstance(value, tuple) and isinstance(value[0], Scope)
-    ]
-    kinds += [
-        base.name
-        for value in cell.values
-        if isinstance(value, Instance)
-        for base in value.cls.lineage
-    ]
-    if any(word in text.lower() for text in (name, *kinds[:4]) for word in _STATE_WORDS):
+    classes = filter(None, map(class_of, islice(cell.values, 4)))
+    texts = [name, *(base.name for cls in classes for base in cls.lineage)]
+    if any(word in _STATE_WORDS for text in texts for word in _pieces(text)):
         return 2
-    return int(bool(_LIKELY_WORDS.intersection(words(name))))
+    return int(any(word in _LIKELY_WORDS for text in texts for word in _pieces(text)))
+
+
+def _pieces(name: str) -> Iterator[str]:
+    """Japanese and Korean names have no marks between their words."""
+    yield from words(name)
+    yield from (word for word in _UNSPACED if word in name.lower().replace("statement", ""))
 
 
 def candidates(flow: Flow) -> list[Variable]:
     """The variables that are most like a state: they take several values and steer the code."""
-    uses = Counter(cell for node in _steering(flow) for cell in flow.cells(node))
-    found = [cell for cell in list(flow.all_cells.values()) if _varies(flow, cell)]
-    found = [cell for cell in found if uses[cell] or likelihood(cell) == 2]
-    found.sort(key=lambda cell: (-likelihood(cell), -uses[cell]))
-    return [Variable(flow, cell) for cell in found[:_MAX_CANDIDATES]]
+    steering = list(_steering(flow))
+    uses = Counter(cell for node in steering for cell in flow.cells(node))
+    stacks = {cell for node in steering if _is_top(node) for cell in flow.cells(node)}
+    found = [cell for cell in list(flow.all_cells.values()) if cell.scope or cell in stacks]
+    ranks = {cell: (likelihood(cell), uses[cell]) for cell in found if _varies(flow, cell)}
+    best = sorted((cell for cell in ranks if any(ranks[cell])), key=ranks.__getitem__, reverse=True)
+    return [Variable(flow, cell) for cell in best[:_MAX_CANDIDATES]]
 
 
 def _varies(flow: Flow, cell: Cell) -> bool:
-    if not cell.scope or cell.is_result or cell.name == SELF:
+    if cell.is_result or cell.name == SELF:
         return False
     named = sum(value is not OPAQUE and not isinstance(value, Box) for value in cell.values)
     inside = (flow.index.scope_of[node] is cell.scope for node in cell.writes)
