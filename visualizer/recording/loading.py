@@ -8,11 +8,12 @@ import itertools
 import random
 import sys
 from collections.abc import Sequence
+from functools import lru_cache
 from importlib.machinery import ModuleSpec
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any, NoReturn
 
-from visualizer.sources import Program
+from visualizer.sources import Program, Source
 
 _serials = itertools.count()
 
@@ -27,7 +28,7 @@ class Modules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         self._root = f"_statelab{next(_serials)}"
         self._sources = {f"{self._root}.{source.module}": source for source in program.sources}
         self._builtins = vars(builtins) | {"__import__": self._import, "input": _no_input}
-        self._random_module = _bound_to(self.random)
+        self.random_module = _bound_to(self.random)
 
     def load(self) -> ModuleType:
         sys.meta_path.insert(0, self)
@@ -51,7 +52,7 @@ class Modules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         self.loaded.append(module)
         if source := self._sources.get(module.__name__):
             vars(module).update(__file__=source.file, __builtins__=self._builtins)
-            exec(compile(source.text, source.file, "exec", dont_inherit=True), vars(module))
+            exec(_compiled(source), vars(module))
 
     def _has(self, fullname: str) -> bool:
         return any(f"{name}.".startswith(f"{fullname}.") for name in self._sources)
@@ -65,11 +66,17 @@ class Modules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         level: int = 0,
     ) -> ModuleType:
         if level == 0 and name == "random":
-            return self._random_module
+            return self.random_module
         shared = name == "lessons" or name.partition(".")[0] in sys.stdlib_module_names
         if level == 0 and not shared and self._has(f"{self._root}.{name}"):
             globals, level = {"__package__": self._root}, 1
         return builtins.__import__(name, globals, locals, fromlist, level)
+
+
+@lru_cache(maxsize=64)
+def _compiled(source: Source) -> CodeType:
+    """A search loads the same text hundreds of times."""
+    return compile(source.text, source.file, "exec", dont_inherit=True)
 
 
 def _bound_to(generator: random.Random) -> ModuleType:

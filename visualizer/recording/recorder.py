@@ -27,6 +27,8 @@ class Setup:
     watches: tuple[str, ...] = ()
     line_values: bool = True
     """Whether values are read after each line. Only the window steps by line."""
+    quiet: bool = False
+    """Whether what the controller prints is discarded."""
 
 
 class Recorder:

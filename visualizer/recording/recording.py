@@ -27,7 +27,7 @@ class Recording:
         self._distinct: dict[bytes, bytes] = {}
         self._values = bytearray()
         self._ends = array("Q", [0])
-        self._worker: Worker | None = Worker(Request.__module__)
+        self._worker: Worker | None = Worker(Request.__module__, setup.quiet)
         self._worker_tick: int | None = None
 
     @property
@@ -61,7 +61,7 @@ class Recording:
             # A coroutine cannot be copied, so the past is reached by replaying its keys.
             past = bytes(keys[:done]) if self.traces else None
             request = request._replace(setup=self.setup, past=past)
-        self._worker = self._worker or Worker(Request.__module__)
+        self._worker = self._worker or Worker(Request.__module__, self.setup.quiet)
         try:
             for tick in self._worker.ask(request):
                 self._append(tick)

@@ -29,12 +29,13 @@ class WorkerDied(Exception):
 class Worker:
     """The parent's end. `module` is run as a program, and calls `serve`."""
 
-    def __init__(self, module: str) -> None:
+    def __init__(self, module: str, quiet: bool = False) -> None:
         self._process = subprocess.Popen(
             # -P: a student's enum.py in the current folder must not hide the standard library's.
             [sys.executable, "-P", "-m", module],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL if quiet else None,
             # The order of a set must be the same in a replay.
             env=os.environ | {"PYTHONHASHSEED": "0"},
         )
