@@ -61,9 +61,9 @@ def figures(sheet: Sheet, count: int) -> list[Array]:
     shares = shapes[:, seatings].reshape(-1, nodes).T
     corner, span = frame(sheet.halves, sheet.size)
     # The frame allows for the widest node, which may not be at the side.
-    at_side = np.where(np.isin(shares.real, (0, 1)), sheet.halves.real[:, None], 0)
-    slack = sheet.halves.real.max() - at_side.max(axis=0)
-    layouts = corner - slack + stretch(shares, span + 2 * slack)
+    widths = sheet.halves.real[:, None]
+    left, right = (widths.max() - (widths * (shares.real == x)).max(axis=0) for x in (0, 1))
+    layouts = corner - left + stretch(shares, span + left + right)
     costs = Scorer(sheet).total(layouts).reshape(len(shapes), -1)
     ranks = np.argsort(np.argsort(costs, kind="stable"), kind="stable")
     # A figure's runners-up are mostly mirror images, so they yield to other figures.
