@@ -1,12 +1,13 @@
 """The usual state-machine mistakes, as the source or a run shows them."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 from visualizer.analysis.beats import Beat
 from visualizer.analysis.side import Side
 from visualizer.analysis.transitions import transitions
-from visualizer.graph.model import ANY, Graph, Place
+from visualizer.graph.model import ANY, Graph, Mention, Place
+from visualizer.names import words
 from visualizer.recording.records import Kind
 
 
@@ -19,32 +20,39 @@ class Finding:
     """Where a run shows it: keys up to this tick are enough."""
 
 
-def source_findings(graph: Graph) -> Iterator[Finding]:
-    for slip in graph.unknown:
-        hint = f" Did you mean {slip.meant}?" if slip.meant else ""
-        message = f"This transition names {slip.name}, and there is no such state.{hint}"
-        yield Finding("unknown-state", slip.place, message)
+def source_findings(graph: Graph, seen: Collection[str] = ()) -> Iterator[Finding]:
+    """`seen` are the states that some run has been in."""
+    yield from map(_unknown_state, graph.unknown)
     for slip in graph.misnamed:
         message = f"Nothing calls {slip.name}(), so it never runs. Did you mean {slip.meant}()?"
         yield Finding("misnamed-hook", slip.place, message)
     # A target that could not be read might be any state.
     if graph.initial and not graph.unresolved:
-        reached = _reachable(graph, graph.initial)
+        reached = _reachable(graph, [graph.initial, *seen])
         for state in graph.states:
             if state.name not in reached and state.place:
                 message = f"No transition leads from {graph.initial} to {state.name}. Add a way in."
                 yield Finding("unreachable-state", state.place, message)
 
 
-def _reachable(graph: Graph, first: str) -> set[str]:
-    reached = [first, ANY]
+def _unknown_state(slip: Mention, tick: int | None = None) -> Finding:
+    hint = f" Did you mean {slip.meant}?" if slip.meant else ""
+    message = f"This transition names {slip.name}, and there is no such state.{hint}"
+    return Finding("unknown-state", slip.place, message, tick)
+
+
+def _reachable(graph: Graph, first: list[str]) -> set[str]:
+    reached = [*first, ANY]
     for state in reached:
         reached += {e.target for e in graph.edges if e.source == state and e.target not in reached}
     return set(reached)
 
 
 def tick_findings(side: Side, keys: bytes | bytearray, tick: int) -> Iterator[Finding]:
-    """What shows on a tick. Only `side.turns` and tick 1 can have any."""
+    """What shows on a tick. Only `side.turns` and tick 1 can have any.
+
+    A missing enter shows only once the next tick is recorded, and every awaited hook has ended.
+    """
     if side.recording.failure and tick == side.recording.last:
         return
     if tick == 1 and side.state(1) is None:
@@ -55,6 +63,7 @@ def tick_findings(side: Side, keys: bytes | bytearray, tick: int) -> Iterator[Fi
         if beat.action == "swap":
             yield from _nested_transition(side, tick, beat)
             yield from _missing_enter(side, tick, beat)
+            yield from _unknown_entered(side, tick, beat)
         elif not beat.resumed:
             yield from _overlapping_hooks(side, tick, beat)
 
@@ -73,7 +82,7 @@ def _no_state(side: Side) -> Finding:
 def _double_transitions(side: Side, tick: int) -> Iterator[Finding]:
     swaps = [swap for swap in side.stories[tick].swaps if swap.state and swap.before]
     for first, second in zip(swaps, swaps[1:], strict=False):
-        if tick and first.update == second.update and not second.inside:
+        if tick and first.update == second.update and not (first.inside or second.inside):
             message = (
                 f"One update goes from {first.before} to {first.state}, and then on to "
                 f"{second.state}. Use elif, or return after the first transition."
@@ -94,7 +103,9 @@ def _one_tick_state(side: Side, keys: bytes | bytearray, tick: int) -> Iterator[
 
 
 def _nested_transition(side: Side, tick: int, swap: Beat) -> Iterator[Finding]:
-    if hook := swap.inside:
+    hook = swap.inside
+    # A hook that installs its own state, or clears it, is the swap itself.
+    if hook and swap.state and (hook.action, hook.state) != ("enter", swap.state):
         message = (
             f"The state changes to {swap.state} inside {hook.state}'s {hook.action} hook, so the "
             "rest of that hook runs in the wrong state. Decide in update, or queue the change."
@@ -104,16 +115,34 @@ def _nested_transition(side: Side, tick: int, swap: Beat) -> Iterator[Finding]:
 
 def _missing_enter(side: Side, tick: int, swap: Beat) -> Iterator[Finding]:
     has_hook = any(state.name == swap.state and state.has_enter for state in side.graph.states)
-    # Some machines put the enter off until their next update.
-    if not has_hook or tick == side.recording.last:
+    if not has_hook or (due := _enter_due(side, tick)) is None:
         return
-    beats = (*side.stories[tick].beats, *side.stories[tick + 1].beats)
+    beats = (beat for story in side.stories[tick : due + 1] for beat in story.beats)
     if not any(beat.action == "enter" and beat.state == swap.state for beat in beats):
         message = (
             f"{swap.state} becomes the current state here, but its enter hook is not called. "
             "Change state through the method that calls the hooks."
         )
-        yield Finding("missing-enter", _line(side, tick, swap), message, tick + 1)
+        yield Finding("missing-enter", _line(side, tick, swap), message, due)
+
+
+def _enter_due(side: Side, tick: int) -> int | None:
+    """Some machines enter on their next update, or once an awaited exit has ended."""
+    whole = len(side.stories) - bool(side.recording.failure)
+    return next((t for t in range(tick + 1, whole) if not side.awaited[t - 1]), None)
+
+
+def _unknown_entered(side: Side, tick: int, swap: Beat) -> Iterator[Finding]:
+    raw = side.recording.events(tick)[swap.index].state
+    for slip in side.graph.unknown:
+        if raw and words(raw) == words(slip.name) and _has_run(side, tick, slip.place):
+            yield _unknown_state(slip, tick)
+
+
+def _has_run(side: Side, tick: int, place: Place) -> bool:
+    """On this tick, or on the one before, for a machine that changes late."""
+    events = (*side.recording.events(max(tick - 1, 0)), *side.recording.events(tick))
+    return any(side.place(event) == place for event in events)
 
 
 def _overlapping_hooks(side: Side, tick: int, hook: Beat) -> Iterator[Finding]:

@@ -1,0 +1,61 @@
+"""Seeded key scripts: long holds, repeated taps, chords and noise."""
+
+import random
+from collections.abc import Iterator
+from itertools import count
+
+from visualizer.world.keys import BITS, parse_script
+
+KEYS = tuple(BITS.values())
+CHORDS = range(1 << len(KEYS))
+LONGEST_HOLD = 7200
+
+OPENING = parse_script(
+    "wait:5 right:20 wait:10 jump:1 wait:60 left:10 left+jump:1 left:60 wait:5 down:20 wait:10 "
+    "action:1 wait:60 jump:1 wait:15 down:5 wait:40 right+down:10 right+action:5 wait:40"
+)
+"""Plain play, which meets most states and most faults."""
+
+
+def scripts() -> Iterator[bytes]:
+    """Endless, and the same each time. Each round holds and taps for longer than the last."""
+    chance = random.Random(0)
+    for level in count():
+        ticks = min(400 << min(level, 8), LONGEST_HOLD)
+        for key in (*KEYS, 0):
+            yield _wander(chance, 500)
+            yield bytes([key]) * ticks + _wander(chance, 100)
+            yield _taps(chance, key or _chord(chance), ticks)
+        for _ in range(6 + 6 * min(level, 8)):
+            yield _wander(chance, chance.choice((200, 600, 1500)))
+            yield _taps(chance, _chord(chance), 600)
+
+
+def _chord(chance: random.Random) -> int:
+    """Mostly of a key or two, as people play."""
+    if chance.random() < 0.3:
+        return chance.choice(CHORDS)
+    return sum(chance.sample(KEYS, chance.choice((0, 1, 1, 1, 2, 2))))
+
+
+def _wander(chance: random.Random, ticks: int) -> bytes:
+    """Keys that change at random, at a tempo that differs from script to script."""
+    longest = chance.choice(((1, 2, 4), (1, 3, 12, 60), (1, 3, 12, 60), (1, 8, 60, 300)))
+    script = bytearray()
+    keys = 0
+    while len(script) < ticks:
+        keys = _chord(chance) if chance.random() < 0.6 else keys ^ chance.choice(KEYS)
+        script += bytes([keys]) * chance.randint(1, chance.choice(longest))
+    return bytes(script[:ticks])
+
+
+def _taps(chance: random.Random, tapped: int, ticks: int) -> bytes:
+    """One chord again and again, perhaps over a held one, with another at some point between."""
+    held, other = (chance.choice((0, _chord(chance))) & ~tapped for _ in range(2))
+    gap = chance.choice((1, 1, 3, 8, 20, 50, 60))
+    script = bytearray()
+    while len(script) < ticks:
+        between = bytearray([held]) * (gap + chance.randint(0, 2))
+        between[chance.randrange(len(between))] |= other
+        script += bytes([held | tapped]) + between
+    return bytes(script)

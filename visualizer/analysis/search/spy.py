@@ -1,0 +1,98 @@
+"""A player and keys that note what is asked of them, so that the rest can be left out."""
+
+from collections.abc import Callable
+from typing import Any
+
+from visualizer.world.keys import BITS, Keys, key_bit
+from visualizer.world.player import Player
+
+WIDTH = len(BITS)
+ALL_KEYS = (1 << WIDTH) - 1
+
+_RAW_KEYS = {"now": ALL_KEYS, "before": ALL_KEYS << WIDTH}
+_PLAIN = (int, float, str)
+_get = object.__getattribute__
+
+
+class Spy:
+    def __init__(self, scene: type[Player]) -> None:
+        self.asked = 0
+        """The keys asked about: this tick's, and above them the previous tick's."""
+        self.used_x = False
+        self.doubt: str | None = None
+        """What the controller touched that a situation leaves out."""
+        self._inside = False
+        self.keys = self._keys()
+        self.scene = self._scene(scene)
+
+    def around(self, function: Callable[[], Any]) -> Any:
+        """Run the controller's code. The world's own reads do not count."""
+        self._inside = True
+        try:
+            return function()
+        finally:
+            self._inside = False
+
+    def _touch(self, name: str) -> None:
+        if name == "x":
+            self.used_x = True
+        elif name == "_tick":
+            self.doubt = "the code reads the clock"
+        elif name.startswith("__") and name != "__class__":
+            self.doubt = f"the code uses the player's {name}"
+
+    def _scene(spy, scene: Any) -> type[Player]:
+        class Watched(scene):  # type: ignore[misc]
+            def __init__(self) -> None:
+                super().__init__()
+                self.keys = spy.keys()
+                # A field that was never set must look like one that was set to its first value.
+                first = {name: getattr(scene, name, None) for name in scene.FIELDS}
+                vars(self).update((k, v) for k, v in first.items() if isinstance(v, _PLAIN))
+
+            def __getattribute__(self, name: str) -> Any:
+                if spy._inside:
+                    spy._touch(name)
+                return _get(self, name)
+
+            def __setattr__(self, name: str, value: object) -> None:
+                if spy._inside:
+                    spy._touch(name)
+                    if name == "keys":
+                        spy.doubt = "the code replaces the keys"
+                super().__setattr__(name, value)
+
+            def __delattr__(self, name: str) -> None:
+                if hasattr(scene, name):
+                    spy.doubt = f"the code deletes the player's {name}"
+                super().__delattr__(name)
+
+        Watched.__name__ = scene.__name__
+        return Watched
+
+    def _keys(spy) -> type[Keys]:
+        class Watched(Keys):
+            def held(self, name: str) -> bool:
+                bit = key_bit(name)
+                spy.asked |= bit
+                return bool(_get(self, "now") & bit)
+
+            def pressed(self, name: str) -> bool:
+                bit = key_bit(name)
+                down = _get(self, "now") & bit
+                spy.asked |= bit | down << WIDTH
+                return bool(down & ~_get(self, "before"))
+
+            def __getattribute__(self, name: str) -> Any:
+                if spy._inside:
+                    spy.asked |= _RAW_KEYS.get(name, 0)
+                    spy._touch(name)
+                return _get(self, name)
+
+            def __setattr__(self, name: str, value: object) -> None:
+                if spy._inside and (name in _RAW_KEYS or name == "__class__"):
+                    spy.doubt = "the code sets the keys"
+                super().__setattr__(name, value)
+
+        Watched.__name__ = Keys.__name__
+        return Watched

@@ -1,0 +1,33 @@
+"""Work through many files at once."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from multiprocessing.pool import ThreadPool
+from typing import TypeVar
+
+from visualizer.commands.output import progress_bar
+
+Job = TypeVar("Job")
+Result = TypeVar("Result")
+
+
+def in_parallel(work: Callable[[Job], Result], jobs: Sequence[Job], doing: str) -> Iterator[Result]:
+    """The results in the order of the jobs. Each thread only waits for a worker process."""
+    # A pool's threads are daemons, so Ctrl+C does not wait for them.
+    with ThreadPool(min(_cores(), len(jobs))) as pool, progress_bar() as progress:
+        task = progress.add_task(doing, total=len(jobs))
+
+        def counted(job: Job) -> Result:
+            result = work(job)
+            progress.advance(task)
+            return result
+
+        for result in pool.imap(counted, jobs):
+            progress.stop()  # The bar would draw over what the caller prints.
+            yield result
+            progress.start()
+
+
+def _cores() -> int:
+    usable = getattr(os, "sched_getaffinity", None)
+    return len(usable(0)) if usable else os.cpu_count() or 1

@@ -1,0 +1,93 @@
+"""statelab check"""
+
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import click
+
+from visualizer.analysis.check import ERROR, Mistake, check
+from visualizer.analysis.findings import Finding
+from visualizer.commands import options
+from visualizer.commands.batch import in_parallel
+from visualizer.commands.output import BAD, FINE, FOUND, command_line, path_argument, say, say_json
+from visualizer.course.catalogue import find_lesson
+from visualizer.course.lesson import Lesson
+from visualizer.errors import InputError, choose, counted
+from visualizer.graph.model import Place
+from visualizer.world.keys import format_script
+from visualizer.world.scenes import SCENES
+
+
+@dataclass(frozen=True)
+class Checked:
+    target: str
+    files: int
+    mistakes: list[Mistake]
+
+
+@click.command()
+@click.argument("targets", nargs=-1, required=True, metavar="FILE...")
+@options.scene
+@options.as_json
+def command(targets: tuple[str, ...], scene: str | None, as_json: bool) -> None:
+    """Report the usual state-machine mistakes in each FILE, or in a lesson's sides."""
+    extra = ("--scene", choose(scene, SCENES, "scene")) if scene else ()
+    files, codes = 0, []
+    reported = set()
+    for checked in in_parallel(lambda target: _check(target, scene), targets, "Checking"):
+        files += checked.files
+        for mistake in checked.mistakes:
+            # Two controllers may share a file.
+            if (key := (mistake.finding.code, mistake.finding.place)) in reported:
+                continue
+            reported.add(key)
+            codes.append(mistake.finding.code)
+            if as_json:
+                say_json(_as_json(mistake))
+            else:
+                _print(mistake, checked.target, extra)
+    if not as_json:
+        say(_summary(files, codes))
+    sys.exit(BAD if ERROR in codes else FOUND if codes else FINE)
+
+
+def _check(target: str, scene: str | None) -> Checked:
+    try:
+        lesson = find_lesson([target], scene)
+        return Checked(target, len(lesson.programs), list(_mistakes(lesson)))
+    except (InputError, OSError) as error:
+        return Checked(target, 1, [Mistake(Finding(ERROR, Place(target, 0), str(error)))])
+
+
+def _mistakes(lesson: Lesson) -> Iterator[Mistake]:
+    for program in lesson.programs.values():
+        yield from check(program, SCENES[lesson.scene], lesson.demo)
+
+
+def _as_json(mistake: Mistake) -> dict[str, Any]:
+    finding, place = mistake.finding, mistake.finding.place
+    row = {"file": place.file, "line": place.line or None}
+    row |= {"code": finding.code, "message": finding.message}
+    if mistake.keys:
+        row |= {"keys": format_script(mistake.keys), "tick": finding.tick}
+    return row
+
+
+def _print(mistake: Mistake, target: str, extra: tuple[str, ...]) -> None:
+    finding, place = mistake.finding, mistake.finding.place
+    say(f"{place.file}:{place.line}: {finding.code}" if place.line else f"{place.file}: {ERROR}")
+    say(f"  {finding.message}")
+    if mistake.keys:
+        keys, tick = format_script(mistake.keys), str(finding.tick)
+        say(f"  Keys: {keys}")
+        see = command_line(path_argument(target), "--keys", keys, "--tick", tick, *extra)
+        say(f"  See it: {see}")
+
+
+def _summary(files: int, codes: list[str]) -> str:
+    errors = codes.count(ERROR)
+    findings = counted(len(codes) - errors, "finding") if len(codes) > errors else "no findings"
+    crashes = f", {counted(errors, 'error')}" if errors else ""
+    return f"{counted(files, 'file')} checked: {findings}{crashes}."
