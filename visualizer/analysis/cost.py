@@ -12,8 +12,9 @@ from visualizer.sources import Source
 @dataclass(frozen=True)
 class Row:
     mark: Literal[" ", "+", "-"]
-    line: int
-    """In the old version if it was removed, else in the new one."""
+    old: int
+    new: int
+    """Its line in each version; 0 where it has none."""
 
 
 @dataclass(frozen=True)
@@ -27,17 +28,20 @@ class Cost:
     functions_edited: int
     """Of those that were there before."""
     classes_edited: int
+    variable: str | None
     owners: tuple[tuple[str, int], ...]
-    """The classes that keep the variable asked about, and how many lines of code each has."""
+    """The classes that keep the variable, and how many lines of code each has."""
 
 
 def cost_of(old: Source, new: Source, variable: str | None = None) -> Cost:
     before, after = old.text.split("\n"), new.text.split("\n")
     rows: list[Row] = []
     for tag, i, j, k, m in SequenceMatcher(None, before, after, autojunk=False).get_opcodes():
-        if tag != "equal":
-            rows += [Row("-", line + 1) for line in range(i, j)]
-        rows += [Row(" " if tag == "equal" else "+", line + 1) for line in range(k, m)]
+        if tag == "equal":
+            rows += [Row(" ", line + 1, line + 1 + k - i) for line in range(i, j)]
+        else:
+            rows += [Row("-", line + 1, 0) for line in range(i, j)]
+            rows += [Row("+", 0, line + 1) for line in range(k, m)]
     was, now = dict(definitions(old)), dict(definitions(new))
     edited = [
         was[name] for name in was if name in now and ast.dump(was[name]) != ast.dump(now[name])
@@ -47,10 +51,11 @@ def cost_of(old: Source, new: Source, variable: str | None = None) -> Cost:
         old,
         new,
         tuple(rows),
-        added=sum(row.mark == "+" and bool(after[row.line - 1].strip()) for row in rows),
-        removed=sum(row.mark == "-" and bool(before[row.line - 1].strip()) for row in rows),
+        added=sum(row.mark == "+" and bool(after[row.new - 1].strip()) for row in rows),
+        removed=sum(row.mark == "-" and bool(before[row.old - 1].strip()) for row in rows),
         functions_edited=len(edited) - classes,
         classes_edited=classes,
+        variable=variable,
         owners=tuple(
             (name, sum(bool(line.strip()) for line in after[node.lineno - 1 : node.end_lineno]))
             for name, node in now.items()

@@ -59,3 +59,5 @@ size = click.option(
     help="In pixels.",
 )
 theme = click.option("--theme", type=click.Choice(["dark", "light"]), default="dark")
+tick = click.option("--tick", metavar="N", type=click.IntRange(0), help="Stop on this tick.")
+page = click.option("--page", metavar="N", type=int, help="Show this page of the lesson.")

@@ -70,7 +70,13 @@ class LessonFile(_Table, frozen=True):
     page: tuple[Page, ...] = ()
 
 
-_TABLES = {"": LessonFile, "page": Page, "hunt": Hunt, "change": Change, "patch": Patch}
+_TABLES: dict[str, type[_Table]] = {
+    "": LessonFile,
+    "page": Page,
+    "hunt": Hunt,
+    "change": Change,
+    "patch": Patch,
+}
 
 
 def read_lesson_file(folder: Path) -> LessonFile:

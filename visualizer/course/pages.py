@@ -36,6 +36,10 @@ class Slide:
 
 def resolve(lesson: Lesson, run: Run, number: int) -> Slide:
     """Pages count from 1. This puts the page's keys into the run, and records them."""
+    if not 1 <= number <= len(lesson.pages):
+        raise InputError(
+            f"There is no page {number}: this has {counted(len(lesson.pages), 'page')}."
+        )
     page = lesson.pages[number - 1]
     answer = None
     if number > 1 and (question := lesson.pages[number - 2].ask):
@@ -153,7 +157,7 @@ def _shown(lesson: Lesson, page: Page) -> dict[str, Place]:
             for source in sources
             for name, node in definitions(source)
         }
-    shown = {}
+    shown: dict[str, Place] = {}
     for name in reversed(page.show):
         choose(name, {name: None for own in places.values() for name in own}, "class or function")
         shown |= {side: own[name] for side, own in places.items() if name in own}

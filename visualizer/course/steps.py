@@ -2,7 +2,8 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
-from typing import Literal, NamedTuple
+from dataclasses import dataclass
+from typing import Literal
 
 from visualizer.analysis.side import END, Side
 from visualizer.analysis.transitions import transitions
@@ -12,7 +13,8 @@ Step = Literal["transition", "tick", "call", "line"]
 STEPS: tuple[Step, ...] = ("transition", "tick", "call", "line")
 
 
-class Cursor(NamedTuple):
+@dataclass(frozen=True, order=True)
+class Cursor:
     tick: int
     index: int = END
 

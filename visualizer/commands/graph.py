@@ -1,0 +1,62 @@
+"""statelab graph"""
+
+from pathlib import Path
+
+import click
+
+from visualizer.commands import options
+from visualizer.commands.output import complain
+from visualizer.errors import InputError
+from visualizer.files import replacing
+from visualizer.graph.formats import to_dot, to_json, to_mermaid
+from visualizer.graph.layout import lay_out
+from visualizer.graph.model import Graph
+from visualizer.graph.reading import LOOKED_FOR, read_graph
+from visualizer.sources import read_program
+
+SUFFIXES = {".mmd": "mermaid", ".mermaid": "mermaid", ".dot": "dot", ".gv": "dot"}
+
+
+@click.command()
+@click.argument("files", nargs=-1, required=True, type=click.Path(path_type=Path))
+@click.option(
+    "--format",
+    "form",
+    type=click.Choice(["json", "mermaid", "dot"]),
+    help="Default: by the suffix of -o (.mmd, .dot), else json.",
+)
+@options.size
+@click.option("-o", "output", metavar="FILE", type=click.Path(path_type=Path))
+def command(
+    files: tuple[Path, ...], form: str | None, size: tuple[int, int] | None, output: Path | None
+) -> None:
+    """Print the state graph of any Python files, without running them."""
+    if output and output.suffix == ".py":
+        raise InputError(f"-o {output} would write a diagram over Python source.")
+    graph = _read(files)
+    for place in graph.unresolved:
+        complain(f"{place.file}:{place.line}: the source does not say which state this leads to.")
+    form = form or SUFFIXES.get(output.suffix.lower() if output else "", "json")
+    if form == "json":
+        panel = size or (640, 360)
+        text = to_json(graph, lay_out(graph, *panel), panel)
+    else:
+        text = to_mermaid(graph) if form == "mermaid" else to_dot(graph)
+    data = (text.rstrip("\n") + "\n").encode(errors="backslashreplace")
+    if output:
+        with replacing(output) as file:
+            file.write(data)
+    else:
+        click.echo(data, nl=False)
+
+
+def _read(files: tuple[Path, ...]) -> Graph:
+    sources = {Path(s.file).resolve(): s for file in files for s in read_program(file).sources}
+    try:
+        graph = read_graph(list(sources.values()))
+    except SyntaxError as error:
+        problem = f"{type(error).__name__}: {error.msg}"
+        raise InputError(f"{error.filename or files[0]}:{error.lineno or 1}: {problem}") from None
+    if not graph.states:
+        raise InputError(f"No state machine found in {', '.join(map(str, files))}. {LOOKED_FOR}")
+    return graph

@@ -1,0 +1,67 @@
+"""The graph's animation. It trails the simulation in real time, and never holds it up."""
+
+from collections import deque
+from dataclasses import dataclass
+
+from visualizer.analysis.beats import Beat
+from visualizer.analysis.side import Side
+from visualizer.analysis.transitions import transitions
+from visualizer.graph.model import Edge
+
+SECONDS = {"exit": 0.16, "swap": 0.36, "enter": 0.24}
+LINGER = 0.45
+"""How long the last flashes stay, so that they can be read."""
+MOST_WAITING = 24
+
+
+@dataclass(frozen=True)
+class Flash:
+    tick: int
+    beat: Beat
+    edge: Edge | None
+    """For a swap, and for the enter of a self-loop."""
+
+
+def flashes(side: Side, tick: int) -> list[Flash]:
+    edges = {
+        next((beat for beat in taken.beats if beat.action == "swap"), taken.beats[-1]): taken.edge
+        for taken in transitions(side, tick)
+    }
+    beats = side.stories[tick].beats
+    return [Flash(tick, beat, edges.get(beat)) for beat in beats if not beat.resumed]
+
+
+class Pulses:
+    def __init__(self) -> None:
+        self._waiting: deque[Flash] = deque(maxlen=MOST_WAITING)
+        self.clear()
+
+    def clear(self) -> None:
+        self._waiting.clear()
+        self.shown: list[Flash] = []
+        """The flashes of one tick so far. The last is the one in progress."""
+        self._elapsed = 0.0
+
+    @property
+    def busy(self) -> bool:
+        return bool(self.shown or self._waiting)
+
+    @property
+    def progress(self) -> float:
+        """Of the last flash shown: 1 or more once it only lingers."""
+        return self._elapsed / SECONDS[self.shown[-1].beat.action] if self.shown else 1.0
+
+    def add(self, new: list[Flash]) -> None:
+        self._waiting += new
+
+    def update(self, seconds: float) -> None:
+        # A backlog plays faster, so that the animation stays near the present.
+        self._elapsed += seconds * max(1, len(self._waiting) / 2.5)
+        if self.progress < 1:
+            return
+        if self._waiting:
+            flash = self._waiting.popleft()
+            self.shown = [*(old for old in self.shown[-8:] if old.tick == flash.tick), flash]
+            self._elapsed = 0.0
+        elif self.shown and self._elapsed > SECONDS[self.shown[-1].beat.action] + LINGER:
+            self.shown = []

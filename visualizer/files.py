@@ -1,0 +1,38 @@
+"""Writing files without harming the ones that are there."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+from typing import BinaryIO
+
+from visualizer.errors import InputError
+
+
+def new_file(folder: Path, stem: str, suffix: str) -> Path:
+    """Create the first of stem-1, stem-2 and so on that does not exist."""
+    for number in count(1):
+        path = folder / f"{stem}-{number}{suffix}"
+        with suppress(FileExistsError):
+            path.touch(exist_ok=False)
+            break
+    return path
+
+
+@contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only once all of it is written."""
+    real = path.resolve()
+    if real.exists() and not real.is_file():
+        raise InputError(f"Cannot write {path}: it is not a plain file.")
+    draft = real.with_name(f".statelab-{os.getpid()}.part")
+    try:
+        with draft.open("wb") as file:
+            yield file
+        draft.replace(real)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror or error}.") from None
+    finally:
+        with suppress(OSError):
+            draft.unlink()

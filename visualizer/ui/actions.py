@@ -1,0 +1,83 @@
+"""The one table behind the hotkeys, the buttons and the help."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from visualizer.course.steps import Cursor
+from visualizer.ui.view import View
+
+MOVES = {
+    "LEFT": "left",
+    "RIGHT": "right",
+    "SPACE": "jump",
+    "UP": "jump",
+    "DOWN": "down",
+    "X": "action",
+}
+"""While playing. Keys go by pyglet's names, or by the character that they type."""
+
+
+@dataclass(frozen=True)
+class Action:
+    keys: tuple[str, ...]
+    cap: str
+    """The key, as shown."""
+    help: str
+    run: Callable[[View], object]
+    repeats: bool = False
+
+
+def _follow_other(view: View) -> None:
+    playback = view.room.playback
+    playback.follow((playback.followed + 1) % len(playback.run.sides))
+
+
+def _swap_stopping(view: View) -> None:
+    view.room.playback.stop_at_transitions ^= True
+
+
+def _end(view: View) -> None:
+    view.room.playback.seek(Cursor(view.room.run.last))
+
+
+# fmt: off
+ACTIONS = {
+    "play": Action(("RETURN", "ENTER", "NUM_ENTER", "P"), "Enter", "Pause or resume (also P)",
+                   lambda view: view.room.playback.toggle()),
+    "back": Action(("LEFT",), "←", "Step back, while paused",
+                   lambda view: view.room.playback.back(), repeats=True),
+    "forward": Action(("RIGHT",), "→", "Step forward, while paused",
+                      lambda view: view.room.playback.forward(), repeats=True),
+    "larger step": Action(("UP",), "↑", "Larger step: tick, transition",
+                          lambda view: view.room.playback.change_step(-1)),
+    "smaller step": Action(("DOWN",), "↓", "Smaller step: call, line",
+                           lambda view: view.room.playback.change_step(1)),
+    "home": Action(("HOME",), "Home", "Go to the start",
+                   lambda view: view.room.playback.seek(Cursor(0))),
+    "end": Action(("END",), "End", "Go to the end", _end),
+    "previous": Action(("B",), "B", "Previous transition",
+                       lambda view: view.room.playback.back("transition")),
+    "next": Action(("N",), "N", "Next transition",
+                   lambda view: view.room.playback.forward("transition")),
+    "stop": Action(("T",), "T", "Stop at every transition", _swap_stopping),
+    "difference": Action(("D",), "D", "Go to the first difference", View.go_to_difference),
+    "other": Action(("O",), "O", "Follow the other side", _follow_other),
+    "slower": Action(("-",), "−", "Slower", lambda view: view.room.playback.change_speed(-1)),
+    "faster": Action(("+", "="), "+", "Faster", lambda view: view.room.playback.change_speed(1)),
+    "restart": Action(("R",), "R", "Restart", lambda view: view.room.restart()),
+    "page up": Action(("PAGEUP",), "PgUp", "Previous page", lambda view: view.room.turn_page(-1)),
+    "page down": Action(("PAGEDOWN",), "PgDn", "Next page", lambda view: view.room.turn_page(1)),
+    "menu": Action(("M",), "M", "Lessons", lambda view: view.toggle("menu")),
+    "zoom": Action(("TAB",), "Tab", "Zoom: stage, graph, code", View.next_zoom),
+    "full screen": Action(("F",), "F", "Full screen",
+                          lambda view: view.window_jobs["full screen"]()),
+    "text": Action(("A",), "A", "Larger text", View.swap_text_size),
+    "theme": Action(("L",), "L", "Light or dark", View.swap_theme),
+    "screenshot": Action(("C",), "C", "Save a screenshot",
+                         lambda view: view.window_jobs["screenshot"]()),
+    "save": Action(("CTRL+S",), "Ctrl+S", "Save this run's keys", View.save_keys),
+    "help": Action(("H", "?"), "H", "This help", lambda view: view.toggle("help")),
+    "close": Action(("ESCAPE",), "Esc", "Close this", lambda view: view.toggle(None)),
+}
+# fmt: on
+BY_KEY = {key: action for action in ACTIONS.values() for key in action.keys}

@@ -1,0 +1,105 @@
+"""Pictures for the atlas: glyphs, icons, and the sprites by Kenney that Arcade ships."""
+
+import shutil
+import subprocess
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from functools import cache, lru_cache
+
+from PIL import Image, ImageDraw, ImageFont, ImageOps
+
+from visualizer.typeface import Face, arcade_resources, font
+
+_WIDE_FONTS = (
+    *("YuGothM.ttc", "meiryo.ttc", "msgothic.ttc", "malgun.ttf"),
+    *("Hiragino Sans GB.ttc", "AppleSDGothicNeo.ttc", "Arial Unicode.ttf"),
+)
+"""Japanese and Korean fonts of Windows and macOS. Elsewhere, fontconfig knows."""
+_found: list[str] = []
+
+
+def glyph(character: str, face: Face, size: float, shift: float) -> tuple[Image.Image, int, int]:
+    """A character's picture, and its offset from the pen on the baseline."""
+    own = _has(font(face, 16), character)
+    chosen = font(face, size) if own else _system_font(character, size) or font(face, size)
+    left, top, right, bottom = map(int, chosen.getbbox(character, anchor="ls"))
+    mask = Image.new("L", (right - left + 3, bottom - top + 2))
+    ImageDraw.Draw(mask).text((1 - left + shift, 1 - top), character, 255, chosen, anchor="ls")
+    return Image.merge("RGBa", [mask] * 4), left - 1, top - 1
+
+
+def _has(candidate: ImageFont.FreeTypeFont, character: str) -> bool:
+    missing = "\U0010fffe"
+    return character.isascii() or bytes(candidate.getmask(character)) != bytes(
+        candidate.getmask(missing)
+    )
+
+
+def _system_font(character: str, size: float) -> ImageFont.FreeTypeFont | None:
+    file = _font_file(character)
+    return _open_font(file, size) if file else None
+
+
+@cache
+def _font_file(character: str) -> str | None:
+    for file in _candidates(character):
+        if (candidate := _open_font(file, 16)) and _has(candidate, character):
+            _found.extend({file} - set(_found))
+            return file
+    return None
+
+
+def _candidates(character: str) -> Iterator[str]:
+    yield from _found
+    if matcher := shutil.which("fc-match"):
+        query = [matcher, "--format=%{file}", f"sans:charset={ord(character):x}"]
+        yield subprocess.run(query, capture_output=True, text=True, check=False).stdout
+    yield from _WIDE_FONTS
+
+
+@lru_cache(maxsize=64)
+def _open_font(file: str, size: float) -> ImageFont.FreeTypeFont | None:
+    with suppress(OSError):
+        return ImageFont.truetype(file, size, layout_engine=ImageFont.Layout.BASIC)
+    return None
+
+
+def _lines(*strokes: tuple[int, ...]) -> Callable[[ImageDraw.ImageDraw], None]:
+    def draw(pen: ImageDraw.ImageDraw) -> None:
+        for stroke in strokes:
+            pen.line(stroke, 255, 44, joint="curve")
+            pen.circle(stroke[:2], 21, 255)
+            pen.circle(stroke[-2:], 21, 255)
+
+    return draw
+
+
+def _corner(pen: ImageDraw.ImageDraw) -> None:
+    pen.rectangle((0, 0, 256, 256), 255)
+    pen.circle((256, 256), 256, 0)
+
+
+_ICONS: dict[str, Callable[[ImageDraw.ImageDraw], None]] = {
+    "arrowhead": lambda pen: pen.polygon((0, 0, 256, 128, 0, 256), 255),
+    "held": _lines((36, 140, 100, 204, 220, 56)),
+    "failed": _lines((52, 52, 204, 204), (52, 204, 204, 52)),
+    "not reached": _lines((60, 128, 196, 128)),
+    "corner": _corner,
+    "slash": lambda pen: pen.arc((-200, 0, 250, 256), -62, 62, 255, 34),
+}
+
+
+def sprite(name: str, size: int) -> Image.Image:
+    """At most `size` pixels high. Characters come in grays, to be tinted by their colour."""
+    if name in _ICONS:
+        mask = Image.new("L", (256, 256))
+        _ICONS[name](ImageDraw.Draw(mask))
+        return Image.merge("RGBa", [mask.resize((size, size), Image.Resampling.BOX)] * 4)
+    with Image.open(arcade_resources() / f"assets/images/{name}.png") as file:
+        image: Image.Image = file.convert("RGBA")
+    if name.startswith("animated_characters"):
+        gray = ImageOps.grayscale(image).point(lambda level: min(255, int(level * 1.45) + 36))
+        image = Image.merge("RGBA", [gray, gray, gray, image.getchannel("A")])
+    image = image.convert("RGBa")
+    image.thumbnail((4 * size, size), Image.Resampling.BOX)
+    return image

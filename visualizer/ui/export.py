@@ -1,0 +1,58 @@
+"""The window's own picture, drawn with no screen."""
+
+from collections.abc import Callable, Iterator
+from typing import BinaryIO
+
+import arcade
+from PIL import Image
+
+from visualizer.course.classroom import Classroom
+from visualizer.course.steps import Cursor
+from visualizer.ui.gif import shared_palette, write_gif
+from visualizer.ui.regions import scale_for
+from visualizer.ui.renderer import Renderer
+from visualizer.ui.screen import Screen
+from visualizer.ui.theme import THEMES
+from visualizer.ui.view import View
+from visualizer.world.keys import TICKS_A_SECOND
+
+TICKS_A_FRAME = 2
+SAMPLES = 8
+
+
+class Camera:
+    def __init__(self, room: Classroom, size: tuple[int, int], theme: str) -> None:
+        self._window = arcade.Window(64, 64, visible=False, antialiasing=False)
+        self._renderer = Renderer(self._window.ctx)
+        self._size = size
+        self.screen = Screen(View(room, THEMES[theme]))
+
+    def picture(self) -> Image.Image:
+        scale = scale_for(self._size, 1, self.screen.view.large_text)
+        layers = self.screen.layers(self._size[0] / scale, self._size[1] / scale)
+        self._renderer.draw(layers, self._size, scale)
+        return self._renderer.image()
+
+    def film(self, file: BinaryIO, report: Callable[[int], object]) -> None:
+        """From the start to the present moment, at true speed."""
+        end = self.screen.view.room.playback.cursor
+        write_gif(file, self._frames(end, report), shared_palette(self._samples(end)))
+
+    def _samples(self, end: Cursor) -> Iterator[Image.Image]:
+        playback = self.screen.view.room.playback
+        turns = [tick for tick in playback.side.turns if tick < end.tick]
+        for tick in [*turns[:: len(turns) // SAMPLES + 1], end.tick]:
+            playback.seek(Cursor(tick))
+            yield self.picture()
+
+    def _frames(
+        self, end: Cursor, report: Callable[[int], object]
+    ) -> Iterator[tuple[Image.Image, float]]:
+        playback = self.screen.view.room.playback
+        playback.seek(Cursor(0))
+        playback.play(end)
+        for tick in range(0, max(end.tick, 1), TICKS_A_FRAME):
+            seconds = TICKS_A_FRAME / TICKS_A_SECOND
+            yield self.picture(), seconds
+            self.screen.update(seconds)
+            report(tick)

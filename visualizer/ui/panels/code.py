@@ -1,0 +1,169 @@
+"""One side's source: scrolled to what runs, with this tick's lines marked."""
+
+from functools import partial
+from pathlib import Path
+
+from visualizer.analysis.cost import Cost
+from visualizer.analysis.moment import Moment, moment_at
+from visualizer.analysis.side import END
+from visualizer.course.narration import side_findings
+from visualizer.errors import counted
+from visualizer.typeface import text_width, wrap
+from visualizer.ui.frame import Frame, Kept
+from visualizer.ui.panels import listing as listings
+from visualizer.ui.panels.listing import Listing
+from visualizer.ui.shapes import TEXT, Layer, Rect, Target
+from visualizer.ui.theme import Theme
+
+TITLE, LINE, GUTTER = 30, 20, 46
+
+
+class CodePane:
+    def __init__(self) -> None:
+        self._top = 0
+        self._aimed: object = None
+        self._text: Kept[Layer] = Kept()
+
+    def draw(self, frame: Frame, side: int, rect: Rect, alone: bool) -> list[Layer]:
+        """`alone`: there is no room for the other side's pane."""
+        moment, theme = frame.moments[side], frame.theme
+        listing, costs = _listing(frame, side, alone)
+        head = Layer(rect, theme.panel)
+        head.targets.append(Target(rect, partial(frame.playback.follow, side), scroll=self._scroll))
+        top = _title(head, frame, side, listing, alone, bool(costs))
+        for summary in costs:
+            for line in wrap(summary, rect.width - 24, TEXT + 1):
+                head.text(rect.x + 12, top + 9, line, theme.accent, TEXT + 1)
+                top += LINE + 1
+        body = Rect(rect.x, top, rect.width, max(rect.bottom - top - 2, 0) // LINE * LINE)
+        rows = range(
+            first := self._aim(listing, int(body.height // LINE)), first + int(body.height // LINE)
+        )
+        # Rows keep their place in the file, so scrolling moves a layer and rebuilds nothing.
+        offset = (body.x, body.y - first * LINE)
+        marks = Layer(body, offset=offset)
+        _marks(marks, theme, listing, rows, moment)
+        key = (body, rows, theme, listing.lines[first : rows.stop])
+        text = self._text.get(key, lambda: _text(Layer(body, offset=offset), theme, listing, rows))
+        return [head, marks, text]
+
+    def _scroll(self, notches: float) -> None:
+        self._top -= round(notches * 3)
+
+    def _aim(self, listing: Listing, rows: int) -> int:
+        """The first row in view. It stays where it is, or is scrolled to, until the focus moves."""
+        focus, aim = (
+            listing.focus,
+            (listing.file, len(listing.lines), listing.focus, listing.pinned, rows),
+        )
+        if aim != self._aimed:
+            self._aimed = aim
+            margin = min(2, max(rows - len(focus), 0) // 2)
+            if listing.pinned:
+                self._top = focus.start
+            elif focus.start - margin < self._top or focus.stop + margin > self._top + rows:
+                self._top = max(focus.start - max(rows - len(focus), 0) * 3 // 5, focus.stop - rows)
+        self._top = max(min(self._top, len(listing.lines) - rows), 0)
+        return self._top
+
+
+def _listing(frame: Frame, side: int, alone: bool) -> tuple[Listing, list[str]]:
+    """And the counts to print above it."""
+    moment, slide, lesson = frame.moments[side], frame.room.slide, frame.room.lesson
+    if slide and slide.page.change:
+        costs, name = lesson.changes[slide.page.change], moment.side.name
+        if lesson.is_hunt and slide.page.change == "fix":
+            return listings.of_change(costs[name], "+-" if alone else "-+"[side], None), []
+        listing = listings.of_change(costs[name], "+-", slide.shown.get(name))
+        if alone:
+            return listing, [f"{other}: {_summary(cost)}" for other, cost in costs.items()]
+        return listing, [_summary(costs[name])]
+    # A side that is not followed shows all that it runs on the tick.
+    if moment is not frame.followed and moment.index != END:
+        moment = moment_at(moment.side, moment.tick)
+    return listings.of_moment(moment, slide), []
+
+
+def _summary(cost: Cost) -> str:
+    parts = [
+        f"{counted(cost.added, 'line')} added",
+        f"{counted(cost.functions_edited, 'existing function')} edited",
+        f"{cost.classes_edited} {'class' if cost.classes_edited == 1 else 'classes'} opened",
+    ]
+    owners = [f"{name} ({counted(lines, 'line')})" for name, lines in cost.owners]
+    reach = f" All of {', '.join(owners)} can touch {cost.variable}." if owners else ""
+    return f"{', '.join(parts)}.{reach}"
+
+
+def _title(
+    layer: Layer, frame: Frame, side: int, listing: Listing, alone: bool, counts: bool
+) -> float:
+    theme, rect, moment = frame.theme, layer.clip, frame.moments[side]
+    x, y, right = rect.x + 12, rect.y + 16, rect.right - 10
+    followed = side == frame.playback.followed
+    if alone:
+        other = frame.moments[1 - side].side.name
+        tab = layer.pill(right, y, f"Show {other} · O", theme.raised, theme.text, align=1, room=220)
+        layer.targets.append(Target(tab, frame.perform("other")))
+        right = tab.x - 10
+    if followed and len(frame.moments) > 1:
+        layer.icon("arrowhead", x + 5, y, 11, theme.accent)
+        x += 18
+    name = Path(listing.file).name
+    if Path(listing.file).stem != moment.side.name:
+        name = f"{moment.side.name}: {name}"
+    x += layer.text(x, y, name, theme.text, TEXT + 1, "bold", room=(right - x) * 0.6) + 14
+    slide = frame.room.slide
+    if slide and slide.page.change:
+        note = "the change" if counts else "the fault" if side == 0 and not alone else "the fix"
+        layer.text(x, y, note, theme.muted)
+    elif followed and moment.path:
+        path = list(moment.path)
+        while len(path) > 2 and text_width(" › ".join(path), TEXT) > right - x:
+            path[: 1 + (path[0] == "…")] = ["…"]
+        layer.text(x, y, " › ".join(path), theme.accent, room=right - x)
+    else:
+        layer.text(x, y, "marked: lines run on this tick", theme.muted, room=right - x)
+    return rect.y + TITLE
+
+
+def _marks(layer: Layer, theme: Theme, listing: Listing, rows: range, moment: Moment) -> None:
+    suspect = {f.place.line for f in side_findings(moment.side) if f.place.file == listing.file}
+    for row, line in enumerate(listing.lines[rows.start : rows.stop], rows.start):
+        band = Rect(4, row * LINE, layer.clip.width - 8, LINE)
+        if line.number is not None and line.number == listing.current:
+            layer.box(band, theme.bad_line if moment.failure else theme.current_line, 4)
+            layer.icon(
+                "arrowhead", 10, band.centre[1], 11, theme.bad if moment.failure else theme.accent
+            )
+        elif line.sign != " ":
+            added = line.sign == "+"
+            layer.box(band, theme.ran_line if added else theme.bad_line)
+            layer.text(
+                9,
+                band.centre[1],
+                "+" if added else "−",
+                theme.good if added else theme.bad,
+                TEXT,
+                "bold",
+                0.5,
+            )
+        elif line.number in suspect:
+            layer.box(band, theme.bad_line)
+            layer.text(9, band.centre[1], "!", theme.bad, TEXT, "bold", 0.5)
+        elif line.number in listing.ran:
+            layer.box(band, theme.ran_line)
+            layer.box(band._replace(width=4), theme.good)
+
+
+def _text(layer: Layer, theme: Theme, listing: Listing, rows: range) -> Layer:
+    gutter = GUTTER + 9 * max(len(str(len(listing.lines))) - 3, 0)
+    for row, line in enumerate(listing.lines[rows.start : rows.stop], rows.start):
+        x, y = float(gutter), (row + 0.5) * LINE
+        layer.text(gutter - 5, y, str(line.number or "···"), theme.muted, align=1)
+        for text, color in line.runs:
+            room = layer.clip.width - 2 - x
+            x += layer.text(x, y, text[:400], getattr(theme, color), TEXT, "mono", room=room)
+            if text_width(text[:400], TEXT, "mono") > room:
+                break
+    return layer

@@ -1,0 +1,78 @@
+"""The buttons along the bottom. Those that do not fit can still be clicked in the help."""
+
+from typing import NamedTuple
+
+from visualizer.course.playback import Playback
+from visualizer.typeface import text_width
+from visualizer.ui.actions import ACTIONS
+from visualizer.ui.frame import Frame
+from visualizer.ui.shapes import TEXT, Layer, Rect, Target
+from visualizer.ui.theme import ink
+
+
+class Button(NamedTuple):
+    action: str
+    label: str = ""
+    widest: str = ""
+    """The longest that its label gets, so that its neighbours stay where they are."""
+    lit: bool = False
+
+
+def buttons(playback: Playback) -> tuple[tuple[Button, ...], ...]:
+    """In groups. The last groups are the first to be left out."""
+    return (
+        (Button("play", "Pause" if playback.playing else "Play", "Pause"),),
+        (Button("page up"), Button("page down", "Page")),
+        (Button("back"), Button("forward", "Step")),
+        (Button("larger step"), Button("smaller step", f"by {playback.step}", "by transition")),
+        (Button("previous"), Button("next", "Transition")),
+        (Button("zoom", "Zoom"),),
+        (Button("slower"), Button("faster", f"{playback.speed:g}×", "0.25×", playback.speed != 1)),
+        (Button("stop", "Stop at each", lit=playback.stop_at_transitions),),
+        (Button("restart", "Restart"),),
+    )
+
+
+def draw(frame: Frame, rect: Rect) -> Layer:
+    layer = Layer(rect)
+    groups = list(buttons(frame.playback))
+    widths = [sum(button_width(b.action, b.widest or b.label) for b in group) for group in groups]
+    while sum(widths) + 4 * len(widths) > rect.width:
+        del groups[-1], widths[-1]
+    gap = min((rect.width - 4 - sum(widths)) / (len(groups) - 1), 28)
+    x = rect.x + 4
+    for group in groups:
+        for action, label, widest, lit in group:
+            button(layer, frame, x, rect.centre[1], action, label, lit)
+            x += button_width(action, widest or label)
+        x += gap
+    return layer
+
+
+def cap_width(action: str) -> float:
+    return max(text_width(ACTIONS[action].cap, TEXT, "bold") + 14, 28)
+
+
+def button_width(action: str, label: str) -> float:
+    return cap_width(action) + 3 + (text_width(label, TEXT) + 6 if label else 0)
+
+
+def button(
+    layer: Layer, frame: Frame, x: float, y: float, action: str, label: str, lit: bool = False
+) -> None:
+    """A key cap and what it does."""
+    theme = frame.theme
+    cap = Rect(x, y - 13, cap_width(action), 26)
+    layer.box(cap, theme.accent if lit else theme.raised, 6)
+    layer.text(
+        *cap.centre,
+        ACTIONS[action].cap,
+        ink(theme.accent) if lit else theme.text,
+        TEXT,
+        "bold",
+        0.5,
+    )
+    layer.text(cap.right + 6, y, label, theme.muted)
+    layer.targets.append(
+        Target(cap._replace(width=button_width(action, label)), frame.perform(action))
+    )

@@ -1,0 +1,125 @@
+"""The live graph: which picture to show, which part of it, and what is happening on it."""
+
+from dataclasses import replace
+
+from visualizer.analysis.conditions import Outcome, outcomes
+from visualizer.analysis.difference import show_value
+from visualizer.graph.layout import lay_out
+from visualizer.graph.model import Edge, Graph, State
+from visualizer.graph.picture import Picture, Point
+from visualizer.typeface import text_width
+from visualizer.ui.frame import Frame, Kept
+from visualizer.ui.panels import diagram, tags
+from visualizer.ui.shapes import TEXT, Layer, Rect
+
+STRIP = 26
+ROOMY = (620, 300)
+"""A panel larger than this magnifies a small graph."""
+
+
+class GraphPanel:
+    def __init__(self) -> None:
+        self.picture: Picture | None = None
+        self._target: tuple[str, ...] | None = None
+        self._laid_out: object = None
+        self._graph = Graph()
+        self._diagram: Kept[Layer] = Kept()
+        self._pan: Point | None = None
+        self._goal: Point = (0, 0)
+
+    @property
+    def busy(self) -> bool:
+        return self._pan is not None and self._pan != self._goal
+
+    def update(self, seconds: float) -> None:
+        if self._pan is not None:
+            share = min(seconds * 14, 1)
+            x, y = (at + (to - at) * share for at, to in zip(self._pan, self._goal, strict=True))
+            self._pan = (
+                self._goal if abs(x - self._goal[0]) + abs(y - self._goal[1]) < 2 else (x, y)
+            )
+
+    def draw(self, frame: Frame, rect: Rect) -> list[Layer]:
+        area = rect._replace(height=rect.height - STRIP)
+        graph = self._choose_graph(frame)
+        roomy = min(area.width / ROOMY[0], area.height / ROOMY[1])
+        zoom = max(roomy, 1) if len(graph.states) <= 6 else 1
+        picture = self._lay_out(graph, area.width / zoom, area.height / zoom)
+        pan = self._follow(picture, frame, area, zoom)
+        offset = (area.x - pan[0] * zoom, area.y - pan[1] * zoom)
+
+        paused = not frame.playback.playing
+        results = outcomes(frame.followed) if paused else {}
+        flashes = tags.flashes_shown(frame)
+        taken = {flash.edge for flash, reached in flashes if flash.edge and reached}
+        if paused:
+            taken |= {t.edge for t in frame.followed.transitions if t.edge}
+        state = frame.followed.state
+        key = (picture, zoom, state, results, taken, frame.theme, frame.colors)
+        still = self._diagram.get(key, lambda: diagram.draw(frame, picture, state, results, taken))
+        moving = Layer(area, offset=offset, zoom=zoom)
+        tags.draw(moving, frame, picture, flashes)
+        return [
+            _strip(frame, rect, results),
+            replace(still, clip=area, offset=offset, zoom=zoom),
+            moving,
+        ]
+
+    def _choose_graph(self, frame: Frame) -> Graph:
+        if frame.room.lesson.target != self._target:
+            self._target, self.picture, self._graph = frame.room.lesson.target, None, Graph()
+        graph = frame.followed.side.graph
+        # A save that does not compile has no graph, and the last one is still the best guess.
+        if graph.states or not frame.room.run.failed:
+            self._graph = graph
+        graph = self._graph
+        for moment in frame.moments:
+            if moment.state and all(state.name != moment.state for state in graph.states):
+                graph = replace(graph, states=(*graph.states, State(moment.state)))
+        return graph
+
+    def _lay_out(self, graph: Graph, width: float, height: float) -> Picture:
+        if self.picture is None or self._laid_out != (graph, width, height):
+            self._laid_out = (graph, width, height)
+            self.picture = lay_out(graph, width, height, self.picture)
+            self._pan = None
+        return self.picture
+
+    def _follow(self, picture: Picture, frame: Frame, area: Rect, zoom: float) -> Point:
+        """A picture larger than the panel moves when the active state nears the edge."""
+        node = next((node for node in picture.nodes if node.name == frame.followed.state), None)
+        centre = (node.x, node.y) if node else (0, 0)
+        sizes = zip(
+            (picture.width, picture.height), (area.width / zoom, area.height / zoom), strict=True
+        )
+        x, y = (
+            min(
+                max(at if self._pan and 0.25 < (to - at) / view < 0.75 else to - view / 2, 0),
+                max(whole - view, 0),
+            )
+            for at, to, (whole, view) in zip(self._goal, centre, sizes, strict=True)
+        )
+        self._goal = (x, y)
+        self._pan = self._pan or self._goal
+        return self._pan
+
+
+def _strip(frame: Frame, rect: Rect, results: dict[Edge, Outcome]) -> Layer:
+    """The lesson's watched values, and what the marks on the labels mean."""
+    layer, theme = Layer(rect, frame.theme.panel), frame.theme
+    x, y, right = rect.x + 12, rect.bottom - STRIP / 2 - 2, rect.right - 12
+    if not frame.followed.side.graph.states and not frame.room.run.failed:
+        layer.text(
+            *rect.centre, "No states yet: give Controller a state.", theme.muted, 18, align=0.5
+        )
+    for label, value in frame.followed.watched.items():
+        x += layer.text(x, y, f"{label} ", theme.muted, room=right - x)
+        x += layer.text(x, y, show_value(value), theme.name, TEXT, "bold", room=right - x) + 16
+    legend = {outcome: text_width(outcome, TEXT) + 30 for outcome in diagram.OUTCOMES}
+    if results and x + sum(legend.values()) - 10 <= right:
+        x = right - sum(legend.values()) + 10
+        for outcome, width in legend.items():
+            layer.icon(outcome, x + 7, y, 14, diagram.outcome_color(theme, outcome))
+            layer.text(x + 18, y, outcome, theme.muted)
+            x += width
+    return layer

@@ -1,0 +1,98 @@
+"""One side's stage: its scene, its keys, and the values that its conditions read."""
+
+import re
+from functools import lru_cache, partial
+
+from visualizer.analysis.difference import differing_fields, show_value
+from visualizer.analysis.moment import Moment
+from visualizer.analysis.side import END
+from visualizer.course.playback import Playback
+from visualizer.typeface import text_width
+from visualizer.ui.frame import Frame
+from visualizer.ui.panels import scenery
+from visualizer.ui.shapes import TEXT, Layer, Rect, Target, pill_width
+from visualizer.ui.theme import BLACK, WHITE, faded, ink, rgb
+from visualizer.world.keys import BITS
+
+CAPS = {"left": "←", "right": "→", "jump": "jump", "down": "down", "action": "action"}
+SHORT_CAPS = {"left": "←", "right": "→", "jump": "↑", "down": "↓", "action": "X"}
+_DOWN, _UP = rgb("#ffc94d"), rgb("#3a2c22")
+"""The keys lie on the ground, which is the same in both themes."""
+
+
+def draw(frame: Frame, number: int, rect: Rect) -> list[Layer]:
+    moment = frame.moments[number]
+    scene = Layer(rect, frame.theme.sky)
+    scene.targets.append(Target(rect, partial(frame.playback.follow, number)))
+    head, keys = Layer(rect), Layer(rect)
+    badge = scenery.draw(scene, frame, moment)
+    bottom = _readings(head, frame, moment)
+    _keys(keys, frame, moment.tick)
+    name, size = moment.state or "no state", 18
+    half = min(pill_width(name, size), rect.width - 8) / 2
+    x = min(max(badge[0], rect.x + half + 4), rect.right - half - 4)
+    fill = frame.color(moment.state) if moment.state else frame.theme.bad
+    scene.pill(x, max(badge[1], bottom + 14), name, fill, size=size, room=rect.width - 8)
+    return [scene, head, keys]
+
+
+def _readings(layer: Layer, frame: Frame, moment: Moment) -> float:
+    """Returns the y at which they end."""
+    theme, rect = frame.theme, layer.clip
+    left, right, y = rect.x + 12, rect.right - 8, rect.y + 18
+    x = left + layer.text(left, y, moment.side.name, theme.text, 18, "bold", room=right - left) + 16
+    ended = moment.index == END and len(frame.moments) > 1
+    differing = differing_fields(*(other.values for other in frame.moments)) if ended else []
+    labels = tuple(edge.label for edge in frame.followed.side.graph.edges[:60])
+    rows = 1
+    for field in dict.fromkeys((*differing[:2], *_fields_read(labels, moment.side.fields))):
+        name, value = field.rpartition(".")[2], show_value(moment.values[field])
+        # A value's room does not depend on the value, so that the row holds still.
+        width = text_width(f"{name} ", TEXT) + (58 if isinstance(moment.values[field], str) else 44)
+        if x + width > right:
+            x, y, rows = left, y + 21, rows + 1
+            if rows > (2 if rect.width > 250 else 3):
+                return y - 11
+        color = theme.bad if field in differing else theme.text
+        used = layer.text(x, y + 1, f"{name} ", color if field in differing else theme.muted)
+        layer.text(
+            x + used, y + 1, value, color, TEXT, "bold", room=min(width + 10, right - x) - used
+        )
+        x += width + 10
+    return y + 10
+
+
+@lru_cache(maxsize=8)
+def _fields_read(labels: tuple[str, ...], fields: tuple[str, ...]) -> list[str]:
+    words = set(re.findall(r"\w+", " ".join(labels)))
+    read = [field for field in fields if field.rpartition(".")[2] in words]
+    return read + [field for field in ("pose", "vx") if field in fields and len(read) < 2]
+
+
+def _keys(layer: Layer, frame: Frame, tick: int) -> None:
+    rect, playback = layer.clip, frame.playback
+    caps = CAPS if rect.width >= 285 else SHORT_CAPS
+    widths = {name: max(text_width(cap, TEXT, "bold") + 14, 28) for name, cap in caps.items()}
+    x = rect.centre[0] - (sum(widths.values()) + 4 * (len(caps) - 1)) / 2
+    for name, cap in caps.items():
+        key, bit = Rect(x, rect.bottom - 30, widths[name], 25), BITS[name]
+        down = playback.run.keys_on(tick) & bit
+        if playback.latched & bit:
+            layer.box(key.grown(3), WHITE, 8)
+        if down:
+            layer.box(key.grown(1), faded(BLACK, 0.7), 6)
+        layer.box(key, _DOWN if down else _UP, 5)
+        layer.text(
+            *key.centre, cap, ink(_DOWN if down else _UP), TEXT, "bold" if down else "sans", 0.5
+        )
+        layer.targets.append(
+            Target(key, partial(_click, playback, bit), release=partial(playback.hold, 0))
+        )
+        x = key.right + 4
+
+
+def _click(playback: Playback, key: int) -> None:
+    if playback.playing:
+        playback.hold(key)
+    else:
+        playback.latch(key)

@@ -1,0 +1,165 @@
+"""A band of states for each side, the two clocks where there are two, and marks for trouble."""
+
+from bisect import bisect_left, bisect_right
+from functools import partial
+from itertools import pairwise
+
+from visualizer.analysis.findings import tick_findings
+from visualizer.analysis.side import Side
+from visualizer.course.narration import side_findings
+from visualizer.course.playback import Playback
+from visualizer.course.steps import Cursor
+from visualizer.typeface import text_width
+from visualizer.ui.frame import Frame, Kept
+from visualizer.ui.shapes import TEXT, Layer, Rect, Target
+from visualizer.ui.theme import ink
+
+BAND, CLOCK, PAD = 23, 17, 4
+LONGEST, WITH_CLOCKS, LIVE = 1200, 300, 600
+"""Ticks in view: at most; at most where single ticks must show; while playing live."""
+
+
+class Timeline:
+    def __init__(self) -> None:
+        self._start, self._span = 0, LIVE
+        self._track = Rect(0, 0, 1, 1)
+        self._bands: Kept[Layer] = Kept()
+        self._troubled: dict[tuple[Side, int, int], bool] = {}
+
+    def height(self, frame: Frame) -> float:
+        return len(frame.moments) * BAND + 2 * CLOCK * _has_clocks(frame) + PAD
+
+    def draw(self, frame: Frame, rect: Rect) -> list[Layer]:
+        run, tick = frame.room.run, frame.followed.tick
+        names = max(text_width(side.name, TEXT) for side in run.sides)
+        indent = min(max(names, 52), 170) + 20
+        self._track = Rect(
+            rect.x + indent, rect.y + PAD / 2, rect.width - indent - 10, rect.height - PAD
+        )
+        self._follow(frame)
+        known = min(tick if frame.room.hides_future else run.last, self._start + self._span)
+        revisions = [(side, side.revision) for side in run.sides]
+        key = (
+            rect,
+            self._start,
+            self._span,
+            known,
+            revisions,
+            frame.colors,
+            frame.theme,
+            frame.room.hides_future,
+        )
+        bands = self._bands.get(key, lambda: self._draw_bands(frame, rect, known))
+
+        cursor = Layer(rect)
+        x = self._x(tick + 0.5)
+        cursor.box(Rect(x - 3, rect.y, 6, rect.height), frame.theme.window)
+        cursor.box(Rect(x - 1.5, rect.y, 3, rect.height), frame.theme.text)
+        playback = frame.playback
+        cursor.targets.append(
+            Target(rect, drag=partial(self._seek, playback), scroll=partial(self._scroll, playback))
+        )
+        return [bands, cursor]
+
+    def _follow(self, frame: Frame) -> None:
+        """The view moves in jumps, and only when the cursor leaves it."""
+        playback, tick = frame.playback, frame.followed.tick
+        length = len(playback.run.keys) + 1
+        span = length if playback.run.keys == frame.room.lesson.demo else -(-length // LIVE) * LIVE
+        self._span = min(max(span, 60), WITH_CLOCKS if _has_clocks(frame) else LONGEST)
+        if length <= self._span:
+            self._start = 0
+        elif not self._start <= tick < self._start + self._span:
+            self._start = max(tick - self._span // 2, 0)
+
+    def _x(self, tick: float) -> float:
+        return self._track.x + (tick - self._start) / self._span * self._track.width
+
+    def _seek(self, playback: Playback, x: float) -> None:
+        share = min(max((x - self._track.x) / self._track.width, 0), 0.9999)
+        playback.seek(Cursor(self._start + int(share * self._span)))
+
+    def _scroll(self, playback: Playback, notches: float) -> None:
+        playback.seek(Cursor(max(playback.cursor.tick - round(notches * self._span / 20), 0)))
+
+    def _draw_bands(self, frame: Frame, rect: Rect, known: int) -> Layer:
+        layer, track = Layer(rect), self._track
+        end = min(known + 1, self._start + self._span)
+        for number, side in enumerate(frame.room.run.sides):
+            row = Rect(track.x, track.y + number * BAND, track.width, BAND - 2)
+            layer.text(
+                rect.x + 8, row.centre[1], side.name, frame.theme.muted, room=track.x - rect.x - 16
+            )
+            layer.box(row, frame.theme.panel, 4)
+            self._draw_states(layer, frame, side, row, end)
+            if frame.room.hides_future:
+                layer.text(self._x(end) + 14, row.centre[1], "?", frame.theme.accent, TEXT, "bold")
+            for tick in self._troubles(frame, side, end):
+                self._mark(layer, frame, tick, row.centre[1], "!")
+        if _has_clocks(frame):
+            self._draw_clocks(layer, frame, end)
+        if frame.difference is not None and self._start <= frame.difference < end:
+            self._mark(layer, frame, frame.difference, track.y + BAND - 1, "≠", -1)
+        return layer
+
+    def _draw_states(self, layer: Layer, frame: Frame, side: Side, row: Rect, end: int) -> None:
+        changes = [t for t in self._turns(side, end) if side.state(t) != side.state(t - 1)]
+        for first, after in pairwise(dict.fromkeys([self._start, *changes, end])):
+            state = side.state(first)
+            band = Rect(
+                self._x(first), row.y, max(self._x(after) - self._x(first) - 1, 1), row.height
+            )
+            color = frame.color(state) if state else frame.theme.raised
+            layer.box(band, color, 4)
+            if band.width > 36:
+                layer.text(
+                    band.x + 6,
+                    band.centre[1],
+                    state or "no state",
+                    ink(color),
+                    TEXT,
+                    "bold",
+                    room=band.width - 8,
+                )
+
+    def _draw_clocks(self, layer: Layer, frame: Frame, end: int) -> None:
+        recording, theme = frame.followed.side.recording, frame.theme
+        width = max(self._track.width / self._span * 0.6, 1)
+        for row, name in enumerate(("update", "fixed")):
+            y = self._track.y + len(frame.moments) * BAND + row * CLOCK
+            layer.text(layer.clip.x + 8, y + 7, name, theme.muted)
+            for tick in range(max(self._start, 1), end):
+                if not row or recording.values(tick).fixed:
+                    mark = Rect(self._x(tick + 0.5) - width / 2, y + 2, width, CLOCK - 5)
+                    layer.box(mark, theme.name if row else theme.line)
+
+    def _turns(self, side: Side, end: int) -> list[int]:
+        return side.turns[bisect_left(side.turns, self._start) : bisect_right(side.turns, end - 1)]
+
+    def _troubles(self, frame: Frame, side: Side, end: int) -> list[int]:
+        """The ticks with a finding or a failure. Findings in the source stand at tick 0."""
+        if len(self._troubled) > 5000:
+            self._troubled.clear()
+        ticks = [0] * (self._start == 0 and bool(side_findings(side)))
+        for tick in {*self._turns(side, end), *[1] * (self._start <= 1 < end)}:
+            # A finding may depend on the tick after it, so the last tick's is not kept.
+            key = (side, side.revision, tick if tick < side.recording.last else -tick)
+            if key not in self._troubled:
+                self._troubled[key] = any(tick_findings(side, frame.room.run.keys, tick))
+            ticks += [tick] * self._troubled[key]
+        failed = side.recording.failure and self._start <= side.recording.last < end
+        return sorted(ticks) + [side.recording.last] * bool(failed)
+
+    def _mark(
+        self, layer: Layer, frame: Frame, tick: int, y: float, sign: str, lean: int = 1
+    ) -> None:
+        """Beside its tick, where the cursor does not cover it."""
+        x = min(max(self._x(tick + 0.5) + lean * 13, self._track.x + 9), self._track.right)
+        layer.dot(x, y, 11, frame.theme.window)
+        layer.dot(x, y, 9, frame.theme.bad)
+        layer.text(x, y, sign, ink(frame.theme.bad), TEXT, "bold", 0.5)
+
+
+def _has_clocks(frame: Frame) -> bool:
+    recording = frame.followed.side.recording
+    return recording.last >= 2 and recording.values(2).fixed

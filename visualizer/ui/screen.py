@@ -1,0 +1,125 @@
+"""The whole window as layers, and the mouse on them."""
+
+import math
+from functools import partial
+
+from visualizer.analysis.moment import alongside, moment_at
+from visualizer.ui.actions import ACTIONS
+from visualizer.ui.frame import Frame, Kept
+from visualizer.ui.keyboard import Keyboard
+from visualizer.ui.palette import Palette
+from visualizer.ui.panels import caption, controls, header, overlays, stage
+from visualizer.ui.panels.code import CodePane
+from visualizer.ui.panels.graph import GraphPanel
+from visualizer.ui.panels.timeline import Timeline
+from visualizer.ui.regions import Regions, arrange
+from visualizer.ui.shapes import Layer, Rect, Sprite, Target
+from visualizer.ui.theme import Theme
+from visualizer.ui.view import View
+
+CORNER = 9
+
+
+class Screen:
+    def __init__(self, view: View) -> None:
+        self.view = view
+        self.keyboard = Keyboard(view)
+        self.graph = GraphPanel()
+        self._panes = (CodePane(), CodePane())
+        self._timeline = Timeline()
+        self._palette = Palette()
+        self._corners: Kept[Layer] = Kept()
+        self._controls: Kept[Layer] = Kept()
+        self._caption_height: Kept[float] = Kept()
+        self._layers: list[Layer] = []
+        self._pressed: Target | None = None
+
+    @property
+    def busy(self) -> bool:
+        """Whether the next frame may differ from this one, with no input."""
+        return self.view.room.busy or self.keyboard.busy or self.graph.busy
+
+    def update(self, seconds: float) -> None:
+        self.keyboard.update(seconds)
+        self.view.room.update(seconds)
+        self.graph.update(seconds)
+
+    def layers(self, width: float, height: float) -> list[Layer]:
+        frame, whole = self._frame(), Rect(0, 0, width, height)
+        room, theme = frame.room, frame.theme
+        words = self._caption_height.get(
+            (room.lesson, width), lambda: caption.height(room.lesson, width)
+        )
+        regions = arrange(whole, len(frame.moments), room.zoom, words, self._timeline.height(frame))
+        layers = [Layer(whole, theme.window), header.draw(frame, regions.header)]
+        for number, rect in enumerate(regions.stages):
+            layers += stage.draw(frame, number, rect)
+        if regions.graph:
+            layers += self.graph.draw(frame, regions.graph)
+        alone = len(regions.code) < len(frame.moments)
+        for number, rect in enumerate(regions.code):
+            side = frame.playback.followed if alone else number
+            layers += self._panes[side].draw(frame, side, rect, alone)
+        self._layers = [
+            *layers,
+            self._corners.get((regions, theme), lambda: _corners(whole, regions, theme)),
+            caption.draw(frame, regions.caption),
+            *self._timeline.draw(frame, regions.timeline),
+            self._controls.get(
+                (regions.controls, theme, controls.buttons(frame.playback)),
+                lambda: controls.draw(frame, regions.controls),
+            ),
+            overlays.draw(frame, whole),
+        ]
+        return self._layers
+
+    def press(self, x: float, y: float) -> None:
+        self._pressed = next((t for t in self._targets(x, y) if t.press or t.drag), None)
+        if self._pressed and self._pressed.press:
+            self._pressed.press()
+        self.drag(x)
+
+    def drag(self, x: float) -> None:
+        if self._pressed and self._pressed.drag:
+            self._pressed.drag(x)
+
+    def release(self) -> None:
+        if self._pressed and self._pressed.release:
+            self._pressed.release()
+        self._pressed = None
+
+    def scroll(self, x: float, y: float, notches: float) -> None:
+        if scroll := next((target.scroll for target in self._targets(x, y) if target.scroll), None):
+            scroll(notches)
+
+    def _targets(self, x: float, y: float) -> list[Target]:
+        """Topmost first."""
+        return [t for layer in self._layers for t in layer.targets if t.rect.holds(x, y)][::-1]
+
+    def _frame(self) -> Frame:
+        playback = self.view.room.playback
+        followed = moment_at(playback.side, playback.cursor.tick, playback.cursor.index)
+        moments = tuple(
+            followed if side is playback.side else alongside(side, followed)
+            for side in playback.run.sides
+        )
+        return Frame(
+            self.view,
+            moments,
+            self._palette.colors(playback.run),
+            lambda name: partial(self.keyboard.perform, ACTIONS[name]),
+        )
+
+
+def _corners(whole: Rect, regions: Regions, theme: Theme) -> Layer:
+    """Panels are cleared as rectangles, and rounded off afterwards."""
+    layer = Layer(whole)
+    for panel in regions.panels:
+        left, right = panel.x, panel.right - CORNER
+        top, bottom = panel.y, panel.bottom - CORNER
+        for turn, (x, y) in enumerate(((left, top), (right, top), (right, bottom), (left, bottom))):
+            rect = Rect(x, y, CORNER, CORNER)
+            layer.shapes.append(
+                Sprite("corner", rect, theme.window, turn * math.pi / 2, smooth=False)
+            )
+    return layer

@@ -1,0 +1,154 @@
+"""What panels draw with: plain values, in points from the top left. A point is a pixel at 720p."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from visualizer.errors import printable
+from visualizer.graph.picture import Point
+from visualizer.typeface import Face, shorten, text_width
+from visualizer.ui.theme import Color, ink
+
+TEXT = 16
+"""The smallest size of text: anything less is lost at the back of the room."""
+
+
+class Rect(NamedTuple):
+    x: float
+    y: float
+    width: float
+    height: float
+
+    @property
+    def right(self) -> float:
+        return self.x + self.width
+
+    @property
+    def bottom(self) -> float:
+        return self.y + self.height
+
+    @property
+    def centre(self) -> Point:
+        return (self.x + self.width / 2, self.y + self.height / 2)
+
+    def grown(self, by: float) -> "Rect":
+        return Rect(self.x - by, self.y - by, self.width + 2 * by, self.height + 2 * by)
+
+    def holds(self, x: float, y: float) -> bool:
+        return self.x <= x < self.right and self.y <= y < self.bottom
+
+
+def around(x: float, y: float, width: float, height: float) -> Rect:
+    return Rect(x - width / 2, y - height / 2, width, height)
+
+
+class Box(NamedTuple):
+    rect: Rect
+    color: Color
+    radius: float = 0
+    outline: float = 0
+    """Its width; 0 fills the box."""
+
+
+class Stroke(NamedTuple):
+    points: tuple[Point, ...]
+    color: Color
+    width: float
+
+
+class Text(NamedTuple):
+    x: float
+    y: float
+    """Of the middle of a capital letter."""
+    text: str
+    color: Color
+    size: float
+    face: Face
+
+
+class Sprite(NamedTuple):
+    name: str
+    rect: Rect
+    color: Color
+    angle: float = 0
+    """Clockwise, in radians."""
+    mirrored: bool = False
+    smooth: bool = True
+    """False snaps it to whole pixels, so that tiles meet."""
+
+
+Shape = Box | Stroke | Text | Sprite
+
+
+class Target(NamedTuple):
+    """Somewhere to click."""
+
+    rect: Rect
+    press: Callable[[], object] | None = None
+    drag: Callable[[float], object] | None = None
+    """Given the pointer's x, on the press and as it moves."""
+    release: Callable[[], object] | None = None
+    scroll: Callable[[float], object] | None = None
+
+
+@dataclass
+class Layer:
+    """Shapes, moved by `offset`, magnified by `zoom` and cut off at `clip`."""
+
+    clip: Rect
+    background: Color | None = None
+    offset: Point = (0, 0)
+    zoom: float = 1
+    shapes: list[Shape] = field(default_factory=list)
+    targets: list[Target] = field(default_factory=list)
+
+    def box(self, rect: Rect, color: Color, radius: float = 0, outline: float = 0) -> None:
+        self.shapes.append(Box(rect, color, radius, outline))
+
+    def dot(self, x: float, y: float, radius: float, color: Color) -> None:
+        self.box(around(x, y, 2 * radius, 2 * radius), color, radius)
+
+    def icon(
+        self, name: str, x: float, y: float, size: float, color: Color, angle: float = 0
+    ) -> None:
+        self.shapes.append(Sprite(name, around(x, y, size, size), color, angle))
+
+    def text(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        color: Color,
+        size: float = TEXT,
+        face: Face = "sans",
+        align: float = 0,
+        room: float = 4000,
+    ) -> float:
+        """`align` is 0 for left, 0.5 for centre, 1 for right. Returns the width."""
+        text = shorten(text if text.isprintable() else printable(text), room, size, face)
+        width = text_width(text, size, face)
+        if text and room >= size:
+            self.shapes.append(Text(x - width * align, y, text, color, size, face))
+        return width
+
+    def pill(
+        self,
+        x: float,
+        y: float,
+        text: str,
+        fill: Color,
+        color: Color | None = None,
+        align: float = 0.5,
+        size: float = TEXT,
+        room: float = 400,
+    ) -> Rect:
+        text = shorten(text, room - size * 1.1, size, "bold")
+        width, height = pill_width(text, size), round(size * 1.4)
+        rect = Rect(x - width * align, y - height / 2, width, height)
+        self.box(rect, fill, height / 2)
+        self.text(*rect.centre, text, color or ink(fill), size, "bold", 0.5)
+        return rect
+
+
+def pill_width(text: str, size: float = TEXT) -> float:
+    return text_width(text, size, "bold") + size * 1.1

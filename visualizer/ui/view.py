@@ -1,0 +1,66 @@
+"""How the window is set, apart from the lesson: theme, text size, overlay."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Literal
+
+from visualizer.course.catalogue import shipped
+from visualizer.course.classroom import Classroom
+from visualizer.course.lesson_file import ZOOMS
+from visualizer.course.steps import Cursor
+from visualizer.ui.theme import DARK, LIGHT, Theme
+
+Overlay = Literal["help", "menu"]
+
+
+@dataclass
+class View:
+    room: Classroom
+    theme: Theme = DARK
+    large_text: bool = False
+    overlay: Overlay | None = None
+    chosen: int = 0
+    """The menu's entry."""
+    window_jobs: dict[str, Callable[[], object]] = field(default_factory=dict)
+    """What only a real window can do."""
+
+    def swap_theme(self) -> None:
+        self.theme = LIGHT if self.theme is DARK else DARK
+
+    def swap_text_size(self) -> None:
+        self.large_text = not self.large_text
+
+    def next_zoom(self) -> None:
+        order = (None, *ZOOMS)
+        self.room.zoom = order[(order.index(self.room.zoom) + 1) % len(order)]
+
+    def go_to_difference(self) -> None:
+        if (tick := self.room.run.difference) is None:
+            self.room.tell("The sides have not differed so far.")
+        else:
+            self.room.playback.seek(Cursor(tick))
+
+    def save_keys(self) -> None:
+        try:
+            self.room.tell(f"Saved the keys as {self.room.save_keys()}. Replay them with --keys.")
+        except OSError as error:
+            self.room.tell(f"Could not save the keys: {error.strerror}.")
+
+    def toggle(self, overlay: Overlay | None) -> None:
+        self.overlay = None if self.overlay == overlay else overlay
+        if self.overlay:
+            self.room.playback.pause()
+        targets = list(self.menu())
+        self.chosen = targets.index(self.room.lesson.target)
+
+    def menu(self) -> dict[tuple[str, ...], str]:
+        """Titles by target: the course, and whatever else the command line opened."""
+        entries: dict[tuple[str, ...], str] = {(e.id,): e.file.title for e in shipped().values()}
+        return {**entries, self.room.home.target: self.room.home.title}
+
+    def choose(self, by: int) -> None:
+        self.chosen = (self.chosen + by) % len(self.menu())
+
+    def open(self, entry: int) -> None:
+        self.overlay = None
+        self.room.open(list(self.menu())[entry])

@@ -1,0 +1,148 @@
+"""The real window: it passes input to the screen, and shows its layers when they change."""
+
+from pathlib import Path
+
+import arcade
+import pyglet
+from pyglet.window import key, mouse
+
+from visualizer.course.classroom import Classroom
+from visualizer.files import new_file
+from visualizer.ui.regions import scale_for
+from visualizer.ui.renderer import Renderer
+from visualizer.ui.screen import Screen
+from visualizer.ui.theme import THEMES
+from visualizer.ui.view import View
+
+BUSY, IDLE = 1 / 60, 1 / 10
+"""Seconds between frames. An idle window only looks for saved files."""
+
+
+class Window(arcade.Window):
+    def __init__(self, room: Classroom, size: tuple[int, int] | None, theme: str) -> None:
+        self.view = View(room, THEMES[theme])
+        self.view.window_jobs = {
+            "full screen": self._swap_full_screen,
+            "screenshot": self._screenshot,
+        }
+        self.panels = Screen(self.view)
+        self._stale = self._exposed = True
+        self._interval = BUSY
+        self._points = 1.0
+        # Multisampling is slow without a graphics card, and the shader smooths edges itself.
+        super().__init__(
+            *(size or _first_size()), "statelab", resizable=True, antialiasing=False, vsync=True
+        )
+        self.set_minimum_size(640, 360)
+        self.renderer = Renderer(self.ctx)
+
+    def _dispatch_frame(self, delta_time: float) -> None:
+        """In place of Arcade's, which catches up after a stall, and draws what has not changed."""
+        run, notice = self.view.room.run, self.view.room.notice
+        busy = self.panels.busy
+        self.panels.update(delta_time)
+        if busy or self._stale or (run, notice) != (self.view.room.run, self.view.room.notice):
+            self.show()
+        self._pace(BUSY if self.panels.busy else IDLE)
+
+    def show(self) -> None:
+        self.switch_to()
+        if self._render() or self._exposed:
+            self.renderer.present()
+            self.flip()
+        self._stale = self._exposed = False
+
+    def _render(self) -> bool:
+        width, height = size = self.get_framebuffer_size()
+        if not width or not height:  # Minimised.
+            return False
+        scale = scale_for(size, self.get_pixel_ratio(), self.view.large_text)
+        self._points = width / max(self.get_size()[0], 1) / scale
+        return self.renderer.draw(self.panels.layers(width / scale, height / scale), size, scale)
+
+    def _pace(self, interval: float) -> None:
+        if interval != self._interval:
+            self._interval = interval
+            self.set_update_rate(interval)
+
+    def _touch(self) -> None:
+        self._stale = True
+        self._pace(BUSY)
+
+    def on_key_press(self, symbol: int, modifiers: int) -> None:
+        name = key.symbol_string(symbol)
+        if modifiers & key.MOD_ACCEL and name not in _ARROWS:
+            name = f"CTRL+{name}"
+        if not modifiers & key.MOD_ALT:
+            self.panels.keyboard.press(name)
+        self._touch()
+
+    def on_key_release(self, symbol: int, modifiers: int) -> None:
+        self.panels.keyboard.release(key.symbol_string(symbol))
+
+    def on_text(self, text: str) -> None:
+        """Punctuation goes by what it types, since its key differs from layout to layout."""
+        if not text.isalnum():
+            self.panels.keyboard.press(text)
+            self._touch()
+
+    def on_deactivate(self) -> None:
+        self.panels.keyboard.release_all()
+        self.panels.release()
+        # On X11, pyglet would take the next press of a key that is down now for a repeat.
+        getattr(self, "pressed_keys", set()).clear()
+
+    def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
+        if button == mouse.LEFT:
+            self.panels.press(*self._in_points(x, y))
+            self._touch()
+
+    def on_mouse_drag(self, x: int, y: int, dx: int, dy: int, buttons: int, modifiers: int) -> None:
+        self.panels.drag(self._in_points(x, y)[0])
+        self._touch()
+
+    def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
+        self.panels.release()
+
+    def on_mouse_scroll(self, x: int, y: int, scroll_x: float, scroll_y: float) -> None:
+        self.panels.scroll(*self._in_points(x, y), scroll_y)
+        self._touch()
+
+    def on_resize(self, width: int, height: int) -> None:
+        self.on_expose()
+
+    def on_expose(self) -> None:
+        self._stale = self._exposed = True
+
+    def _in_points(self, x: float, y: float) -> tuple[float, float]:
+        return x * self._points, (self.get_size()[1] - y) * self._points
+
+    def _swap_full_screen(self) -> None:
+        x, y = self.get_location()
+        width, height = self.get_framebuffer_size()
+        x, y = x + width // 2, y + height // 2
+        screens = self.display.get_screens()
+        under = (s for s in screens if 0 <= x - s.x < s.width and 0 <= y - s.y < s.height)
+        self.set_fullscreen(not self.fullscreen, next(under, self.screen))
+        self.on_deactivate()  # The window is made anew, and the key's release may be lost.
+        self.on_expose()
+
+    def _screenshot(self) -> None:
+        self.view.room.notice = None
+        self._render()
+        self.on_expose()
+        try:
+            path = new_file(Path(), "statelab", ".png")
+            self.renderer.image().save(path)
+            self.view.room.tell(f"Saved {path}.")
+        except OSError as error:
+            self.view.room.tell(f"Could not save the screenshot: {error.strerror}.")
+
+
+_ARROWS = ("LEFT", "RIGHT", "UP", "DOWN")
+
+
+def _first_size() -> tuple[int, int]:
+    screen = pyglet.display.get_display().get_default_screen()
+    ratio = screen.get_scale()
+    return min(1280, int(screen.width / ratio)), min(720, int(screen.height / ratio) - 48)
