@@ -105,6 +105,12 @@ class Manager:
         self.states[type(state)] = state
         state.initialize(self)
 
+    def dispose(self) -> None:
+        for change in self.queue:
+            change.steps.close()
+        for state in self.states.values():
+            state.dispose()
+
     def on_change(
         self, previous: Kind | None, current: Kind
     ) -> None:
@@ -130,12 +136,6 @@ class Manager:
             change.steps.send(None)
         except StopIteration:
             self.queue.remove(change)
-
-    def dispose(self) -> None:
-        for change in self.queue:
-            change.steps.close()
-        for state in self.states.values():
-            state.dispose()
 
 
 class Controller:

@@ -11,16 +11,17 @@ DEAD_ZONE = 0.1
 class Controls:
     def __init__(self, player: Player) -> None:
         self.player = player
-        self.move = 0
+        self.steering = 0
         self.jump = False
 
     def landed(self) -> bool:
-        return self.player.grounded and self.player.vy <= 0
+        rising = self.jump or self.player.vy > 0
+        return self.player.grounded and not rising
 
     def read(self) -> None:
         keys = self.player.keys
         tilted = abs(keys.axis) > DEAD_ZONE
-        self.move = keys.axis if tilted else 0
+        self.steering = keys.axis if tilted else 0
         if keys.pressed("jump") and self.landed():
             self.jump = True
 
@@ -34,7 +35,7 @@ class PlayerState(BaseState):
         self.player = controls.player
 
     def fixed_update(self) -> None:
-        self.player.vx = SPEED * self.controls.move
+        self.player.vx = SPEED * self.controls.steering
 
 
 class Idle(PlayerState):
@@ -45,7 +46,7 @@ class Idle(PlayerState):
     def update(self) -> None:
         if self.controls.jump:
             self.machine.change_state(Jump)
-        elif self.controls.move:
+        elif self.controls.steering:
             self.machine.change_state(Walk)
 
 
@@ -59,7 +60,7 @@ class Walk(PlayerState):
     def update(self) -> None:
         if self.controls.jump:
             self.machine.change_state(Jump)
-        elif not self.controls.move:
+        elif not self.controls.steering:
             self.machine.change_state(Idle)
 
     def exit(self) -> None:
@@ -73,10 +74,8 @@ class Jump(PlayerState):
         self.player.color = "red"
 
     def update(self) -> None:
-        if self.controls.jump:
-            return
         if self.controls.landed():
-            if self.controls.move:
+            if self.controls.steering:
                 self.machine.change_state(Walk)
             else:
                 self.machine.change_state(Idle)

@@ -17,45 +17,48 @@ class State(Enum):
 class Controller:
     def __init__(self, player: Player) -> None:
         self.player = player
-        self.move = 0
+        self.steering = 0
         self.jump = False
         self.become(State.IDLE, "gray")
 
     def fixed_update(self) -> None:
         match self.state:
             case State.WALK:
-                self.player.vx = SPEED * self.move
+                self.player.vx = SPEED * self.steering
             case State.JUMP:
-                self.player.vx = SPEED * self.move
+                self.player.vx = SPEED * self.steering
                 if self.jump:
                     self.jump = False
                     self.player.jump()
 
     def update(self) -> None:
-        player, keys = self.player, self.player.keys
-        landed = player.grounded and player.vy <= 0
+        keys = self.player.keys
         tilted = abs(keys.axis) > DEAD_ZONE
-        self.move = keys.axis if tilted else 0
-        if keys.pressed("jump") and landed:
+        self.steering = keys.axis if tilted else 0
+        if keys.pressed("jump") and self.landed():
             self.jump = True
 
         match self.state:
             case State.IDLE:
                 if self.jump:
                     self.become(State.JUMP, "red")
-                elif self.move:
+                elif self.steering:
                     self.become(State.WALK, "blue")
             case State.WALK:
                 if self.jump:
                     self.become(State.JUMP, "red")
-                elif not self.move:
+                elif not self.steering:
                     self.become(State.IDLE, "gray")
             case State.JUMP:
-                if landed and not self.jump:
-                    if self.move:
+                if self.landed():
+                    if self.steering:
                         self.become(State.WALK, "blue")
                     else:
                         self.become(State.IDLE, "gray")
+
+    def landed(self) -> bool:
+        rising = self.jump or self.player.vy > 0
+        return self.player.grounded and not rising
 
     def become(self, state: State, color: str) -> None:
         self.state = state

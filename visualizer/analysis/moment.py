@@ -6,7 +6,7 @@ from visualizer.analysis.beats import Awaited, Beat
 from visualizer.analysis.side import END, Side
 from visualizer.analysis.transitions import Transition, transitions
 from visualizer.graph.model import Place
-from visualizer.recording.records import Event, Failure, Kind, Value
+from visualizer.recording.records import ON_A_LINE, Event, Failure, Kind, Value
 
 
 @dataclass(frozen=True)
@@ -20,7 +20,7 @@ class Moment:
     line: Place | None
     """About to run, or the swap that has just run. None at the end of a tick."""
     ran: dict[str | None, set[Place]]
-    """The lines reached on this tick so far, by the state that was current at the time."""
+    """The lines reached on this tick so far, by the state that was current or that owns them."""
     unfinished: frozenset[Place]
     """The current line, and those that called it."""
     path: tuple[str, ...]
@@ -52,18 +52,19 @@ def moment_at(side: Side, tick: int, index: int = END) -> Moment:
     lines: list[Place] = []
     deepest, depth = None, 0
     for at, event in enumerate(events):
-        if event.kind is Kind.LINE:
-            lines[-1] = side.place(event)
-            ran.setdefault(state, set()).add(lines[-1])
-            if len(lines) >= depth:
-                deepest, depth = lines[-1], len(lines)
-        elif event.kind is Kind.CHANGE:
-            state = side.naming.name(event.state)
-        elif event.kind in (Kind.CALL, Kind.RESUME):
+        if event.kind in (Kind.CALL, Kind.RESUME):
             calls.append(at)
             lines.append(side.place(event))
-        else:
+        elif event.kind in (Kind.RETURN, Kind.SUSPEND):
             del calls[-1], lines[-1]
+        elif event.kind is Kind.CHANGE:
+            state = side.naming.name(event.state)
+        if event.kind in ON_A_LINE:
+            lines[-1] = side.place(event)
+            for runner in {state, side.naming.name(events[calls[-1]].state) or state}:
+                ran.setdefault(runner, set()).add(lines[-1])
+            if len(lines) >= depth:
+                deepest, depth = lines[-1], len(lines)
 
     inside = index != END and bool(events)
     beat = next((beats[at] for at in (index, *reversed(calls)) if at in beats), None)
@@ -109,7 +110,7 @@ def _path(side: Side, calls: list[Event]) -> tuple[str, ...]:
     for owner, call in zip(owners[first:], calls[first:], strict=True):
         scope, _, function = call.function.rpartition(".")
         if owner is None:
-            path.append(function if path else call.function)
+            path.append(function if any(owners) else call.function)
         elif side.naming.name(scope) == owner:
             path.append(f"{owner}.{function}")
         else:

@@ -47,16 +47,20 @@ def transitions(side: Side, tick: int) -> list[Transition]:
 
 
 def _edge_taken(side: Side, tick: int, beat: Beat) -> Edge | None:
-    """Of parallel edges, the one whose statement ran last."""
-    edges = side.edges(beat.before, beat.state) if beat.before else []
-    if len(edges) > 1:
-        sites = {edge.site: edge for edge in edges}
-        for earlier in range(tick, max(tick - LOOK_BACK, -1), -1):
-            upto = beat.index if earlier == tick else END
-            for event in reversed(side.recording.events(earlier)[:upto]):
-                if event.kind is Kind.LINE and (edge := sites.get(side.place(event))):
-                    return edge
-    return edges[0] if edges else None
+    """The edge whose statement ran last. In a double transition, it is one of the state before."""
+    if not beat.before:
+        return None
+    own = side.edges(beat.before, beat.state)
+    sites = {edge.site: edge for edge in own}
+    stray = {edge.site: edge for edge in side.graph.edges if edge.target == beat.state}
+    for earlier in range(tick, max(tick - LOOK_BACK, -1), -1):
+        upto, among = (beat.index, stray | sites) if earlier == tick else (END, sites)
+        for event in reversed(side.recording.events(earlier)[:upto]):
+            if event.kind is Kind.LINE and (edge := among.get(side.place(event))):
+                return edge
+        if len(own) < 2:
+            break
+    return own[0] if own else None
 
 
 def _condition(side: Side, tick: int, edge: Edge | None, among: range) -> int | None:

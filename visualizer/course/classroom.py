@@ -86,6 +86,7 @@ class Classroom:
         self.run.use_keys(self.lesson.demo if self._script is None else self._script)
         self.playback.seek(Cursor(0))
         self.playback.play()
+        self.playback.improvised = False
         self.playback.looping = self._script is None
 
     def open(self, target: tuple[str, ...]) -> None:
@@ -135,6 +136,7 @@ class Classroom:
         slide = resolve(self.lesson, self.run, number)
         self.page, self._slide, self.zoom = number, slide, slide.page.zoom
         playback.follow(slide.followed)
+        playback.improvised = False
         here = playback.cursor if self.run.keys.startswith(keys) else Cursor(0)
         if not play or (here.tick == slide.cursor.tick and here >= slide.cursor):
             playback.seek(slide.cursor)

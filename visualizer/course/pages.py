@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
+from pathlib import Path
 
 from visualizer.analysis.cost import definitions
 from visualizer.analysis.run import Run
@@ -79,7 +80,9 @@ def _moment(lesson: Lesson, run: Run, number: int) -> tuple[Cursor, int]:
         followed = list(lesson.programs).index(page.side) if page.side else lesson.followed
         with about(f"{lesson.file}: page {number}, at"):
             cursor = _find(page, run, run.sides[followed])
-    if page.after:
+    if page.ask:
+        cursor = Cursor(cursor.tick)
+    if page.after is not None:
         cursor = Cursor(cursor.tick + page.after)
         if not 0 <= cursor.tick <= run.last:
             raise InputError(f"{lesson.file}: page {number}, after: The keys have no such tick.")
@@ -156,10 +159,12 @@ def _shown(lesson: Lesson, page: Page) -> dict[str, Place]:
             name: Place(source.file, node.lineno)
             for source in sources
             for name, node in definitions(source)
-        }
+        } | {Path(source.file).name: Place(source.file, 1) for source in sources}
     shown: dict[str, Place] = {}
     for name in reversed(page.show):
-        choose(name, {name: None for own in places.values() for name in own}, "class or function")
+        choose(
+            name, {name: None for own in places.values() for name in own}, "class, function or file"
+        )
         shown |= {side: own[name] for side, own in places.items() if name in own}
     return shown
 
@@ -170,7 +175,7 @@ def _answer(question: str, side: Side, tick: int) -> str:
         return f"{hooks[0].state}.{hooks[0].action}" if hooks else "No hook runs"
     if question == "enters":
         entered = [str(hook.state) for hook in hooks if hook.action == "enter"]
-        return f"{len(entered)} ({', '.join(entered)})" if entered else "None"
+        return f"{len(entered)} ({', '.join(entered)})" if entered else "0"
     later = (side.stories[turn].swaps for turn in side.turns if turn >= tick)
     swaps = next(filter(None, later), [])
     return ", then ".join(swap.state or "no state" for swap in swaps) or "It stays as it is"

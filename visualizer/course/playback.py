@@ -32,6 +32,8 @@ class Playback:
         """A demo starts again at its end, until somebody steps in."""
         self.goal: Cursor | None = None
         """Where playing stops."""
+        self.improvised = False
+        """Whether the keys are no longer just a script."""
         self.latched = 0
         self.pulses = Pulses()
         self._tell = tell
@@ -153,6 +155,7 @@ class Playback:
                 self._tell("This run has reached the limit of one hour. Press R to restart.")
                 return False
             self.run.keys.append(keys)
+            self.improvised = True
         self.run.record(tick)
         return tick <= self.run.last
 

@@ -7,7 +7,7 @@ from typing import Literal
 
 from visualizer.analysis.side import END, Side
 from visualizer.analysis.transitions import transitions
-from visualizer.recording.records import Kind
+from visualizer.recording.records import ON_A_LINE, Kind
 
 Step = Literal["transition", "tick", "call", "line"]
 STEPS: tuple[Step, ...] = ("transition", "tick", "call", "line")
@@ -30,7 +30,7 @@ def stops(side: Side, tick: int, step: Step) -> list[int]:
     events = side.recording.events(tick)
     found = {END, *(swap.index for swap in side.stories[tick].swaps)}
     if step == "line":
-        found |= {index for index, event in enumerate(events) if event.kind is Kind.LINE}
+        found |= {index for index, event in enumerate(events) if event.kind in ON_A_LINE}
     else:
         found |= {transition.condition for transition in taken if transition.condition is not None}
         found |= {
@@ -44,8 +44,8 @@ def stops(side: Side, tick: int, step: Step) -> list[int]:
 
 def first_line(side: Side, tick: int, call: int) -> int:
     """A call is shown on its first line, not on its `def`."""
-    following = side.recording.events(tick)[call + 1 : call + 2]
-    return call + 1 if following and following[0].kind is Kind.LINE else call
+    kinds = [event.kind for event in side.recording.events(tick)[call : call + 2]]
+    return call + 1 if kinds == [Kind.CALL, Kind.LINE] else call
 
 
 def next_stop(side: Side, cursor: Cursor, step: Step, last: int) -> Cursor | None:

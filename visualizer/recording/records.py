@@ -22,6 +22,10 @@ class Kind(IntEnum):
     """The line has just changed the state."""
 
 
+ON_A_LINE = (Kind.LINE, Kind.RESUME)
+"""A coroutine resumes in the middle of its await, with no line event."""
+
+
 class Event(msgspec.Struct, frozen=True, array_like=True, gc=False):
     kind: Kind
     file: int

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import cache, lru_cache
 
-from PIL import Image, ImageDraw, ImageFont, ImageOps
+from PIL import Image, ImageChops, ImageDraw, ImageFont, ImageOps
 
 from visualizer.typeface import Face, arcade_resources, font
 
@@ -83,23 +83,29 @@ _ICONS: dict[str, Callable[[ImageDraw.ImageDraw], None]] = {
     "arrowhead": lambda pen: pen.polygon((0, 0, 256, 128, 0, 256), 255),
     "held": _lines((36, 140, 100, 204, 220, 56)),
     "failed": _lines((52, 52, 204, 204), (52, 204, 204, 52)),
-    "not reached": _lines((60, 128, 196, 128)),
+    "not reached": lambda pen: pen.circle((128, 128), 96, None, 255, 34),
     "corner": _corner,
     "slash": lambda pen: pen.arc((-200, 0, 250, 256), -62, 62, 255, 34),
 }
 
 
 def sprite(name: str, size: int) -> Image.Image:
-    """At most `size` pixels high. Characters come in grays, to be tinted by their colour."""
+    """At most `size` pixels high. NAME#body is in grays, to be tinted; NAME#face goes on top."""
     if name in _ICONS:
         mask = Image.new("L", (256, 256))
         _ICONS[name](ImageDraw.Draw(mask))
         return Image.merge("RGBa", [mask.resize((size, size), Image.Resampling.BOX)] * 4)
-    with Image.open(arcade_resources() / f"assets/images/{name}.png") as file:
+    path, _, part = name.partition("#")
+    with Image.open(arcade_resources() / f"assets/images/{path}.png") as file:
         image: Image.Image = file.convert("RGBA")
-    if name.startswith("animated_characters"):
-        gray = ImageOps.grayscale(image).point(lambda level: min(255, int(level * 1.45) + 36))
-        image = Image.merge("RGBA", [gray, gray, gray, image.getchannel("A")])
+    red, alpha = image.getchannel("R"), image.getchannel("A")
+    if part == "body":
+        gray = ImageOps.grayscale(image).point(lambda level: min(255, int(level * 1.6) + 16))
+        image = Image.merge("RGBA", [gray, gray, gray, alpha])
+    elif part == "face":
+        image.putalpha(
+            ImageChops.multiply(alpha, red.point(lambda level: min(max(level - 130, 0) * 3, 255)))
+        )
     image = image.convert("RGBa")
     image.thumbnail((4 * size, size), Image.Resampling.BOX)
     return image

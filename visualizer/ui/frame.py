@@ -46,6 +46,12 @@ class Frame:
         hidden = tick is not None and self.room.hides_future and tick > self.followed.tick
         return None if hidden else tick
 
+    @property
+    def has_clocks(self) -> bool:
+        """Whether the followed side has a fixed_update, which is first due on tick 2."""
+        recording = self.followed.side.recording
+        return recording.last >= 2 and recording.values(2).fixed
+
     def color(self, state: str | None) -> Color:
         return self.colors.get(state, self.colors[None])
 

@@ -50,8 +50,11 @@ def arrange(whole: Rect, sides: int, zoom: str | None, caption: float, timeline:
     panes = sides if whole.width >= TWO_PANES else 1
     if zoom == "code":
         code = _columns(body, panes)
-    elif zoom:
-        left, graph = _split(body, 0.5 if zoom == "stage" else 0.3)
+    elif zoom == "stage":
+        left, graph = _split(body, 0.56)
+        stages = _columns(left, sides)
+    elif zoom == "graph":
+        left, graph = _split(body, 0.3)
         stages = _rows(left, sides)
     else:
         top = body._replace(height=round(min(max(body.height * 0.55, 270), body.height - 130)))

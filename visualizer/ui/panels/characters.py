@@ -49,8 +49,8 @@ def draw(layer: Layer, theme: Theme, figure: Figure, feet: Point, metre: float, 
         height,
     )
     name = f"animated_characters/{figure.kind}/{figure.kind}_{frame}"
-    tint = mix(named(figure.color), WHITE, 0.12)
-    layer.shapes.append(Sprite(name, rect, tint, lean, figure.facing < 0))
+    for part, tint in (("body", named(figure.color)), ("face", WHITE)):
+        layer.shapes.append(Sprite(f"{name}#{part}", rect, tint, lean, figure.facing < 0))
     _extras(layer, theme, figure, feet, metre, tick)
     return x, y - HEAD * metre * squash - 17
 

@@ -15,7 +15,7 @@ from visualizer.ui.panels.listing import Listing
 from visualizer.ui.shapes import TEXT, Layer, Rect, Target
 from visualizer.ui.theme import Theme
 
-TITLE, LINE, GUTTER = 30, 20, 46
+TITLE, LINE, GUTTER = 30, 20, 49
 
 
 class CodePane:
@@ -35,6 +35,7 @@ class CodePane:
             for line in wrap(summary, rect.width - 24, TEXT + 1):
                 head.text(rect.x + 12, top + 9, line, theme.accent, TEXT + 1)
                 top += LINE + 1
+        top += 4 * bool(costs)
         body = Rect(rect.x, top, rect.width, max(rect.bottom - top - 2, 0) // LINE * LINE)
         rows = range(
             first := self._aim(listing, int(body.height // LINE)), first + int(body.height // LINE)
@@ -76,23 +77,23 @@ def _listing(frame: Frame, side: int, alone: bool) -> tuple[Listing, list[str]]:
             return listings.of_change(costs[name], "+-" if alone else "-+"[side], None), []
         listing = listings.of_change(costs[name], "+-", slide.shown.get(name))
         if alone:
-            return listing, [f"{other}: {_summary(cost)}" for other, cost in costs.items()]
-        return listing, [_summary(costs[name])]
+            return listing, [
+                f"{other}: {' '.join(_summary(cost))}" for other, cost in costs.items()
+            ]
+        return listing, _summary(costs[name])
     # A side that is not followed shows all that it runs on the tick.
     if moment is not frame.followed and moment.index != END:
         moment = moment_at(moment.side, moment.tick)
     return listings.of_moment(moment, slide), []
 
 
-def _summary(cost: Cost) -> str:
-    parts = [
-        f"{counted(cost.added, 'line')} added",
-        f"{counted(cost.functions_edited, 'existing function')} edited",
-        f"{cost.classes_edited} {'class' if cost.classes_edited == 1 else 'classes'} opened",
-    ]
-    owners = [f"{name} ({counted(lines, 'line')})" for name, lines in cost.owners]
-    reach = f" All of {', '.join(owners)} can touch {cost.variable}." if owners else ""
-    return f"{', '.join(parts)}.{reach}"
+def _summary(cost: Cost) -> list[str]:
+    counts = (
+        f"Lines added: {cost.added}. Existing functions edited: {cost.functions_edited}. "
+        f"Classes opened: {cost.classes_edited}."
+    )
+    owners = ", ".join(f"{name} ({counted(lines, 'line')})" for name, lines in cost.owners)
+    return [counts, f"Who can touch {cost.variable}: {owners}."] if owners else [counts]
 
 
 def _title(
@@ -160,7 +161,7 @@ def _text(layer: Layer, theme: Theme, listing: Listing, rows: range) -> Layer:
     gutter = GUTTER + 9 * max(len(str(len(listing.lines))) - 3, 0)
     for row, line in enumerate(listing.lines[rows.start : rows.stop], rows.start):
         x, y = float(gutter), (row + 0.5) * LINE
-        layer.text(gutter - 5, y, str(line.number or "···"), theme.muted, align=1)
+        layer.text(gutter - 7, y, str(line.number or "···"), theme.muted, align=1)
         for text, color in line.runs:
             room = layer.clip.width - 2 - x
             x += layer.text(x, y, text[:400], getattr(theme, color), TEXT, "mono", room=room)

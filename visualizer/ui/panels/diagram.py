@@ -12,6 +12,7 @@ from visualizer.graph.picture import (
     LABEL_LINE,
     LABEL_SIZE,
     MARK_WIDTH,
+    Arrow,
     Label,
     Node,
     Picture,
@@ -48,18 +49,25 @@ def draw(
         else:
             color, width = mix(theme.line, theme.panel, 0.2), 1.6
         _arrow(layer, arrow.points, color, width, arrow.edge.learnt)
-    # In a crowded picture, only one state's labels are clear of each other.
-    sources = {edge.source for edge in taken if results and edge.source != ANY}
-    labelled = (ANY, min(sources) if sources else active)
-    for arrow in arrows:
+    for arrow in labelled(picture, active, results, taken):
         edge = arrow.edge
-        if arrow.label and (not picture.crowded or edge.source in labelled):
-            near = edge.source in (active, ANY) or edge in results
-            color = theme.accent if edge in taken else theme.text if near else theme.muted
-            _label(layer, theme, arrow.label, color, results.get(edge))
+        near = edge.source in (active, ANY) or edge in results
+        color = theme.accent if edge in taken else theme.text if near else theme.muted
+        _label(layer, theme, arrow, color, results.get(edge))
     for node in picture.nodes:
         _node(layer, frame, node, picture.name_size, node.name == active)
     return layer
+
+
+def labelled(
+    picture: Picture, active: str | None, results: dict[Edge, Outcome], taken: Set[Edge]
+) -> list[Arrow]:
+    """In a crowded picture, only one state's labels are clear of each other."""
+    left = {edge.source for edge in taken if results and edge.source != ANY}
+    sources = (ANY, min(left) if left else active)
+    return [
+        a for a in picture.arrows if a.label and (not picture.crowded or a.edge.source in sources)
+    ]
 
 
 def rect_of(node: Node | Label) -> Rect:
@@ -100,8 +108,13 @@ def _arrow(
     )
 
 
-def _label(layer: Layer, theme: Theme, label: Label, color: Color, outcome: Outcome | None) -> None:
+def _label(layer: Layer, theme: Theme, arrow: Arrow, color: Color, outcome: Outcome | None) -> None:
+    label = arrow.label
+    assert label
     plate = rect_of(label)
+    if not any(plate.grown(12).holds(*point) for point in arrow.points):
+        nearest = min(arrow.points, key=lambda point: math.dist(point, plate.centre))
+        layer.shapes.append(Stroke((plate.centre, nearest), theme.line, 1))
     x = label.x
     if outcome:
         layer.box(plate, theme.panel, 6)

@@ -13,17 +13,21 @@ from visualizer.ui.panels import diagram, tags
 from visualizer.ui.shapes import TEXT, Layer, Rect
 
 STRIP = 26
-ROOMY = (620, 300)
-"""A panel larger than this magnifies a small graph."""
+SMALL = 6
+USUAL = (628, 261)
+"""A graph of up to SMALL states is arranged for this panel, and magnified in a larger one."""
 
 
 class GraphPanel:
     def __init__(self) -> None:
         self.picture: Picture | None = None
         self._target: tuple[str, ...] | None = None
-        self._laid_out: object = None
+        self._model: Picture | None = None
+        """The arrangement that every size is made from, so that resizing does not drift."""
+        self._laid_out = (Graph(), 0.0, 0.0)
         self._graph = Graph()
         self._diagram: Kept[Layer] = Kept()
+        self._tags: Kept[Layer] = Kept()
         self._pan: Point | None = None
         self._goal: Point = (0, 0)
 
@@ -42,32 +46,38 @@ class GraphPanel:
     def draw(self, frame: Frame, rect: Rect) -> list[Layer]:
         area = rect._replace(height=rect.height - STRIP)
         graph = self._choose_graph(frame)
-        roomy = min(area.width / ROOMY[0], area.height / ROOMY[1])
-        zoom = max(roomy, 1) if len(graph.states) <= 6 else 1
-        picture = self._lay_out(graph, area.width / zoom, area.height / zoom)
-        pan = self._follow(picture, frame, area, zoom)
-        offset = (area.x - pan[0] * zoom, area.y - pan[1] * zoom)
+        roomy = min(area.width / USUAL[0], area.height / (USUAL[1] + 40))
+        zoom = max(roomy, 1) if len(graph.states) <= SMALL else 1
+        view = (area.width / zoom, area.height / zoom - tags.MARGIN)
+        picture = self._lay_out(graph, *view)
+        pan = self._follow(picture, frame, view)
+        offset = (area.x - pan[0] * zoom, area.y + (tags.MARGIN - pan[1]) * zoom)
 
         paused = not frame.playback.playing
-        results = outcomes(frame.followed) if paused else {}
+        # A question is about the next tick, and this tick's marks would only mislead.
+        results = outcomes(frame.followed) if paused and not frame.room.hides_future else {}
         flashes = tags.flashes_shown(frame)
         taken = {flash.edge for flash, reached in flashes if flash.edge and reached}
         if paused:
             taken |= {t.edge for t in frame.followed.transitions if t.edge}
-        state = frame.followed.state
-        key = (picture, zoom, state, results, taken, frame.theme, frame.colors)
-        still = self._diagram.get(key, lambda: diagram.draw(frame, picture, state, results, taken))
-        moving = Layer(area, offset=offset, zoom=zoom)
-        tags.draw(moving, frame, picture, flashes)
-        return [
-            _strip(frame, rect, results),
-            replace(still, clip=area, offset=offset, zoom=zoom),
-            moving,
-        ]
+        showing = (picture, frame.followed.state, results, taken)
+        key = (showing, frame.theme, frame.colors)
+        still = self._diagram.get(key, lambda: diagram.draw(frame, *showing))
+        groups = tags.tags_of(frame, flashes)
+        tagged = self._tags.get(
+            (key, groups), lambda: tags.draw(frame, picture, groups, diagram.labelled(*showing))
+        )
+        moving = Layer(area)
+        tags.animate(moving, frame, picture)
+        parts = (
+            replace(part, clip=area, offset=offset, zoom=zoom) for part in (still, moving, tagged)
+        )
+        return [_strip(frame, rect, results), *parts]
 
     def _choose_graph(self, frame: Frame) -> Graph:
         if frame.room.lesson.target != self._target:
-            self._target, self.picture, self._graph = frame.room.lesson.target, None, Graph()
+            self._target, self._graph = frame.room.lesson.target, Graph()
+            self.picture = self._model = None
         graph = frame.followed.side.graph
         # A save that does not compile has no graph, and the last one is still the best guess.
         if graph.states or not frame.room.run.failed:
@@ -79,27 +89,28 @@ class GraphPanel:
         return graph
 
     def _lay_out(self, graph: Graph, width: float, height: float) -> Picture:
-        if self.picture is None or self._laid_out != (graph, width, height):
-            self._laid_out = (graph, width, height)
-            self.picture = lay_out(graph, width, height, self.picture)
-            self._pan = None
+        """States keep their places through a resize, a change of side and a reload."""
+        if self._laid_out == (graph, width, height) and self.picture:
+            return self.picture
+        resized = not self.picture or self._laid_out[1:] != (width, height)
+        if not self._model or self._laid_out[0] != graph:
+            usual = USUAL if len(graph.states) <= SMALL else (width, height)
+            self._model = lay_out(graph, *usual, self._model)
+        self.picture = lay_out(graph, width, height, self._model if resized else self.picture)
+        self._laid_out, self._pan = (graph, width, height), None
         return self.picture
 
-    def _follow(self, picture: Picture, frame: Frame, area: Rect, zoom: float) -> Point:
+    def _follow(self, picture: Picture, frame: Frame, view: Point) -> Point:
         """A picture larger than the panel moves when the active state nears the edge."""
         node = next((node for node in picture.nodes if node.name == frame.followed.state), None)
         centre = (node.x, node.y) if node else (0, 0)
-        sizes = zip(
-            (picture.width, picture.height), (area.width / zoom, area.height / zoom), strict=True
-        )
-        x, y = (
-            min(
-                max(at if self._pan and 0.25 < (to - at) / view < 0.75 else to - view / 2, 0),
-                max(whole - view, 0),
-            )
-            for at, to, (whole, view) in zip(self._goal, centre, sizes, strict=True)
-        )
-        self._goal = (x, y)
+        goal = []
+        for at, to, whole, seen in zip(
+            self._goal, centre, (picture.width, picture.height), view, strict=True
+        ):
+            inside = self._pan and 0.25 < (to - at) / seen < 0.75
+            goal.append(max(min(at if inside else to - seen / 2, whole - seen), 0))
+        self._goal = (goal[0], goal[1])
         self._pan = self._pan or self._goal
         return self._pan
 

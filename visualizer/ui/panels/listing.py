@@ -10,8 +10,8 @@ from visualizer.graph.model import ANY, Place
 from visualizer.sources import Source
 from visualizer.ui.panels.highlighting import Run, highlighted
 
-CONTEXT = 2
-"""Unchanged lines kept around each change."""
+ROWS = 11
+"""A small change gets as many unchanged lines around it as fit in this."""
 
 
 @dataclass(frozen=True)
@@ -79,7 +79,10 @@ def of_change(cost: Cost, signs: str, shown: Place | None) -> Listing:
     """`signs` says which of "+" and "-" to list."""
     old, new = highlighted(cost.old.text), highlighted(cost.new.text)
     changed = [n for n, row in enumerate(cost.rows) if row.mark != " "]
-    near = {n + step for n in changed for step in range(-CONTEXT, CONTEXT + 1)}
+    for context in (4, 3, 2, 1):
+        near = {n + step for n in changed for step in range(-context, context + 1)}
+        if len(near) <= ROWS:
+            break
     lines: list[Line] = []
     for n, row in enumerate(cost.rows):
         if n not in near:

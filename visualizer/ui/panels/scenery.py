@@ -10,7 +10,7 @@ from visualizer.ui.frame import Frame
 from visualizer.ui.panels import characters
 from visualizer.ui.panels.characters import Figure
 from visualizer.ui.shapes import Layer, Rect, Sprite, around
-from visualizer.ui.theme import BLACK, WHITE, Theme, faded, mix, named
+from visualizer.ui.theme import WHITE, Theme, faded, mix, named
 from visualizer.world.scenes import CoinGame, Fighter, Prey
 
 GROUND = 44
@@ -40,7 +40,7 @@ class Shot:
 def draw(layer: Layer, frame: Frame, moment: Moment) -> Point:
     """Returns where the state's name belongs."""
     rect, values = layer.clip, dict[str, Any](moment.values)
-    metre = max(min((rect.height - GROUND - 76) / 2.6, rect.width / 3.2), 24)
+    metre = max(min((rect.height - GROUND - 76) / 2.6, rect.width / 3.2, 120), 24)
 
     def shot(centre: float, span: float = 1) -> Shot:
         return Shot(layer, frame.theme, moment.tick, values, centre, min(metre, rect.width / span))
@@ -76,7 +76,7 @@ def _land(shot: Shot) -> None:
     ):
         x, y = shot.at(n * 3.4 + 1.7, 0)
         plant = Rect(x - 0.35 * metre, y - 0.7 * metre + 1, 0.7 * metre, 0.7 * metre)
-        layer.shapes.append(Sprite(f"tiles/{_PLANTS[n % 4]}", plant, WHITE))
+        layer.shapes.append(Sprite(f"tiles/{_PLANTS[n % 4]}", plant, faded(WHITE, 0.4)))
     tile = GROUND * 1.5
     first = rect.x - round(shot.centre * metre % tile)
     for n in range(int(rect.width / tile) + 2):
@@ -114,7 +114,7 @@ def _bee(shot: Shot) -> None:
     flight = shot.values["bee"]
     away = 0 if shot.values["hit"] else flight / Fighter.FLIGHT if flight else 1
     x, y = shot.at(
-        shot.centre + 0.5 + away * 1.0, 0.9 + away * 0.9 + math.sin(shot.tick / 6) * 0.05
+        shot.centre + 0.5 + away * 0.7, 0.9 + away * 0.9 + math.sin(shot.tick / 6) * 0.05
     )
     shot.layer.icon("enemies/bee", x, y, 0.75 * shot.metre, WHITE)
 
@@ -176,5 +176,5 @@ def _screens(shot: Shot, moment: Moment) -> Point:
         words = "Press X to play" if start else f"Score {values['score']}. Press X"
         layer.text(x, y + size, words, theme.text, 18, align=0.5)
     else:
-        layer.background = mix(theme.window, BLACK, 0.05)
+        layer.background = theme.panel
     return x, rect.bottom - 50

@@ -16,6 +16,8 @@ from visualizer.world.keys import BITS
 
 CAPS = {"left": "←", "right": "→", "jump": "jump", "down": "down", "action": "action"}
 SHORT_CAPS = {"left": "←", "right": "→", "jump": "↑", "down": "↓", "action": "X"}
+TELLING = ("pose", "score", "enemy.vx", "vx", "grounded")
+"""The fields to show where the conditions read fewer than two."""
 _DOWN, _UP = rgb("#ffc94d"), rgb("#3a2c22")
 """The keys lie on the ground, which is the same in both themes."""
 
@@ -40,15 +42,28 @@ def _readings(layer: Layer, frame: Frame, moment: Moment) -> float:
     """Returns the y at which they end."""
     theme, rect = frame.theme, layer.clip
     left, right, y = rect.x + 12, rect.right - 8, rect.y + 18
-    x = left + layer.text(left, y, moment.side.name, theme.text, 18, "bold", room=right - left) + 16
+    layer.text(left, y, moment.side.name, theme.text, 18, "bold", room=right - left)
+    x = left + max(text_width(other.side.name, 18, "bold") for other in frame.moments) + 16
     ended = moment.index == END and len(frame.moments) > 1
     differing = differing_fields(*(other.values for other in frame.moments)) if ended else []
     labels = tuple(edge.label for edge in frame.followed.side.graph.edges[:60])
+    stopped = moment.index == END and moment.tick and not frame.playback.playing
+    before = moment.side.values(moment.tick - 1) if stopped else {}
     rows = 1
-    for field in dict.fromkeys((*differing[:2], *_fields_read(labels, moment.side.fields))):
+    read = _fields_read(labels, moment.side.fields)
+    for field in dict.fromkeys((*differing[:2], *read)):
         name, value = field.rpartition(".")[2], show_value(moment.values[field])
+        # The conditions read the old value; the new one came later in the tick.
+        if (
+            field in read
+            and isinstance(before.get(field), bool)
+            and before[field] != moment.values[field]
+        ):
+            value = f"{before[field]}→{value}"
         # A value's room does not depend on the value, so that the row holds still.
-        width = text_width(f"{name} ", TEXT) + (58 if isinstance(moment.values[field], str) else 44)
+        width = text_width(f"{name} ", TEXT) + {bool: 90, str: 58}.get(
+            type(moment.values[field]), 44
+        )
         if x + width > right:
             x, y, rows = left, y + 21, rows + 1
             if rows > (2 if rect.width > 250 else 3):
@@ -66,7 +81,8 @@ def _readings(layer: Layer, frame: Frame, moment: Moment) -> float:
 def _fields_read(labels: tuple[str, ...], fields: tuple[str, ...]) -> list[str]:
     words = set(re.findall(r"\w+", " ".join(labels)))
     read = [field for field in fields if field.rpartition(".")[2] in words]
-    return read + [field for field in ("pose", "vx") if field in fields and len(read) < 2]
+    telling = [field for field in TELLING if field in fields and field not in read]
+    return read + telling[: max(2 - len(read), 0)]
 
 
 def _keys(layer: Layer, frame: Frame, tick: int) -> None:

@@ -1,15 +1,19 @@
 """What moves on the graph: the pulse, and the tags for hooks, watched values and sides."""
 
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from visualizer.analysis.conditions import ignored
 from visualizer.course.pulses import Flash, flashes
-from visualizer.graph.picture import Node, Picture
+from visualizer.graph.picture import Arrow, Node, Picture
 from visualizer.ui.frame import Frame
 from visualizer.ui.panels.diagram import along, length_of, rect_of
-from visualizer.ui.shapes import Layer, pill_width
+from visualizer.ui.shapes import Layer, Rect, pill_width
 from visualizer.ui.theme import Color, faded
+
+TAG = 22
+MARGIN = 8
+"""Above the picture, where a tag may reach."""
 
 Tag = tuple[str, Color, Color | None]
 """Its words, its fill, and its text colour where that is not black or white."""
@@ -23,26 +27,31 @@ def flashes_shown(frame: Frame) -> list[tuple[Flash, bool]]:
     return [(f, f.beat.index <= moment.index) for f in flashes(moment.side, moment.tick)[:12]]
 
 
-def draw(layer: Layer, frame: Frame, picture: Picture, shown: list[tuple[Flash, bool]]) -> None:
+def tags_of(frame: Frame, shown: list[tuple[Flash, bool]]) -> list[list[tuple[str | None, Tag]]]:
+    """In two groups, each of which gets a row beside a node."""
+    return [list(_hook_tags(frame, shown)), list(_value_tags(frame))]
+
+
+def draw(
+    frame: Frame,
+    picture: Picture,
+    groups: list[list[tuple[str | None, Tag]]],
+    labelled: Sequence[Arrow],
+) -> Layer:
+    layer = Layer(Rect(0, 0, picture.width, picture.height))
     nodes = {node.name: node for node in picture.nodes}
-    _animate(layer, frame, picture, nodes)
-    above: dict[str | None, list[Tag]] = defaultdict(list)
-    for state, tag in _hook_tags(frame, shown):
-        above[state].append(tag)
-    below: dict[str | None, list[Tag]] = defaultdict(list)
-    for state, tag in _value_tags(frame):
-        below[state].append(tag)
-    for node in picture.nodes:
-        for tags, side in ((above, -1), (below, 1)):
-            if node.name in tags:
-                _row(
-                    layer,
-                    frame,
-                    picture,
-                    tags[node.name],
-                    node.x,
-                    node.y + side * (node.height / 2 + 3),
-                )
+    filled = [rect_of(arrow.label) for arrow in labelled if arrow.label]
+    for group in groups:
+        rows: dict[str | None, list[Tag]] = defaultdict(list)
+        for state, tag in group:
+            rows[state].append(tag)
+        for state, tags in rows.items():
+            if state in nodes:
+                width = sum(pill_width(words) + 3 for words, _, _ in tags)
+                spot = _free_spot(picture, nodes[state], width, filled)
+                filled.append(spot)
+                _row(layer, frame, tags, spot)
+    return layer
 
 
 def _hook_tags(frame: Frame, shown: list[tuple[Flash, bool]]) -> Iterator[tuple[str | None, Tag]]:
@@ -68,25 +77,62 @@ def _value_tags(frame: Frame) -> Iterator[tuple[str | None, Tag]]:
         for item in value if isinstance(value, tuple) else (value,):
             if isinstance(item, str) and item != moment.state:
                 yield item, (label, theme.name, None)
-    if not frame.playback.playing and ignored(moment):
+    if not (frame.playback.playing or frame.room.hides_future) and ignored(moment):
         yield moment.state, ("no change", theme.raised, theme.text)
     if frame.difference is not None and frame.difference <= moment.tick:
         for other in frame.moments:
             yield other.state, (other.side.name[-14:], theme.text, None)
 
 
-def _row(layer: Layer, frame: Frame, picture: Picture, tags: list[Tag], x: float, y: float) -> None:
-    width = sum(pill_width(words) + 3 for words, _, _ in tags)
-    x = max(min(x - width / 2, picture.width - width - 2), 4)
+def _free_spot(picture: Picture, node: Node, width: float, filled: Sequence[Rect]) -> Rect:
+    """Of the places around a node, the one that hides least."""
+    across, down = (node.width + width) / 2 + 6, node.height / 2 + 7
+    spots = [
+        Rect(
+            max(min(node.x + x - width / 2, picture.width - width - 2), 4),
+            max(min(node.y + y - TAG / 2, picture.height - TAG - 1), 2 - MARGIN),
+            width,
+            TAG,
+        )
+        for x in (0, width / 2, -width / 2, across, -across)
+        for y in (-down, down, 0, -down - TAG - 2, down + TAG + 2)
+    ]
+    near = rect_of(node).grown(width + 3 * TAG)
+    names = [rect_of(other).grown(-8) for other in picture.nodes if near.overlap(rect_of(other))]
+    # An arrow's tip counts several times: it is the part that must stay in sight.
+    lines = (
+        a.points + a.points[-1:] * 4
+        for a in picture.arrows
+        if node.name in (a.edge.source, a.edge.target)
+    )
+    points = [
+        point for line in (*lines, picture.start or ()) for point in line if near.holds(*point)
+    ]
+
+    def cost(spot: Rect) -> float:
+        hidden = sum(map(spot.overlap, filled)) + 3 * sum(map(spot.overlap, names))
+        grown = spot.grown(4)
+        crossed = sum(grown.holds(*point) for point in points)
+        return (
+            hidden
+            + 40 * crossed
+            + 3 * abs(spot.centre[0] - node.x)
+            + 8 * abs(spot.centre[1] - node.y)
+        )
+
+    return min(spots, key=cost)
+
+
+def _row(layer: Layer, frame: Frame, tags: list[Tag], spot: Rect) -> None:
+    x = spot.x
     for words, fill, color in tags:
-        place = len(layer.shapes)
-        pill = layer.pill(x, max(y, 13), words, fill, color, align=0)
-        layer.box(pill.grown(1.5), frame.theme.panel, pill.height)
-        layer.shapes.insert(place, layer.shapes.pop())
+        pill = spot._replace(x=x, width=pill_width(words))
+        layer.box(pill.grown(1.5), frame.theme.panel, TAG)
+        layer.pill(*pill.centre, words, fill, color)
         x = pill.right + 3
 
 
-def _animate(layer: Layer, frame: Frame, picture: Picture, nodes: dict[str, Node]) -> None:
+def animate(layer: Layer, frame: Frame, picture: Picture) -> None:
     pulses, accent = frame.playback.pulses, frame.theme.accent
     if not pulses.shown or (progress := pulses.progress) >= 1:
         return
@@ -99,7 +145,8 @@ def _animate(layer: Layer, frame: Frame, picture: Picture, nodes: dict[str, Node
         point, _ = along(arrow.points, length * progress)
         layer.dot(*point, 14, faded(accent, 0.3))
         layer.dot(*point, 8, accent)
-    if flash.beat.action != "swap" and (node := nodes.get(flash.beat.state or "")):
+    node = next((node for node in picture.nodes if node.name == flash.beat.state), None)
+    if node and flash.beat.action != "swap":
         # An exit ripples outwards, and an enter closes in.
         spread = progress if flash.beat.action == "exit" else 1 - progress
         ring = rect_of(node).grown(6 + 14 * spread)

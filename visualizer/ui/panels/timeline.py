@@ -15,7 +15,7 @@ from visualizer.ui.shapes import TEXT, Layer, Rect, Target
 from visualizer.ui.theme import ink
 
 BAND, CLOCK, PAD = 23, 17, 4
-LONGEST, WITH_CLOCKS, LIVE = 1200, 300, 600
+LONGEST, WITH_CLOCKS, LIVE = 1200, 240, 600
 """Ticks in view: at most; at most where single ticks must show; while playing live."""
 
 
@@ -27,12 +27,12 @@ class Timeline:
         self._troubled: dict[tuple[Side, int, int], bool] = {}
 
     def height(self, frame: Frame) -> float:
-        return len(frame.moments) * BAND + 2 * CLOCK * _has_clocks(frame) + PAD
+        return len(frame.moments) * BAND + 2 * CLOCK * frame.has_clocks + PAD
 
     def draw(self, frame: Frame, rect: Rect) -> list[Layer]:
         run, tick = frame.room.run, frame.followed.tick
         names = max(text_width(side.name, TEXT) for side in run.sides)
-        indent = min(max(names, 52), 170) + 20
+        indent = min(max(names, 52), 170) + 32
         self._track = Rect(
             rect.x + indent, rect.y + PAD / 2, rect.width - indent - 10, rect.height - PAD
         )
@@ -53,8 +53,13 @@ class Timeline:
 
         cursor = Layer(rect)
         x = self._x(tick + 0.5)
-        cursor.box(Rect(x - 3, rect.y, 6, rect.height), frame.theme.window)
-        cursor.box(Rect(x - 1.5, rect.y, 3, rect.height), frame.theme.text)
+        height = len(run.sides) * BAND + PAD
+        cursor.box(Rect(x - 2.5, rect.y, 5, height), frame.theme.window)
+        cursor.box(Rect(x - 1.5, rect.y, 3, height), frame.theme.text)
+        if frame.has_clocks:
+            cursor.box(
+                Rect(x - 4.5, rect.y + height - 3, 9, 2 * CLOCK + 2), frame.theme.accent, 2, 2
+            )
         playback = frame.playback
         cursor.targets.append(
             Target(rect, drag=partial(self._seek, playback), scroll=partial(self._scroll, playback))
@@ -65,12 +70,13 @@ class Timeline:
         """The view moves in jumps, and only when the cursor leaves it."""
         playback, tick = frame.playback, frame.followed.tick
         length = len(playback.run.keys) + 1
-        span = length if playback.run.keys == frame.room.lesson.demo else -(-length // LIVE) * LIVE
-        self._span = min(max(span, 60), WITH_CLOCKS if _has_clocks(frame) else LONGEST)
+        span = -(-length // LIVE) * LIVE if playback.improvised else length
+        self._span = min(max(span, 60), WITH_CLOCKS if frame.has_clocks else LONGEST)
         if length <= self._span:
             self._start = 0
         elif not self._start <= tick < self._start + self._span:
-            self._start = max(tick - self._span // 2, 0)
+            start = max(tick - self._span // 3, 0)
+            self._start = start if playback.improvised else min(start, length - self._span)
 
     def _x(self, tick: float) -> float:
         return self._track.x + (tick - self._start) / self._span * self._track.width
@@ -85,24 +91,33 @@ class Timeline:
     def _draw_bands(self, frame: Frame, rect: Rect, known: int) -> Layer:
         layer, track = Layer(rect), self._track
         end = min(known + 1, self._start + self._span)
+        marks = []
+        if frame.difference is not None and self._start <= frame.difference < end:
+            marks.append((self._x(frame.difference + 0.5) - 13, track.y + BAND - 1, "≠"))
         for number, side in enumerate(frame.room.run.sides):
             row = Rect(track.x, track.y + number * BAND, track.width, BAND - 2)
             layer.text(
                 rect.x + 8, row.centre[1], side.name, frame.theme.muted, room=track.x - rect.x - 16
             )
             layer.box(row, frame.theme.panel, 4)
-            self._draw_states(layer, frame, side, row, end)
-            if frame.room.hides_future:
-                layer.text(self._x(end) + 14, row.centre[1], "?", frame.theme.accent, TEXT, "bold")
+            # Beside its tick, where the cursor does not cover it.
             for tick in self._troubles(frame, side, end):
-                self._mark(layer, frame, tick, row.centre[1], "!")
-        if _has_clocks(frame):
+                marks.append((min(self._x(tick + 0.5) + 13, track.right), row.centre[1], "!"))
+            taken = sorted(x for x, y, _ in marks if abs(y - row.centre[1]) < BAND - 2)
+            self._draw_states(layer, frame, side, row, end, taken)
+            if frame.room.hides_future:
+                layer.text(self._x(end) + 28, row.centre[1], "?", frame.theme.accent, TEXT, "bold")
+        if frame.has_clocks:
             self._draw_clocks(layer, frame, end)
-        if frame.difference is not None and self._start <= frame.difference < end:
-            self._mark(layer, frame, frame.difference, track.y + BAND - 1, "≠", -1)
+        for x, y, sign in marks:
+            layer.dot(x, y, 11, frame.theme.window)
+            layer.dot(x, y, 9, frame.theme.bad)
+            layer.text(x, y, sign, ink(frame.theme.bad), TEXT, "bold", 0.5)
         return layer
 
-    def _draw_states(self, layer: Layer, frame: Frame, side: Side, row: Rect, end: int) -> None:
+    def _draw_states(
+        self, layer: Layer, frame: Frame, side: Side, row: Rect, end: int, marks: list[float]
+    ) -> None:
         changes = [t for t in self._turns(side, end) if side.state(t) != side.state(t - 1)]
         for first, after in pairwise(dict.fromkeys([self._start, *changes, end])):
             state = side.state(first)
@@ -111,15 +126,13 @@ class Timeline:
             )
             color = frame.color(state) if state else frame.theme.raised
             layer.box(band, color, 4)
-            if band.width > 36:
+            name, x = state or "no state", band.x + 6
+            for mark in marks:
+                if x - 12 < mark < x + text_width(name, TEXT, "bold") + 12:
+                    x = mark + 14
+            if band.right - x > 30:
                 layer.text(
-                    band.x + 6,
-                    band.centre[1],
-                    state or "no state",
-                    ink(color),
-                    TEXT,
-                    "bold",
-                    room=band.width - 8,
+                    x, band.centre[1], name, ink(color), TEXT, "bold", room=band.right - x - 2
                 )
 
     def _draw_clocks(self, layer: Layer, frame: Frame, end: int) -> None:
@@ -149,17 +162,3 @@ class Timeline:
             ticks += [tick] * self._troubled[key]
         failed = side.recording.failure and self._start <= side.recording.last < end
         return sorted(ticks) + [side.recording.last] * bool(failed)
-
-    def _mark(
-        self, layer: Layer, frame: Frame, tick: int, y: float, sign: str, lean: int = 1
-    ) -> None:
-        """Beside its tick, where the cursor does not cover it."""
-        x = min(max(self._x(tick + 0.5) + lean * 13, self._track.x + 9), self._track.right)
-        layer.dot(x, y, 11, frame.theme.window)
-        layer.dot(x, y, 9, frame.theme.bad)
-        layer.text(x, y, sign, ink(frame.theme.bad), TEXT, "bold", 0.5)
-
-
-def _has_clocks(frame: Frame) -> bool:
-    recording = frame.followed.side.recording
-    return recording.last >= 2 and recording.values(2).fixed
