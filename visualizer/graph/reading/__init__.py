@@ -2,25 +2,27 @@
 
 Each step imports only those before it:
 
-    syntax, scopes, borrowing, index     what is written where
-    values, evaluation, flow             which values reach which variables
-    variable, registries, states, census the state variable, and its states
-    labels, narrowing, branches, situations    when a piece of code runs
-    leads, gaps, tracing, tables, moves  where each target is named
-    libraries, slips, assembly           the graph
+    syntax, scopes, borrowing, index                what is written where
+    values, evaluation, flow                        which values reach which variables
+    variable, choosing, registries, states, census  the state variable, and its states
+    labels, narrowing, branches, situations         when a piece of code runs
+    leads, gaps, tracing, tables, moves             where each target is named
+    libraries, slips, assembly                      the graph
 """
 
+import gc
 from collections.abc import Sequence
 
 from visualizer.errors import InputError
 from visualizer.graph.model import ANY, Graph
 from visualizer.graph.reading.assembly import assemble
 from visualizer.graph.reading.census import find_states
+from visualizer.graph.reading.choosing import candidates, likelihood, of_controller
 from visualizer.graph.reading.flow import Flow
 from visualizer.graph.reading.index import Index
 from visualizer.graph.reading.libraries import declared_machine, shown_view
 from visualizer.graph.reading.moves import read_machine
-from visualizer.graph.reading.variable import Variable, candidates, likelihood, of_controller
+from visualizer.graph.reading.variable import Variable
 from visualizer.names import MAX_STATES
 from visualizer.sources import Source
 
@@ -35,31 +37,52 @@ LOOKED_FOR = (
 
 def read_graph(sources: Sequence[Source]) -> Graph:
     """The one machine that the sources hold, or a graph with no states."""
+    # A syntax tree is all live objects: collecting among them doubles the time of a large file.
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        return _read(sources)
+    finally:
+        if was_collecting:
+            gc.enable()
+
+
+def _read(sources: Sequence[Source]) -> Graph:
     flow = Flow(Index(sources))
     if variable := of_controller(flow):
-        graph = _read(variable)
+        states = find_states(variable)
+        _check_count(len(states.all), sources[0])
+        graph = assemble(read_machine(states))
     elif machine := declared_machine(flow):
         graph = assemble(machine)
     else:
         graph = _likeliest([*shown_view(flow), *candidates(flow)])
-    if len(graph.states) > MAX_STATES:
-        raise InputError(f"{sources[0].file} has more than the limit of {MAX_STATES} states.")
+    _check_count(len(graph.states), sources[0])
     return graph if graph.states else Graph()
 
 
-def _read(variable: Variable) -> Graph:
-    return assemble(read_machine(find_states(variable)))
+def _check_count(states: int, main: Source) -> None:
+    if states > MAX_STATES:
+        raise InputError(f"{main.file} has more than the limit of {MAX_STATES} states.")
 
 
 def _likeliest(variables: list[Variable]) -> Graph:
-    """The less a variable sounds like a state, the more edges it needs to count as one."""
-    best, best_score = Graph(), 0.0
-    for variable in variables:
-        graph, sound = _read(variable), likelihood(variable.cell)
-        sourced = {(edge.source, edge.target) for edge in graph.edges if edge.source != ANY}
-        is_machine = len(graph.states) > 1 and (graph.edges or graph.unresolved or graph.unknown)
-        if is_machine and len(sourced) >= 2 - sound:
-            score = (len(sourced) + len(graph.states) / 2 + bool(graph.initial)) * 3**sound
-            if score > best_score:
-                best, best_score = graph, score
-    return best
+    graphs = ((assemble(read_machine(find_states(v))), likelihood(v.cell)) for v in variables)
+    scored = [(_score(graph, sound), graph) for graph, sound in graphs]
+    score, graph = max(scored, key=lambda pair: pair[0], default=(0, Graph()))
+    return graph if score else Graph()
+
+
+def _score(graph: Graph, sound: int) -> int:
+    """The less a variable sounds like a state, the more it must behave like one."""
+    sourced = {(edge.source, edge.target) for edge in graph.edges if edge.source != ANY}
+    sources = {source for source, target in sourced if source != target}
+    if sound == 2:
+        is_machine = bool(graph.edges and len(graph.states) > 1 or graph.unresolved)
+    elif sound == 1:
+        is_machine = bool(sources)
+    else:
+        is_settled = len(graph.unresolved) < len(sources) and len(graph.states) <= 2 * len(sources)
+        is_machine = len(sources) > 1 and bool(graph.initial) and is_settled
+    size = 2 * (len(sourced) + bool(graph.initial)) + len(graph.states)
+    return is_machine * size * (1, 3, 9)[sound]

@@ -38,8 +38,7 @@ class _Assembly:
     def graph(self) -> Graph:
         machine, place = self._machine, self._index.place
         moves = [move for move in machine.moves if move.target in self._names]
-        starts = [move for move in moves if move.starts] or filter(self._may_start, moves)
-        first = min(starts, key=self._earliness, default=None)
+        first = self._start(moves)
         moves = [m for m in moves if not (first and m.starts and _repeats(m, first))]
         moves.sort(key=lambda move: self._position(move.site))
         return Graph(
@@ -67,9 +66,14 @@ class _Assembly:
             return spelling(next(own, form))
         return spelling(form)
 
-    def _may_start(self, move: Move) -> bool:
-        """Without a constructor's word, a method such as `setup` gives the first state."""
-        return not move.tests and move.event is None and not move.among.narrows
+    def _start(self, moves: list[Move]) -> Move | None:
+        starts = [move for move in moves if move.starts]
+        if not starts:
+            # Without a constructor's word, a method such as `setup` gives the first state.
+            starts = [m for m in moves if not m.tests and m.event is None and not m.among.narrows]
+        if len({move.target for move in starts}) > 1:
+            starts = [move for move in starts if not move.tests]
+        return min(starts, key=self._earliness, default=None)
 
     def _earliness(self, move: Move) -> tuple[bool, bool, int]:
         scope = self._index.scope_of[move.site]
@@ -120,8 +124,9 @@ class _Assembly:
 
     def _unknown(self) -> Iterator[Mention]:
         names = [alias for state in self._names for alias in _aliases(state)]
+        names += self._names.values()
         for node, name in self._machine.unknown:
-            close = difflib.get_close_matches(name, [n for n in names if n != name], n=1)
+            close = difflib.get_close_matches(name, [n for n in names if n != name], 1, 0.75)
             yield Mention(
                 self._index.place(node), name, nearest(name, names) or next(iter(close), None)
             )

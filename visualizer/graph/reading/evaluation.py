@@ -26,13 +26,13 @@ _DISPLAYS = (
     *(ast.DictComp, ast.ListComp, ast.SetComp, ast.GeneratorExp),
 )
 _BOX_MAKERS = {"dict", "list", "set", "deque", "defaultdict", "OrderedDict", "Queue", "field"}
+_EMPTIES = {"list", "dict", "set"}
 _MAPPING_MAKERS = {"dict", "defaultdict", "OrderedDict"}
 
 
-def is_mapping(box: Box) -> bool:
-    return (
-        isinstance(box.node, ast.Dict | ast.DictComp) or syntax.called(box.node) in _MAPPING_MAKERS
-    )
+def _is_mapping(box: Box) -> bool:
+    maker = syntax.called(box.node) or syntax.last_name(box.node)
+    return isinstance(box.node, ast.Dict | ast.DictComp) or maker in _MAPPING_MAKERS
 
 
 class Evaluator:
@@ -126,13 +126,16 @@ class Evaluator:
             if name is not None:
                 yield from (self.cell(container, name), self.cell(container, Part.ADDED))
             else:
-                keys = key is syntax.EACH and is_mapping(container)
+                keys = key is syntax.EACH and _is_mapping(container)
                 yield self.cell(container, Part.KEYS if keys else Part.ALL)
 
     def _own_values(self, node: ast.AST) -> Iterator[Value]:
         if isinstance(node, ast.Name):
             scope, name = self.index.modules.find(self.index.scope_of[node], node.id) or (None, "")
-            if not scope or not name:
+            if syntax.called(self.index.parent[node]) == "defaultdict" and node.id in _EMPTIES:
+                self.made(Box(node))
+                yield Box(node)
+            elif not scope or not name:
                 yield scope or OPAQUE
         elif isinstance(node, ast.Attribute):
             for value in self.receivers(node):

@@ -63,6 +63,11 @@ class Flow(Evaluator):
             self.read(self.cell(Box(node), Part.ALL))  # Wakes the job if a receiver is assumed.
         return found
 
+    def receivers_of(self, method: Scope) -> list[ast.AST]:
+        """The expressions that a method is called on."""
+        functions = (getattr(call, "func", None) for call in self.callers.get(method, ()))
+        return [function.value for function in functions if isinstance(function, ast.Attribute)]
+
     def made(self, value: Box | Instance) -> None:
         if isinstance(value, Instance):
             for base in value.cls.lineage:
@@ -114,23 +119,25 @@ class Flow(Evaluator):
 
     def _add(self, cell: Cell, values: Values) -> None:
         before = len(cell.values)
-        if before < _MAX_VALUES:
+        if not cell.is_full:
             cell.values |= values
         if len(cell.values) > before:
-            for job in self._readers[cell]:
+            # A long table costs no more than its text.
+            room = len(cell.writes) if isinstance(cell.holder, Box) else 0
+            cell.is_full = len(cell.values) > max(room, _MAX_VALUES)
+            for job in self._readers.pop(cell, ()):
                 self._schedule(job)
 
     def _write(self, cell: Cell, value: ast.AST) -> None:
         if value not in cell.writes:
             cell.writes[value] = None
-            if len(cell.values) < _MAX_VALUES:
-                self._schedule(partial(self._copy, cell, value))
+            self._schedule(partial(self._copy, cell, value))
 
     def _copy(self, cell: Cell, value: ast.AST) -> None:
         constant = syntax.literal(value)
         if constant is not None and cell.scope and str(cell.name).isupper():
             self._add(cell, {Constant(constant, str(cell.name)): None})
-        elif len(cell.values) < _MAX_VALUES:
+        elif not cell.is_full:
             self._add(cell, self.values(value))
 
     def _store(self, box: Box, key: ast.expr | None, item: ast.AST) -> None:
@@ -184,8 +191,10 @@ class Flow(Evaluator):
         if callee.is_class:
             self.values(call)
             callee = callee.method("__init__") or callee
-        through_class = isinstance(via, ast.Attribute) and via.attr == callee.name
-        explicit = through_class and isinstance(via, ast.Attribute) and self.classes(via.value)
+        # `Base.method(self)` passes the object itself.
+        explicit = (
+            isinstance(via, ast.Attribute) and via.attr == callee.name and self.classes(via.value)
+        )
         implicit = callee.self_name and (not explicit or "classmethod" in callee.decorators)
         given: Arguments = dict(zip(callee.parameters[bool(implicit) :], args, strict=False))
         given |= {keyword.arg: keyword.value for keyword in call.keywords if keyword.arg}

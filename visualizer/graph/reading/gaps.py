@@ -8,7 +8,7 @@ from visualizer.graph.reading import syntax
 from visualizer.graph.reading.flow import Flow
 from visualizer.graph.reading.scopes import Scope
 from visualizer.graph.reading.states import States
-from visualizer.graph.reading.values import OPAQUE, Box, Cell, class_of
+from visualizer.graph.reading.values import OPAQUE, Cell, class_of
 
 _DYNAMIC = {"setattr", "__dict__", "__getattr__", "globals"}
 
@@ -43,30 +43,33 @@ def _lacks(flow: Flow, cls: Scope | None, name: str) -> bool:
     if not cls or cls.provider(name):
         return False
     is_open = not cls.is_plain or _DYNAMIC & flow.index.mentioned or cls.method("__getattr__")
-    assigned = (syntax.last_name(target) for target, _ in flow.index.assignments)
-    return cls.is_enum or not (is_open or name in assigned)
+    return cls.is_enum or not (is_open or name in flow.index.assigned)
 
 
 def unseen_changes(states: States, setters: Iterable[Scope]) -> Iterator[ast.AST]:
     """Code that seems to change the state by a way that can't be followed."""
     flow, cell = states.flow, states.variable.cell
     passed = {setter for setter in setters if setter.name != "__init__"}
-    names = {setter.name for setter in passed}
     for call in flow.index.calls:
-        if OPAQUE in flow.values(call.func) and not flow.functions(call.func):
-            args = [*call.args, *(keyword.value for keyword in call.keywords)]
-            is_kept = isinstance(call.func, ast.Attribute) and flow.boxes(call.func.value)
-            is_handed_over = any(passed.intersection(flow.functions(arg)) for arg in args)
-            is_alike = syntax.called(call) in names and any(_is_state(states, a) for a in args)
-            if (is_alike or is_handed_over) and not is_kept and syntax.called(call) != "partial":
-                yield call
-            elif is_kept and syntax.called(call) == "pop" and isinstance(cell.holder, Box):
-                yield from [call] if cell.holder in is_kept else []
+        if OPAQUE in flow.values(call.func) and _may_change(states, call, passed):
+            yield call
     for target, value in flow.index.assignments:
         if isinstance(target, ast.Attribute) and target.attr == cell.name:
-            is_player = syntax.last_name(target.value) == "player"
-            if value not in cell.writes and OPAQUE in flow.values(target.value) and not is_player:
-                yield from [value] if _is_state(states, value) else []
+            is_foreign = value not in cell.writes and OPAQUE in flow.values(target.value)
+            if is_foreign and states.variable.shown is cell and _is_state(states, value):
+                yield value
+
+
+def _may_change(states: States, call: ast.Call, setters: set[Scope]) -> bool:
+    """A stack is popped, a setter is handed to a library, or something of its name is called."""
+    flow, name = states.flow, syntax.called(call)
+    if isinstance(call.func, ast.Attribute) and (boxes := flow.boxes(call.func.value)):
+        return name == "pop" and states.variable.cell.holder in boxes
+    if name == "partial" or flow.functions(call.func):
+        return False
+    args = [*call.args, *(keyword.value for keyword in call.keywords)]
+    is_alike = any(s.name == name for s in setters) and any(_is_state(states, a) for a in args)
+    return is_alike or any(setters.intersection(flow.functions(arg)) for arg in args)
 
 
 def _is_state(states: States, node: ast.AST) -> bool:

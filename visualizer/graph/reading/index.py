@@ -37,6 +37,7 @@ class Index:
         for source, tree in zip(sources, trees, strict=True):
             self._read(source, tree)
         self.mentioned |= self.strings
+        self.assigned = {syntax.last_name(target) for target, _ in self.assignments}
         self.classes = [scope for scope in self.scopes.values() if scope.is_class]
         self.modules.link(self.classes)
 

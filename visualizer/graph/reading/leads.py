@@ -5,6 +5,7 @@ cells that the value passes through.
 """
 
 import ast
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -45,6 +46,7 @@ class Steps:
         self._flow, self._index = self._states.flow, self._states.flow.index
         self.setters: dict[Scope, None] = {}
         """The functions that are passed a state."""
+        self._assigned: dict[Cell, list[ast.AST]] = {}
 
     def back(self, lead: Lead, cells: list[Cell]) -> Iterator[Lead]:
         if stores := [cell for cell in cells if not cell.is_result and not cell.is_local]:
@@ -55,11 +57,18 @@ class Steps:
             elif cell.scope and cell.is_local:
                 yield from self._local(lead, cell, cell.scope)
 
+    def receivers(self, lead: Lead) -> list[Lead]:
+        """From a method's `self` to what the method is called on."""
+        receivers = self._flow.receivers_of(self._index.scope_of[lead.node])
+        others = (node for node in receivers if not self._states.variable.is_read_by(node))
+        return [replace(lead, node=node, path=()) for node in others]
+
     def _plumbing(self, lead: Lead) -> Among:
         sieve = lead.sieve
         for node in lead.places:
             sieve &= self._situations.branches.reach(node).among
-        return sieve
+        # What is stored in one state may be taken out in another.
+        return lead.sieve if lead.taken and not sieve else sieve
 
     def _returned(self, lead: Lead, cell: Cell, function: Scope) -> Iterator[Lead]:
         situations = self._situations
@@ -71,10 +80,7 @@ class Steps:
         yield from (replace(lead, node=value) for value in cell.writes)
 
     def _local(self, lead: Lead, cell: Cell, function: Scope) -> Iterator[Lead]:
-        callers = self._flow.callers.get(function, {})
-        passed = {given.get(str(cell.name)) for given in callers.values()}
-        assigned = [value for value in cell.writes if value not in passed]
-        for value in self._reaching(assigned, lead.node):
+        for value in self._reaching(cell, function, lead.node):
             if self._index.scope_of[value] is self._index.scope_of[lead.node]:
                 yield replace(lead, node=value, path=lead.places)
             else:
@@ -94,19 +100,25 @@ class Steps:
             is_default = isinstance(self._index.parent[value], ast.arguments)
             yield replace(lead, node=value, path=(call,) if is_default else (), sieve=sieve)
 
-    def _reaching(self, values: list[ast.AST], use: ast.AST) -> list[ast.AST]:
-        """An assignment that always comes before the use hides the earlier ones."""
+    def _reaching(self, cell: Cell, function: Scope, use: ast.AST) -> list[ast.AST]:
+        """A local's values. An assignment that always comes before the use hides earlier ones."""
         index = self._index
-        around = set(index.ancestors(use))
-        before = [value for value in values if index.place(value) < index.place(use)]
-        for position in reversed(range(len(before))):
-            statement = index.statement(before[position])
+        if cell not in self._assigned:
+            passed = {g.get(str(cell.name)) for g in self._flow.callers.get(function, {}).values()}
+            self._assigned[cell] = sorted(
+                (v for v in cell.writes if v not in passed), key=index.place
+            )
+        values = self._assigned[cell]
+        around = {index.parent.get(node): node for node in index.ancestors(use)}
+        end = bisect_left(values, index.place(use), key=index.place)
+        for position in reversed(range(end)):
+            statement = index.statement(values[position])
             holder = index.parent[statement]
-            blocks = (getattr(holder, name, None) for name in ("body", "orelse"))
-            if holder in around and statement not in around:
-                block = next((b for b in blocks if isinstance(b, list) and statement in b), [])
-                if around.intersection(block):
-                    return before[position:]
+            neighbour = around.get(holder, statement)
+            if neighbour is not statement and _in_else(holder, neighbour) == _in_else(
+                holder, statement
+            ):
+                return values[position:end]
         return values
 
     def _stored(self, lead: Lead, cells: list[Cell]) -> Iterator[Lead]:
@@ -117,12 +129,14 @@ class Steps:
         listed = self._is_listed(lead.node)
         keyed = listed and any(not isinstance(cell.name, Part) for cell in cells)
         sieve, owners = self._plumbing(lead), self._states.owners
-        lead = replace(lead, path=(), taken=lead.taken or lead.places)
+        ways = self._situations.along(lead.places) if lead.taken else []
+        is_nearer = not lead.taken or any(way.reach.among & lead.sieve for way in ways)
+        lead = replace(lead, path=(), taken=lead.places if is_nearer else lead.taken)
         lead = replace(lead, listed=lead.listed or listed, keyed=lead.keyed or keyed)
         for value, held_in in holders.items():
             # A state's own field speaks for that state only.
             own = [s for cell in held_in if cell.scope for s in owners.get(cell.scope, ())]
-            yield replace(lead, node=value, sieve=sieve & Among(frozenset(own)) if own else sieve)
+            yield replace(lead, node=value, sieve=sieve & Among(frozenset(own)) or sieve)
 
     def _kept(self, cell: Cell) -> list[ast.AST]:
         """In a field that also takes requests, `self.next = self.state` only says to stay."""
@@ -140,3 +154,9 @@ class Steps:
         givers = [node.value, *(value for cell in cells if cell.is_local for value in cell.writes)]
         is_state = any(map(self._states.get, self._flow.values(node.value)))
         return any(map(syntax.as_lookup, givers)) and not is_state
+
+
+def _in_else(holder: ast.AST, node: ast.AST) -> bool:
+    """Whether a statement stands after the main body of the one that holds it."""
+    body = getattr(holder, "body", None)
+    return isinstance(body, list) and getattr(node, "lineno", 0) > body[-1].lineno

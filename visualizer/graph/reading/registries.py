@@ -71,8 +71,31 @@ class Registry:
             yield Constant(item.name)
         if cls := class_of(item):
             yield from (cls, Constant(cls.name))
-            for cell in filter(None, (self._flow.attribute(item, name) for name in _OWN_KEYS)):
-                yield from cell.values if len(cell.values) == 1 else ()
+            yield from filter(None, (own_value(self._flow, cls, name) for name in _OWN_KEYS))
+
+
+def own_value(flow: Flow, cls: Scope, attribute: str) -> Value | None:
+    """The constant that a class gives to one of its attributes, such as its `name`."""
+    cell = flow.attribute(cls, attribute)
+    if not cell or not cell.writes:
+        return None
+    scopes = ((node, flow.index.scope_of[node]) for node in cell.writes)
+    own = [node for node, scope in scopes if cls in (scope, scope.owner)]
+    # A value that several states inherit names none of them.
+    inherited = cell.writes if len((cls.provider(attribute) or cls).family) < 3 else ()
+    for nodes in (own, _passed_up(flow, cls, attribute), inherited):
+        values = {value for node in nodes for value in flow.values(node) if spelling(value)}
+        if len(values) == 1:
+            return values.pop()
+    return None
+
+
+def _passed_up(flow: Flow, cls: Scope, parameter: str) -> list[ast.AST]:
+    """The name in `super().__init__("idle")`."""
+    makers = filter(None, (base.defined.get("__init__") for base in cls.lineage[1:]))
+    calls = (pair for maker in makers for pair in flow.callers.get(maker, {}).items())
+    own = (given for call, given in calls if flow.index.scope_of[call].owner is cls)
+    return [given[parameter] for given in own if parameter in given]
 
 
 def _words(value: Value) -> list[str]:

@@ -79,7 +79,8 @@ class Situations:
         return EVERY if running is None else running
 
     def is_self(self, node: ast.AST) -> bool:
-        return any(cell.name == SELF for cell in self._flow.cells(node))
+        cells = self._flow.cells(node) if isinstance(node, ast.Name) else []
+        return any(cell.scope and cell.name in (SELF, cell.scope.self_name) for cell in cells)
 
     def _is_base(self, receiver: ast.AST, callee: Scope) -> bool:
         caller = self._index.scope_of[receiver].owner
@@ -96,7 +97,7 @@ class Situations:
         return self._entries[scope]
 
     def _ways_in(self, scope: Scope) -> Iterable[Situation]:
-        calls = list(self._flow.callers.get(scope, ()))
+        calls = list(self._flow.callers.get(scope, ())) if scope.is_function else []
         if (running := self.running(scope)) is not None:
             return self._ways_into_state(scope, running, calls)
         if not scope.is_function:

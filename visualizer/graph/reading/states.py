@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
-from visualizer.graph.reading.registries import Registry
+from visualizer.graph.reading.registries import Registry, own_value
 from visualizer.graph.reading.scopes import Scope
 from visualizer.graph.reading.values import (
     Box,
@@ -116,34 +116,13 @@ class States:
         elif isinstance(value, Instance) and value.name:
             yield from (Constant(value.name), value)
         elif cls:
-            yield from self._own_names(cls)
+            names = (own_value(self.flow, cls, name) for name in self.variable.identifying)
+            yield from filter(None, names)
             yield from (Instance(cls), cls, Constant(cls.name))
         else:
             yield value
-
-    def _own_names(self, cls: Scope) -> Iterator[Value]:
-        for attribute in self.variable.identifying:
-            cell = self.flow.attribute(cls, attribute)
-            provider = cls.provider(attribute) or cls
-            # A name that several states inherit names none of them.
-            if cell and len(cell.values) == 1 and (provider is cls or len(provider.family) < 3):
-                yield from filter(spelling, cell.values)
-            elif attribute == "name":
-                yield from _passed_up(cls)
 
     def _members(self) -> Iterator[Value]:
         for enum in (cls for cls in self.flow.index.classes if cls in self._enums):
             names = (name for name in enum.bound if name not in enum.defined and name[0] != "_")
             yield from (Member(enum, name) for name in names)
-
-
-def _passed_up(cls: Scope) -> Iterator[Value]:
-    """The name in `super().__init__("idle")`."""
-    maker = cls.defined.get("__init__")
-    base = next((b.defined["__init__"] for b in cls.lineage[1:] if "__init__" in b.defined), None)
-    for node in ast.walk(maker.node) if maker and base and "name" in base.bound else ():
-        match node:
-            case ast.Call(ast.Attribute(_, "__init__"), args, keywords):
-                given = (*args, *(keyword.value for keyword in keywords))
-                texts = (a.value for a in given if isinstance(a, ast.Constant))
-                yield from [Constant(text) for text in texts if isinstance(text, str)][:1]

@@ -109,6 +109,8 @@ def contents(node: ast.AST) -> list[Entry]:
             return [(key, item)]
         case ast.ListComp(item) | ast.SetComp(item) | ast.GeneratorExp(item):
             return [(None, item)]
+        case ast.Call(function, [maker]) if last_name(function) == "defaultdict":
+            return [(None, maker)]
         case ast.Call(ast.Name("dict"), _, keywords):
             return [(ast.Constant(keyword.arg), keyword.value) for keyword in keywords]
     return []

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from visualizer.errors import printable
 from visualizer.graph.reading import syntax
+from visualizer.graph.reading.flow import Flow
 from visualizer.graph.reading.labels import shorten
 from visualizer.graph.reading.leads import Lead
 from visualizer.graph.reading.narrowing import EVERY, Among
 from visualizer.graph.reading.states import Found, States
-from visualizer.graph.reading.values import Member
+from visualizer.graph.reading.values import Box, Member
 
 _SOURCES = {"source", "src", "from", "from_state", "from_", "start", "origin", "current"}
 _TARGETS = {"dest", "dst", "to", "to_state", "target", "next", "next_state", "destination"}
@@ -74,7 +75,7 @@ def _cells(states: States, lead: Lead) -> Cells:
     if isinstance(call := index.parent[node], ast.Call) and call.func is node:
         node = call
     levels: list[Cells] = []
-    while (level := _level(index.parent[node], node, lead.keyed and not any(levels))) is not None:
+    while (level := _level(states.flow, node, lead.keyed and not any(levels))) is not None:
         levels.append(level)
         node = index.parent[node]
     found: Cells = {}
@@ -83,14 +84,13 @@ def _cells(states: States, lead: Lead) -> Cells:
     return found
 
 
-def _level(holder: ast.AST, node: ast.AST, keyed: bool) -> Cells | None:
-    match holder:
-        case ast.Dict(keys, values) if node in values:
-            key = keys[values.index(node)]
+def _level(flow: Flow, node: ast.AST, keyed: bool) -> Cells | None:
+    match holder := flow.index.parent[node]:
+        case ast.Dict(keys, values) if key := flow.entries.get(Box(holder), {}).get(node):
             if keyed and syntax.literal(key) in _TARGETS:
                 pairs = zip(keys, values, strict=True)
                 return {str(syntax.literal(k)): v for k, v in pairs if v is not node}
-            return _numbered(_spread(key), node) if key else {}
+            return _numbered(_spread(key), node)
         case ast.Tuple(items) | ast.List(items) | ast.Set(items):
             return _numbered(items, node) if keyed else {}
         case ast.keyword():

@@ -46,6 +46,8 @@ class Trace:
         if self._states.variable.is_read_by(node):
             # Going back to a remembered state leads wherever the machine happened to be.
             self.unresolved += lead.taken[-1:]
+        elif self._situations.is_self(node):
+            yield from self._own_state(lead)
         elif inner := self._spelt_by(node):
             yield replace(lead, node=inner)
         elif lookup and (boxes := flow.boxes(lookup.container)):
@@ -59,6 +61,13 @@ class Trace:
         """`return self` and `self.next = self`. Passing `self` on names its state."""
         is_passed = isinstance(self._index.parent[node], ast.Call | ast.keyword)
         return self._situations.is_self(node) and not is_passed
+
+    def _own_state(self, lead: Lead) -> list[Lead]:
+        receivers = self._steps.receivers(lead)
+        if not receivers or any(self._situations.is_self(other.node) for other in receivers):
+            self._arrive(lead)
+            return []
+        return receivers
 
     def _spelt_by(self, node: ast.AST) -> ast.AST | None:
         """A state's class says as much as an object of it, and a state as much as its name."""
@@ -74,8 +83,6 @@ class Trace:
 
     def _is_name(self, node: ast.AST, cells: list[Cell]) -> bool:
         """Whether a variable or field is just a name for one state, like `machine.idle`."""
-        if self._situations.is_self(node):
-            return True
         if len(self._flow.values(node)) != 1 or any(c.is_local or c.is_result for c in cells):
             return False
         if isinstance(node, ast.Attribute) and self._states.variable.is_read_by(node.value):

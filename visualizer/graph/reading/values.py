@@ -67,6 +67,8 @@ class Cell:
     values: Values = field(default_factory=dict)
     writes: dict[ast.AST, None] = field(default_factory=dict)
     """The expressions that are stored in it."""
+    is_full: bool = False
+    """It has so many values that no more are added."""
 
     @property
     def scope(self) -> Scope | None:
