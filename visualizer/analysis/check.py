@@ -1,5 +1,6 @@
 """Play one controller on many keys, and gather its mistakes and crashes."""
 
+import random
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -23,6 +24,7 @@ PLAY_SECONDS, SHRINK_SECONDS = 5.0, 3.0
 """Only a slow or stuck controller runs into these."""
 _STRIDE = 50
 
+_MASHING = bytes(random.Random(0).choices(CHORDS, k=300))
 _EVERY_CHORD = b"".join(bytes([keys]) * 4 + bytes(60) for keys in CHORDS)
 """Each from rest."""
 
@@ -60,7 +62,7 @@ class _Trials:
         """The first sight of each mistake."""
         found: dict[tuple[str, Place], Mistake] = {}
         ticks = 0
-        for script in chain((demo or OPENING, OPENING, _EVERY_CHORD), scripts()):
+        for script in chain((demo, OPENING, _MASHING, _EVERY_CHORD), scripts()):
             for mistake in self._play(script):
                 found.setdefault(_key(mistake.finding), mistake)
             ticks += len(script)

@@ -87,7 +87,7 @@ class Judge:
     def _replay(self, file: Program, names: tuple[str, str], report: Report) -> Comparison:
         """Only what `statelab trace` would show is reported."""
         # Without a fault too: in the search, a change to a library would reach both sides alike.
-        keys = report.fault.keys if report.fault else OPENING[: report.ticks]
+        keys = report.fault.keys if report.fault else OPENING[: report.ticks // 20]
         sides = [
             Side(name, Setup(program, self.scene, line_values=False, quiet=True), {}, self.renames)
             for name, program in zip(names, (self.reference, file), strict=True)

@@ -1,18 +1,17 @@
 """One side's situations, and where each leads on any keys. No tick is run twice."""
 
-import math
 import sys
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from visualizer.analysis.search.limits import Library, Unprovable, screen
 from visualizer.analysis.search.memory import Memory, Snapshot
+from visualizer.analysis.search.pace import CLOCK_PERIOD
 from visualizer.analysis.search.play import Contender, Outcome, Play
 from visualizer.analysis.search.spy import ALL_KEYS, WIDTH, Spy
-from visualizer.world.keys import TICKS_A_SECOND, Keys
-from visualizer.world.player import FIXED_RATE, Player
+from visualizer.world.keys import Keys
+from visualizer.world.player import Player
 
-CLOCK_PERIOD = TICKS_A_SECOND // math.gcd(TICKS_A_SECOND, FIXED_RATE)
 MAX_BYTES = 120_000_000
 _STEP_BYTES, _SNAPSHOT_BYTES = 600, 4
 """Roughly what a step takes to keep, and a snapshot for each byte of its description."""
@@ -60,10 +59,9 @@ class Explorer:
 
     def start(self) -> Step:
         """Tick 0."""
-        if (outcome := self._play.load()).failure:
+        if (outcome := self._play.start()).failure:
             return Step(outcome, 0, None)
         self._memory = self._remember()
-        outcome = self._play.construct()
         self._loaded = len(self._game.modules.loaded)
         named = any("fixed_update" in source.text for source in self._program.sources)
         self._period = CLOCK_PERIOD if named else 1

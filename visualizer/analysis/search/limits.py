@@ -88,6 +88,8 @@ def _escape(node: ast.AST, builtins: set[str]) -> str | None:
             return name
         case ast.Call(ast.Name("seed") | ast.Attribute(attr="seed"), [] | [ast.Constant(None)]):
             return "seed()"
+        case ast.Attribute(ast.Name(owner), "__setattr__"):
+            return f"{owner}.__setattr__"
         case ast.Name(name) if name in builtins:
             return name
         case ast.Name(name) | ast.Attribute(attr=name) | ast.alias(name) | ast.FunctionDef(name):

@@ -1,6 +1,6 @@
 """All that a loaded program remembers: captured, told apart, and put back in place.
 
-What exists once the modules have loaded is mostly classes and functions that never change. Those
+What the modules hold is mostly classes and functions that never change. Those
 parts are only checked, in bulk; one that does change is captured from then on.
 """
 
@@ -47,7 +47,7 @@ class Memory:
     def __init__(
         self, modules: Modules, library: Library, roots: Iterable[Any], ignored: Iterable[Any]
     ) -> None:
-        """Make it once the modules have loaded. `roots` are what else outlives every tick."""
+        """Make it after tick 0. `roots` outlive every tick, as the modules do."""
         self._library = library
         self._own = {module.__name__ for module in modules.loaded}
         self._names: dict[int, tuple[int, ...]] = {}

@@ -1,12 +1,17 @@
 """A search's time limit, and the trail that tells which keys it was playing if it dies."""
 
+import math
 import struct
 import time
 from collections.abc import Callable
 from mmap import mmap
 
 from visualizer.recording.worker import LOAD_SECONDS, TICK_SECONDS
-from visualizer.world.keys import MAX_TICKS
+from visualizer.world.keys import MAX_TICKS, TICKS_A_SECOND
+from visualizer.world.player import FIXED_RATE
+
+CLOCK_PERIOD = TICKS_A_SECOND // math.gcd(TICKS_A_SECOND, FIXED_RATE)
+"""The ticks after which update and fixed_update are in step again."""
 
 _HEAD = struct.Struct("<BI")
 """The side that is running, and its tick. The script follows."""

@@ -66,16 +66,10 @@ class Play:
         self._tracer = Tracer({source.file for source in side.program.sources}, self._look)
         self._seen: set[str] = set()
 
-    def load(self) -> Outcome:
-        return self._outcome(self.game.load, self._call)
-
-    def construct(self) -> Outcome:
-        return self._outcome(self.game.construct, self._call)
-
     def start(self) -> Outcome:
         """Tick 0."""
-        loaded = self.load()
-        return loaded if loaded.failure else self.construct()
+        loaded = self._outcome(self.game.load, self._call)
+        return loaded if loaded.failure else self._outcome(self.game.construct, self._call)
 
     def tick(self, keys: int) -> Outcome:
         return self._outcome(self._update, keys)

@@ -51,17 +51,20 @@ class Search:
 
     def _turns(self) -> Generator[None, None, None]:
         """Turns are counted in ticks and not in seconds, so that every machine finds the same."""
-        # Names that the source does not give are settled by a run, before any is compared.
-        for _ in self._pair.outcomes(OPENING):
-            pass
-        yield self._play(OPENING)
+        self._play(OPENING)
+        if self.report.fault and self._pair.revision:
+            # A name that only a run shows may be settled by the names that come after it.
+            list(self._pair.outcomes(OPENING))
+            self._play(OPENING)
+        yield
         with closing(self._visiting()) as visiting:
             for script in scripts():
                 for _ in visiting:
                     if self._visit.ticks > self.report.ticks + len(script):
                         break
                 yield
-                yield self._play(script)
+                self._play(script)
+                yield
 
     def _play(self, script: bytes) -> None:
         self.report.fault = self._pair.fault(script)

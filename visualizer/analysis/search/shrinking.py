@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import accumulate, groupby
 
-from visualizer.analysis.search.pace import OutOfTime
+from visualizer.analysis.search.pace import CLOCK_PERIOD, OutOfTime
 from visualizer.analysis.search.scripts import KEYS
 
 Trial = Callable[[bytes], bytes | None]
@@ -30,8 +30,9 @@ class _Shrinker:
             before = self.best
             for key in KEYS:
                 self._try(bytes(keys & ~key for keys in self.best))
-            self._cut()
-            self._simplify()
+            self._drop_runs()
+            self._each_run(self._simplify)
+            self._each_run(self._shorten)
 
     def _try(self, script: bytes) -> bool:
         if _cost(script) >= _cost(self.best) or script in self._tried:
@@ -41,27 +42,35 @@ class _Shrinker:
             self.best = shown
         return shown is not None
 
-    def _cut(self) -> None:
-        """Drop stretches of ticks, the long ones first. Short ones only where the keys change."""
-        # Multiples of six keep the two clocks in step.
-        sizes = {odd << twos for odd in (1, 3) for twos in range(len(self.best).bit_length())}
-        for size in sorted((size for size in sizes if size <= len(self.best)), reverse=True):
+    def _drop_runs(self) -> None:
+        """Many runs of equal keys at a time, then fewer."""
+        size = 1 << len(_runs(self.best)).bit_length()
+        while size := size // 2:
             at = 0
-            while at < len(self.best):
-                if not self._try(self.best[:at] + self.best[at + size :]):
-                    at = max(at + size, next(end for _, end in _runs(self.best) if end > at))
+            while chunk := _runs(self.best)[at : at + size]:
+                if not self._try(self.best[: chunk[0][0]] + self.best[chunk[-1][1] :]):
+                    at += size
 
-    def _simplify(self) -> None:
+    def _each_run(self, improve: Callable[[int, int], bool]) -> None:
         at = 0
-        while at < len(self.best):
-            start, end = next(run for run in _runs(self.best) if run[1] > at)
-            old = self.best
-            plainer = (
-                old[:start] + bytes([keys]) * (end - start) + old[end:]
-                for keys in _instead(old, start, end)
-            )
-            if not any(map(self._try, plainer)):
-                at = end
+        while at < len(runs := _runs(self.best)):
+            if not improve(*runs[at]):
+                at += 1
+
+    def _simplify(self, start: int, end: int) -> bool:
+        old = self.best
+        others = (bytes([keys]) * (end - start) for keys in _instead(old, start, end))
+        return any(self._try(old[:start] + other + old[end:]) for other in others)
+
+    def _shorten(self, start: int, end: int) -> bool:
+        """By a tick, or by a whole period of the two clocks; and then by twice as much, and on."""
+        old = self.best
+        for cut in (1, CLOCK_PERIOD):
+            while cut < end - start and self._try(old[:start] + old[start + cut :]):
+                cut *= 2
+            if self.best != old:
+                return True
+        return False
 
 
 def _instead(script: bytes, start: int, end: int) -> Iterator[int]:
@@ -71,9 +80,9 @@ def _instead(script: bytes, start: int, end: int) -> Iterator[int]:
     yield from (script[start] & ~key for key in KEYS)
 
 
-def _runs(script: bytes) -> Iterator[tuple[int, int]]:
+def _runs(script: bytes) -> list[tuple[int, int]]:
     ends = list(accumulate(len(list(run)) for _, run in groupby(script)))
-    return zip([0, *ends], ends, strict=False)
+    return list(zip([0, *ends], ends, strict=False))
 
 
 def _cost(script: bytes) -> tuple[int, int, int]:

@@ -58,8 +58,8 @@ class Spy:
             def __setattr__(self, name: str, value: object) -> None:
                 if spy._inside:
                     spy._touch(name)
-                    if name == "keys":
-                        spy.doubt = "the code replaces the keys"
+                    if name in ("keys", "__class__"):
+                        spy.doubt = f"the code replaces the player's {name}"
                 super().__setattr__(name, value)
 
             def __delattr__(self, name: str) -> None:
