@@ -5,7 +5,7 @@ Each step imports only those before it:
     syntax, scopes, borrowing, index                what is written where
     values, evaluation, flow                        which values reach which variables
     variable, choosing, registries, states, census  the state variable, and its states
-    labels, narrowing, branches, situations         when a piece of code runs
+    labels, narrowing, branches, signals, situations  when a piece of code runs
     leads, gaps, tracing, tables, moves             where each target is named
     libraries, slips, assembly                      the graph
 """
@@ -41,7 +41,9 @@ def read_graph(sources: Sequence[Source]) -> Graph:
     was_collecting = gc.isenabled()
     gc.disable()
     try:
-        return _read(sources)
+        return _read(sources) if sources else Graph()
+    except RecursionError:
+        return Graph()  # An expression of many hundred links.
     finally:
         if was_collecting:
             gc.enable()
@@ -80,7 +82,7 @@ def _score(graph: Graph, sound: int) -> int:
     if sound == 2:
         is_machine = bool(graph.edges and len(graph.states) > 1 or graph.unresolved)
     elif sound == 1:
-        is_machine = bool(sources)
+        is_machine = bool(sources or (graph.initial and graph.edges[1:] and not graph.unresolved))
     else:
         is_settled = len(graph.unresolved) < len(sources) and len(graph.states) <= 2 * len(sources)
         is_machine = len(sources) > 1 and bool(graph.initial) and is_settled

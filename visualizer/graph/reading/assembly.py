@@ -96,18 +96,15 @@ class _Assembly:
         sources = list(filter(among.holds, self._names))
         sources = [s for s in sources if not (among.moving and s is move.target)]
         excluded = among.states - {None, move.target}
-        is_any = move.starts or (
-            among.all_but and not excluded and (len(sources) > 1 or not among.narrows)
-        )
-        label = (
-            move.event
-            or ", ".join(shorten(test.shown) for test in move.tests)
-            or self._occasion(move)
-        )
-        site = self._index.place(
-            self._index.statement(move.site) if move.event is None else move.site
-        )
-        for source in [ANY] if is_any else [self._names[state] for state in sources]:
+        is_wide = among.all_but and not excluded and (len(sources) > 1 or not among.narrows)
+        tests = ", ".join(shorten(test.shown) for test in move.tests)
+        label = move.event or tests or self._occasion(move)
+        # A table's rows are all one statement.
+        node = self._index.statement(move.site) if move.event is None else move.site
+        site = self._index.place(node)
+        for source in (
+            [ANY] if is_wide or move.starts else [self._names[state] for state in sources]
+        ):
             yield Edge(source, target, label, site, tuple(test.guard for test in move.tests))
 
     def _occasion(self, move: Move) -> str:
@@ -115,10 +112,8 @@ class _Assembly:
         scope = self._index.scope_of[move.site]
         is_routine = hook_of(scope.name) or _ROUTINE.intersection(words(scope.name))
         is_event = scope.is_function and scope.name[0] not in "_<" and not is_routine
-        flow = self._machine.states.flow
-        is_own = scope.owner and any(
-            cls in self._machine.states.owners for cls in scope.owner.family
-        )
+        flow, owners = self._machine.states.flow, self._machine.states.owners
+        is_own = scope.owner and any(cls in owners for cls in scope.owner.family)
         is_outer = not any(flow.index.scope_of[c].is_function for c in flow.callers.get(scope, ()))
         return scope.name.removeprefix("on_") if is_event and (is_own or is_outer) else ""
 
@@ -127,9 +122,8 @@ class _Assembly:
         names += self._names.values()
         for node, name in self._machine.unknown:
             close = difflib.get_close_matches(name, [n for n in names if n != name], 1, 0.75)
-            yield Mention(
-                self._index.place(node), name, nearest(name, names) or next(iter(close), None)
-            )
+            meant = nearest(name, names) or next(iter(close), None)
+            yield Mention(self._index.place(node), name, meant)
         for move in self._machine.moves:
             if move.target in self._slips:
                 name = spelling(move.target.value)

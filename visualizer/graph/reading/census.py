@@ -6,7 +6,7 @@ from visualizer.graph.reading import syntax
 from visualizer.graph.reading.registries import Registry
 from visualizer.graph.reading.scopes import Scope
 from visualizer.graph.reading.states import States
-from visualizer.graph.reading.values import Box, Instance, Part, class_of, spelling
+from visualizer.graph.reading.values import SELF, Box, Instance, Part, class_of, spelling
 from visualizer.graph.reading.variable import Variable
 from visualizer.names import hook_of, words
 
@@ -49,7 +49,7 @@ def _holds_states(states: States, box: Box) -> bool:
 def _add_names(states: States, box: Box) -> None:
     """`states[name]` is stored in the variable."""
     registry = Registry(states.flow, box)
-    if registry.items or not syntax.contents(box.node):
+    if registry.items or not (isinstance(box.node, ast.Dict) and box.node.keys):
         states.registries[box] = registry
     for key, item in registry.items.items():
         if (state := states.get(item)) and not (isinstance(key, Scope) and key.is_function):
@@ -59,17 +59,13 @@ def _add_names(states: States, box: Box) -> None:
 def _add_handlers(states: States, box: Box) -> None:
     """The variable holds a name, and `handlers[name]` acts for it."""
     registry = Registry(states.flow, box)
-    for key in states.flow.cell(box, Part.KEYS).values:
-        if registry.find(key):
-            states.admit(key)
+    keys = states.flow.cell(box, Part.KEYS).values
+    for key in [*registry.items, *filter(registry.find, keys)]:
+        states.admit(key)
     for state in states.all:
+        state.handled |= any(form in keys for form in state.forms)
         if item := next(filter(None, map(registry.find, state.forms)), None):
             states.join(state, item)
-        elif any(form in states.flow.cell(box, Part.KEYS).values for form in state.forms):
-            state.handled = True
-    for key, item in registry.items.items():
-        if found := states.admit(key):
-            states.join(found, item)
 
 
 def _add_relatives(states: States) -> None:
@@ -80,13 +76,25 @@ def _add_relatives(states: States) -> None:
     bases = {base for cls in known for base in cls.lineage[1:]}
     methods = ({name for base in cls.lineage for name in base.defined} for cls in known)
     shared = set.intersection(*methods) - {"__init__"}
+    taken = _held_elsewhere(states) | {states.variable.cell.scope}
     for cls in states.flow.index.classes:
         is_related = bases.intersection(cls.lineage) or any(map(hook_of, cls.defined))
-        is_context = states.variable.cell.scope in cls.family or cls.name == "Controller"
+        is_alike = is_related and shared and all(map(cls.method, shared))
         is_concrete = len(cls.family) == 1 and not _is_interface(cls)
-        if is_related and is_concrete and not is_context and shared:
-            if all(map(cls.method, shared)):
-                states.admit(Instance(cls))
+        if is_alike and is_concrete and cls not in taken and cls.name != "Controller":
+            states.admit(Instance(cls))
+    # What they would return, were they ever current, gives their own edges.
+    unused = [cls for cls in states.owners if cls.is_class and cls not in known]
+    states.flow.suppose(states.variable.cell, dict.fromkeys(map(Instance, unused)))
+
+
+def _held_elsewhere(states: States) -> set[Scope | None]:
+    """The states of another machine, which may share a base class with this one's."""
+    cells = states.flow.all_cells.values()
+    fields = (c for c in cells if c.scope and c.scope.is_class and c.name != SELF)
+    held = ([v for v in cell.values if isinstance(v, Instance)] for cell in fields)
+    others = (values for values in held if len(values) > 1 and not any(map(states.get, values)))
+    return {value.cls for values in others for value in values}
 
 
 def _is_interface(cls: Scope) -> bool:

@@ -7,7 +7,7 @@ from itertools import islice
 
 from visualizer.graph.reading import syntax
 from visualizer.graph.reading.flow import Flow
-from visualizer.graph.reading.values import OPAQUE, SELF, Box, Cell, Instance, class_of
+from visualizer.graph.reading.values import OPAQUE, RESULT, SELF, Box, Cell, Instance, class_of
 from visualizer.graph.reading.variable import Variable, is_other_time, twins
 from visualizer.names import words
 
@@ -23,6 +23,8 @@ def of_controller(flow: Flow) -> Variable | None:
     """The variable behind `Controller.state`."""
     controller = next((cls for cls in flow.index.classes if cls.name == "Controller"), None)
     shown = flow.attribute(Instance(controller), "state") if controller else None
+    if controller and (method := controller.method("state")):
+        shown = flow.cell(method, RESULT)
     if not shown or not shown.writes:
         return None
     cells = [shown]
@@ -62,7 +64,7 @@ def _first_variable(flow: Flow, expression: ast.AST) -> Cell | None:
         if isinstance(node, ast.IfExp):
             nodes += [node.body, node.orelse]
         else:
-            nodes += [child for child in ast.iter_child_nodes(node) if isinstance(child, ast.expr)]
+            nodes += [child for child in ast.iter_child_nodes(node) if child in flow.index.parent]
     return None
 
 
@@ -113,9 +115,9 @@ def _varies(flow: Flow, cell: Cell) -> bool:
     if cell.is_result or cell.name == SELF:
         return False
     named = sum(value is not OPAQUE and not isinstance(value, Box) for value in cell.values)
-    inside = sum(flow.index.scope_of[node] is cell.scope for node in cell.writes)
+    inside = (flow.index.scope_of[node] is cell.scope for node in cell.writes)
     # A local that is assigned once only passes a value on.
-    is_kept = not cell.is_local or inside + cell.is_parameter > 1
+    is_kept = any(inside) if cell.is_parameter else not cell.is_local or len(cell.writes) > 1
     return named > 0 and len(cell.writes) + named > 2 and is_kept
 
 

@@ -68,6 +68,11 @@ class Flow(Evaluator):
         functions = (getattr(call, "func", None) for call in self.callers.get(method, ()))
         return [function.value for function in functions if isinstance(function, ast.Attribute)]
 
+    def suppose(self, cell: Cell, values: Values) -> None:
+        if values:
+            self._add(cell, values)
+            self._settle()
+
     def made(self, value: Box | Instance) -> None:
         if isinstance(value, Instance):
             for base in value.cls.lineage:

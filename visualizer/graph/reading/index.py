@@ -9,10 +9,8 @@ from visualizer.graph.reading.borrowing import drop_other_controllers
 from visualizer.graph.reading.scopes import FunctionNode, Modules, Scope
 from visualizer.sources import Source, imported_module
 
-# Deeper expressions count as unreadable, so that the later steps may recurse.
-_MAX_NESTING = 60
 _SKIPPED = {"ctx", "op", "ops", "annotation", "returns", "type_params"}
-_Pending = tuple[ast.AST, ast.AST, Scope, int]
+_Pending = tuple[ast.AST, ast.AST, Scope]
 
 
 class Index:
@@ -58,16 +56,15 @@ class Index:
     def _read(self, source: Source, tree: ast.Module) -> None:
         module = self.scopes[tree] = self.scope_of[tree] = Scope(tree, source.module, source)
         self.modules.named.setdefault(source.module, module)
-        self._stack = self._children(tree, module, 0)
+        self._stack = self._children(tree, module)
         while self._stack:
-            node, parent, scope, depth = self._stack.pop()
+            node, parent, scope = self._stack.pop()
             if node not in self.parent and node is not syntax.EACH and node is not syntax.SOME:
                 self.parent[node], self.scope_of[node] = parent, scope
                 (self._expression if isinstance(node, ast.expr) else self._statement)(node, scope)
-                self._stack += self._children(node, scope, depth)
+                self._stack += self._children(node, scope)
 
-    def _children(self, node: ast.AST, scope: Scope, depth: int) -> list[_Pending]:
-        depth = 0 if isinstance(node, ast.stmt) else depth + 1
+    def _children(self, node: ast.AST, scope: Scope) -> list[_Pending]:
         found: list[_Pending] = []
         for name in node._fields:
             value = None if name in _SKIPPED else getattr(node, name, None)
@@ -78,11 +75,8 @@ class Index:
             for position, child in enumerate(children):
                 if isinstance(child, ast.Assign):
                     children[position] = child = syntax.as_class(child)
-                elif depth > _MAX_NESTING and isinstance(child, ast.expr) and name != "keys":
-                    children[position] = child = ast.copy_location(ast.Constant(...), child)
-                    setattr(node, name, children if isinstance(value, list) else child)
                 if isinstance(child, ast.AST):
-                    found.append((child, node, inner, depth))
+                    found.append((child, node, inner))
         return found[::-1]
 
     def _expression(self, node: ast.AST, scope: Scope) -> None:
@@ -100,7 +94,7 @@ class Index:
                     self.strings.add(value)
             case ast.Call(ast.Name("setattr"), [holder, ast.Constant(str(name)), value]):
                 target = ast.Attribute(holder, name, ast.Store())
-                self._stack.append((target, node, scope, 0))
+                self._stack.append((target, node, scope))
                 self._assign(target, value, node)
             case ast.Call() | ast.Subscript() | ast.Compare():
                 self.calls += [node] if isinstance(node, ast.Call) else []
@@ -151,16 +145,19 @@ class Index:
         else:
             self.assignments.append((target, value))
             if not hasattr(value, "lineno"):
-                self._stack.append((value, holder, self.scope_of[holder], 0))
+                self._stack.append((value, holder, self.scope_of[holder]))
 
     def _definition(self, node: ast.AST, name: str, scope: Scope) -> None:
         defined = self._define(node, name, scope)
+        if isinstance(node, ast.ClassDef):
+            calls = (ast.Call(d, [ast.Name(name, ast.Load())], []) for d in node.decorator_list)
+            self._stack += [(call, node, scope) for call in calls]
         if "setter" in defined.decorators:
             scope.defined[name + "="] = defined
         elif "deleter" not in defined.decorators:
             scope.defined[name] = defined
             target = ast.Name(name, ast.Store())
-            self._stack.append((target, node, scope, 0))
+            self._stack.append((target, node, scope))
             self.assignments.append((target, node))
 
     def _define(self, node: ast.AST, name: str, scope: Scope) -> Scope:
@@ -174,7 +171,7 @@ class Index:
     def _case(self, subject: ast.expr, case: ast.match_case, scope: Scope) -> None:
         test = syntax.joined(ast.And(), [syntax.pattern_test(subject, case.pattern), case.guard])
         self.case_tests[case] = test
-        self._stack += [(test, case, scope, 0)] if test else []
+        self._stack += [(test, case, scope)] if test else []
 
 
 def _import(node: ast.Import | ast.ImportFrom, scope: Scope) -> None:

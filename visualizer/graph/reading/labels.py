@@ -45,7 +45,8 @@ class _Shortener:
                 return _plain(name)
             case ast.Attribute(holder, name):
                 # `enemy.x < player.x` must not become `x < x`.
-                needed = len(self._holders[name]) > 1 and last_name(holder) not in ("", "self")
+                is_vague = len(self._holders[name]) > 1 or name == "state"
+                needed = is_vague and last_name(holder) not in ("", "self")
                 return f"{_plain(last_name(holder))}.{name}" if needed else _plain(name)
             case ast.UnaryOp(ast.Not(), ast.UnaryOp(ast.Not()) | ast.Compare(_, [_]) as operand):
                 return self.text(negated(operand))
@@ -62,15 +63,14 @@ class _Shortener:
             case ast.Call():
                 return self._call(node)
             case ast.Subscript(holder, key):
-                is_input = "key" in last_name(holder).lower() or "pressed" in self.text(holder)
-                return self._bare(key) if is_input else f"{self.text(holder)}[{self._bare(key)}]"
+                name = self.text(holder)
+                is_input = "key" in name.lower() or "pressed" in name
+                return self._bare(key) if is_input else f"{name}[{self._bare(key)}]"
             case ast.Tuple(items) | ast.List(items) | ast.Set(items):
                 return f"({', '.join(map(self._bare, items))})"
             case ast.Lambda(_, value) | ast.Await(value) | ast.NamedExpr(_, value):
                 return self.text(value)
-            case ast.Constant(int(value)) if value.bit_length() > 64:
-                return "..."
-            case ast.Constant(value):
+            case ast.Constant(value) if not isinstance(value, int) or value.bit_length() <= 64:
                 return repr(value)
         return "..."
 

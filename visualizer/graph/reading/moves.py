@@ -38,9 +38,15 @@ def read_machine(states: States) -> Machine:
     trace = Trace(situations)
     rows = read_rows(states, (lead for lead, _ in trace.named))
     machine = Machine(states, unresolved=trace.unresolved, unknown=trace.unknown)
+    made: dict[ast.AST, bool] = {}
     for lead, target in trace.named:
         target.mentions.append(lead.node)
-        machine.moves += _moves(situations, lead, target, rows.get(lead))
+        moves = list(_moves(situations, lead, target, rows.get(lead)))
+        machine.moves += moves
+        made[lead.node] = made.get(lead.node, False) or bool(moves)
+    # Tests that seem to rule each other out may have a change of state between them.
+    missed = (node for node, is_made in made.items() if not is_made)
+    machine.unresolved += filter(situations.is_contradictory, missed)
     return machine
 
 

@@ -1,7 +1,7 @@
 """Across functions: the states and tests under which a piece of code runs."""
 
 import ast
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
 from functools import reduce
 from operator import or_
@@ -11,6 +11,7 @@ from visualizer.graph.reading import syntax
 from visualizer.graph.reading.branches import Branches, Reach
 from visualizer.graph.reading.narrowing import EVERY, Among
 from visualizer.graph.reading.scopes import Scope
+from visualizer.graph.reading.signals import Signals
 from visualizer.graph.reading.states import States
 from visualizer.graph.reading.values import SELF
 from visualizer.names import MAX_STATES
@@ -36,6 +37,8 @@ class Situations:
     def __init__(self, states: States) -> None:
         self.states, self._flow, self._index = states, states.flow, states.flow.index
         self.branches = Branches(states)
+        self._signals = Signals(states.flow)
+        self._sending: dict[ast.AST, list[Situation]] = {}
         self._entries: dict[Scope, list[Situation]] = {}
         self._depth = 0
 
@@ -46,12 +49,18 @@ class Situations:
             reach = self.branches.reach(node)
             if found is None:
                 found = self._entering(self._index.scope_of[node])
-            is_tested = bool(reach.tests) or reach.among.narrows
+            found, reach = self._signalled(found, reach)
+            is_tested = _is_tested(reach)
             found = [
                 Situation(way.reach.then(reach), node if is_tested or way.dispatched else way.site)
                 for way in found
             ]
         return [way for way in found or () if way.reach.among]
+
+    def is_contradictory(self, node: ast.AST) -> bool:
+        """Whether its function runs, but in no state that lets it get this far."""
+        ways = self._entering(self._index.scope_of[node])
+        return any(way.reach.among for way in ways) and not self.along([node])
 
     def running(self, scope: Scope) -> Among | None:
         """The states that have this class, method or handler. None if it is no state's code."""
@@ -87,13 +96,37 @@ class Situations:
         inherits = caller and callee.owner in caller.lineage and self._flow.classes(receiver)
         return syntax.called(receiver) == "super" or bool(inherits)
 
+    def _signalled(self, ways: list[Situation], reach: Reach) -> tuple[list[Situation], Reach]:
+        """Under `if event == "jump"`, the ways that count are those that send "jump"."""
+        for test in reach.tests if ways else ():
+            if (senders := self._signals.senders(test)) is None:
+                continue
+            anyhow = _merged(ways)
+            sent = [way for sender in senders for way in self._sends(sender)]
+            sent = [way._replace(reach=way.reach.then(Reach(anyhow.reach.among))) for way in sent]
+            # The sender's own condition says more than the signal's name.
+            is_told = all(_tells(way.reach, reach) for way in sent)
+            if sent and is_told and isinstance(test.shown, ast.Compare):
+                reach = replace(reach, tests=tuple(t for t in reach.tests if t is not test))
+            return sent or [anyhow], reach
+        return ways, reach
+
+    def _sends(self, sender: ast.AST) -> list[Situation]:
+        if sender not in self._sending:
+            self._sending[sender] = []
+            self._sending[sender] = self._deeper(lambda: self.along([sender]))
+        return self._sending[sender]
+
+    def _deeper(self, find: Callable[[], Iterable[Situation]]) -> list[Situation]:
+        self._depth += 1
+        ways = list(dict.fromkeys(find())) if self._depth < _MAX_CALL_DEPTH else [_PLAYING]
+        self._depth -= 1
+        return ways if len(ways) <= _MAX_SITUATIONS else [_merged(ways)]
+
     def _entering(self, scope: Scope) -> list[Situation]:
         if scope not in self._entries:
             self._entries[scope] = []  # Recursion adds no way in.
-            self._depth += 1
-            ways = self._ways_in(scope) if self._depth < _MAX_CALL_DEPTH else [_PLAYING]
-            self._entries[scope] = _bounded(list(dict.fromkeys(ways)))
-            self._depth -= 1
+            self._entries[scope] = self._deeper(lambda: self._ways_in(scope))
         return self._entries[scope]
 
     def _ways_in(self, scope: Scope) -> Iterable[Situation]:
@@ -127,8 +160,15 @@ def _later(way: Situation) -> Situation:
     return Situation(replace(way.reach, once=False, changed=False), dispatched=True)
 
 
-def _bounded(ways: list[Situation]) -> list[Situation]:
-    """Too many ways in are merged into one, without their tests."""
-    if len(ways) <= _MAX_SITUATIONS:
-        return ways
-    return [Situation(Reach(reduce(or_, (way.reach.among for way in ways)), once=False))]
+def _merged(ways: list[Situation]) -> Situation:
+    return Situation(Reach(reduce(or_, (way.reach.among for way in ways)), once=False))
+
+
+def _tells(sender: Reach, receiver: Reach) -> bool:
+    """A receiver that ignores the state is a setter, and its test mere plumbing."""
+    is_setter = not receiver.among.narrows
+    return bool(sender.tests) or (is_setter and (sender.once or sender.among.narrows))
+
+
+def _is_tested(reach: Reach) -> bool:
+    return bool(reach.tests) or reach.among.narrows

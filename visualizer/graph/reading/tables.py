@@ -12,7 +12,7 @@ from visualizer.graph.reading.labels import shorten
 from visualizer.graph.reading.leads import Lead
 from visualizer.graph.reading.narrowing import EVERY, Among
 from visualizer.graph.reading.states import Found, States
-from visualizer.graph.reading.values import Box, Member
+from visualizer.graph.reading.values import RESULT, Box, Member
 
 _SOURCES = {"source", "src", "from", "from_state", "from_", "start", "origin", "current"}
 _TARGETS = {"dest", "dst", "to", "to_state", "target", "next", "next_state", "destination"}
@@ -55,7 +55,7 @@ def sources(states: States, node: ast.expr) -> Among:
 
 def label(states: States, cells: Cells) -> str:
     found = []
-    for node in (cell for column, cell in cells.items() if column not in _UNSHOWN):
+    for node in (cell for k, cell in cells.items() if k not in _UNSHOWN):
         values = list(states.flow.values(node))
         if isinstance(node, ast.List | ast.Tuple):
             found.append(label(states, {str(i): item for i, item in enumerate(node.elts)}))
@@ -63,9 +63,16 @@ def label(states: States, cells: Cells) -> str:
             found.append(values[0].name.lower())
         elif isinstance(text := syntax.literal(node), str):
             found.append(printable(text))
-        elif not syntax.is_none(node):
+        elif not syntax.is_none(node) and not (found and _is_effect(states, node)):
             found.append(shorten(node))
     return ", ".join(found[:2])
+
+
+def _is_effect(states: States, node: ast.expr) -> bool:
+    """A function that returns nothing is no condition."""
+    return any(
+        not states.flow.cell(function, RESULT).writes for function in states.flow.functions(node)
+    )
 
 
 def _cells(states: States, lead: Lead) -> Cells:

@@ -1,6 +1,7 @@
 """The variable that holds the current state, and the expressions that read it."""
 
 import ast
+from collections.abc import Collection
 
 from visualizer.graph.reading import syntax
 from visualizer.graph.reading.flow import Flow
@@ -53,12 +54,13 @@ class Variable:
         # After `self.state = new`, a test of `new` is a test of the state.
         if cell in self._stored and self._stored[cell] < self.flow.index.place(node):
             return True
-        givers = [write for write in cell.writes if not syntax.is_none(write)]
         if cell.name == SELF and cell.scope and cell.scope.is_enum:
-            givers = self.flow.receivers_of(self.flow.index.scope_of[node])
-        elif not cell.is_local and not cell.is_result:
-            return False
-        return bool(givers) and all(self.is_read_by(giver, depth) for giver in givers)
+            return self._all_read(self.flow.receivers_of(self.flow.index.scope_of[node]), depth)
+        return (cell.is_local or cell.is_result) and self._all_read(cell.writes, depth)
+
+    def _all_read(self, givers: Collection[ast.AST], depth: int) -> bool:
+        reads = (self.is_read_by(giver, depth) for giver in givers if not syntax.is_none(giver))
+        return next(reads, False) and all(reads)
 
 
 def twins(flow: Flow, cell: Cell) -> list[Cell]:
