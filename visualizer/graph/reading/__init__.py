@@ -2,12 +2,12 @@
 
 Each step imports only those before it:
 
-    syntax, scopes, borrowing, index                what is written where
-    values, evaluation, flow                        which values reach which variables
-    variable, choosing, registries, states, census  the state variable, and its states
+    syntax, scopes, borrowing, index                  what is written where
+    values, evaluation, flow                          which values reach which variables
+    variable, choosing, registries, states, census    the state variable, and its states
     labels, narrowing, branches, signals, situations  when a piece of code runs
-    leads, gaps, tracing, tables, moves             where each target is named
-    libraries, slips, assembly                      the graph
+    leads, gaps, tracing, tables, moves               where each target is named
+    libraries, slips, assembly                        the graph
 """
 
 import gc
