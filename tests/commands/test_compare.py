@@ -116,6 +116,13 @@ def test_a_broken_reference_is_one_message():
     )
 
 
+def test_a_file_that_brings_the_reference_down_is_the_one_blamed():
+    top = "import os, lessons\nlessons.Player.jump = lambda self: os._exit(1)"
+    write("jumps.py", controller("if keys.pressed('jump'): player.jump()"))
+    ran = compare("jumps.py", write("mine.py", controller(top=top)), "--json")
+    assert [(row["file"], row["verdict"]) for row in ran.rows] == [("mine.py", "error")]
+
+
 @pytest.mark.parametrize(
     "arguments, message",
     [

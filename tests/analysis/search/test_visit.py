@@ -125,6 +125,7 @@ def test_a_slight_change_is_a_new_situation(init, change, test):
     "condition, keys",
     [
         ("all(map(keys.held, 'left right jump down action'.split()))", b"\x1f"),
+        ("not keys.axis and keys.held('left')", b"\x03"),
         ("keys.now == 24", b"\x18"),
         ("keys.before == 24", b"\x18\x00"),
         ("keys.held('down') and not keys.pressed('down')", b"\x08\x08"),

@@ -11,6 +11,7 @@ from typing import Literal
 from visualizer.analysis.naming import Naming
 from visualizer.analysis.run import Run
 from visualizer.analysis.search.pace import TRAIL_BYTES, read_trail
+from visualizer.analysis.search.pair import Fault
 from visualizer.analysis.search.scripts import OPENING
 from visualizer.analysis.search.searching import UNREPEATABLE, Report
 from visualizer.analysis.search.service import Request
@@ -63,8 +64,9 @@ class Judge:
                 report = self._search(file, trail)
             except WorkerDied as died:
                 side, keys = read_trail(trail.read_bytes())
-                sources = (self.reference, file)[side].sources
-                return _failed(side, failure_of_dump(str(died), sources), keys)
+                if side == 0:  # The reference is to blame only if it fails on its own too.
+                    self._replay(file, names, Report(fault=Fault(keys)))
+                return _failed(1, failure_of_dump(str(died), file.sources), keys)
         if report.proved:
             visited = counted(report.situations, "reachable situation")
             return Comparison("equivalent", f"They agree in all {visited}, on any keys.")
@@ -99,6 +101,7 @@ class Judge:
             if run.difference is None:
                 return _unsettled(report)
             message = describe_difference(run)
+            keys = keys if report.fault else keys[: run.difference]
             return Comparison("different", message, keys, run.difference, renames=report.renames)
 
 

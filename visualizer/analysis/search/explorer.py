@@ -8,7 +8,7 @@ from visualizer.analysis.search.limits import Library, Unprovable, screen
 from visualizer.analysis.search.memory import Memory, Snapshot
 from visualizer.analysis.search.pace import CLOCK_PERIOD
 from visualizer.analysis.search.play import Contender, Outcome, Play
-from visualizer.analysis.search.spy import ALL_KEYS, WIDTH, Spy
+from visualizer.analysis.search.spy import ALL_KEYS, Spy, previous_keys
 from visualizer.world.keys import Keys
 from visualizer.world.player import Player
 
@@ -69,10 +69,10 @@ class Explorer:
         return self._arrive(outcome)
 
     def step(self, situation: Situation, keys: int) -> Step:
-        """`keys` has this tick's keys, and above them the previous tick's."""
+        """`keys` are the spy's answers for this tick."""
         self._memory.restore(situation.snapshot)
         self._play.state = situation.state
-        self._game.player.keys.now = keys >> WIDTH
+        self._game.player.keys.now = previous_keys(keys)
         self._spy.asked = 0
         step = self._arrive(self._play.tick(keys & ALL_KEYS))
         situation.steps.setdefault(step.asked, {})[keys & step.asked] = step

@@ -1,4 +1,8 @@
-"""A player and keys that note what is asked of them, so that the rest can be left out."""
+"""A player and keys that note what is asked of them, so that the rest can be left out.
+
+All that a tick can ask of the keys is one number, its answers: a bit for each key that is down,
+above them a bit for each that was down on the tick before, and above those two for the axis.
+"""
 
 from collections.abc import Callable
 from typing import Any
@@ -9,15 +13,26 @@ from visualizer.world.player import Player
 WIDTH = len(BITS)
 ALL_KEYS = (1 << WIDTH) - 1
 
+_AXIS = BITS["left"] | BITS["right"]
 _RAW_KEYS = {"now": ALL_KEYS, "before": ALL_KEYS << WIDTH}
 _PLAIN = (int, float, str)
 _get = object.__getattribute__
 
 
+def answers(now: int, before: int) -> int:
+    # Left and right together give the same axis as neither, and need no tick of their own.
+    axis = 0 if now & _AXIS == _AXIS else now & _AXIS
+    return now | before << WIDTH | axis << 2 * WIDTH
+
+
+def previous_keys(bits: int) -> int:
+    return bits >> WIDTH & ALL_KEYS
+
+
 class Spy:
     def __init__(self, scene: type[Player]) -> None:
         self.asked = 0
-        """The keys asked about: this tick's, and above them the previous tick's."""
+        """Which bits of the answers were asked for."""
         self.used_x = False
         self.doubt: str | None = None
         """What the controller touched that a situation leaves out."""
@@ -83,6 +98,12 @@ class Spy:
                 spy.asked |= bit | down << WIDTH
                 return bool(down & ~_get(self, "before"))
 
+            @property
+            def axis(self) -> int:
+                asked, axis = spy.asked, super().axis
+                spy.asked = asked | _AXIS << 2 * WIDTH
+                return axis
+
             def __getattribute__(self, name: str) -> Any:
                 if spy._inside:
                     spy.asked |= _RAW_KEYS.get(name, 0)
@@ -90,7 +111,7 @@ class Spy:
                 return _get(self, name)
 
             def __setattr__(self, name: str, value: object) -> None:
-                if spy._inside and (name in _RAW_KEYS or name == "__class__"):
+                if spy._inside and name in (*_RAW_KEYS, "__class__", "held"):
                     spy.doubt = "the code sets the keys"
                 super().__setattr__(name, value)
 

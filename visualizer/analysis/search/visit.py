@@ -10,7 +10,7 @@ from visualizer.analysis.search.explorer import Explorer, NeedsX, Situation, Ste
 from visualizer.analysis.search.limits import Library, Unprovable
 from visualizer.analysis.search.pair import Pair
 from visualizer.analysis.search.scripts import CHORDS
-from visualizer.analysis.search.spy import WIDTH
+from visualizer.analysis.search.spy import answers, previous_keys
 from visualizer.world.keys import MAX_TICKS
 from visualizer.world.player import Player
 
@@ -85,9 +85,9 @@ class Visit:
         if len(path) >= MAX_TICKS or len(self._seen) > MAX_PAIRS:
             raise Unprovable("there are too many situations to keep")
         self._pair.pace.step(1, len(path))
-        before = (path[-1] if path else 0) << WIDTH
+        before = path[-1] if path else 0
         for chord in _CHORDS:
-            keys, script = before | chord[0], path + chord
+            keys, script = answers(chord[0], before), path + chord
             a = here.known(keys) or self._run(0, here, keys, script)
             b = there.known(keys) or self._run(1, there, keys, script)
             if not self._reach(a, b, script):
@@ -99,8 +99,9 @@ class Visit:
         self._pair.pace.step(side, len(script))
         self.ticks += 1
         step = self._explorers[side].step(situation, keys)
-        if step.asked >> WIDTH & ~self._remembered or self._revision != self._pair.revision:
-            self._remembered |= step.asked >> WIDTH
+        asked = previous_keys(step.asked)
+        if asked & ~self._remembered or self._revision != self._pair.revision:
+            self._remembered |= asked
             raise _Stale
         return step
 
