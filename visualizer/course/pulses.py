@@ -51,6 +51,11 @@ class Pulses:
         """Of the last flash shown: 1 or more once it only lingers."""
         return self._elapsed / SECONDS[self.shown[-1].beat.action] if self.shown else 1.0
 
+    @property
+    def upcoming(self) -> list[Flash]:
+        """The rest of the flashes of the tick that is shown."""
+        return [flash for flash in self._waiting if self.shown and flash.tick == self.shown[-1].tick]
+
     def add(self, new: list[Flash]) -> None:
         self._waiting += new
 

@@ -1,6 +1,7 @@
 """The window's own picture, drawn with no screen."""
 
 from collections.abc import Callable, Iterator
+from functools import cache
 from typing import BinaryIO
 
 import arcade
@@ -20,18 +21,22 @@ TICKS_A_FRAME = 2
 SAMPLES = 8
 
 
+@cache
+def _hidden_window() -> arcade.Window:
+    return arcade.Window(64, 64, visible=False, antialiasing=False)
+
+
 class Camera:
     def __init__(self, room: Classroom, size: tuple[int, int], theme: str) -> None:
-        self._window = arcade.Window(64, 64, visible=False, antialiasing=False)
-        self._renderer = Renderer(self._window.ctx)
+        self.renderer = Renderer(_hidden_window().ctx)
         self._size = size
         self.screen = Screen(View(room, THEMES[theme]))
 
     def picture(self) -> Image.Image:
         scale = scale_for(self._size, 1, self.screen.view.large_text)
         layers = self.screen.layers(self._size[0] / scale, self._size[1] / scale)
-        self._renderer.draw(layers, self._size, scale)
-        return self._renderer.image()
+        self.renderer.draw(layers, self._size, scale)
+        return self.renderer.image()
 
     def film(self, file: BinaryIO, report: Callable[[int], object]) -> None:
         """From the start to the present moment, at true speed."""

@@ -44,20 +44,25 @@ class Renderer:
         """The first layer must cover all. Returns whether any pixel may have changed."""
         if size != self._target.size:
             self._target = self._framebuffer(size)
-            self._drawn = []
+            self.forget()
         if scale != self._scale:
-            self._scale, self._drawn = scale, []
+            self._scale = scale
+            self.forget()
         try:
             drawn = self._build(layers)
         except AtlasFull:
             self._atlas.clear()
-            self._drawn = []
+            self.forget()
             drawn = self._build(layers)
         damage = _damage(self._drawn, drawn)
         self._drawn = drawn
         if damage:
             self._repaint(damage)
         return bool(damage)
+
+    def forget(self) -> None:
+        """Have the next frame drawn in full."""
+        self._drawn = []
 
     def present(self) -> None:
         """Copy the picture to the window. Arcade's own copy scales twice on a HiDPI screen."""

@@ -1,6 +1,6 @@
 """How the window is set, apart from the lesson: theme, text size, overlay."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -21,7 +21,7 @@ class View:
     overlay: Overlay | None = None
     chosen: int = 0
     """The menu's entry."""
-    window_jobs: dict[str, Callable[[], object]] = field(default_factory=dict)
+    window_jobs: Mapping[str, Callable[[], object]] = field(default_factory=dict)
     """What only a real window can do."""
 
     def swap_theme(self) -> None:

@@ -20,14 +20,11 @@ BUSY, IDLE = 1 / 60, 1 / 10
 
 class Window(arcade.Window):
     def __init__(self, room: Classroom, size: tuple[int, int] | None, theme: str) -> None:
-        self.view = View(room, THEMES[theme])
-        self.view.window_jobs = {
-            "full screen": self._swap_full_screen,
-            "screenshot": self._screenshot,
-        }
-        self.panels = Screen(self.view)
+        jobs = {"full screen": self._swap_full_screen, "screenshot": self._screenshot}
+        self.room = room
+        self.panels = Screen(View(room, THEMES[theme], window_jobs=jobs))
         self._stale = self._exposed = True
-        self._interval = BUSY
+        self._frame_seconds = BUSY
         self._points = 1.0
         # Multisampling is slow without a graphics card, and the shader smooths edges itself.
         super().__init__(
@@ -38,10 +35,13 @@ class Window(arcade.Window):
 
     def _dispatch_frame(self, delta_time: float) -> None:
         """In place of Arcade's, which catches up after a stall, and draws what has not changed."""
-        run, notice = self.view.room.run, self.view.room.notice
+        self.advance(delta_time)
+
+    def advance(self, seconds: float) -> None:
+        run, notice = self.room.run, self.room.notice
         busy = self.panels.busy
-        self.panels.update(delta_time)
-        if busy or self._stale or (run, notice) != (self.view.room.run, self.view.room.notice):
+        self.panels.update(seconds)
+        if busy or self._stale or (run, notice) != (self.room.run, self.room.notice):
             self.show()
         self._pace(BUSY if self.panels.busy else IDLE)
 
@@ -56,13 +56,13 @@ class Window(arcade.Window):
         width, height = size = self.get_framebuffer_size()
         if not width or not height:  # Minimised.
             return False
-        scale = scale_for(size, self.get_pixel_ratio(), self.view.large_text)
+        scale = scale_for(size, self.get_pixel_ratio(), self.panels.view.large_text)
         self._points = width / max(self.get_size()[0], 1) / scale
         return self.renderer.draw(self.panels.layers(width / scale, height / scale), size, scale)
 
     def _pace(self, interval: float) -> None:
-        if interval != self._interval:
-            self._interval = interval
+        if interval != self._frame_seconds:
+            self._frame_seconds = interval
             self.set_update_rate(interval)
 
     def _touch(self) -> None:
@@ -76,6 +76,8 @@ class Window(arcade.Window):
         if not modifiers & key.MOD_ALT:
             self.panels.keyboard.press(name)
         self._touch()
+        if not self.room.playback.playing:
+            self.show()  # A step does not wait for the next frame.
 
     def on_key_release(self, symbol: int, modifiers: int) -> None:
         self.panels.keyboard.release(key.symbol_string(symbol))
@@ -128,15 +130,15 @@ class Window(arcade.Window):
         self.on_expose()
 
     def _screenshot(self) -> None:
-        self.view.room.notice = None
+        self.room.notice = None
         self._render()
         self.on_expose()
         try:
             path = new_file(Path(), "statelab", ".png")
             self.renderer.image().save(path)
-            self.view.room.tell(f"Saved {path}.")
+            self.room.tell(f"Saved {path}.")
         except OSError as error:
-            self.view.room.tell(f"Could not save the screenshot: {error.strerror}.")
+            self.room.tell(f"Could not save the screenshot: {error.strerror}.")
 
 
 _ARROWS = ("LEFT", "RIGHT", "UP", "DOWN")

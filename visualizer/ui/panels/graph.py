@@ -95,7 +95,7 @@ class GraphPanel:
         resized = not self.picture or self._laid_out[1:] != (width, height)
         if not self._model or self._laid_out[0] != graph:
             usual = USUAL if len(graph.states) <= SMALL else (width, height)
-            self._model = lay_out(graph, *usual, self._model)
+            self._model = lay_out(graph, usual[0], usual[1], self._model)
         self.picture = lay_out(graph, width, height, self._model if resized else self.picture)
         self._laid_out, self._pan = (graph, width, height), None
         return self.picture

@@ -23,7 +23,8 @@ def flashes_shown(frame: Frame) -> list[tuple[Flash, bool]]:
     """Each with whether it has happened yet. Paused, those of the tick; else the animation's."""
     moment = frame.followed
     if frame.playback.playing:
-        return [(flash, True) for flash in frame.playback.pulses.shown]
+        pulses = frame.playback.pulses
+        return [(flash, True) for flash in pulses.shown] + [(f, False) for f in pulses.upcoming]
     return [(f, f.beat.index <= moment.index) for f in flashes(moment.side, moment.tick)[:12]]
 
 
@@ -57,7 +58,9 @@ def draw(
 def _hook_tags(frame: Frame, shown: list[tuple[Flash, bool]]) -> Iterator[tuple[str | None, Tag]]:
     theme, moment = frame.theme, frame.followed
     waiting = {(hook.action, hook.state) for hook in moment.awaited}
-    latest = shown[-1][0].beat if shown and frame.playback.playing else moment.beat
+    latest = (
+        frame.playback.pulses.shown[-1].beat if shown and frame.playback.playing else moment.beat
+    )
     for number, (flash, reached) in enumerate(shown, 1):
         beat = flash.beat
         if (beat.action, beat.state) not in waiting:

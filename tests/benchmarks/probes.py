@@ -1,0 +1,207 @@
+"""Measurements that each need a fresh process: python -m tests.benchmarks.probes NAME [ARGUMENT]."""
+
+import json
+import os
+import statistics
+import sys
+import time
+from pathlib import Path
+
+SIZE = (1920, 1080)
+FRAMES = 1800
+
+
+def open_window(*target, keys=None):
+    from visualizer.course.catalogue import find_lesson
+    from visualizer.course.classroom import Classroom
+    from visualizer.ui.display import opengl
+
+    room = Classroom(find_lesson(target), keys)
+    with opengl(on_screen=True):
+        from visualizer.ui.window import Window
+
+        return Window(room, SIZE, "dark")
+
+
+def family():
+    """This process and its workers."""
+    tasks = Path(f"/proc/{os.getpid()}/task").iterdir()
+    return [
+        os.getpid(),
+        *(pid for task in tasks for pid in (task / "children").read_text().split()),
+    ]
+
+
+def cpu_seconds():
+    stats = (Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split() for pid in family())
+    return sum(int(stat[11]) + int(stat[12]) for stat in stats) / os.sysconf("SC_CLK_TCK")
+
+
+def megabytes():
+    pages = sum(int(Path(f"/proc/{pid}/statm").read_text().split()[1]) for pid in family())
+    return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+
+def time_frames(frame, count=FRAMES):
+    """In milliseconds."""
+    for number in range(120):
+        frame(number)
+    main, began = [], cpu_seconds()
+    for number in range(count):
+        start = time.thread_time()
+        frame(number)
+        main.append((time.thread_time() - start) * 1000)
+    whole = (cpu_seconds() - began) / count * 1000
+    slowest = statistics.mean(sorted(main)[-count // 100 :])
+    return {"whole": whole, "median": statistics.median(main), "slowest": slowest}
+
+
+def live(window):
+    """A frame of live play, on the keys of the lesson's demo."""
+    playback, demo = window.room.playback, window.room.lesson.demo
+    playback.play()
+    playback.hold(1)
+
+    def frame(number):
+        window.dispatch_events()
+        playback.hold(demo[number % len(demo)])
+        window.advance(1 / 60)
+
+    return frame
+
+
+def empty():
+    import arcade
+
+    window = arcade.Window(*SIZE, antialiasing=False)
+
+    def frame(_number):
+        window.dispatch_events()
+        window.clear()
+        window.flip()
+
+    return time_frames(frame)
+
+
+def playing(*target):
+    return time_frames(live(open_window(*target)))
+
+
+def time_steps(window):
+    """From the key to the finished picture, by the clock, a transition at a time."""
+    from pyglet.window import key
+
+    window.room.playback.pause()
+    times = []
+    for symbol in ([key.B] * 8 + [key.N] * 8) * 4:
+        start = time.perf_counter()
+        window.on_key_press(symbol, 0)
+        window.ctx.finish()
+        times.append((time.perf_counter() - start) * 1000)
+    return statistics.median(times)
+
+
+def hour():
+    from visualizer.course.steps import Cursor
+
+    window = open_window("player")
+    run, demo, result = window.room.run, window.room.lesson.demo, {}
+    time_frames(live(window), 100)
+    start = megabytes()
+    for name, ticks in (("minute", 3600), ("hour", 216_000 - 1100)):
+        run.keys += (demo * (ticks // len(demo) + 1))[: ticks - len(run.keys)]
+        window.room.playback.seek(Cursor(ticks))
+        result[name] = time_frames(live(window), 900) | {"step": time_steps(window)}
+    return result | {"megabytes": megabytes() - start}
+
+
+def graphviz_step():
+    from transitions.extensions import GraphMachine
+
+    states = ["Idle", "Walk", "Jump"]
+    rules = [[f"go_{b}", a, b] for a in states for b in states if a != b]
+    machine = GraphMachine(
+        states=states,
+        transitions=rules,
+        initial="Idle",
+        auto_transitions=False,
+        graph_engine="graphviz",
+    )
+    times = []
+    for state in ["Walk", "Jump", "Idle"] * 7:
+        start = time.perf_counter()
+        machine.trigger(f"go_{state}")
+        assert machine.get_graph().draw(None, format="png", prog="dot")
+        times.append((time.perf_counter() - start) * 1000)
+    return statistics.median(times)
+
+
+def idle():
+    """Percent of one core, paused, in the real event loop."""
+    import pyglet
+
+    window = open_window("player")
+    window.room.watch()
+    window.room.playback.pause()
+    marks = []
+    for seconds in (2, 12):
+        pyglet.clock.schedule_once(lambda _: marks.append(cpu_seconds()), seconds)
+    pyglet.clock.schedule_once(lambda _: pyglet.app.exit(), 12.1)
+    window.run()
+    window.room.close()
+    return (marks[1] - marks[0]) * 10
+
+
+def reload(folder):
+    """Seconds from a save to the new picture."""
+    from visualizer.course.steps import Cursor
+
+    window = open_window(folder)
+    room, file, times = window.room, Path(folder, "pattern.py"), []
+    room.watch()
+    room.playback.seek(Cursor(room.run.last))
+    for number in range(5):
+        time.sleep(0.5)
+        run, start = room.run, time.perf_counter()
+        file.write_text(f"{file.read_text()}# {number}\n")
+        while room.run is run:
+            time.sleep(0.1)
+            window.advance(0.1)
+        times.append(time.perf_counter() - start)
+    room.close()
+    return statistics.median(times)
+
+
+def first_frame(which):
+    """Ends the process at the first flip, having printed the time."""
+
+    def report(window):
+        window.ctx.finish()
+        print(time.time(), flush=True)
+        os._exit(0)
+
+    if which == "empty":
+        import arcade
+
+        window = arcade.Window(*SIZE, antialiasing=False)
+        window.clear()
+        window.flip()
+        report(window)
+
+    from visualizer.course.classroom import Classroom
+
+    def watch(room, watch=Classroom.watch):
+        """The last thing that the command does before it runs the window."""
+        window = sys.modules["arcade"].get_window()
+        window.flip = lambda flip=window.flip: (flip(), report(window))
+        watch(room)
+
+    Classroom.watch = watch
+    from visualizer.cli import main
+
+    sys.argv = ["statelab", "--size", "1920x1080"]
+    main()
+
+
+if __name__ == "__main__":
+    print(json.dumps(globals()[sys.argv[1]](*sys.argv[2:])))

@@ -1,0 +1,110 @@
+"""The window's speed and memory, each against a baseline from the same run. Linux only."""
+
+import json
+import os
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from tests.helpers import ROOT, STATELAB, statelab, virtual_display
+
+
+def probe(display, *arguments, module="tests.benchmarks.probes"):
+    command = [sys.executable, "-m", module, *map(str, arguments)]
+    env = os.environ | {"DISPLAY": display, "ARCADE_SOUND_BACKENDS": "silent"}
+    return json.loads(subprocess.check_output(command, cwd=ROOT, env=env))
+
+
+def ratio(ours, base, unit="ms"):
+    return f"{ours / base:.2f}x ({ours:.3g} against {base:.3g} {unit})"
+
+
+def wanderer(folder, name):
+    """A controller with one of the sample graphs, that takes a way out every 45 ticks."""
+    graphs = json.loads((ROOT / "tests/graph/graphs.json").read_text(encoding="utf-8"))
+    graph = next(graph for graph in graphs if graph["name"] == name)
+    lines = [
+        "import random",
+        "class Controller:",
+        "    def __init__(self, player):",
+        f"        self.player, self.timer, self.state = player, 0, {graph['initial']!r}",
+        "    def update(self):",
+        "        self.player.vx = 5 * self.player.keys.axis",
+        "        self.timer += 1",
+        "        roll = random.random() if self.timer % 45 == 0 else 2",
+        "        match self.state:",
+    ]
+    for state in graph["states"]:
+        targets = [b for a, b, _ in graph["edges"] if a == state != b] or [graph["initial"]]
+        lines.append(f"            case {state!r}:")
+        for number, target in enumerate(targets):
+            lines.append(
+                f"                {'el' * bool(number)}if roll < {(number + 1) / len(targets):.2f}:"
+            )
+            lines.append(f"                    self.state = {target!r}")
+    path = folder / f"{name}.py"
+    path.write_text("\n".join(lines) + "\n")
+    return path
+
+
+def first_frame(display, which):
+    start = time.time()
+    return probe(display, "first_frame", which) - start
+
+
+def frames(display, folder):
+    empty, playing = probe(display, "empty"), probe(display, "playing", "player")
+    yield "CPU a frame, against an empty window", ratio(playing["whole"], empty["whole"]), "4x"
+    yield (
+        "Slowest 1% of frames, against the median",
+        ratio(playing["slowest"], playing["median"]),
+        "4x",
+    )
+    few, many = (
+        probe(display, "playing", wanderer(folder, n)) for n in ("triangle", "generated50")
+    )
+    yield "A frame with 50 states, against 3", ratio(many["whole"], few["whole"]), "1.5x"
+    starts = [(first_frame(display, "statelab"), first_frame(display, "empty")) for _ in range(7)]
+    medians = map(statistics.median, zip(*starts, strict=True))
+    yield "First frame, against an empty window", ratio(*medians, "s"), "2x"
+
+
+def long_run(display):
+    long = probe(display, "hour")
+    minute, hour = long["minute"], long["hour"]
+    yield (
+        "A step, against transitions and Graphviz",
+        ratio(minute["step"], probe(display, "graphviz_step")),
+        "0.2x",
+    )
+    yield "A step after an hour, against a minute", ratio(hour["step"], minute["step"]), "1.5x"
+    yield "A frame after an hour, against a minute", ratio(hour["whole"], minute["whole"]), "1.5x"
+    yield "Memory added by an hour of play", f"{long['megabytes']:.0f} MB", "100 MB"
+
+
+def gif(folder, seconds):
+    keys = "wait:20 right:40 right+jump:1 right:59 " * (seconds // 2)
+    start = time.perf_counter()
+    command = [*STATELAB, "export", "player", "--keys", keys, "-o", folder / "run.gif"]
+    usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)[2]
+    size = (folder / "run.gif").stat().st_size / 1e6
+    return f"{time.perf_counter() - start:.0f} s, {usage.ru_maxrss / 1000:.0f} MB of memory, {size:.1f} MB file"
+
+
+def measure():
+    with virtual_display() as display, tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        yield from frames(display, folder)
+        yield from long_run(display)
+        yield "A paused window", f"{probe(display, 'idle'):.1f}% of a core", "nearly idle"
+        statelab("new", folder / "lesson")
+        yield (
+            "From a save to the new picture",
+            f"{probe(display, 'reload', folder / 'lesson'):.2f} s",
+            "1 s",
+        )
+        for seconds in (10, 40):
+            yield f"A GIF of {seconds} s at 1280x720", gif(folder, seconds), "bounded memory"

@@ -1,0 +1,53 @@
+import os
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from tests.helpers import statelab
+from visualizer.course.catalogue import find_lesson
+from visualizer.course.classroom import Classroom
+from visualizer.world.keys import parse_script
+
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=25,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def needs():
+    """Skip a test when a program is missing, but never in CI."""
+
+    def check(*programs):
+        if missing := [program for program in programs if not shutil.which(program)]:
+            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {', '.join(missing)}")
+
+    return check
+
+
+@pytest.fixture(scope="session")
+def drawing(tmp_path_factory):
+    """Skip a test when this machine has no OpenGL at all, but never in CI."""
+    result = statelab("export", "player", "-o", tmp_path_factory.mktemp("gl") / "probe.png")
+    if "OpenGL" in result.stderr and not os.environ.get("CI"):
+        pytest.skip(result.stderr.strip())
+
+
+@pytest.fixture
+def open_room():
+    rooms = []
+
+    def open_room(*target, keys=None):
+        script = None if keys is None else parse_script(keys)
+        rooms.append(Classroom(find_lesson([str(name) for name in target]), script))
+        return rooms[-1]
+
+    yield open_room
+    for room in rooms:
+        room.close()

@@ -1,0 +1,107 @@
+import time
+
+import pytest
+
+from tests.helpers import changes, pass_frames
+from visualizer.course.catalogue import shipped
+from visualizer.course.copying import copy_lesson
+from visualizer.course.narration import narrate
+from visualizer.course.steps import Cursor
+from visualizer.world.keys import BITS, parse_script
+
+
+def turn(room, by=1):
+    room.turn_page(by)
+    pass_frames(room, 100)
+
+
+def test_a_page_plays_to_its_moment(open_room):
+    room = open_room("player")
+    room.turn_page(1)
+    assert room.playback.playing
+    pass_frames(room, 100)
+    assert (room.playback.playing, room.playback.cursor, room.zoom) == (False, Cursor(72), "stage")
+
+
+def test_a_question_hides_the_future_until_the_next_page(open_room):
+    room = open_room("player")
+    room.show_page(4)
+    assert (room.hides_future, room.playback.cursor, narrate(room).lead) == (
+        True,
+        Cursor(91),
+        "Predict:",
+    )
+    turn(room)
+    assert (room.hides_future, narrate(room).lead) == (False, "Answer: Jump.")
+
+
+def test_page_down_returns_from_free_play(open_room):
+    room = open_room("player")
+    room.show_page(4)
+    room.playback.play()
+    room.playback.hold(BITS["left"])
+    pass_frames(room, 20)
+    assert "left page 4" in narrate(room).text
+    turn(room)
+    assert (room.page, room.playback.cursor, room.run.keys) == (4, Cursor(91), room.lesson.demo)
+
+
+def test_one_key_goes_through_the_whole_course_and_one_goes_back(open_room):
+    room, seen = open_room("player"), []
+    pages = [((name,), n) for name, e in shipped().items() for n in range(len(e.file.page) + 1)]
+    for _ in pages:
+        seen.append((room.lesson.target, room.page))
+        room.turn_page(1)
+    assert seen == pages
+    for page in reversed(pages[-7:]):
+        assert (room.lesson.target, room.page) == page
+        room.turn_page(-1)
+
+
+def test_saved_keys_replay(open_room, tmp_path):
+    room = open_room("player", keys="wait:3 right+jump:2")
+    assert parse_script(room.save_keys(tmp_path).read_text()) == room.run.keys
+
+
+@pytest.fixture
+def copy(tmp_path, open_room):
+    copy_lesson("player", tmp_path)
+    room = open_room(tmp_path, keys="wait:5 right:20 wait:10")
+    room.playback.seek(Cursor(30))
+    return room, tmp_path / "pattern.py"
+
+
+def test_a_bad_save_loses_nothing(copy):
+    room, file = copy
+    good = file.read_text()
+    for bad in ("def (", good.replace("self.player.dust = False", "1 / 0")):
+        file.write_text(bad)
+        room.adopt(room.reload())
+        assert narrate(room).lead.startswith("pattern.py, line")
+    file.write_text(good.replace('"blue"', '"pink"'))
+    room.adopt(room.reload())
+    assert (room.playback.cursor, room.run.difference) == (Cursor(30), 7)
+    assert changes(room.playback.side) == [(7, "Walk"), (27, "Idle")]
+
+
+def test_a_save_by_rename_is_noticed(copy):
+    room, file = copy
+    room.watch()
+    text, deadline = file.read_text().replace('"blue"', '"pink"'), time.monotonic() + 60
+    while room.run.difference is None and time.monotonic() < deadline:
+        file.with_suffix(".tmp").write_text(text)
+        file.with_suffix(".tmp").replace(file)
+        time.sleep(0.5)
+        room.update(0)
+    assert (room.playback.cursor, room.run.difference) == (Cursor(30), 7)
+
+
+def test_a_finding_in_the_source_is_told(copy):
+    room, file = copy
+    file.write_text(
+        file.read_text().replace(
+            "def exit(self) -> None:\n        self", "def exti(self):\n        self"
+        )
+    )
+    room.adopt(room.reload())
+    assert "misnamed-hook" in narrate(room).lead

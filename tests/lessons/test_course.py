@@ -1,0 +1,79 @@
+"""What holds for every lesson that is discovered."""
+
+import pytest
+from hypothesis import given
+
+from tests.helpers import ROOT, key_scripts, random_keys, recorded
+from visualizer.analysis.findings import source_findings, tick_findings
+from visualizer.analysis.transitions import transitions
+from visualizer.course.catalogue import find_lesson, shipped
+from visualizer.course.pages import resolve
+
+LESSONS = [name for name, entry in shipped().items() if not entry.file.hunt]
+
+
+@pytest.fixture(scope="module", params=LESSONS)
+def run(request):
+    with recorded(request.param) as run:
+        run.demo = bytes(run.keys)
+        yield run
+
+
+def play(run, keys):
+    run.use_keys(keys)
+    run.record()
+    assert (run.failure, run.last) == (None, len(keys))
+
+
+def test_the_course_is_whole():
+    assert LESSONS == ["player", "add-a-state", "game-flow", "context", "async", "physics", "enemy"]
+    assert len(shipped()) == 15
+
+
+def test_the_demo_takes_every_edge(run):
+    play(run, run.demo)
+    assert run.difference is None
+    for side in run.sides:
+        taken = {t.edge for tick in side.turns for t in transitions(side, tick)}
+        assert taken - {None} == set(side.graph.edges)
+
+
+@given(keys=key_scripts())
+def test_the_sides_agree_on_any_keys(run, keys):
+    play(run, keys)
+    assert run.difference is None
+
+
+def test_a_long_run_shows_no_new_edge_and_no_finding(run):
+    play(run, random_keys(1, 6000))
+    assert run.difference is None
+    for side in run.sides:
+        assert [edge for edge in side.graph.edges if edge.learnt] == []
+        assert (side.graph.unresolved, list(source_findings(side.graph))) == ((), [])
+        assert [f for tick in side.turns for f in tick_findings(side, run.keys, tick)] == []
+
+
+@pytest.mark.parametrize("name", shipped())
+def test_every_page_resolves_and_every_question_is_answered(name):
+    lesson = find_lesson([name])
+    with lesson.start() as run:
+        slides = [resolve(lesson, run, number + 1) for number in range(len(lesson.pages))]
+    assert [bool(slide.answer) for slide in slides[1:]] == [bool(p.ask) for p in lesson.pages[:-1]]
+    assert lesson.is_hunt or "Unity" in lesson.pages[-1].caption
+
+
+def test_the_guide_has_the_recorded_answers():
+    guide = (ROOT / "docs/teaching.md").read_text(encoding="utf-8")
+    for name in shipped():
+        lesson = find_lesson([name])
+        with lesson.start() as run:
+            for number, page in enumerate(lesson.pages, 1):
+                if page.ask:
+                    row = f"| `{name}` | {number} |"
+                    line = next(line for line in guide.splitlines() if line.startswith(row))
+                    assert line.endswith(f"| {resolve(lesson, run, number + 1).answer} |")
+
+
+def test_lesson_code_fits_a_pane():
+    files = [path for path in (ROOT / "lessons").rglob("*.py") if path.name != "__init__.py"]
+    assert max(len(line) for path in files for line in path.read_text().splitlines()) <= 60

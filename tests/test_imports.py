@@ -1,0 +1,55 @@
+import ast
+
+import pytest
+
+from tests.helpers import ROOT, statelab
+
+ORDER = "errors files names sources typeface world graph recording analysis course ui commands cli __main__".split()
+SOURCES = sorted(
+    path
+    for path in (ROOT / "visualizer").rglob("*.py")
+    if path.parent.name != "visualizer" or path.stem != "__init__"
+)
+
+
+def imports(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            yield node.module
+
+
+def part(path):
+    return path.relative_to(ROOT / "visualizer").parts[0].removesuffix(".py")
+
+
+def test_imports_run_one_way():
+    backwards = [
+        (path.name, name)
+        for path in SOURCES
+        for name in imports(path)
+        if name.startswith("visualizer.")
+        and ORDER.index(name.split(".")[1]) > ORDER.index(part(path))
+    ]
+    assert backwards == []
+
+
+def test_only_the_ui_imports_arcade_and_nothing_imports_the_lessons():
+    users = {(part(p), name.split(".")[0]) for p in SOURCES for name in imports(p)}
+    assert {user for user, name in users if name in ("arcade", "pyglet", "lessons")} == {"ui"}
+
+
+def test_settrace_is_in_one_module():
+    assert [p.name for p in SOURCES if "sys.settrace(" in p.read_text(encoding="utf-8")] == [
+        "tracing.py"
+    ]
+
+
+@pytest.mark.parametrize(
+    "command", ["list", "trace player", f"graph {ROOT}/lessons/player/switch.py", "--help"]
+)
+def test_commands_without_a_picture_never_load_arcade(command):
+    result = statelab(*command.split(maxsplit=1), PYTHONPROFILEIMPORTTIME="1")
+    assert result.returncode == 0
+    assert "pyglet" not in result.stderr

@@ -1,0 +1,53 @@
+"""Real OpenGL, off screen. Arcade is set up once for a process, so these share one."""
+
+import shutil
+import subprocess
+
+import pytest
+from PIL import ImageChops
+
+from tests.helpers import pass_frames
+from visualizer.course.catalogue import shipped
+from visualizer.ui import art
+from visualizer.ui.display import opengl
+
+
+@pytest.fixture
+def open_camera(drawing, open_room):
+    def open_camera(name, size=(1280, 720)):
+        with opengl(on_screen=False):
+            from visualizer.ui.export import Camera
+
+            return Camera(open_room(name), size, "dark")
+
+    return open_camera
+
+
+@pytest.mark.parametrize("name", shipped())
+def test_every_page_draws_a_picture_of_its_own(open_camera, name):
+    camera, pictures = open_camera(name), set()
+    room = camera.screen.view.room
+    for number in range(len(room.lesson.pages)):
+        room.show_page(number + 1)
+        pictures.add(camera.picture().tobytes())
+    assert len(pictures) == len(room.lesson.pages)
+
+
+@pytest.mark.parametrize(("name", "size"), [("player", (1280, 720)), ("async", (1366, 768))])
+def test_redrawing_only_the_changes_gives_the_same_picture(open_camera, name, size):
+    camera = open_camera(name, size)
+    for key in ("", "", "", "P", "N", "H", "ESCAPE", "TAB", "L", "PAGEDOWN"):
+        camera.screen.keyboard.press(key)
+        for _ in range(4):
+            pass_frames(camera.screen, 9)
+            patched = camera.picture()
+        camera.renderer.forget()
+        assert ImageChops.difference(patched, camera.picture()).getbbox() is None
+
+
+@pytest.mark.parametrize(("language", "characters"), [("ja", "待機"), ("ko", "대기")])
+def test_japanese_and_korean_draw_with_a_system_font(needs, language, characters):
+    needs("fc-list")
+    if not subprocess.check_output([shutil.which("fc-list"), f":lang={language}"]):
+        needs(f"a font for {language}")
+    assert len({art.glyph(character, "mono", 20, 0)[0].tobytes() for character in characters}) == 2

@@ -1,0 +1,232 @@
+"""The panels and their input, with no OpenGL."""
+
+from dataclasses import fields
+from itertools import combinations
+
+import pytest
+
+from tests.helpers import controller, pass_frames, write
+from visualizer.course.catalogue import shipped
+from visualizer.course.copying import copy_lesson
+from visualizer.course.steps import Cursor
+from visualizer.typeface import text_width
+from visualizer.ui.actions import ACTIONS
+from visualizer.ui.regions import scale_for
+from visualizer.ui.screen import Screen
+from visualizer.ui.shapes import Rect, Text
+from visualizer.ui.theme import SPARE, THEMES, Theme, contrast, ink, named
+from visualizer.ui.view import View
+from visualizer.world.keys import format_script
+
+
+@pytest.fixture
+def open_screen(open_room):
+    return lambda *target, **options: Screen(View(open_room(*target, **options)))
+
+
+def texts(screen, size=(1280, 720)):
+    """Each with its layer and the place of its letters on the screen."""
+    scale = scale_for(size, 1, screen.view.large_text)
+    for layer in screen.layers(size[0] / scale, size[1] / scale):
+        for text in (shape for shape in layer.shapes if isinstance(shape, Text)):
+            width, zoom = text_width(text.text.rstrip(), text.size, text.face), layer.zoom
+            x, y = (
+                text.x * zoom + layer.offset[0],
+                (text.y - text.size * 0.36) * zoom + layer.offset[1],
+            )
+            yield text, layer, Rect(x, y, width * zoom, text.size * 0.72 * zoom)
+
+
+def words(screen):
+    return [text.text.strip() for text, _, _ in texts(screen)]
+
+
+def click(screen, word):
+    screen.press(*[rect for text, _, rect in texts(screen) if text.text == word][-1].centre)
+    screen.release()
+
+
+def tap(screen, *keys):
+    for key in keys:
+        screen.keyboard.press(key)
+        screen.keyboard.release(key)
+
+
+@pytest.mark.parametrize("name", shipped())
+def test_every_page_is_legible_with_nothing_clipped_or_overlapping(open_screen, name):
+    screen = open_screen(name)
+    room, faults = screen.view.room, []
+    for size, large in (
+        ((1024, 768), False),
+        ((1280, 720), False),
+        ((1280, 720), True),
+        ((3840, 2160), False),
+    ):
+        screen.view.large_text = large
+        for number, page in enumerate(room.lesson.pages, 1):
+            room.show_page(number)
+            found = list(texts(screen, size))
+            where = (size, large, number)
+            faults += [
+                (where, t.text)
+                for t, layer, r in found
+                if t.size < 16 or r.overlap(layer.clip) < r.width * r.height - 1
+            ]
+            faults += [
+                (where, a.text, b.text)
+                for (a, _, p), (b, _, q) in combinations(found, 2)
+                if p.overlap(q) > 4
+            ]
+            assert page.caption.split()[-1] in " ".join(text.text for text, _, _ in found)
+    assert faults == []
+
+
+@pytest.mark.parametrize("theme", THEMES.values(), ids=THEMES)
+def test_text_has_contrast(theme):
+    grounds = "window panel raised sky current_line ran_line bad_line".split()
+    inks = [f.name for f in fields(Theme) if f.name not in (*grounds, "cloud", "line")]
+    assert [
+        (a, b)
+        for a in inks
+        for b in grounds
+        if contrast(getattr(theme, a), getattr(theme, b)) < 4.5
+    ] == []
+    fills = [
+        *map(named, (*SPARE, "gray", "red", "navy", "#777777")),
+        *(getattr(theme, name) for name in inks),
+    ]
+    assert min(contrast(fill, ink(fill)) for fill in fills) >= 4.5
+
+
+def test_a_narrow_window_shows_the_followed_side_alone(open_screen):
+    shown = [text.text for text, _, _ in texts(open_screen("player"), (1024, 768))]
+    assert ("pattern.py" in shown, "switch.py" in shown) == (True, False)
+
+
+def test_a_question_hides_the_future_on_the_timeline_and_in_the_header(open_screen):
+    screen = open_screen("hunt-nested")
+    screen.view.room.show_page(2)
+    assert (words(screen).count("Walk"), "Both sides agree" in words(screen)) == (3, True)
+    tap(screen, "RIGHT")
+    assert (words(screen).count("Walk") > 3, "Differ from tick 94 · D" in words(screen)) == (
+        True,
+        True,
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "page", "tag"),
+    [
+        ("game-flow", 3, "pending"),
+        ("context", 4, "previous"),
+        ("context", 4, "no change"),
+        ("async", 6, "awaiting enter"),
+        ("async", 6, "queued"),
+        ("physics", 6, "Paused · tick 73 · no fixed_update"),
+        ("enemy", 3, "Patrol, EnemyState, BaseState"),
+    ],
+)
+def test_each_mechanism_shows(open_screen, name, page, tag):
+    screen = open_screen(name)
+    screen.view.room.show_page(page)
+    assert tag in [text.text for text, _, _ in texts(screen)]
+
+
+def test_a_key_that_is_down_when_a_pause_begins_is_ignored(open_screen):
+    screen = open_screen("player", keys="")
+    screen.keyboard.press("RIGHT")
+    pass_frames(screen, 5)
+    tap(screen, "P")
+    pass_frames(screen, 60)
+    tap(screen, "P")
+    pass_frames(screen, 2)
+    assert format_script(screen.view.room.run.keys) == "right:5 wait:2"
+
+
+def test_a_held_step_key_repeats_until_focus_is_lost(open_screen):
+    screen = open_screen("player")
+    tap(screen, "P")
+    screen.keyboard.press("RIGHT")
+    pass_frames(screen, 60)
+    screen.keyboard.release_all()
+    pass_frames(screen, 60)
+    assert screen.view.room.playback.cursor.tick == 10
+
+
+def test_the_mouse_follows_a_side_latches_a_key_and_drags_the_timeline(open_screen):
+    screen = open_screen("player", keys="wait:99")
+    playback = screen.view.room.playback
+    for word in ("Pause", "switch.py", "jump", "Step", "Step"):
+        click(screen, word)
+    assert (playback.followed, format_script(playback.run.keys)) == (0, "jump:2")
+    screen.press(500, 650)
+    screen.drag(-50)
+    assert playback.cursor == Cursor(0)
+
+
+def test_every_action_can_be_clicked_in_the_help(open_screen):
+    screen = open_screen("player")
+    click(screen, "Help")
+    assert {action.help for action in ACTIONS.values()} <= set(words(screen))
+    click(screen, "Light or dark")
+    assert (screen.view.theme, screen.view.overlay) == (THEMES["light"], None)
+
+
+def test_the_menu_by_keys_and_by_mouse(open_screen):
+    screen = open_screen("player")
+    tap(screen, "M", "DOWN", "RETURN")
+    assert screen.view.room.lesson.target == ("add-a-state",)
+    tap(screen, "M")
+    click(screen, "Two clocks")
+    assert screen.view.room.lesson.target == ("physics",)
+
+
+def test_findings_are_marked_on_the_timeline(open_screen):
+    assert [words(open_screen(name)).count("!") for name in ("player", "hunt-missing-else")] == [
+        0,
+        1,
+    ]
+
+
+def test_a_reload_adds_a_state_without_moving_the_others(open_screen, tmp_path):
+    copy_lesson("player", tmp_path / "a")
+    copy_lesson("add-a-state", tmp_path / "b")
+    screen = open_screen(tmp_path / "a/pattern.py")
+    room, places = screen.view.room, []
+    for text in (None, "def (", (tmp_path / "b/pattern.py").read_text()):
+        if text:
+            (tmp_path / "a/pattern.py").write_text(text)
+            room.adopt(room.reload())
+        words(screen)
+        places.append([(node.name, node.x, node.y) for node in screen.graph.picture.nodes])
+    assert places[0] == places[1] == places[2][:3]
+    assert places[2][3][0] == "Duck"
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "def (",
+        "x = 1\f\n\n\n1/0",
+        controller("self.state = '\\n' + 'W' * 900; self.player.vx = 1e11"),
+    ],
+)
+def test_odd_files_draw(open_screen, tmp_path, text):
+    screen = open_screen(write(tmp_path, text), keys="wait:3")
+    for key in (
+        "END",
+        "DOWN",
+        "DOWN",
+        "LEFT",
+        "LEFT",
+        "RIGHT",
+        "TAB",
+        "N",
+        "B",
+        "PAGEDOWN",
+        "O",
+        "R",
+    ):
+        tap(screen, key)
+        assert "c.py" in words(screen)
