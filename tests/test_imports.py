@@ -4,7 +4,10 @@ import pytest
 
 from tests.helpers import ROOT, statelab
 
-ORDER = "errors files names sources typeface world graph recording analysis course ui commands cli __main__".split()
+ORDER = (
+    "errors files names sources typeface world graph recording analysis course ui commands "
+    "cli __main__"
+).split()
 SOURCES = sorted(
     path
     for path in (ROOT / "visualizer").rglob("*.py")

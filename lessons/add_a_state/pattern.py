@@ -68,8 +68,9 @@ class Jump(State):
 
 
 class Duck(State):
+    charge = 0
+
     def enter(self) -> None:
-        self.charge = 0
         self.player.color = "green"
         self.player.pose = "crouch"
 
@@ -88,6 +89,7 @@ class Duck(State):
             machine.transition_to(machine.idle)
 
     def exit(self) -> None:
+        self.charge = 0
         self.player.pose = "stand"
         self.player.power = 0
 

@@ -88,10 +88,10 @@ class Controller:
 
     def start_duck(self) -> None:
         self.state = State.DUCK
-        self.charge = 0
         self.player.color = "green"
         self.player.pose = "crouch"
 
     def stop_duck(self) -> None:
+        self.charge = 0
         self.player.pose = "stand"
         self.player.power = 0

@@ -65,3 +65,9 @@ def test_a_rename_makes_two_sides_agree(tmp_path):
         with find_lesson(files).start(bytes(3), renames) as run:
             run.record()
             assert run.difference == difference
+
+
+def test_a_variable_that_a_condition_reads_is_watched_unasked(tmp_path):
+    update = "self.timer += 1\nif self.timer > 2:\n    self.state = 'done'"
+    with recorded(write(tmp_path, controller(update, init="self.timer = 0")), keys="wait:2") as run:
+        assert run.sides[0].watched(2) == {"timer": 2}

@@ -1,4 +1,4 @@
-"""Measurements that each need a fresh process: python -m tests.benchmarks.probes NAME [ARGUMENT]."""
+"""Measurements that each need a fresh process: python -m tests.benchmarks.probes NAME."""
 
 import json
 import os
@@ -87,13 +87,13 @@ def playing(*target):
     return time_frames(live(open_window(*target)))
 
 
-def time_steps(window):
-    """From the key to the finished picture, by the clock, a transition at a time."""
+def time_steps(window, back="B", forward="N"):
+    """From the key to the finished picture, by the clock."""
     from pyglet.window import key
 
     window.room.playback.pause()
     times = []
-    for symbol in ([key.B] * 8 + [key.N] * 8) * 4:
+    for symbol in ([getattr(key, back)] * 8 + [getattr(key, forward)] * 8) * 8:
         start = time.perf_counter()
         window.on_key_press(symbol, 0)
         window.ctx.finish()
@@ -112,6 +112,7 @@ def hour():
         run.keys += (demo * (ticks // len(demo) + 1))[: ticks - len(run.keys)]
         window.room.playback.seek(Cursor(ticks))
         result[name] = time_frames(live(window), 900) | {"step": time_steps(window)}
+        result[name]["tick"] = time_steps(window, "LEFT", "RIGHT")
     return result | {"megabytes": megabytes() - start}
 
 

@@ -75,11 +75,9 @@ def frames(display, folder):
 def long_run(display):
     long = probe(display, "hour")
     minute, hour = long["minute"], long["hour"]
-    yield (
-        "A step, against transitions and Graphviz",
-        ratio(minute["step"], probe(display, "graphviz_step")),
-        "0.2x",
-    )
+    graphviz = probe(display, "graphviz_step")
+    yield "A step by transition, against Graphviz", ratio(minute["step"], graphviz), "0.2x"
+    yield "A step by tick, against Graphviz", ratio(minute["tick"], graphviz), "0.2x"
     yield "A step after an hour, against a minute", ratio(hour["step"], minute["step"]), "1.5x"
     yield "A frame after an hour, against a minute", ratio(hour["whole"], minute["whole"]), "1.5x"
     yield "Memory added by an hour of play", f"{long['megabytes']:.0f} MB", "100 MB"
@@ -91,7 +89,8 @@ def gif(folder, seconds):
     command = [*STATELAB, "export", "player", "--keys", keys, "-o", folder / "run.gif"]
     usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)[2]
     size = (folder / "run.gif").stat().st_size / 1e6
-    return f"{time.perf_counter() - start:.0f} s, {usage.ru_maxrss / 1000:.0f} MB of memory, {size:.1f} MB file"
+    took = time.perf_counter() - start
+    return f"{took:.0f} s, {usage.ru_maxrss / 1000:.0f} MB of memory, {size:.1f} MB file"
 
 
 def measure():

@@ -105,3 +105,14 @@ def test_a_finding_in_the_source_is_told(copy):
     )
     room.adopt(room.reload())
     assert "misnamed-hook" in narrate(room).lead
+
+
+def test_the_clicker_goes_past_a_page_that_a_save_has_broken(copy):
+    room, file = copy
+    lesson = file.with_name("lesson.toml")
+    lesson.write_text(lesson.read_text("utf-8").replace("Idle -> Walk", "Idel -> Walk"), "utf-8")
+    room.adopt(room.reload())
+    assert "page 1, at: There is no state 'Idel'" in narrate(room).text
+    for _ in range(4):
+        turn(room)
+    assert narrate(room).lead == "Predict:"

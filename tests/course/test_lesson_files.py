@@ -55,7 +55,8 @@ def load(folder, text):
         ("[change.a]\nform = 'player'", "change: There is no field 'form'. Did you mean 'from'?"),
         (
             HUNT + "old = 'self.player.dust = Flase'",
-            "hunt: patch 1, old: pattern.py has no 'self.player.dust = Flase'. Did you mean 'self.player.dust = False'?",
+            "hunt: patch 1, old: pattern.py has no 'self.player.dust = Flase'. "
+            "Did you mean 'self.player.dust = False'?",
         ),
         (HUNT + "old = 'pass'", "hunt: patch 1, old: This text stands 3 times"),
         ("title = ", "This is not valid TOML"),
@@ -68,7 +69,8 @@ def test_a_mistake_names_the_file_the_field_and_the_nearest_name(tmp_path, text,
 
 
 def test_a_lesson_file_from_notepad(tmp_path):
-    text = 'title = "状態"\n[hunt]\nlesson = "player"\n[[hunt.patch]]\nold = """\n"blue"\n"""\nnew = """\n"red"\n"""\n'
+    text = 'title = "状態"\n[hunt]\nlesson = "player"\n[[hunt.patch]]\n'
+    text += 'old = """\n"blue"\n"""\nnew = """\n"red"\n"""\n'
     lesson = load(tmp_path, text.replace("\n", "\r\n").encode("utf-8-sig"))
     assert (lesson.title, '"blue"' in lesson.programs["faulty"].main.text) == ("状態", False)
 

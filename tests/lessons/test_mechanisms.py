@@ -49,7 +49,7 @@ def test_what_each_change_costs():
     }
     assert counts == {
         ("duck", "switch"): (43, 2, 2, ["Controller"]),
-        ("duck", "pattern"): (32, 4, 4, ["Duck"]),
+        ("duck", "pattern"): (33, 4, 4, ["Duck"]),
         ("hook", "switch"): (10, 0, 1, []),
         ("hook", "pattern"): (12, 0, 6, []),
     }

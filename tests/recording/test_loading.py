@@ -1,6 +1,6 @@
 import pytest
 
-from tests.helpers import changes, controller, json_lines, recorded, statelab, write
+from tests.helpers import ROOT, changes, controller, json_lines, recorded, statelab, write
 from visualizer.errors import InputError
 from visualizer.sources import read_program
 
@@ -67,3 +67,10 @@ def test_a_neighbour_does_not_hide_the_standard_library(tmp_path):
     result = statelab("trace", "c.py", "--keys", "wait:1", "--json", cwd=tmp_path)
     assert [event["to"] for event in json_lines(result)] == ["Idle", "Walk"]
     assert result.stderr == "noise\n"
+
+
+def test_the_documented_controller_runs(tmp_path):
+    guide = (ROOT / "docs/writing-a-controller.md").read_text(encoding="utf-8")
+    file = write(tmp_path, guide.split("```python")[1].split("```")[0])
+    with recorded(file, keys="jump:1 wait:60") as run:
+        assert changes(run.sides[0]) == [(1, "Jump"), (49, "Idle")]

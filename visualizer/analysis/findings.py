@@ -163,10 +163,5 @@ def _line(side: Side, tick: int, beat: Beat) -> Place:
 
 def _cause(side: Side, tick: int, swap: Beat) -> Place:
     """The line that asked for a swap says more than the setter's line, which all swaps share."""
-    # A second change in one update is asked for by the old state, so any source may be the one.
-    sites = {edge.site for edge in side.graph.edges if edge.target == swap.state}
-    for event in reversed(side.recording.events(tick)[: swap.index]):
-        if event.kind is Kind.LINE and side.place(event) in sites:
-            return side.place(event)
     edge = next(taken.edge for taken in transitions(side, tick) if swap in taken.beats)
     return edge.site if edge and edge.site else _line(side, tick, swap)

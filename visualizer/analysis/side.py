@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from visualizer.analysis.beats import Awaited, Story, read_story
 from visualizer.analysis.naming import Naming
+from visualizer.analysis.reads import own_variables
 from visualizer.errors import about
 from visualizer.graph.model import ANY, Edge, Graph, Place, State
 from visualizer.graph.reading import read_graph
@@ -34,13 +35,14 @@ class Side:
         watches: Mapping[str, str] | None = None,
         renames: Mapping[str, str] | None = None,
     ) -> None:
-        """`watches` maps a label to an expression."""
-        watches = watches or {}
+        """`watches` maps a label to an expression. By default, the conditions' own variables."""
+        self.naming = Naming(graph_of(setup.program), renames)
+        if watches is None:
+            watches = own_variables(self.naming.graph, setup.program) if setup.line_values else {}
         self.name = name
         self.program = setup.program
         self.fields = setup.scene.FIELDS
         self.watches = tuple(watches)
-        self.naming = Naming(graph_of(setup.program), renames)
         self.recording = Recording(replace(setup, watches=tuple(watches.values())))
         self.revision = 0
         """Grows when what was said of earlier ticks may no longer hold."""

@@ -1,5 +1,7 @@
 """statelab [TARGET]"""
 
+from concurrent.futures import ThreadPoolExecutor
+
 import click
 
 from visualizer.commands import options
@@ -30,19 +32,23 @@ def command(
     theme: str,
 ) -> None:
     """Open the window. With no TARGET, play the first lesson's demo."""
-    room = Classroom(find_lesson(target, scene), keys, scene, renames)
+    lesson = find_lesson(target, scene)
+    with ThreadPoolExecutor(1) as pool:
+        # The workers start and record while Arcade is imported.
+        opening = pool.submit(Classroom, lesson, keys, scene, renames)
+        with opengl(on_screen=True):
+            from visualizer.ui.window import Window
+    room = opening.result()
     try:
         if keys is None:
             room.check_pages()
-        for trouble in filter(None, (room.problem, room.run.failure)):
+        for trouble in filter(None, (room.page_problem, room.run.failure)):
             complain(trouble)
         if page is not None:
             room.show_page(page)
         elif tick is not None:
             room.playback.seek(Cursor(tick))
         with opengl(on_screen=True):
-            from visualizer.ui.window import Window
-
             window = Window(room, size, theme)
         room.watch()
         window.run()

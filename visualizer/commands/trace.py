@@ -34,14 +34,14 @@ def command(
     """Print what happened, tick by tick."""
     lesson = find_lesson(target, scene)
     with lesson.start(keys, renames, line_values=False) as run:
-        if keys is None:
-            check_pages(lesson, run)
         run.record()
         if not as_json:
             _print_text(run)
         for event in trace_events(run) if as_json else ():
             say_json(event)
         failures = [side.recording.failure for side in _failed(run)]
+        if keys is None and not failures:
+            check_pages(lesson, run)
     for failure in failures:
         complain(failure)
     sys.exit(BAD if failures else 0)

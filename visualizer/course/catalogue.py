@@ -98,9 +98,9 @@ def _of_files(names: tuple[str, ...]) -> Lesson:
         demo=parse_script(beside.demo or TOUR),
         summary="Play with the arrow keys, Space and X. Save a file, and the same keys run again.",
         watches={
-            side: beside.watch.get(path.stem, {})
+            side: beside.watch[path.stem]
             for side, path in zip(programs, paths, strict=True)
-            if path.parent in folders[:1]
+            if path.parent in folders[:1] and path.stem in beside.watch
         },
     )
 
@@ -159,11 +159,11 @@ def _hunted(hunt: Hunt, folder: Path) -> Lesson:
     with about("hunt"):
         [faulty] = patched([right], hunt.patch)
     fix = _first_cost(faulty, right)
-    watches = base.watches.get(hunt.side, {})
+    watches = base.watches.get(hunt.side)
     return replace(
         base,
         programs={"faulty": faulty, "right": right},
-        watches={"faulty": watches, "right": watches},
+        watches={"faulty": watches, "right": watches} if watches else {},
         changes={"fix": {"faulty": fix, "right": fix}},
         is_hunt=True,
     )

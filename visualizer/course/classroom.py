@@ -1,12 +1,12 @@
 """The open lesson and the teacher's place in it: all that the window shows, short of drawing."""
 
 from collections.abc import Mapping
-from contextlib import suppress
 from pathlib import Path
 
 from visualizer.analysis.run import Run
 from visualizer.course.catalogue import find_lesson, shipped
 from visualizer.course.lesson import Lesson
+from visualizer.course.lesson_file import Page
 from visualizer.course.pages import Slide, check_pages, resolve
 from visualizer.course.playback import Playback
 from visualizer.course.reloading import Reloaded, Reloader
@@ -29,22 +29,25 @@ class Classroom:
         renames: Mapping[str, str] | None = None,
     ) -> None:
         self.notice: str | None = None
-        self.problem: str | None = None
-        """What is wrong with the lesson's files, until a save mends it."""
         self.home = lesson
         """What the command line opened."""
         self._home_options = (scene, renames)
         self._notice_left = 0.0
         self._reloader: Reloader | None = None
-        self._begin(lesson, keys)
+        self._begin(lesson, lesson.start(keys, renames), keys)
 
-    def _begin(self, lesson: Lesson, keys: bytes | None) -> None:
-        at_home = lesson.target == self.home.target
-        self._scene, self._renames = self._home_options if at_home else (None, None)
+    def _options(self, target: tuple[str, ...]) -> tuple[str | None, Mapping[str, str] | None]:
+        """The scene and the renames, which hold only for what they were given with."""
+        return self._home_options if target == self.home.target else (None, None)
+
+    def _begin(self, lesson: Lesson, run: Run, keys: bytes | None = None) -> None:
         self.lesson = lesson
-        self.playback = Playback(lesson.start(keys, self._renames), lesson.followed, self.tell)
+        self.playback = Playback(run, lesson.followed, self.tell)
         self.playback.stop_at_difference = lesson.is_hunt
         self.zoom: str | None = None
+        self.unreadable: str | None = None
+        """Why the last save could not be loaded."""
+        self.page_problem: str | None = None
         self._script = keys
         self._interrupted: tuple[Cursor, bool] | None = None
         self.restart()
@@ -90,17 +93,16 @@ class Classroom:
         self.playback.looping = self._script is None
 
     def open(self, target: tuple[str, ...]) -> None:
+        scene, renames = self._options(target)
         try:
-            lesson = find_lesson(
-                target, self._home_options[0] if target == self.home.target else None
-            )
+            lesson = find_lesson(target, scene)
+            run = lesson.start(None, renames)
         except InputError as error:
             self.tell(str(error))
             return
         watching = self._reloader is not None
         self.close()
-        self.problem = None
-        self._begin(lesson, None)
+        self._begin(lesson, run)
         if watching:
             self.watch()
 
@@ -110,26 +112,26 @@ class Classroom:
         course = [(name,) for name in shipped()]
         at = course.index(self.lesson.target) + by if self.lesson.target in course else -1
         if 1 <= number <= len(self.lesson.pages):
-            try:
-                self.show_page(number, play=number > self.page)
-            except InputError as error:
-                self.page, self._slide = number, self._stand_in(number)
-                self.tell(str(error))
+            self._go_to_page(number, play=number > self.page)
         elif number == 0:
             self.zoom = None
             self.restart()
         elif 0 <= at < len(course):
             self.open(course[at])
             if by < 0 and self.lesson.pages:
-                self.show_page(len(self.lesson.pages))
+                self._go_to_page(len(self.lesson.pages), play=False)
         else:
             self.tell("There are no more pages. Press M for the lessons.")
 
-    def _stand_in(self, number: int) -> Slide:
-        """For a page that points at nothing, so that the clicker can go past it."""
-        self.playback.seek(Cursor(self.playback.cursor.tick))
-        page = self.lesson.pages[number - 1]
-        return Slide(page, self.playback.cursor, self.playback.followed, {}, None)
+    def _go_to_page(self, number: int, play: bool) -> None:
+        """A page that points at nothing says so, and the clicker can go past it."""
+        try:
+            self.show_page(number, play)
+        except InputError as error:
+            playback = self.playback
+            playback.seek(Cursor(playback.cursor.tick))
+            self.page = number
+            self._slide = Slide(Page(str(error)), playback.cursor, playback.followed, {}, None)
 
     def show_page(self, number: int, play: bool = False) -> None:
         playback, keys = self.playback, self.run.keys[: self.playback.cursor.tick]
@@ -154,7 +156,7 @@ class Classroom:
         try:
             check_pages(self.lesson, self.run)
         except InputError as error:
-            self.problem = str(error)
+            self.page_problem = str(error)
 
     def watch(self) -> None:
         """From now on, reload when the lesson's files are saved."""
@@ -166,36 +168,41 @@ class Classroom:
 
     def reload(self) -> Reloaded | None:
         """Read the files again, and replay the keys on them. It changes nothing here."""
-        lesson = find_lesson(self.lesson.target, self._scene)
-        if lesson == self.lesson and not self.problem:
+        scene, renames = self._options(self.lesson.target)
+        lesson = find_lesson(self.lesson.target, scene)
+        if lesson == self.lesson and not self.unreadable:
             return None
-        run = lesson.start(bytes(self.run.keys), self._renames)
+        run = lesson.start(bytes(self.run.keys), renames)
         run.record(self.playback.cursor.tick)
         return lesson, run
 
     def adopt(self, reloaded: Reloaded | str) -> None:
         if isinstance(reloaded, str):
-            self.problem = reloaded
+            self.unreadable = reloaded
             self.tell("Not reloaded.")
             return
         playback, old, on_page = self.playback, self.run, self.slide
         place = (Cursor(playback.cursor.tick), playback.playing)
         if self._interrupted and old.failed and playback.cursor.tick == old.last:
             place = self._interrupted
+        was = self.lesson
         self.lesson, playback.run = reloaded
-        self.run.use_keys(bytes(old.keys))
+        on_demo = old.keys == was.demo
+        self.run.use_keys(self.lesson.demo if on_demo else bytes(old.keys))
+        self.unreadable = self.page_problem = self._slide = None
+        if self.lesson.pages != was.pages:
+            self.check_pages()
         old.close()
         playback.followed = min(playback.followed, len(self.run.sides) - 1)
         playback.seek(place[0])
         # A bad save cuts the run short. The next good one goes back to where it was.
         self._interrupted = place if playback.cursor != place[0] else None
-        self.problem, self._slide = None, None
         self.page = min(self.page, len(self.lesson.pages))
         if on_page and self.page and not self.run.failed:
-            with suppress(InputError):
-                self.show_page(self.page)
+            self._go_to_page(self.page, play=False)
         elif place[1] and not self._interrupted:
             playback.play()
+            playback.looping = on_demo and self._script is None
         self.tell("Reloaded.")
         if self._reloader:
             self.watch()

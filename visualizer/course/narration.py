@@ -25,6 +25,8 @@ class Caption:
 def narrate(room: Classroom) -> Caption:
     run, playback, slide = room.run, room.playback, room.slide
     tick = playback.cursor.tick
+    if room.unreadable:
+        return Caption(room.unreadable, "Not reloaded:", "trouble")
     if run.failure and tick == run.last:
         failure = run.failure
         return Caption(failure.message, _where(failure.file, failure.line), "trouble")
@@ -34,15 +36,15 @@ def narrate(room: Classroom) -> Caption:
         return Caption(slide.page.caption, f"Answer: {slide.answer}.", "answer")
     if slide:
         return Caption(slide.page.caption)
-    if room.problem:
-        return Caption(room.problem, "Problem:", "trouble")
     # In a hunt, a finding would give the fault away.
     if not room.lesson.is_hunt and (finding := _finding(room)):
-        lead = f"{_where(finding.place.file, finding.place.line)} {finding.code}:"
+        lead = f"{_where(finding.place.file, finding.place.line)} {finding.code}."
         return Caption(finding.message, lead, "trouble")
     if not playback.playing and run.difference is not None and tick == max(run.difference, 1):
         ask = " What went wrong? PageDown goes on." if room.lesson.is_hunt else ""
         return Caption(describe_difference(run) + ask, "First difference:", "trouble")
+    if room.page_problem:
+        return Caption(room.page_problem, "A page is broken:", "trouble")
     if room.page:
         return Caption(f"You have left page {room.page}. PageDown returns to it.")
     return Caption(room.lesson.summary)

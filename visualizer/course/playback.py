@@ -1,5 +1,6 @@
 """Playing, pausing and stepping through a run, and starting a new future from its past."""
 
+import time
 from collections.abc import Callable
 
 from visualizer.analysis.run import Run
@@ -15,11 +16,11 @@ LONGEST_FRAME = 0.1
 LOOK_AHEAD = 10 * TICKS_A_SECOND
 """How far a step simulates in search of a transition."""
 OPENING = 20 * TICKS_A_SECOND
-"""How much of a script is recorded at once. The rest follows a little on each frame."""
+"""The most of a script that is recorded at once. The rest follows a little on each frame."""
 
 
 class Playback:
-    def __init__(self, run: Run, followed: int, tell: Callable[[str], None] = print) -> None:
+    def __init__(self, run: Run, followed: int, tell: Callable[[str], None]) -> None:
         self.run = run
         self.followed = followed
         self.cursor = Cursor(0)
@@ -40,7 +41,8 @@ class Playback:
         self._held = self._tapped = 0
         self._relatched = False
         self._owed = 0.0
-        run.record(OPENING)
+        run.record(0)
+        self._record_ahead(2.0)
 
     @property
     def side(self) -> Side:
@@ -57,8 +59,7 @@ class Playback:
 
     def update(self, seconds: float) -> None:
         seconds = min(seconds, LONGEST_FRAME)
-        if self._unrecorded:
-            self.run.record(self.run.last + (10 if self.playing else 100))
+        self._record_ahead(0.002 if self.playing else 0.012)
         self._owed += seconds * self.speed * TICKS_A_SECOND * self.playing
         while self.playing and self._owed > 1 - 1e-6:
             self._owed -= 1
@@ -127,6 +128,13 @@ class Playback:
         if stop := next_stop(self.side, self.cursor, step, self.run.last) or self._simulate(step):
             self.pulses.clear()
             self._move(stop)
+
+    def _record_ahead(self, seconds: float) -> None:
+        deadline, ticks = time.monotonic() + seconds, 1
+        limit = self.run.last + OPENING
+        while self._unrecorded and self.run.last < limit and time.monotonic() < deadline:
+            self.run.record(self.run.last + ticks)
+            ticks *= 2
 
     def _branch(self) -> None:
         # After a failure there is no new future, and the keys are kept for the next save.

@@ -54,7 +54,9 @@ class Pulses:
     @property
     def upcoming(self) -> list[Flash]:
         """The rest of the flashes of the tick that is shown."""
-        return [flash for flash in self._waiting if self.shown and flash.tick == self.shown[-1].tick]
+        return [
+            flash for flash in self._waiting if self.shown and flash.tick == self.shown[-1].tick
+        ]
 
     def add(self, new: list[Flash]) -> None:
         self._waiting += new

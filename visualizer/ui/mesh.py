@@ -32,7 +32,7 @@ void main() {
     bool textured = form.x < 0.0;
     local = corner * (half_size + (textured ? 0.0 : 1.0));
     vec2 place = offset + centre + turn * local.x + vec2(-turn.y, turn.x) * local.y;
-    gl_Position = vec4((place / screen * 2.0 - 1.0) * vec2(1, -1), 0, 1);
+    gl_Position = vec4(place / screen * 2.0 - 1.0, 0, 1);
     uv = mix(area.xy, area.zw, corner * 0.5 + 0.5);
     box = vec4(half_size + (textured ? 2.0 : 0.0), max(form.x, 0.0), form.y > 0.0 ? form.y : 1e6);
     tint = vec4(color.rgb * color.a, color.a);

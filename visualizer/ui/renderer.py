@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache, partial
 
 from arcade.gl import BufferDescription, Context, Framebuffer
 from PIL import Image
@@ -12,6 +13,8 @@ from visualizer.ui import mesh
 from visualizer.ui.atlas import Atlas, AtlasFull
 from visualizer.ui.mesh import Bounds, Mesh
 from visualizer.ui.shapes import Layer, Shape
+
+KEPT_MESHES = 12_000
 
 Pixels = tuple[int, int, int, int]
 """Left, top, right and bottom."""
@@ -29,6 +32,7 @@ class Renderer:
     def __init__(self, context: Context) -> None:
         self._context = context
         self._atlas = Atlas(context)
+        self._mesh_of = lru_cache(KEPT_MESHES)(partial(mesh.mesh_of, atlas=self._atlas))
         self._program = context.program(
             vertex_shader=mesh.VERTEX_SHADER, fragment_shader=mesh.FRAGMENT_SHADER
         )
@@ -52,6 +56,7 @@ class Renderer:
             drawn = self._build(layers)
         except AtlasFull:
             self._atlas.clear()
+            self._mesh_of.cache_clear()
             self.forget()
             drawn = self._build(layers)
         damage = _damage(self._drawn, drawn)
@@ -69,39 +74,37 @@ class Renderer:
         self._context.screen.use()
         gl.glDisable(gl.GL_SCISSOR_TEST)
         gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, self._target.glo)  # type: ignore[attr-defined]
-        whole = (0, 0, *self._target.size)
-        gl.glBlitFramebuffer(*whole, *whole, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST)
+        width, height = self._target.size
+        gl.glBlitFramebuffer(
+            0, 0, width, height, 0, height, width, 0, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST
+        )
         gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, 0)
         gl.glEnable(gl.GL_SCISSOR_TEST)
 
     def image(self) -> Image.Image:
         data = self._target.read(components=4)
-        return Image.frombytes("RGB", self._target.size, data, "raw", "RGBX", 0, -1)
+        return Image.frombytes("RGB", self._target.size, data, "raw", "RGBX")
 
     def _framebuffer(self, size: tuple[int, int]) -> Framebuffer:
-        return self._context.framebuffer(
-            color_attachments=[self._context.texture(size, components=4)]
+        texture = self._context.texture(size, components=4)
+        # Top row first and in BGRA, as a window is, a software renderer copies the frame in
+        # a twentieth of the time that it takes to shade it.
+        texture.use(0)
+        gl.glTexImage2D(
+            gl.GL_TEXTURE_2D, 0, gl.GL_RGBA, *size, 0, gl.GL_BGRA, gl.GL_UNSIGNED_BYTE, None
         )
+        return self._context.framebuffer(color_attachments=[texture])
 
     def _build(self, layers: Sequence[Layer]) -> list[_Drawn]:
-        before = {
-            (drawn.layer.clip, drawn.layer.zoom, n): drawn for n, drawn in enumerate(self._drawn)
-        }
-        return [
-            self._meshed(layer, before.get((layer.clip, layer.zoom, n)))
-            for n, layer in enumerate(layers)
-        ]
+        before = [*self._drawn, *[None] * len(layers)]
+        return [self._meshed(layer, old) for layer, old in zip(layers, before, strict=False)]
 
     def _meshed(self, layer: Layer, before: _Drawn | None) -> _Drawn:
         scale = self._scale
-        if before and before.layer.shapes is layer.shapes:
+        if before and (before.layer.shapes, before.layer.zoom) == (layer.shapes, layer.zoom):
             meshes = before.meshes
         else:
-            known = before.meshes if before else {}
-            meshes = {
-                shape: known.get(shape) or mesh.mesh_of(shape, scale * layer.zoom, self._atlas)
-                for shape in layer.shapes
-            }
+            meshes = {shape: self._mesh_of(shape, scale * layer.zoom) for shape in layer.shapes}
         x, y, width, height = layer.clip
         clip = (
             round(x * scale),
@@ -132,7 +135,7 @@ class Renderer:
 
     def _paint(self, drawn: _Drawn, area: Pixels) -> None:
         left, top, right, bottom = area
-        self._target.scissor = (left, self._target.height - bottom, right - left, bottom - top)
+        self._target.scissor = (left, top, right - left, bottom - top)
         if background := drawn.layer.background:
             # Clearing is far cheaper than shading, on a machine without a graphics card.
             gl.glClearColor(*(channel / 255 for channel in background))

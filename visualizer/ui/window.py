@@ -1,5 +1,6 @@
 """The real window: it passes input to the screen, and shows its layers when they change."""
 
+import gc
 from pathlib import Path
 
 import arcade
@@ -32,6 +33,8 @@ class Window(arcade.Window):
         )
         self.set_minimum_size(640, 360)
         self.renderer = Renderer(self.ctx)
+        # A full collection would walk all that Arcade has imported, and drop several frames.
+        gc.freeze()
 
     def _dispatch_frame(self, delta_time: float) -> None:
         """In place of Arcade's, which catches up after a stall, and draws what has not changed."""

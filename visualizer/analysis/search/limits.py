@@ -106,7 +106,8 @@ class Library:
         """Make it before any controller has run."""
         modules = [*map(importlib.import_module, PURE), keys, player, scenes]
         classes = [v for module in modules for v in vars(module).values() if isinstance(v, type)]
-        self._all = {id(thing): (thing, dict(vars(thing))) for thing in (*modules, *classes)}
+        shared: list[Any] = [*modules, *classes]
+        self._all = {id(thing): (thing, dict(vars(thing))) for thing in shared}
         self._in_reach: dict[int, tuple[Any, dict[str, Any]]] = {}
 
     def watch(self, thing: Any) -> None:

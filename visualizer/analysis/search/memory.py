@@ -100,7 +100,8 @@ class Memory:
         code = [describe(roots), *(describe(contents) for _, _, contents in parts)]
         values = 0
         for thing in things:
-            for facet in facets_of(type(thing)):
+            kind: type = type(thing)
+            for facet in facets_of(kind):
                 contents = facet.read(thing)
                 if (values := values + len(contents)) > MAX_VALUES:
                     raise Unprovable(f"the code keeps more than {MAX_VALUES:,} values")
@@ -111,7 +112,7 @@ class Memory:
 
     def _is_outside(self, thing: Any) -> bool:
         """Whether it is a constant, or a library's module or class, which is then watched."""
-        kind = type(thing)
+        kind: type = type(thing)
         if kind is ModuleType:
             shared = thing.__name__ not in self._own
         elif issubclass(kind, type):

@@ -63,7 +63,7 @@ class Spy:
                 self.keys = spy.keys()
                 # A field that was never set must look like one that was set to its first value.
                 first = {name: getattr(scene, name, None) for name in scene.FIELDS}
-                vars(self).update((k, v) for k, v in first.items() if isinstance(v, _PLAIN))
+                self.__dict__.update((k, v) for k, v in first.items() if isinstance(v, _PLAIN))
 
             def __getattribute__(self, name: str) -> Any:
                 if spy._inside:

@@ -1,10 +1,11 @@
 """One side's stage: its scene, its keys, and the values that its conditions read."""
 
-import re
 from functools import lru_cache, partial
 
 from visualizer.analysis.difference import differing_fields, show_value
 from visualizer.analysis.moment import Moment
+from visualizer.analysis.naming import Naming
+from visualizer.analysis.reads import label_words
 from visualizer.analysis.side import END
 from visualizer.course.playback import Playback
 from visualizer.typeface import text_width
@@ -46,11 +47,10 @@ def _readings(layer: Layer, frame: Frame, moment: Moment) -> float:
     x = left + max(text_width(other.side.name, 18, "bold") for other in frame.moments) + 16
     ended = moment.index == END and len(frame.moments) > 1
     differing = differing_fields(*(other.values for other in frame.moments)) if ended else []
-    labels = tuple(edge.label for edge in frame.followed.side.graph.edges[:60])
     stopped = moment.index == END and moment.tick and not frame.playback.playing
     before = moment.side.values(moment.tick - 1) if stopped else {}
     rows = 1
-    read = _fields_read(labels, moment.side.fields)
+    read = _fields_read(frame.followed.side.naming, moment.side.fields)
     for field in dict.fromkeys((*differing[:2], *read)):
         name, value = field.rpartition(".")[2], show_value(moment.values[field])
         # The conditions read the old value; the new one came later in the tick.
@@ -78,8 +78,8 @@ def _readings(layer: Layer, frame: Frame, moment: Moment) -> float:
 
 
 @lru_cache(maxsize=8)
-def _fields_read(labels: tuple[str, ...], fields: tuple[str, ...]) -> list[str]:
-    words = set(re.findall(r"\w+", " ".join(labels)))
+def _fields_read(naming: Naming, fields: tuple[str, ...]) -> list[str]:
+    words = label_words(naming.graph)
     read = [field for field in fields if field.rpartition(".")[2] in words]
     telling = [field for field in TELLING if field in fields and field not in read]
     return read + telling[: max(2 - len(read), 0)]

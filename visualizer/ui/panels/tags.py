@@ -1,7 +1,9 @@
 """What moves on the graph: the pulse, and the tags for hooks, watched values and sides."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from visualizer.analysis.conditions import ignored
 from visualizer.course.pulses import Flash, flashes
@@ -49,7 +51,7 @@ def draw(
         for state, tags in rows.items():
             if state in nodes:
                 width = sum(pill_width(words) + 3 for words, _, _ in tags)
-                spot = _free_spot(picture, nodes[state], width, filled)
+                spot = _free_spot(picture, nodes[state], width, tuple(filled))
                 filled.append(spot)
                 _row(layer, frame, tags, spot)
     return layer
@@ -87,7 +89,8 @@ def _value_tags(frame: Frame) -> Iterator[tuple[str | None, Tag]]:
             yield other.state, (other.side.name[-14:], theme.text, None)
 
 
-def _free_spot(picture: Picture, node: Node, width: float, filled: Sequence[Rect]) -> Rect:
+@lru_cache(maxsize=256)
+def _free_spot(picture: Picture, node: Node, width: float, filled: tuple[Rect, ...]) -> Rect:
     """Of the places around a node, the one that hides least."""
     across, down = (node.width + width) / 2 + 6, node.height / 2 + 7
     spots = [
@@ -112,18 +115,19 @@ def _free_spot(picture: Picture, node: Node, width: float, filled: Sequence[Rect
         point for line in (*lines, picture.start or ()) for point in line if near.holds(*point)
     ]
 
-    def cost(spot: Rect) -> float:
-        hidden = sum(map(spot.overlap, filled)) + 3 * sum(map(spot.overlap, names))
-        grown = spot.grown(4)
-        crossed = sum(grown.holds(*point) for point in points)
-        return (
-            hidden
-            + 40 * crossed
-            + 3 * abs(spot.centre[0] - node.x)
-            + 8 * abs(spot.centre[1] - node.y)
-        )
+    def distance(spot: Rect) -> float:
+        return 3 * abs(spot.centre[0] - node.x) + 8 * abs(spot.centre[1] - node.y)
 
-    return min(spots, key=cost)
+    best, least = spots[0], math.inf
+    for spot in sorted(spots, key=distance):
+        cost = distance(spot) + 3 * sum(map(spot.overlap, names))
+        if cost < least:
+            left, top, right, bottom = spot.x - 4, spot.y - 4, spot.right + 4, spot.bottom + 4
+            cost += 40 * sum(left < x < right and top < y < bottom for x, y in points)
+            cost += sum(map(spot.overlap, filled))
+        if cost < least:
+            best, least = spot, cost
+    return best
 
 
 def _row(layer: Layer, frame: Frame, tags: list[Tag], spot: Rect) -> None:

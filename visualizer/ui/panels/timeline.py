@@ -5,6 +5,7 @@ from functools import partial
 from itertools import pairwise
 
 from visualizer.analysis.findings import tick_findings
+from visualizer.analysis.run import Run
 from visualizer.analysis.side import Side
 from visualizer.course.narration import side_findings
 from visualizer.course.playback import Playback
@@ -24,7 +25,8 @@ class Timeline:
         self._start, self._span = 0, LIVE
         self._track = Rect(0, 0, 1, 1)
         self._bands: Kept[Layer] = Kept()
-        self._troubled: dict[tuple[Side, int, int], bool] = {}
+        self._run: Run | None = None
+        self._troubled: dict[tuple[Side, int, int, bool], bool] = {}
 
     def height(self, frame: Frame) -> float:
         return len(frame.moments) * BAND + 2 * CLOCK * frame.has_clocks + PAD
@@ -151,12 +153,14 @@ class Timeline:
 
     def _troubles(self, frame: Frame, side: Side, end: int) -> list[int]:
         """The ticks with a finding or a failure. Findings in the source stand at tick 0."""
-        if len(self._troubled) > 5000:
+        if len(self._troubled) > 2000 or self._run is not frame.room.run:
+            self._run = frame.room.run
             self._troubled.clear()
         ticks = [0] * (self._start == 0 and bool(side_findings(side)))
         for tick in {*self._turns(side, end), *[1] * (self._start <= 1 < end)}:
-            # A finding may depend on the tick after it, so the last tick's is not kept.
-            key = (side, side.revision, tick if tick < side.recording.last else -tick)
+            # A finding may depend on the ticks just after it, until awaited hooks have ended.
+            settled = tick < side.recording.last and not side.awaited[-1]
+            key = (side, side.revision, tick, settled)
             if key not in self._troubled:
                 self._troubled[key] = any(tick_findings(side, frame.room.run.keys, tick))
             ticks += [tick] * self._troubled[key]
