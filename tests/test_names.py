@@ -46,6 +46,13 @@ def test_a_state_is_a_string_a_member_a_class_or_an_object():
     ]
 
 
+def test_a_function_can_be_a_state():
+    assert list(map(raw_name, [hook_of.__wrapped__, Enum("E", "A").A.__repr__])) == [
+        "hook_of",
+        "__repr__",
+    ]
+
+
 def test_hooks_go_by_their_usual_names():
     names = ["OnEnter", "enter_async", "_startup", "OnStateExitAsync", "cleanup", "entre"]
     assert list(map(hook_of, names)) == ["enter", "enter", "enter", "exit", "exit", None]

@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Literal
+from types import FunctionType, MethodType
+from typing import Any, Literal
 
 Hook = Literal["enter", "exit"]
 Words = tuple[str, ...]
@@ -33,7 +34,8 @@ def raw_name(state: object) -> str | None:
         return name
     if isinstance(state, str | int):
         return str(state)
-    return (state if isinstance(state, type) else type(state)).__name__
+    named: Any = state if isinstance(state, type | FunctionType | MethodType) else type(state)
+    return str(named.__name__)
 
 
 @lru_cache(maxsize=4096)

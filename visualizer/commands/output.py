@@ -1,8 +1,8 @@
 """What commands print. Users' text stays text: no markup, no control characters, no shell."""
 
 import json
+import re
 import shlex
-import subprocess
 import sys
 from typing import TYPE_CHECKING
 
@@ -32,7 +32,11 @@ def say_json(value: object) -> None:
 def command_line(*arguments: str) -> str:
     """A statelab command, quoted to be pasted into this system's shell."""
     words = ["statelab", *arguments]
-    return subprocess.list2cmdline(words) if sys.platform == "win32" else shlex.join(words)
+    if sys.platform == "win32":
+        return " ".join(
+            word if re.fullmatch(r"[\w.:/\\=+-]+", word) else f'"{word}"' for word in words
+        )
+    return shlex.join(words)
 
 
 def path_argument(path: object) -> str:

@@ -1,6 +1,7 @@
 """The real window: it passes input to the screen, and shows its layers when they change."""
 
 import gc
+import time
 from pathlib import Path
 
 import arcade
@@ -35,10 +36,12 @@ class Window(arcade.Window):
         self.renderer = Renderer(self.ctx)
         # A full collection would walk all that Arcade has imported, and drop several frames.
         gc.freeze()
+        self._frame_began = time.perf_counter()
 
     def _dispatch_frame(self, delta_time: float) -> None:
         """In place of Arcade's, which catches up after a stall, and draws what has not changed."""
-        self.advance(delta_time)
+        began, self._frame_began = self._frame_began, time.perf_counter()
+        self.advance(self._frame_began - began)
 
     def advance(self, seconds: float) -> None:
         run, notice = self.room.run, self.room.notice
@@ -65,7 +68,8 @@ class Window(arcade.Window):
 
     def _pace(self, interval: float) -> None:
         if interval != self._frame_seconds:
-            self._frame_seconds = interval
+            # Time spent idle is not owed to the game.
+            self._frame_seconds, self._frame_began = interval, time.perf_counter()
             self.set_update_rate(interval)
 
     def _touch(self) -> None:

@@ -14,7 +14,7 @@ from visualizer.ui.shapes import TEXT, Layer, Rect
 
 STRIP = 26
 SMALL = 6
-USUAL = (628, 261)
+USUAL = (628, 253)
 """A graph of up to SMALL states is arranged for this panel, and magnified in a larger one."""
 
 
@@ -46,9 +46,9 @@ class GraphPanel:
     def draw(self, frame: Frame, rect: Rect) -> list[Layer]:
         area = rect._replace(height=rect.height - STRIP)
         graph = self._choose_graph(frame)
-        roomy = min(area.width / USUAL[0], area.height / (USUAL[1] + 40))
+        roomy = min(area.width / USUAL[0], area.height / (USUAL[1] + 48))
         zoom = max(roomy, 1) if len(graph.states) <= SMALL else 1
-        view = (area.width / zoom, area.height / zoom - tags.MARGIN)
+        view = (area.width / zoom, area.height / zoom - 2 * tags.MARGIN)
         picture = self._lay_out(graph, *view)
         pan = self._follow(picture, frame, view)
         offset = (area.x - pan[0] * zoom, area.y + (tags.MARGIN - pan[1]) * zoom)
@@ -72,7 +72,7 @@ class GraphPanel:
         parts = (
             replace(part, clip=area, offset=offset, zoom=zoom) for part in (still, moving, tagged)
         )
-        return [_strip(frame, rect, results), *parts]
+        return [_strip(frame, rect, results, not graph.states), *parts]
 
     def _choose_graph(self, frame: Frame) -> Graph:
         if frame.room.lesson.target != self._target:
@@ -115,14 +115,15 @@ class GraphPanel:
         return self._pan
 
 
-def _strip(frame: Frame, rect: Rect, results: dict[Edge, Outcome]) -> Layer:
+def _strip(frame: Frame, rect: Rect, results: dict[Edge, Outcome], empty: bool) -> Layer:
     """The lesson's watched values, and what the marks on the labels mean."""
     layer, theme = Layer(rect, frame.theme.panel), frame.theme
     x, y, right = rect.x + 12, rect.bottom - STRIP / 2 - 2, rect.right - 12
-    if not frame.followed.side.graph.states and not frame.room.run.failed:
-        layer.text(
-            *rect.centre, "No states yet: give Controller a state.", theme.muted, 18, align=0.5
+    if empty:
+        hint = (
+            "The graph appears once the file runs." if frame.room.run.failed else "No states yet."
         )
+        layer.text(*rect.centre, hint, theme.muted, 18, align=0.5)
     for label, value in frame.followed.watched.items():
         x += layer.text(x, y, f"{label} ", theme.muted, room=right - x)
         x += layer.text(x, y, show_value(value), theme.name, TEXT, "bold", room=right - x) + 16

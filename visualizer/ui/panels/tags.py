@@ -15,7 +15,7 @@ from visualizer.ui.theme import Color, faded
 
 TAG = 22
 MARGIN = 8
-"""Above the picture, where a tag may reach."""
+"""Above and below the picture, where a tag may reach."""
 
 Tag = tuple[str, Color, Color | None]
 """Its words, its fill, and its text colour where that is not black or white."""
@@ -96,7 +96,7 @@ def _free_spot(picture: Picture, node: Node, width: float, filled: tuple[Rect, .
     spots = [
         Rect(
             max(min(node.x + x - width / 2, picture.width - width - 2), 4),
-            max(min(node.y + y - TAG / 2, picture.height - TAG - 1), 2 - MARGIN),
+            max(min(node.y + y - TAG / 2, picture.height + MARGIN - TAG - 1), 2 - MARGIN),
             width,
             TAG,
         )

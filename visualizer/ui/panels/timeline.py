@@ -139,7 +139,7 @@ class Timeline:
 
     def _draw_clocks(self, layer: Layer, frame: Frame, end: int) -> None:
         recording, theme = frame.followed.side.recording, frame.theme
-        width = max(self._track.width / self._span * 0.6, 1)
+        width = 2 * max(self._track.width / self._span // 4, 1)
         for row, name in enumerate(("update", "fixed")):
             y = self._track.y + len(frame.moments) * BAND + row * CLOCK
             layer.text(layer.clip.x + 8, y + 7, name, theme.muted)
