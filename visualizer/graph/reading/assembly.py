@@ -77,7 +77,7 @@ class _Assembly:
 
     def _earliness(self, move: Move) -> tuple[bool, bool, int]:
         scope = self._index.scope_of[move.site]
-        is_late = scope.is_function and scope.name != "__init__"
+        is_late = scope.is_function and not scope.is_constructor
         return bool(move.tests), is_late, self._index.place(move.site).line
 
     def _states(self) -> Iterator[State]:

@@ -8,7 +8,7 @@ from itertools import islice
 from visualizer.graph.reading import syntax
 from visualizer.graph.reading.flow import Flow
 from visualizer.graph.reading.values import OPAQUE, RESULT, SELF, Box, Cell, Instance, class_of
-from visualizer.graph.reading.variable import Variable, is_other_time, twins
+from visualizer.graph.reading.variable import MAX_STEPS, Variable, is_other_time, twins
 from visualizer.names import words
 
 _STATE_WORDS = {"state", "状態", "ステート", "상태"}
@@ -16,7 +16,6 @@ _LIKELY_WORDS = {"scene", "screen", "mode", "phase", "status", "stage", "current
 _LIKELY_WORDS |= {"シーン", "画面", "場面", "モード", "화면", "장면", "모드"}
 _UNSPACED = ["state", *(word for word in _STATE_WORDS | _LIKELY_WORDS if not word.isascii())]
 _MAX_CANDIDATES = 6
-_MAX_STEPS = 8
 
 
 def of_controller(flow: Flow) -> Variable | None:
@@ -28,7 +27,7 @@ def of_controller(flow: Flow) -> Variable | None:
     if not shown or not shown.writes:
         return None
     cells = [shown]
-    while len(cells) < _MAX_STEPS and (behind := _behind(flow, cells[-1])) and behind not in cells:
+    while len(cells) < MAX_STEPS and (behind := _behind(flow, cells[-1])) and behind not in cells:
         cells.append(behind)
     if not any(map(class_of, cells[-1].values)):
         # The setter keeps a name for show, and the object that does the work.
@@ -45,7 +44,7 @@ def _behind(flow: Flow, cell: Cell) -> Cell | None:
     if behind and not cell.is_result:
         # A request that is cleared once it is served is no copy of the state.
         cleared = (flow.index.scope_of[node] for node in behind.writes if syntax.is_none(node))
-        return None if any(scope.name != "__init__" for scope in cleared) else behind
+        return behind if all(scope.is_constructor for scope in cleared) else None
     return behind
 
 
@@ -58,7 +57,7 @@ def _first_variable(flow: Flow, expression: ast.AST) -> Cell | None:
             (cell,) = cells
             varies = len(cell.writes) > 1 or len(cell.values) > 1
             if cell.is_local or (cell.is_result and len(cell.writes) == 1):
-                nodes += [write for write in cell.writes if write not in nodes][:_MAX_STEPS]
+                nodes += [write for write in cell.writes if write not in nodes][:MAX_STEPS]
             elif varies and not flow.boxes(node) and not _is_inside_state(flow, node):
                 return cell
         if isinstance(node, ast.IfExp):

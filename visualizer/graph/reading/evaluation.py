@@ -181,7 +181,7 @@ class Evaluator:
 def _own(value: Value, name: str) -> Value | None:
     """An attribute that is stored in no cell."""
     match value, name:
-        case Scope(is_enum=True) as enum, _ if name in enum.bound and name not in enum.defined:
+        case Scope() as enum, _ if name in enum.members:
             return Member(enum, name)
         case Scope(), "__name__":
             return Constant(value.name)

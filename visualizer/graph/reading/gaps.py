@@ -49,7 +49,7 @@ def _lacks(flow: Flow, cls: Scope | None, name: str) -> bool:
 def unseen_changes(states: States, setters: Iterable[Scope]) -> Iterator[ast.AST]:
     """Code that seems to change the state by a way that can't be followed."""
     flow, cell = states.flow, states.variable.cell
-    passed = {setter for setter in setters if setter.name != "__init__"}
+    passed = {setter for setter in setters if not setter.is_constructor}
     for call in flow.index.calls:
         if OPAQUE in flow.values(call.func) and _may_change(states, call, passed):
             yield call

@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from visualizer.graph.reading import syntax
-from visualizer.graph.reading.narrowing import EVERY, Among
+from visualizer.graph.reading.narrowing import EVERY, Among, only
 from visualizer.graph.reading.scopes import Scope
 from visualizer.graph.reading.situations import Situations
 from visualizer.graph.reading.values import Box, Cell, Part
@@ -49,7 +49,7 @@ class Steps:
         self._assigned: dict[Cell, list[ast.AST]] = {}
 
     def back(self, lead: Lead, cells: list[Cell]) -> Iterator[Lead]:
-        if stores := [cell for cell in cells if not cell.is_result and not cell.is_local]:
+        if stores := [cell for cell in cells if not cell.is_passing]:
             yield from self._stored(lead, stores)
         for cell in cells:
             if cell.scope and cell.is_result:
@@ -115,8 +115,9 @@ class Steps:
             statement = index.statement(values[position])
             holder = index.parent[statement]
             neighbour = around.get(holder, statement)
-            if neighbour is not statement and _in_else(holder, neighbour) == _in_else(
-                holder, statement
+            blocks = (block for _, block in ast.iter_fields(holder) if isinstance(block, list))
+            if neighbour is not statement and any(
+                statement in b and neighbour in b for b in blocks
             ):
                 return values[position:end]
         return values
@@ -136,13 +137,13 @@ class Steps:
         for value, held_in in holders.items():
             # A state's own field speaks for that state only.
             own = [s for cell in held_in if cell.scope for s in owners.get(cell.scope, ())]
-            yield replace(lead, node=value, sieve=sieve & Among(frozenset(own)) or sieve)
+            yield replace(lead, node=value, sieve=sieve & only(own) or sieve)
 
     def _kept(self, cell: Cell) -> list[ast.AST]:
         """In a field that also takes requests, `self.next = self.state` only says to stay."""
         is_current = self._states.variable.is_read_by
         others = [value for value in cell.writes if not is_current(value)]
-        requests = (v for v in others if self._index.scope_of[v].name != "__init__")
+        requests = (v for v in others if not self._index.scope_of[v].is_constructor)
         takes_requests = cell.scope and not all(map(syntax.is_none, requests))
         return others if takes_requests else list(cell.writes)
 
@@ -154,9 +155,3 @@ class Steps:
         givers = [node.value, *(value for cell in cells if cell.is_local for value in cell.writes)]
         is_state = any(map(self._states.get, self._flow.values(node.value)))
         return any(map(syntax.as_lookup, givers)) and not is_state
-
-
-def _in_else(holder: ast.AST, node: ast.AST) -> bool:
-    """Whether a statement stands after the main body of the one that holds it."""
-    body = getattr(holder, "body", None)
-    return isinstance(body, list) and getattr(node, "lineno", 0) > body[-1].lineno

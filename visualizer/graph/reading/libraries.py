@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from visualizer.graph.reading import syntax, tables
 from visualizer.graph.reading.flow import Flow
 from visualizer.graph.reading.moves import Machine, Move
-from visualizer.graph.reading.narrowing import EVERY, Among
+from visualizer.graph.reading.narrowing import EVERY, only
 from visualizer.graph.reading.states import Found, States
 from visualizer.graph.reading.values import Cell, Member, Part, Values, spelling
 from visualizer.graph.reading.variable import Variable
@@ -37,7 +37,7 @@ class _Declaration:
         declared += [c.args[0] for c in _foreign_calls(flow, "add_state") if c.args]
         cell = _cell(flow, "state", [*declared, *filter(None, [given.get("initial")])])
         for enum in flow.classes(given["states"]):
-            cell.values |= {Member(enum, n): None for n in enum.bound if n not in enum.defined}
+            cell.values |= {Member(enum, name): None for name in enum.members}
         self._states = States(Variable(flow, cell))
         self._declared = set(self._states.all)
         self.machine = Machine(self._states)
@@ -63,7 +63,7 @@ class _Declaration:
         label = tables.label(self._states, {k: cells[k] for k in _COLUMNS[::3] if k in cells})
         if syntax.literal(dest) == "=":
             looping = filter(among.holds, self._states.all)
-            self.machine.moves += [Move(Among(frozenset([s])), s, row, (), label) for s in looping]
+            self.machine.moves += [Move(only([s]), s, row, (), label) for s in looping]
         elif not syntax.is_none(dest) and (target := self._target(dest)):
             self.machine.moves.append(Move(among, target, row, event=label))
 

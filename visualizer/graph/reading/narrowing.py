@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ast
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import reduce
 from operator import and_, or_
@@ -53,8 +54,12 @@ class Among:
         return not self.all_but or bool(self.states - {None})
 
 
+def only(states: Iterable[Found | None]) -> Among:
+    return Among(frozenset(states))
+
+
 EVERY = Among(all_but=True)
-_UNSET = Among(frozenset([None]))
+_UNSET = only([None])
 _MOVING = Among(all_but=True, moving=True)
 
 
@@ -104,7 +109,7 @@ def _compare(states: States, comparison: syntax.Comparison) -> Verdict | None:
         return Verdict(_UNSET, ~_UNSET)
     if (meant := states.meant_by(other, comparison.among)) is None:
         return Verdict(EVERY, EVERY if comparison.among else _MOVING)
-    return Verdict(Among(frozenset(meant)), ~Among(frozenset(meant)))
+    return Verdict(only(meant), ~only(meant))
 
 
 def _named_test(states: States, test: ast.expr, depth: int) -> Verdict:
@@ -112,7 +117,7 @@ def _named_test(states: States, test: ast.expr, depth: int) -> Verdict:
     cells = states.flow.cells(test)
     if len(cells) == 1 and len(cells[0].writes) == 1 and depth < 3:
         (behind,) = cells[0].writes
-        if (cells[0].is_local or cells[0].is_result) and isinstance(behind, ast.expr):
+        if cells[0].is_passing and isinstance(behind, ast.expr):
             inner = judge(states, behind, depth + 1)
             if inner.held.narrows or inner.failed.narrows:
                 return Verdict(inner.held, inner.failed, inner.rest and test)
@@ -127,4 +132,4 @@ def _asked(states: States, call: ast.Call, behind: ast.expr) -> Verdict:
     meant = states.meant_by(call.args[0], comparison.among) if comparison else None
     if meant is None or not comparison or comparison.negated:
         return Verdict(rest=call)
-    return Verdict(Among(frozenset(meant)), ~Among(frozenset(meant)))
+    return Verdict(only(meant), ~only(meant))

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from visualizer.graph.reading.flow import Flow
 from visualizer.graph.reading.scopes import Scope
-from visualizer.graph.reading.syntax import literal
+from visualizer.graph.reading.syntax import callee, literal
 from visualizer.graph.reading.values import (
     Box,
     Constant,
@@ -42,7 +42,7 @@ class Registry:
     ) -> Iterator[tuple[Values, Values]]:
         """`add(name, state)` pairs its arguments call by call."""
         flow = self._flow
-        maker = item.func if isinstance(item, ast.Call) else item
+        maker = callee(item)
         if isinstance(key, ast.Name) and isinstance(maker, ast.Name) and depth < _MAX_CALL_DEPTH:
             callers = flow.callers.get(flow.index.scope_of[item], {})
             if calls := [given for given in callers.values() if {key.id, maker.id} <= set(given)]:

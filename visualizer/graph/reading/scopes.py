@@ -41,9 +41,19 @@ class Scope:
     def is_function(self) -> bool:
         return isinstance(self.node, FunctionNode)
 
+    @property
+    def is_constructor(self) -> bool:
+        return self.name in ("__init__", "__post_init__")
+
     @cached_property
     def is_enum(self) -> bool:
         return any(base.endswith(("Enum", "Flag")) for base in self.foreign)
+
+    @cached_property
+    def members(self) -> dict[str, ast.AST]:
+        """An Enum's, each with the node that binds it."""
+        names = (name for name in self.bound if name not in self.defined and name[0] != "_")
+        return {name: self.bound[name] for name in names if self.is_enum}
 
     @property
     def is_plain(self) -> bool:

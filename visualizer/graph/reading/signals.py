@@ -52,7 +52,7 @@ class Signals:
         found, nodes = {}, list(carrier.writes)
         for node in nodes:
             cells, options = self._flow.cells(node), syntax.alternatives(node)
-            is_passed = any(cell.is_local or cell.is_result for cell in cells)
+            is_passed = any(cell.is_passing for cell in cells)
             constant = None if is_passed else next(self._constants(node), None)
             if len(nodes) > _MAX_SENDERS:
                 return {}
@@ -68,7 +68,7 @@ class Signals:
 
 def _passes_on(cell: Cell) -> bool:
     is_global = cell.scope and not cell.scope.parent
-    return cell.is_local or cell.is_result or bool(is_global and len(cell.writes) == 1)
+    return cell.is_passing or bool(is_global and len(cell.writes) == 1)
 
 
 def _conjuncts(test: ast.expr) -> list[ast.expr]:

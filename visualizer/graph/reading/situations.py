@@ -9,14 +9,13 @@ from typing import NamedTuple
 
 from visualizer.graph.reading import syntax
 from visualizer.graph.reading.branches import Branches, Reach
-from visualizer.graph.reading.narrowing import EVERY, Among
+from visualizer.graph.reading.narrowing import EVERY, Among, only
 from visualizer.graph.reading.scopes import Scope
 from visualizer.graph.reading.signals import Signals
 from visualizer.graph.reading.states import States
 from visualizer.graph.reading.values import SELF
 from visualizer.names import MAX_STATES
 
-_CONSTRUCTORS = ("__init__", "__post_init__")
 _MAX_CALL_DEPTH = 30
 _MAX_SITUATIONS = 2 * MAX_STATES
 
@@ -66,14 +65,14 @@ class Situations:
         """The states that have this class, method or handler. None if it is no state's code."""
         owners = self.states.owners
         if scope in owners and scope.is_function:
-            return Among(frozenset(owners[scope]))
+            return only(owners[scope])
         classes = [cls for cls in (scope.owner or scope).family if cls in owners]
         having = (cls for cls in classes if scope.is_class or cls.method(scope.name) is scope)
-        return Among(frozenset(s for cls in having for s in owners[cls])) if classes else None
+        return only(s for cls in having for s in owners[cls]) if classes else None
 
     def is_direct(self, call: ast.AST, callee: Scope) -> bool:
         """Whether a call of a state's code names it, rather than asks the current state."""
-        function = call.func if isinstance(call, ast.Call) else call
+        function = syntax.callee(call)
         if syntax.last_name(function) != callee.name:
             return False
         if callee in self.states.owners or not isinstance(function, ast.Attribute):
@@ -82,7 +81,7 @@ class Situations:
 
     def reaching(self, call: ast.AST, callee: Scope) -> Among:
         """`self.method()` reaches a method only in the states that don't override it."""
-        function = call.func if isinstance(call, ast.Call) else call
+        function = syntax.callee(call)
         is_virtual = isinstance(function, ast.Attribute) and self.is_self(function.value)
         running = self.running(callee) if is_virtual and callee not in self.states.owners else None
         return EVERY if running is None else running
@@ -140,7 +139,7 @@ class Situations:
             # A callback belongs where it is written, but runs later.
             return [_later(way) for way in self.along([scope.node])]
         ways = [way for call in calls for way in self.along([call])]
-        if scope.name in _CONSTRUCTORS:
+        if scope.is_constructor:
             return [_BUILDING, *(way for way in ways if way.reach.among.narrows)]
         return ways or [_PLAYING]
 

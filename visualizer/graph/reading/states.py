@@ -53,7 +53,8 @@ class States:
         self._named = {value.cls for value in values if isinstance(value, Instance) and value.name}
         objects = any(isinstance(value, Instance | Scope) for value in values)
         self.are_objects = objects and not self._enums
-        for value in [*self._members(), *values]:
+        enums = (cls for cls in self.flow.index.classes if cls in self._enums)
+        for value in [*(Member(enum, name) for enum in enums for name in enum.members), *values]:
             self.admit(value)
 
     def get(self, value: Value) -> Found | None:
@@ -74,7 +75,7 @@ class States:
             state.definition, state.handled = state.definition or code.node, True
             self.owners[code].append(state)
         if isinstance(value, Member) and value == state.value:
-            state.definition = value.enum.bound[value.name]
+            state.definition = value.enum.members[value.name]
         for form in self._forms_of(value):
             if self._forms.setdefault(form, state) is state:
                 state.forms[form] = None
@@ -121,8 +122,3 @@ class States:
             yield from (Instance(cls), cls, Constant(cls.name))
         else:
             yield value
-
-    def _members(self) -> Iterator[Value]:
-        for enum in (cls for cls in self.flow.index.classes if cls in self._enums):
-            names = (name for name in enum.bound if name not in enum.defined and name[0] != "_")
-            yield from (Member(enum, name) for name in names)

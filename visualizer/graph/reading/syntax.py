@@ -40,6 +40,11 @@ def last_name(node: ast.AST | None) -> str:
     return node.id if isinstance(node, ast.Name) else ""
 
 
+def callee(node: ast.AST) -> ast.AST:
+    """`f` of `f(x)`. Anything else is its own."""
+    return node.func if isinstance(node, ast.Call) else node
+
+
 def called(node: ast.AST | None) -> str:
     return last_name(node.func) if isinstance(node, ast.Call) else ""
 
@@ -47,8 +52,7 @@ def called(node: ast.AST | None) -> str:
 def literal(node: ast.AST | None) -> str | int | None:
     value = node.value if isinstance(node, ast.Constant) else None
     # Python refuses to write out a very long integer.
-    is_number = type(value) is int and value.bit_length() <= 64
-    return value if isinstance(value, str | int) and (is_number or isinstance(value, str)) else None
+    return value if type(value) is str or type(value) is int and value.bit_length() <= 64 else None
 
 
 def is_none(node: ast.AST | None) -> bool:

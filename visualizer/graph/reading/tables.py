@@ -10,7 +10,7 @@ from visualizer.graph.reading import syntax
 from visualizer.graph.reading.flow import Flow
 from visualizer.graph.reading.labels import shorten
 from visualizer.graph.reading.leads import Lead
-from visualizer.graph.reading.narrowing import EVERY, Among
+from visualizer.graph.reading.narrowing import EVERY, Among, only
 from visualizer.graph.reading.states import Found, States
 from visualizer.graph.reading.values import RESULT, Box, Member
 
@@ -50,7 +50,7 @@ def sources(states: States, node: ast.expr) -> Among:
     found = None if is_any else states.meant_by(node, among=bool(states.flow.boxes(node)))
     for state in found or ():
         state.tested_at(node)
-    return EVERY if found is None else Among(frozenset(found))
+    return EVERY if found is None else only(found)
 
 
 def label(states: States, cells: Cells) -> str:

@@ -83,7 +83,7 @@ class Trace:
 
     def _is_name(self, node: ast.AST, cells: list[Cell]) -> bool:
         """Whether a variable or field is just a name for one state, like `machine.idle`."""
-        if len(self._flow.values(node)) != 1 or any(c.is_local or c.is_result for c in cells):
+        if len(self._flow.values(node)) != 1 or any(c.is_passing for c in cells):
             return False
         if isinstance(node, ast.Attribute) and self._states.variable.is_read_by(node.value):
             return False
@@ -136,7 +136,7 @@ class Trace:
         return value
 
     def _give_up(self, node: ast.AST) -> None:
-        name = node.func if isinstance(node, ast.Call) else node
+        name = syntax.callee(node)
         if gaps.is_undefined(self._flow, name):
             self.unknown.append((name, syntax.last_name(name)))
         else:

@@ -79,8 +79,13 @@ class Cell:
         return self.name == RESULT
 
     @property
+    def is_passing(self) -> bool:
+        """A local or a result, which lasts only as long as a call."""
+        return bool(self.scope and self.scope.is_function)
+
+    @property
     def is_local(self) -> bool:
-        return bool(self.scope and self.scope.is_function and not self.is_result)
+        return self.is_passing and not self.is_result
 
     @property
     def is_parameter(self) -> bool:

@@ -10,7 +10,7 @@ from visualizer.names import words
 
 _IDENTIFYING = ("name", "value", "__class__", "__name__")
 _OTHER_TIMES = {"next", "new", "pending", "wanted", "target", "previous", "prev", "last", "old"}
-_MAX_STEPS = 8
+MAX_STEPS = 8
 
 
 class Variable:
@@ -35,7 +35,7 @@ class Variable:
         """Whether an expression gives the current state, or a name for it."""
         if node not in self._known:
             self._known[node] = False
-            self._known[node] = depth < _MAX_STEPS and self._reads(node, depth + 1)
+            self._known[node] = depth < MAX_STEPS and self._reads(node, depth + 1)
         return self._known[node]
 
     def _reads(self, node: ast.AST, depth: int) -> bool:
@@ -56,7 +56,7 @@ class Variable:
             return True
         if cell.name == SELF and cell.scope and cell.scope.is_enum:
             return self._all_read(self.flow.receivers_of(self.flow.index.scope_of[node]), depth)
-        return (cell.is_local or cell.is_result) and self._all_read(cell.writes, depth)
+        return cell.is_passing and self._all_read(cell.writes, depth)
 
     def _all_read(self, givers: Collection[ast.AST], depth: int) -> bool:
         reads = (self.is_read_by(giver, depth) for giver in givers if not syntax.is_none(giver))
@@ -74,9 +74,7 @@ def twins(flow: Flow, cell: Cell) -> list[Cell]:
         for twin in dict.fromkeys(fields)
         if twin.scope is cell.scope and twin is not cell and not is_other_time(twin)
         if any(parameters.intersection(_parameters(flow, write)) for write in twin.writes)
-        if all(
-            _parameters(flow, w) or flow.index.scope_of[w].name == "__init__" for w in twin.writes
-        )
+        if all(_parameters(flow, w) or flow.index.scope_of[w].is_constructor for w in twin.writes)
     ]
 
 
@@ -90,7 +88,7 @@ def _parameters(flow: Flow, node: ast.AST) -> list[Cell]:
         case ast.Subscript(_, key) if any(class_of(v) for v in flow.values(node)):
             return _parameters(flow, key)
     cells = flow.cells(node) if isinstance(node, ast.Name) else []
-    return [c for c in cells if c.is_parameter and c.scope and c.scope.name != "__init__"]
+    return [c for c in cells if c.is_parameter and c.scope and not c.scope.is_constructor]
 
 
 def is_other_time(cell: Cell) -> bool:
