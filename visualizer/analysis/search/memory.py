@@ -113,6 +113,8 @@ class Memory:
     def _is_outside(self, thing: Any) -> bool:
         """Whether it is a constant, or a library's module or class, which is then watched."""
         kind: type = type(thing)
+        if is_constant(kind):
+            return True
         if kind is ModuleType:
             shared = thing.__name__ not in self._own
         elif issubclass(kind, type):
@@ -121,7 +123,7 @@ class Memory:
             home = sys.modules.get(thing.__module__) if thing.__module__ not in self._own else None
             shared = getattr(home, thing.__name__, None) is thing
         else:
-            return is_constant(kind)
+            return False
         if shared:
             self._library.watch(thing)
         return shared
