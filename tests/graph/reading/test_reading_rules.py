@@ -138,6 +138,39 @@ def test_tests_that_rule_each_other_out_do_not_hide_a_transition():
     assert graph.unresolved == (Place("main.py", 8),)
 
 
+@pytest.mark.parametrize(
+    "giver", ["try: pass\n        except Done as new: pass", "with wish() as new: pass"]
+)
+def test_a_name_that_python_fills_in_is_unresolved(giver):
+    graph = read(f"{CONTROLLER}        {giver}\n        self.state = new")
+    assert (graph.edges, len(graph.unresolved)) == ((), 1)
+
+
+def test_a_change_of_class_is_unresolved():
+    graph = read(OBJECTS.format(walk="def update(self, machine): self.__class__ = Idle"))
+    assert graph.unresolved == (Place("main.py", 8),)
+
+
+def test_a_machine_with_no_readable_state_keeps_its_unresolved_lines():
+    graph = read("class Controller:\n    def update(self): self.state = input()")
+    assert graph == Graph(unresolved=(Place("main.py", 2),))
+
+
+def test_a_coroutine_that_calls_a_setter_goes_on_from_the_state_that_it_set():
+    graph = read(f"""{CONTROLLER}        if self.state == "idle" and hit: start(self.reel())
+    def go(self, state): self.state = state
+    async def reel(self):
+        self.go("hurt")
+        await sleep(1)
+        self.go("idle" if alive else "dead")
+    """)
+    assert edges(graph) == [
+        ("Idle", "Hurt", "hit"),
+        ("Hurt", "Idle", "alive"),
+        ("Hurt", "Dead", "not alive"),
+    ]
+
+
 def test_aliases_hold_every_spelling():
     graph = read("""
         class Base:

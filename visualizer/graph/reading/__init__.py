@@ -53,19 +53,19 @@ def _read(sources: Sequence[Source]) -> Graph:
     flow = Flow(Index(sources))
     if variable := of_controller(flow):
         states = find_states(variable)
-        _check_count(len(states.all), sources[0])
+        _check_count(len(states.all))
         graph = assemble(read_machine(states))
     elif machine := declared_machine(flow):
         graph = assemble(machine)
     else:
         graph = _likeliest([*shown_view(flow), *candidates(flow)])
-    _check_count(len(graph.states), sources[0])
-    return graph if graph.states else Graph()
+    _check_count(len(graph.states))
+    return graph
 
 
-def _check_count(states: int, main: Source) -> None:
+def _check_count(states: int) -> None:
     if states > MAX_STATES:
-        raise InputError(f"{main.file} has more than the limit of {MAX_STATES} states.")
+        raise InputError(f"The machine has more than the limit of {MAX_STATES} states.")
 
 
 def _likeliest(variables: list[Variable]) -> Graph:

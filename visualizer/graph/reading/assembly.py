@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from visualizer.graph.model import ANY, Edge, Graph, Mention, State
 from visualizer.graph.reading.labels import shorten
 from visualizer.graph.reading.moves import Machine, Move
+from visualizer.graph.reading.scopes import Scope
 from visualizer.graph.reading.slips import misnamed_hooks, mistyped_states, nearest
 from visualizer.graph.reading.states import Found
 from visualizer.graph.reading.values import Constant, class_of, spelling
@@ -86,10 +87,9 @@ class _Assembly:
             same.setdefault(name, []).append(state)
         for name, states in same.items():
             classes = [code for state in states for code in state.code if code.is_class]
-            methods = (n for cls in classes for base in cls.lineage for n in base.defined)
             aliases = dict.fromkeys(alias for state in states for alias in _aliases(state))
             place = self._index.place(self._first[states[0]])
-            yield State(name, place, tuple(aliases), "enter" in map(hook_of, methods))
+            yield State(name, place, tuple(aliases), any(map(_has_enter, classes)))
 
     def _edges(self, move: Move) -> Iterator[Edge]:
         among, target = move.among, self._names[move.target]
@@ -128,6 +128,12 @@ class _Assembly:
             if move.target in self._slips:
                 name = spelling(move.target.value)
                 yield Mention(self._index.place(move.site), name, self._slips[move.target])
+
+
+def _has_enter(cls: Scope) -> bool:
+    """A run cannot tell for which state an inherited static method is called."""
+    methods = (cls.method(name) for base in cls.lineage for name in base.defined)
+    return any(hook_of(m.name) == "enter" for m in methods if m and (m.self_name or m.owner is cls))
 
 
 def _repeats(move: Move, first: Move) -> bool:

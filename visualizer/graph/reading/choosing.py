@@ -20,7 +20,9 @@ _MAX_CANDIDATES = 6
 
 def of_controller(flow: Flow) -> Variable | None:
     """The variable behind `Controller.state`."""
-    controller = next((cls for cls in flow.index.classes if cls.name == "Controller"), None)
+    modules = flow.index.modules.named.values()
+    named = filter(None, (flow.attribute(module, "Controller") for module in modules))
+    controller = next(filter(None, (class_of(v) for cell in named for v in cell.values)), None)
     shown = flow.attribute(Instance(controller), "state") if controller else None
     if controller and (method := controller.method("state")):
         shown = flow.cell(method, RESULT)

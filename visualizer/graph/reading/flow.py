@@ -2,7 +2,7 @@
 
 import ast
 from collections import defaultdict, deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 
 from visualizer.graph.reading import syntax
@@ -201,11 +201,24 @@ class Flow(Evaluator):
             isinstance(via, ast.Attribute) and via.attr == callee.name and self.classes(via.value)
         )
         implicit = callee.self_name and (not explicit or "classmethod" in callee.decorators)
-        given: Arguments = dict(zip(callee.parameters[bool(implicit) :], args, strict=False))
-        given |= {keyword.arg: keyword.value for keyword in call.keywords if keyword.arg}
+        names = callee.parameters[bool(implicit) :]
+        given: Arguments = dict(zip(names, args, strict=False))
+        named = {keyword.arg: keyword.value for keyword in call.keywords if keyword.arg}
         if isinstance(callee.node, FunctionNode):
-            given = syntax.defaults(callee.node.args) | given
-        self._bind(callee, call, given)
+            signature = callee.node.args
+            given = syntax.defaults(signature) | given
+            self._gather(callee, signature.vararg, [(None, arg) for arg in args[len(names) :]])
+            others = [(ast.Constant(n), arg) for n, arg in named.items() if n not in callee.bound]
+            self._gather(callee, signature.kwarg, others)
+        self._bind(callee, call, given | named)
+
+    def _gather(self, callee: Scope, rest: ast.arg | None, items: Sequence[syntax.Entry]) -> None:
+        """`*states` and `**states` are boxes."""
+        if rest and items:
+            self.made(box := Box(rest))
+            self._add(self.cell(callee, rest.arg), {box: None})
+            for key, item in items:
+                self._store(box, key, item)
 
     def _bind(self, callee: Scope, call: ast.AST, given: Arguments) -> None:
         self.callers[callee][call] = given

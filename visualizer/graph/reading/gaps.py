@@ -54,7 +54,9 @@ def unseen_changes(states: States, setters: Iterable[Scope]) -> Iterator[ast.AST
         if OPAQUE in flow.values(call.func) and _may_change(states, call, passed):
             yield call
     for target, value in flow.index.assignments:
-        if isinstance(target, ast.Attribute) and target.attr == cell.name:
+        if syntax.last_name(target) == "__class__" and _is_state(states, value):
+            yield value
+        elif isinstance(target, ast.Attribute) and target.attr == cell.name:
             is_foreign = value not in cell.writes and OPAQUE in flow.values(target.value)
             if is_foreign and states.variable.shown is cell and _is_state(states, value):
                 yield value

@@ -49,6 +49,11 @@ class Index:
     def statement(self, node: ast.AST) -> ast.AST:
         return next((n for n in self.ancestors(node) if isinstance(n, ast.stmt)), node)
 
+    def block(self, statement: ast.AST) -> list[ast.AST]:
+        """The statements that it stands among."""
+        fields = ast.iter_fields(self.parent[statement])
+        return next((b for _, b in fields if isinstance(b, list) and statement in b), [statement])
+
     def place(self, node: ast.AST) -> Place:
         lines = (getattr(holder, "lineno", 0) for holder in self.ancestors(node))
         return Place(self.scope_of[node].source.file, next(filter(None, lines), 1))
@@ -83,7 +88,7 @@ class Index:
         match node:
             case ast.Name(name):
                 if isinstance(getattr(node, "ctx", None), ast.Store):
-                    self._bind(name, node, scope)
+                    _bind(name, node, scope)
                 else:
                     self.mentioned.add(name)
             case ast.Attribute(_, name):
@@ -126,16 +131,14 @@ class Index:
             case ast.Global(names) | ast.Nonlocal(names):
                 scope.outer |= dict.fromkeys(names, isinstance(node, ast.Global))
             case ast.MatchAs(_, str(name)) | ast.ExceptHandler(_, str(name)):
-                self._bind(name, node, scope)
+                self._define_name(name, ast.Constant(...), node)
+            case ast.withitem(_, ast.expr() as target):
+                self._assign(target, ast.Constant(...), node)
             case ast.Import() | ast.ImportFrom():
                 _import(node, scope)
             case ast.Match(subject, cases):
                 for case in cases:
                     self._case(subject, case, scope)
-
-    def _bind(self, name: str, node: ast.AST, scope: Scope) -> None:
-        if scope.outer.get(name) is not False:
-            (scope.module if name in scope.outer else scope).bound.setdefault(name, node)
 
     def _assign(self, target: ast.expr, value: ast.expr, holder: ast.AST) -> None:
         """Nodes that are made up here are indexed as if they stood in `holder`."""
@@ -156,9 +159,13 @@ class Index:
             scope.defined[name + "="] = defined
         elif "deleter" not in defined.decorators:
             scope.defined[name] = defined
-            target = ast.Name(name, ast.Store())
-            self._stack.append((target, node, scope))
-            self.assignments.append((target, node))
+            self._define_name(name, node, node)
+
+    def _define_name(self, name: str, value: ast.AST, holder: ast.AST) -> None:
+        """For a name that the syntax tree holds as a string."""
+        target = ast.Name(name, ast.Store())
+        self._stack += [(node, holder, self.scope_of[holder]) for node in (target, value)]
+        self.assignments.append((target, value))
 
     def _define(self, node: ast.AST, name: str, scope: Scope) -> Scope:
         defined = self.scopes[node] = Scope(node, name, scope.source, scope)
@@ -172,6 +179,11 @@ class Index:
         test = syntax.joined(ast.And(), [syntax.pattern_test(subject, case.pattern), case.guard])
         self.case_tests[case] = test
         self._stack += [(test, case, scope)] if test else []
+
+
+def _bind(name: str, node: ast.AST, scope: Scope) -> None:
+    if scope.outer.get(name) is not False:
+        (scope.module if name in scope.outer else scope).bound.setdefault(name, node)
 
 
 def _import(node: ast.Import | ast.ImportFrom, scope: Scope) -> None:

@@ -113,12 +113,8 @@ class Steps:
         end = bisect_left(values, index.place(use), key=index.place)
         for position in reversed(range(end)):
             statement = index.statement(values[position])
-            holder = index.parent[statement]
-            neighbour = around.get(holder, statement)
-            blocks = (block for _, block in ast.iter_fields(holder) if isinstance(block, list))
-            if neighbour is not statement and any(
-                statement in b and neighbour in b for b in blocks
-            ):
+            neighbour = around.get(index.parent[statement], statement)
+            if neighbour is not statement and neighbour in index.block(statement):
                 return values[position:end]
         return values
 

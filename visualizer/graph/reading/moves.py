@@ -1,12 +1,13 @@
 """Transitions: each named target, joined with the situations in which it is named."""
 
 import ast
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from visualizer.graph.reading.branches import Reach, Test
 from visualizer.graph.reading.leads import Lead
-from visualizer.graph.reading.narrowing import Among
+from visualizer.graph.reading.narrowing import Among, only
 from visualizer.graph.reading.situations import Situation, Situations
 from visualizer.graph.reading.states import Found, States
 from visualizer.graph.reading.tables import Row, read_rows
@@ -39,15 +40,38 @@ def read_machine(states: States) -> Machine:
     rows = read_rows(states, (lead for lead, _ in trace.named))
     machine = Machine(states, unresolved=trace.unresolved, unknown=trace.unknown)
     made: dict[ast.AST, bool] = {}
+    index = states.flow.index
+    asked: dict[ast.AST, list[Found]] = defaultdict(list)
+    for lead, target in trace.named:
+        asked[index.statement(lead.places[0])].append(target)
     for lead, target in trace.named:
         target.mentions.append(lead.node)
         moves = list(_moves(situations, lead, target, rows.get(lead)))
+        statement = index.statement(lead.places[0])
+        if not lead.taken and (before := _waited_in(index.block(statement), statement, asked)):
+            own = (
+                t for move in moves[:1] for t in move.tests if index.statement(t.node) is statement
+            )
+            moves = [Move(only(before), target, statement, tuple(own))]
         machine.moves += moves
         made[lead.node] = made.get(lead.node, False) or bool(moves)
     # Tests that seem to rule each other out may have a change of state between them.
     missed = (node for node, is_made in made.items() if not is_made)
     machine.unresolved += filter(situations.is_contradictory, missed)
     return machine
+
+
+def _waited_in(
+    block: list[ast.AST], statement: ast.AST, asked: dict[ast.AST, list[Found]]
+) -> list[Found]:
+    """A coroutine that changes state and then waits goes on from that state."""
+    has_waited = False
+    for earlier in reversed(block[: block.index(statement)]):
+        parts = list(ast.walk(earlier))
+        has_waited |= any(isinstance(part, ast.Yield | ast.YieldFrom | ast.Await) for part in parts)
+        if any(part in asked for part in parts):
+            return asked.get(earlier, []) if has_waited else []
+    return []
 
 
 def _moves(situations: Situations, lead: Lead, target: Found, row: Row | None) -> Iterator[Move]:

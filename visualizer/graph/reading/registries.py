@@ -7,6 +7,7 @@ from visualizer.graph.reading.flow import Flow
 from visualizer.graph.reading.scopes import Scope
 from visualizer.graph.reading.syntax import callee, literal
 from visualizer.graph.reading.values import (
+    OPAQUE,
     Box,
     Constant,
     Instance,
@@ -25,17 +26,20 @@ class Registry:
     def __init__(self, flow: Flow, box: Box) -> None:
         self._flow = flow
         self.items: dict[Value, Value] = {}
-        self.unkeyed: Values = {}
+        self._unkeyed: Values = {}
         """Objects whose key is computed."""
-        self.complete = True
-        """Whether every key is known, so that any other is a mistake."""
+        self._keys: Values = {}
         for item, key in list(flow.entries.get(box, {}).items()):
             for keys, items in self._pairs(key, item):
                 self._register(keys, items)
 
     def find(self, key: Value) -> Value | None:
-        alike = (item for item in self.unkeyed if _words(item) == _words(key))
+        alike = (item for item in self._unkeyed if _words(item) == _words(key))
         return self.items.get(key) or next(alike, None)
+
+    def lacks(self, key: Value) -> bool:
+        """Whether every key is known, and this is none of them."""
+        return all(spelling(other) and other != key for other in self._keys)
 
     def _pairs(
         self, key: ast.AST | None, item: ast.AST, depth: int = 0
@@ -44,8 +48,11 @@ class Registry:
         flow = self._flow
         maker = callee(item)
         if isinstance(key, ast.Name) and isinstance(maker, ast.Name) and depth < _MAX_CALL_DEPTH:
-            callers = flow.callers.get(flow.index.scope_of[item], {})
-            if calls := [given for given in callers.values() if {key.id, maker.id} <= set(given)]:
+            callers = flow.callers.get(scope := flow.index.scope_of[item], {})
+            # A decorator is called twice, as in `register(name)(state)`.
+            outer = flow.callers.get(scope.parent or scope, {})
+            passed = (outer.get(callee(call), {}) | given for call, given in callers.items())
+            if calls := [given for given in passed if {key.id, maker.id} <= set(given)]:
                 for given in calls:
                     yield from self._pairs(given[key.id], given[maker.id], depth + 1)
                 return
@@ -56,14 +63,14 @@ class Registry:
 
     def _register(self, keys: Values, items: Values) -> None:
         objects = [item for item in items if isinstance(item, Instance | Scope)]
-        self.complete &= bool(objects)
+        self._keys |= keys if keys and objects else {OPAQUE: None}
         for item in objects:
             own = [key for key in self._own_keys(item) if key in keys]
             if len(keys) == len(objects) == 1:
                 own = [key for key in keys if spelling(key)]
             self.items |= dict.fromkeys(own[:1], item)
             if not own:
-                self.unkeyed[item], self.complete = None, False
+                self._unkeyed[item] = None
 
     def _own_keys(self, item: Instance | Scope) -> Iterator[Value]:
         """The keys that an object can give for itself: `type(state)`, `state.name`."""

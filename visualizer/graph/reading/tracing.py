@@ -127,7 +127,7 @@ class Trace:
             keys = [value, *state.forms] if state and not isinstance(value, Constant) else [value]
             if item := next(filter(None, map(registry.find, keys)), None):
                 value = item
-            elif registry.complete:
+            elif all(map(registry.lacks, keys)):
                 self.unknown.append((lead.node, spelling(value)))
                 return None
             else:
