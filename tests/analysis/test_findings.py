@@ -131,7 +131,53 @@ LATE_ENTER = edited(
 )
 
 
-@pytest.mark.parametrize("text", [MACHINE, LATE_ENTER, AWAITING, STRINGS], ids=range(4))
+STACK = """
+class Idle:
+    def enter(self): pass
+    def exit(self): pass
+    def update(self, game):
+        if game.keys.pressed("down"):
+            game.push(Duck())
+class Duck(Idle):
+    def update(self, game):
+        if not game.keys.held("down"):
+            game.stack.pop() # here
+class Controller:
+    def __init__(self, player):
+        self.keys, self.stack = player.keys, []
+        self.push(Idle())
+    def push(self, state):
+        self.stack.append(state)
+        state.enter()
+    @property
+    def state(self): return self.stack[-1]
+    def update(self): self.state.update(self)
+"""
+
+STATIC = """
+class State:
+    @staticmethod
+    def enter(): pass
+class Idle(State): pass
+class Duck(State):
+    @staticmethod
+    def enter(): pass
+class Controller:
+    def __init__(self, player):
+        self.keys = player.keys
+        self.change(Idle)
+    def change(self, state):
+        self.state = state
+        state.enter()
+    def update(self):
+        if self.keys.pressed("down"):
+            self.change(Duck)
+"""
+
+
+@pytest.mark.parametrize(
+    "text", [MACHINE, LATE_ENTER, AWAITING, STRINGS, STACK, STATIC], ids=range(6)
+)
 def test_correct_code_has_no_finding(text):
     assert found(text) == []
 
@@ -151,6 +197,16 @@ def test_one_tick_state_is_on_the_way_in():
 def test_missing_enter():
     text = edited(MACHINE, "game.change(Idle()) # up", "game.state = Idle() # here")
     assert found(text) == [("missing-enter", True, "down:1 wait:2")]
+
+
+def test_a_state_that_exited_must_enter_when_a_stack_uncovers_it():
+    text = edited(STACK, "game.push(Duck())", "self.exit(); game.push(Duck())")
+    assert found(text) == [("missing-enter", True, "down:1 wait:2")]
+
+
+def test_missing_enter_of_a_states_own_static_hook():
+    text = edited(STATIC, "self.change(Duck)", "self.state = Duck # here")
+    assert found(text) == [("missing-enter", True, "down:2")]
 
 
 def test_nested_transition():

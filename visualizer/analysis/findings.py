@@ -118,12 +118,22 @@ def _missing_enter(side: Side, tick: int, swap: Beat) -> Iterator[Finding]:
     if not has_hook or (due := _enter_due(side, tick)) is None:
         return
     beats = (beat for story in side.stories[tick : due + 1] for beat in story.beats)
-    if not any(beat.action == "enter" and beat.state == swap.state for beat in beats):
+    is_entered = any(beat.action == "enter" and beat.state == swap.state for beat in beats)
+    if not is_entered and not _is_uncovered(side, tick, swap):
         message = (
             f"{swap.state} becomes the current state here, but its enter hook is not called. "
             "Change state through the method that calls the hooks."
         )
         yield Finding("missing-enter", _line(side, tick, swap), message, due)
+
+
+def _is_uncovered(side: Side, tick: int, swap: Beat) -> bool:
+    """Popping a stack goes back to a state that was entered, and never exited."""
+    if _line(side, tick, swap) not in side.graph.unresolved:
+        return False
+    beats = (beat for t in range(tick, -1, -1) for beat in reversed(side.stories[t].beats))
+    hooks = (beat.action for beat in beats if beat.state == swap.state and beat.action != "swap")
+    return next(hooks, None) == "enter"
 
 
 def _enter_due(side: Side, tick: int) -> int | None:
