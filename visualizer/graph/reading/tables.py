@@ -12,7 +12,7 @@ from visualizer.graph.reading.labels import shorten
 from visualizer.graph.reading.leads import Lead
 from visualizer.graph.reading.narrowing import EVERY, Among, only
 from visualizer.graph.reading.states import Found, States
-from visualizer.graph.reading.values import RESULT, Box, Member
+from visualizer.graph.reading.values import RESULT, Member
 
 _SOURCES = {"source", "src", "from", "from_state", "from_", "start", "origin", "current"}
 _TARGETS = {"dest", "dst", "to", "to_state", "target", "next", "next_state", "destination"}
@@ -93,7 +93,7 @@ def _cells(states: States, lead: Lead) -> Cells:
 
 def _level(flow: Flow, node: ast.AST, keyed: bool) -> Cells | None:
     match holder := flow.index.parent[node]:
-        case ast.Dict(keys, values) if key := flow.entries.get(Box(holder), {}).get(node):
+        case ast.Dict(keys, values) if key := flow.entries[flow.boxes(holder)[0]].get(node):
             if keyed and syntax.literal(key) in _TARGETS:
                 pairs = zip(keys, values, strict=True)
                 return {str(syntax.literal(k)): v for k, v in pairs if v is not node}
