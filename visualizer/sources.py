@@ -34,6 +34,20 @@ class Source:
         except (ValueError, RecursionError, MemoryError) as error:
             raise SyntaxError(str(error) or "nested too deeply", (self.file, 1, 1, "")) from None
 
+    def definitions(self) -> dict[str, ast.stmt]:
+        """Each class and function, under its dotted name. None, if it does not compile."""
+
+        def within(parent: ast.AST, prefix: str) -> Iterator[tuple[str, ast.stmt]]:
+            for node in ast.iter_child_nodes(parent):
+                if isinstance(node, ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef):
+                    yield prefix + node.name, node
+                    yield from within(node, f"{prefix}{node.name}.")
+
+        try:
+            return dict(within(self.parse(), ""))
+        except SyntaxError:
+            return {}
+
 
 @dataclass(frozen=True)
 class Program:

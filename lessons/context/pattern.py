@@ -137,9 +137,9 @@ class Controller:
     def steer(self) -> None:
         if self.keys.held("action"):
             self.context.attack()
-        elif not self.keys.axis:
-            self.context.idle()
-        elif self.keys.held("down"):
+        elif self.keys.axis and self.keys.held("down"):
             self.context.run()
-        else:
+        elif self.keys.axis:
             self.context.walk()
+        else:
+            self.context.idle()

@@ -28,12 +28,12 @@ class Controller:
         if self.attack_timer == 0:
             if keys.held("action"):
                 self.change_state(State.ATTACK)
-            elif not keys.axis:
-                self.change_state(State.IDLE)
-            elif keys.held("down"):
+            elif keys.axis and keys.held("down"):
                 self.change_state(State.RUN)
-            else:
+            elif keys.axis:
                 self.change_state(State.WALK)
+            else:
+                self.change_state(State.IDLE)
         self.player.vx = self.speed * keys.axis
         if self.attack_timer > 0:
             self.attack_timer -= 1

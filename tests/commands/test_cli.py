@@ -113,7 +113,7 @@ def test_graph_of_a_file_without_one(tmp_path, text, message):
 def test_a_gif_plays_at_true_speed_and_matches_the_window(tmp_path, drawing):
     common = ("export", "player", "--keys", "wait:20 right:40", "--size", "800x560")
     assert statelab(*common, "-o", tmp_path / "a.gif").returncode == 0
-    assert statelab(*common, "--tick", 58, "-o", tmp_path / "a.png").returncode == 0
+    assert statelab(*common, "-o", tmp_path / "a.png").returncode == 0
     with Image.open(tmp_path / "a.gif") as gif, Image.open(tmp_path / "a.png") as png:
         durations = [gif.seek(frame) or gif.info["duration"] for frame in range(gif.n_frames)]
         assert (sum(durations), set(durations), png.size) == (1000, {30, 40}, (800, 560))

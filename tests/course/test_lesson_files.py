@@ -59,6 +59,11 @@ def load(folder, text):
             "Did you mean 'self.player.dust = False'?",
         ),
         (HUNT + "old = 'pass'", "hunt: patch 1, old: This text stands 3 times"),
+        ("[watch.pattern]\na = 'player.vxx'", "watch.pattern, a: AttributeError"),
+        (
+            HUNT + "old = 'class Walk(State):'\n[[hunt.patch]]\nold = 'SPEED = 5'\nnew = '('",
+            "hunt: patch: With it",
+        ),
         ("title = ", "This is not valid TOML"),
     ],
 )

@@ -46,8 +46,11 @@ def test_an_endless_loop_inside_a_bare_except(tmp_path):
     [
         (controller("if True\n    pass"), 7, "SyntaxError"),
         ("class Controler:\n    pass", 1, "Should Controler have that name?"),
-        ("\n\nclass Controller:\n    def update(self): pass", 1, "def __init__(self, player)"),
+        ("x = 1\n\nclass Controller:\n    def update(self): pass", 3, "def __init__(self, player)"),
         (controller("pass").replace("def update", "async def update"), 1, "plain def update(self)"),
+        ("class A:\n    def exit(): pass\nA().exit()", 2, "Does it lack self?"),
+        ("class A:\n    def exit(self): pass\nA.exit()", 3, "where an object, A(...), is meant"),
+        (controller("pass", init="player.colour = 'red'"), 5, "Did you mean 'color'?"),
         ("x = 1\nimport pygmae", 2, "No module named 'pygmae'"),
         ("while True:\n    x = 1", (1, 2), "100,000 lines"),
         (controller("pass", init="undefined"), 5, "NameError"),

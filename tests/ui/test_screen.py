@@ -103,15 +103,17 @@ def test_a_narrow_window_shows_the_followed_side_alone(open_screen):
     assert ("pattern.py" in shown, "switch.py" in shown) == (True, False)
 
 
-def test_a_question_hides_the_future_on_the_timeline_and_in_the_header(open_screen):
-    screen = open_screen("hunt-nested")
-    screen.view.room.show_page(2)
-    assert (words(screen).count("Walk"), "Both sides agree" in words(screen)) == (3, True)
+def test_a_question_hides_the_future_on_the_timeline(open_screen):
+    screen = open_screen("player")
+    screen.view.room.show_page(4)
+    assert words(screen).count("Jump") == 1
     tap(screen, "RIGHT")
-    assert (words(screen).count("Walk") > 3, "Differ from tick 94 · D" in words(screen)) == (
-        True,
-        True,
-    )
+    assert words(screen).count("Jump") == 7
+
+
+def test_a_hunt_opens_without_its_code_and_names_the_difference(open_screen):
+    shown = words(open_screen("hunt-nested"))
+    assert ("Differ from tick 94 · D" in shown, "faulty: pattern.py" in shown) == (True, False)
 
 
 @pytest.mark.parametrize(
@@ -201,6 +203,10 @@ def test_a_reload_adds_a_state_without_moving_the_others(open_screen, tmp_path):
         places.append([(node.name, node.x, node.y) for node in screen.graph.picture.nodes])
     assert places[0] == places[1] == places[2][:3]
     assert places[2][3][0] == "Duck"
+    (tmp_path / "a/pattern.py").write_text(text.replace("Walk", "Run"))
+    room.adopt(room.reload())
+    words(screen)
+    assert [(node.x, node.y) for node in screen.graph.picture.nodes] == [p[1:] for p in places[2]]
 
 
 @pytest.mark.parametrize(

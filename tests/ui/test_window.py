@@ -54,12 +54,17 @@ def window(env, folder, *arguments):
             assert (app.wait(60), app.stderr.read()) == (0, b"")
         finally:
             app.kill()
+            xdotool(env, "keyup Left Right")
 
 
 def saved_keys(send, folder):
     path = folder / f"run-{len(list(folder.glob('*.keys'))) + 1}.keys"
     send("key ctrl+s")
     return parse_script(until(lambda: path.exists() and path.read_text()))
+
+
+def last_keys(send, folder):
+    return next(reversed(saved_keys(send, folder)), None)
 
 
 def test_playing_stepping_and_saving(desktop, tmp_path):
@@ -76,7 +81,7 @@ def test_playing_stepping_and_saving(desktop, tmp_path):
         send("key space")
         until(lambda: BITS["left"] | BITS["jump"] in saved_keys(send, tmp_path))
         send("keyup Left")
-        until(lambda: saved_keys(send, tmp_path)[-1] == 0)
+        until(lambda: last_keys(send, tmp_path) == 0)
 
 
 def test_resizing_full_screen_and_screenshots(desktop, tmp_path):
@@ -101,9 +106,9 @@ def test_no_key_sticks_after_losing_focus(desktop, tmp_path):
         name = send("getactivewindow").strip()
         for _ in range(2):
             send("keydown Right")
-            until(lambda: saved_keys(send, tmp_path)[-1] == BITS["right"])
+            until(lambda: last_keys(send, tmp_path) == BITS["right"])
             send(f"windowminimize --sync {name} sleep 0.3 keyup Right windowactivate --sync {name}")
-            until(lambda: saved_keys(send, tmp_path)[-1] == 0)
+            until(lambda: last_keys(send, tmp_path) == 0)
 
 
 def test_the_window_survives_a_hang_on_a_live_key(desktop, tmp_path):
@@ -113,7 +118,7 @@ def test_the_window_survives_a_hang_on_a_live_key(desktop, tmp_path):
     )
     with window(desktop, tmp_path, "c.py", "--keys", "wait:1") as send:
         send("key x")
-        until(lambda: saved_keys(send, tmp_path)[-1] == BITS["action"])
+        until(lambda: last_keys(send, tmp_path) == BITS["action"])
 
 
 def test_random_input_raises_nothing_and_leaks_nothing(desktop):

@@ -12,13 +12,16 @@ def outcomes(moment: Moment) -> dict[Edge, Outcome]:
     """For the ways out of each state that has been current on this tick."""
     anywhere = set[Place]().union(*moment.ran.values())
     states = {moment.state, moment.side.state(moment.tick - 1), *moment.ran}
-    return {
+    # A change that was asked for on an earlier tick tests nothing on this one.
+    late = {taken.edge for taken in moment.transitions if taken.condition is None}
+    found = {
         edge: _outcome(
             edge, anywhere if edge.source == ANY else moment.ran.get(edge.source), moment
         )
         for edge in moment.side.graph.edges
         if edge.source in (ANY, *states) and (edge.site or _taken(edge, moment))
     }
+    return {edge: it for edge, it in found.items() if it != "not reached" or edge not in late}
 
 
 def ignored(moment: Moment) -> bool:
@@ -47,7 +50,6 @@ def _outcome(edge: Edge, reached: set[Place] | None, moment: Moment) -> Outcome:
 
 
 def _taken(edge: Edge, moment: Moment) -> bool:
-    """A change that was asked for on an earlier tick tested nothing on this one."""
     return any(
         taken.edge == edge and (taken.condition is not None or not edge.site)
         for taken in moment.transitions

@@ -1,7 +1,6 @@
 """What a change costs: the difference between two versions of a file, and counts taken from it."""
 
 import ast
-from collections.abc import Iterator
 from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Literal
@@ -42,7 +41,7 @@ def cost_of(old: Source, new: Source, variable: str | None = None) -> Cost:
         else:
             rows += [Row("-", line + 1, 0) for line in range(i, j)]
             rows += [Row("+", 0, line + 1) for line in range(k, m)]
-    was, now = dict(definitions(old)), dict(definitions(new))
+    was, now = old.definitions(), new.definitions()
     edited = [
         was[name] for name in was if name in now and ast.dump(was[name]) != ast.dump(now[name])
     ]
@@ -62,21 +61,6 @@ def cost_of(old: Source, new: Source, variable: str | None = None) -> Cost:
             if isinstance(node, ast.ClassDef) and _uses(node, variable)
         ),
     )
-
-
-def definitions(source: Source) -> Iterator[tuple[str, ast.stmt]]:
-    """Each class and function, under its dotted name."""
-
-    def within(parent: ast.AST, prefix: str) -> Iterator[tuple[str, ast.stmt]]:
-        for node in ast.iter_child_nodes(parent):
-            if isinstance(node, ast.ClassDef | ast.FunctionDef | ast.AsyncFunctionDef):
-                yield prefix + node.name, node
-                yield from within(node, f"{prefix}{node.name}.")
-
-    try:
-        yield from within(source.parse(), "")
-    except SyntaxError:
-        return  # Running it reports the error.
 
 
 def _uses(node: ast.AST, variable: str | None) -> bool:

@@ -97,7 +97,7 @@ def _one_tick_state(side: Side, keys: bytes | bytearray, tick: int) -> Iterator[
     if entered and left and entered[-1].state:
         message = (
             f"{entered[-1].state} lasts one tick, on the way from {entered[-1].before} to "
-            f"{left[0].state}, though no key changed. Check the condition that leads here."
+            f"{left[0].state}, though no key changed. Check the conditions into it and out of it."
         )
         yield Finding("one-tick-state", _cause(side, tick - 1, entered[-1]), message, tick)
 

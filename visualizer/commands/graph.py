@@ -34,8 +34,6 @@ def command(
     if output and output.suffix == ".py":
         raise InputError(f"-o {output} would write a diagram over Python source.")
     graph = _read(files)
-    for place in graph.unresolved:
-        complain(f"{place.file}:{place.line}: the source does not say which state this leads to.")
     form = form or SUFFIXES.get(output.suffix.lower() if output else "", "json")
     if form == "json":
         panel = size or (640, 360)
@@ -57,6 +55,8 @@ def _read(files: tuple[Path, ...]) -> Graph:
     except SyntaxError as error:
         problem = f"{type(error).__name__}: {error.msg}"
         raise InputError(f"{error.filename or files[0]}:{error.lineno or 1}: {problem}") from None
+    for place in graph.unresolved:
+        complain(f"{place.file}:{place.line}: the source does not say which state this leads to.")
     if not graph.states:
         raise InputError(f"No state machine found in {', '.join(map(str, files))}. {LOOKED_FOR}")
     return graph

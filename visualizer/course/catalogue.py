@@ -10,7 +10,7 @@ from visualizer.analysis.cost import Cost, cost_of
 from visualizer.course.lesson import Lesson
 from visualizer.course.lesson_file import LESSON_FILE, Change, Hunt, LessonFile, read_lesson_file
 from visualizer.course.patches import patched
-from visualizer.errors import InputError, about, choose, suggest
+from visualizer.errors import InputError, about, choose, nearest, suggest
 from visualizer.sources import LESSONS, Program, read_program
 from visualizer.world.keys import parse_script
 from visualizer.world.scenes import SCENES
@@ -137,10 +137,11 @@ def _load(folder: Path, target: tuple[str, ...]) -> Lesson:
 def _plain(file: LessonFile, folder: Path) -> Lesson:
     """A lesson's programs, without its pages."""
     with about("sides"):
-        files = [path.name for path in folder.glob("*.py")]
         for name in file.sides:
             if not (folder / name).is_file():
-                choose(name, files, "file")
+                near = nearest(Path(name).stem, [path.stem for path in folder.glob("*.py")])
+                hint = f" Did you mean '{near}.py'?" if near else ""
+                raise InputError(f"There is no file {name!r}.{hint}")
         programs = _programs([folder / name for name in file.sides])
     demo = parse_script(file.demo or TOUR)
     return Lesson((), file.title, programs, file.scene or "player", demo, watches=file.watch)

@@ -44,7 +44,7 @@ class Classroom:
         self.lesson = lesson
         self.playback = Playback(run, lesson.followed, self.tell)
         self.playback.stop_at_difference = lesson.is_hunt
-        self.zoom: str | None = None
+        self.zoom = lesson.first_zoom
         self.unreadable: str | None = None
         """Why the last save could not be loaded."""
         self.page_problem: str | None = None
@@ -114,7 +114,7 @@ class Classroom:
         if 1 <= number <= len(self.lesson.pages):
             self._go_to_page(number, play=number > self.page)
         elif number == 0:
-            self.zoom = None
+            self.zoom = self.lesson.first_zoom
             self.restart()
         elif 0 <= at < len(course):
             self.open(course[at])
@@ -130,8 +130,8 @@ class Classroom:
         except InputError as error:
             playback = self.playback
             playback.seek(Cursor(playback.cursor.tick))
-            self.page = number
-            self._slide = Slide(Page(str(error)), playback.cursor, playback.followed, {}, None)
+            self.page, self.page_problem = number, str(error)
+            self._slide = Slide(Page(""), playback.cursor, playback.followed, {}, None)
 
     def show_page(self, number: int, play: bool = False) -> None:
         playback, keys = self.playback, self.run.keys[: self.playback.cursor.tick]

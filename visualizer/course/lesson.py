@@ -37,6 +37,11 @@ class Lesson:
         return 0 if self.is_hunt else len(self.programs) - 1
 
     @property
+    def first_zoom(self) -> str | None:
+        """A hunt begins without its code, where the fault would stand beside its fix."""
+        return "stage" if self.is_hunt else None
+
+    @property
     def files(self) -> set[Path]:
         sources = (source for program in self.programs.values() for source in program.sources)
         return {Path(source.file) for source in sources} | ({self.file} if self.file else set())

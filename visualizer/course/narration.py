@@ -34,7 +34,7 @@ def narrate(room: Classroom) -> Caption:
         return Caption(slide.page.caption, "Predict:", "question")
     if slide and slide.answer:
         return Caption(slide.page.caption, f"Answer: {slide.answer}.", "answer")
-    if slide:
+    if slide and slide.page.caption:
         return Caption(slide.page.caption)
     # In a hunt, a finding would give the fault away.
     if not room.lesson.is_hunt and (finding := _finding(room)):

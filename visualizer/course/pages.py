@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
-from visualizer.analysis.cost import definitions
 from visualizer.analysis.run import Run
 from visualizer.analysis.side import END, Side
 from visualizer.analysis.transitions import Transition, transitions
@@ -16,6 +15,7 @@ from visualizer.course.steps import Cursor, first_line
 from visualizer.errors import InputError, about, choose, counted, suggest
 from visualizer.graph.model import ANY, Place
 from visualizer.recording.records import Kind
+from visualizer.recording.watches import BROKEN
 from visualizer.sources import Source
 from visualizer.world.keys import parse_script
 
@@ -60,11 +60,25 @@ def check_pages(lesson: Lesson, run: Run) -> None:
     try:
         for number in range(1, len(lesson.pages) + 1):
             resolve(lesson, run, number)
+        if lesson.file:
+            run.record()
+            _check_watches(lesson, run)
     except InputError:
         if not run.failure:
             raise
     finally:
         run.use_keys(keys)
+
+
+def _check_watches(lesson: Lesson, run: Run) -> None:
+    """An expression may fail in some states, but not in all."""
+    for side in run.sides:
+        ticks = [*side.turns, side.recording.last]
+        for label in lesson.watches.get(side.name, ()):
+            values = [str(side.watched(tick)[label]) for tick in ticks]
+            if all(value.startswith(BROKEN) for value in values):
+                problem = values[-1].removeprefix(BROKEN)
+                raise InputError(f"{lesson.file}: watch.{side.name}, {label}: {problem}")
 
 
 def _moment(lesson: Lesson, run: Run, number: int) -> tuple[Cursor, int]:
@@ -158,7 +172,7 @@ def _shown(lesson: Lesson, page: Page) -> dict[str, Place]:
         places[side] = {
             name: Place(source.file, node.lineno)
             for source in sources
-            for name, node in definitions(source)
+            for name, node in source.definitions().items()
         } | {Path(source.file).name: Place(source.file, 1) for source in sources}
     shown: dict[str, Place] = {}
     for name in reversed(page.show):

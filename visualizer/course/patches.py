@@ -6,7 +6,7 @@ from pathlib import Path
 
 from visualizer.course.lesson_file import Patch
 from visualizer.errors import InputError, about, choose, nearest
-from visualizer.sources import Program
+from visualizer.sources import Program, Source
 
 
 def file_names(program: Program) -> list[str]:
@@ -22,7 +22,20 @@ def patched(programs: Sequence[Program], patches: Sequence[Patch]) -> list[Progr
             name = choose(patch.file or file_names(programs[-1])[0], names, "file")
         with about(f"patch {number}, old"):
             result = [_apply(patch, name, program) for program in result]
+    for old, new in zip(programs, result, strict=True):
+        for before, after in zip(old.sources, new.sources, strict=True):
+            if (error := _syntax_error(after)) and not _syntax_error(before):
+                where = f"{Path(after.file).name}, line {error.lineno}"
+                raise InputError(f"patch: With it, {where} does not compile: {error.msg}.")
     return result
+
+
+def _syntax_error(source: Source) -> SyntaxError | None:
+    try:
+        source.parse()
+    except SyntaxError as error:
+        return error
+    return None
 
 
 def _apply(patch: Patch, name: str, program: Program) -> Program:

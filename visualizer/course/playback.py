@@ -168,6 +168,9 @@ class Playback:
         return tick <= self.run.last
 
     def _play_tick(self) -> None:
+        if self.cursor == self.goal:
+            self.pause()
+            return
         tick = self.cursor.tick + (self.cursor.index == END)
         if self.looping and tick > len(self.run.keys):
             self.cursor = Cursor(0)

@@ -8,7 +8,7 @@ from visualizer.analysis.side import Side
 from visualizer.analysis.transitions import transitions
 from visualizer.graph.model import Edge
 
-SECONDS = {"exit": 0.16, "swap": 0.36, "enter": 0.24}
+SECONDS = {"exit": 0.1, "swap": 0.3, "enter": 0.18}
 LINGER = 0.45
 """How long the last flashes stay, so that they can be read."""
 MOST_WAITING = 24
@@ -62,8 +62,9 @@ class Pulses:
         self._waiting += new
 
     def update(self, seconds: float) -> None:
-        # A backlog plays faster, so that the animation stays near the present.
-        self._elapsed += seconds * max(1, len(self._waiting) / 2.5)
+        # What a later tick has overtaken is hurried, or it would contradict the active state.
+        later = {flash.tick for flash in self._waiting} - {flash.tick for flash in self.shown[-1:]}
+        self._elapsed += seconds * (1 + 4 * len(later))
         if self.progress < 1:
             return
         if self._waiting:

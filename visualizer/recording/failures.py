@@ -15,12 +15,16 @@ def failure_of(error: BaseException, program: Program) -> Failure:
     files = {source.file for source in program.sources}
     if isinstance(error, SyntaxError) and error.filename in files:
         return Failure(error.filename, error.lineno or 1, f"{type(error).__name__}: {error.msg}")
+    if selfless := re.match(r"([\w.]+)\(\) takes 0 positional", str(error)):
+        for source in program.sources:
+            if node := source.definitions().get(selfless[1]):
+                return Failure(source.file, node.lineno, f"{message_of(error)}. Does it lack self?")
     for frame, line in reversed(list(traceback.walk_tb(error.__traceback__))):
         if frame.f_code.co_filename in files:
             return Failure(
-                frame.f_code.co_filename, line or frame.f_code.co_firstlineno, _message(error)
+                frame.f_code.co_filename, line or frame.f_code.co_firstlineno, message_of(error)
             )
-    return _at_controller(program.main, _message(error))
+    return _at_controller(program.main, message_of(error))
 
 
 def failure_of_dump(dump: str, sources: Sequence[Source]) -> Failure:
@@ -37,13 +41,11 @@ def failure_of_dump(dump: str, sources: Sequence[Source]) -> Failure:
 
 
 def _at_controller(source: Source, message: str) -> Failure:
-    found = re.search(r"^class Controller\b", source.text, re.MULTILINE)
-    return Failure(
-        source.file, source.text.count("\n", 0, found.start() if found else 0) + 1, message
-    )
+    node = source.definitions().get("Controller")
+    return Failure(source.file, node.lineno if node else 1, message)
 
 
-def _message(error: BaseException) -> str:
+def message_of(error: BaseException) -> str:
     if isinstance(error, ContractError | Runaway):
         return str(error)
     if isinstance(error, SystemExit):
@@ -55,4 +57,7 @@ def _message(error: BaseException) -> str:
     if isinstance(error, AttributeError) and error.name:
         near = nearest(error.name, [name for name in dir(error.obj) if not name.startswith("_")])
         return f"{message}. Did you mean {near!r}?" if near else message
+    if unbound := re.match(r"(\w+)\.\w+\(\) missing 1 required positional argument: 'self'", text):
+        name = unbound[1]
+        return f"{message}. Is the class {name} used where an object, {name}(...), is meant?"
     return message

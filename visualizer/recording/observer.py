@@ -1,6 +1,7 @@
 """Watch a game's code run, and note its calls, lines, state changes and writes."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from types import FrameType
 from typing import Any
 
@@ -40,8 +41,11 @@ class Observer:
             self._hooks.clear()
 
     def _on_event(self, frame: FrameType, event: str, argument: Any) -> None:
+        place = (self._files[frame.f_code.co_filename], frame.f_lineno or 0)
+        if not self.events:
+            self._place = place  # What changed before any line ran has no line before.
         self._look()
-        self._place = place = (self._files[frame.f_code.co_filename], frame.f_lineno or 0)
+        self._place = place
         if event == "line":
             self.events.append((_LINE, *place))
         elif event == "call":
@@ -68,7 +72,7 @@ class Observer:
 
     def _on_call(self, frame: FrameType) -> None:
         code = frame.f_code
-        owner, hook = _owner(frame), hook_of(code.co_name)
+        owner, hook = self._owner(frame), hook_of(code.co_name)
         if (owner, hook) in self._hooks or self._stack[-1:] == [(owner, hook)]:
             hook = None  # super().enter() is not a second enter.
         if hook:
@@ -84,16 +88,21 @@ class Observer:
         kind = Kind.SUSPEND if is_suspending(frame) and not self._unwinding else Kind.RETURN
         self.events.append((kind, *self._place, owner, hook))
 
+    def _owner(self, frame: FrameType) -> str | None:
+        """The name of the object or class whose method is running."""
+        code = frame.f_code
+        *_, scope, _ = ["", *code.co_qualname.split(".")]
+        if not scope or scope.startswith("<"):
+            return None
+        with suppress(Exception):  # A `name` or a `state` may not be ready yet.
+            if code.co_argcount and _inherits(first := frame.f_locals[code.co_varnames[0]], scope):
+                return raw_name(first)
+            # A static method is not told whose it is.
+            if _inherits(state := self._game.controller.state, scope):
+                return raw_name(state)
+        return scope
 
-def _owner(frame: FrameType) -> str | None:
-    """The name of the object or class whose method is running."""
-    code = frame.f_code
-    *_, scope, _ = ["", *code.co_qualname.split(".")]
-    if not scope or scope.startswith("<"):
-        return None
-    try:
-        first = frame.f_locals[code.co_varnames[0]]
-        kind = first if isinstance(first, type) else type(first)
-        return raw_name(first) if any(base.__name__ == scope for base in kind.__mro__) else scope
-    except Exception:
-        return scope  # A static method, or a `name` that is not ready yet.
+
+def _inherits(thing: object, name: str) -> bool:
+    kind = thing if isinstance(thing, type) else type(thing)
+    return any(base.__name__ == name for base in kind.__mro__)

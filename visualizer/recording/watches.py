@@ -4,8 +4,12 @@ from collections import deque
 from collections.abc import Sequence
 
 from visualizer.names import raw_name
+from visualizer.recording.failures import message_of
 from visualizer.recording.game import Game
 from visualizer.recording.records import Value
+
+BROKEN = "? "
+"""In front of the error of an expression that raised one."""
 
 
 class Watches:
@@ -21,7 +25,7 @@ class Watches:
             try:
                 values.append(_plain(function(self._game.controller, self._game.player)))
             except Exception as error:
-                values.append(f"({type(error).__name__})")
+                values.append(BROKEN + message_of(error))
         return values
 
 

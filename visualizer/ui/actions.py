@@ -71,6 +71,7 @@ ACTIONS = {
     "zoom": Action(("TAB",), "Tab", "Zoom: stage, graph, code", View.next_zoom),
     "full screen": Action(("F",), "F", "Full screen",
                           lambda view: view.window_jobs["full screen"]()),
+    "arrange": Action(("G",), "G", "Arrange the graph afresh", View.rearrange),
     "text": Action(("A",), "A", "Larger text", View.swap_text_size),
     "theme": Action(("L",), "L", "Light or dark", View.swap_theme),
     "screenshot": Action(("C",), "C", "Save a screenshot",

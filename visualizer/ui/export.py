@@ -19,6 +19,8 @@ from visualizer.world.keys import TICKS_A_SECOND
 
 TICKS_A_FRAME = 2
 SAMPLES = 8
+PAGE_SECONDS = 2.0
+"""How long the film of a page rests on the page's moment."""
 
 
 @cache
@@ -54,10 +56,14 @@ class Camera:
         self, end: Cursor, report: Callable[[int], object]
     ) -> Iterator[tuple[Image.Image, float]]:
         playback = self.screen.view.room.playback
-        playback.seek(Cursor(0))
+        playback.seek(min(Cursor(0), end))
         playback.play(end)
-        for tick in range(0, max(end.tick, 1), TICKS_A_FRAME):
-            seconds = TICKS_A_FRAME / TICKS_A_SECOND
-            yield self.picture(), seconds
+        seconds = TICKS_A_FRAME / TICKS_A_SECOND
+        while True:
             self.screen.update(seconds)
-            report(tick)
+            report(playback.cursor.tick)
+            if not playback.playing:
+                break
+            yield self.picture(), seconds
+        playback.pulses.clear()
+        yield self.picture(), PAGE_SECONDS if self.screen.view.room.slide else seconds

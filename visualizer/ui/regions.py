@@ -57,7 +57,7 @@ def arrange(whole: Rect, sides: int, zoom: str | None, caption: float, timeline:
         left, graph = _split(body, 0.3)
         stages = _rows(left, sides)
     else:
-        top = body._replace(height=round(min(max(body.height * 0.55, 270), body.height - 130)))
+        top = body._replace(height=round(min(max(body.height * 0.55, 270), body.height - 142)))
         left, graph = _split(top, 0.5 if whole.width >= TWO_PANES else 0.45)
         stages = _columns(left, sides)
         code = _columns(Rect(GAP, top.bottom + GAP, width, body.bottom - top.bottom - GAP), panes)

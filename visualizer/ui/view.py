@@ -21,6 +21,8 @@ class View:
     overlay: Overlay | None = None
     chosen: int = 0
     """The menu's entry."""
+    rearranged: int = 0
+    """How often a fresh layout of the graph has been asked for."""
     window_jobs: Mapping[str, Callable[[], object]] = field(default_factory=dict)
     """What only a real window can do."""
 
@@ -29,6 +31,9 @@ class View:
 
     def swap_text_size(self) -> None:
         self.large_text = not self.large_text
+
+    def rearrange(self) -> None:
+        self.rearranged += 1
 
     def next_zoom(self) -> None:
         order = (None, *ZOOMS)

@@ -31,6 +31,8 @@ class Checked:
             if not isinstance(value, str):
                 raise TypeError(f"{name} must be a name in quotes, not {value!r}")
             value = str.__str__(value)
+        elif name == "colour":
+            raise AttributeError("nothing reads 'colour'. Did you mean 'color'?")
         object.__setattr__(self, name, value)
 
 

@@ -131,9 +131,11 @@ class _Assembly:
 
 
 def _has_enter(cls: Scope) -> bool:
-    """A run cannot tell for which state an inherited static method is called."""
-    methods = (cls.method(name) for base in cls.lineage for name in base.defined)
-    return any(hook_of(m.name) == "enter" for m in methods if m and (m.self_name or m.owner is cls))
+    return any(
+        hook_of(name) == "enter" and cls.method(name)
+        for base in cls.lineage
+        for name in base.defined
+    )
 
 
 def _repeats(move: Move, first: Move) -> bool:

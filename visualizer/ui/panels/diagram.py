@@ -22,8 +22,6 @@ from visualizer.ui.frame import Frame
 from visualizer.ui.shapes import Layer, Rect, Sprite, Stroke, around
 from visualizer.ui.theme import Color, Theme, ink, mix
 
-OUTCOMES: tuple[Outcome, ...] = ("held", "failed", "not reached")
-
 
 def outcome_color(theme: Theme, outcome: Outcome) -> Color:
     return {"held": theme.good, "failed": theme.bad, "not reached": theme.muted}[outcome]

@@ -5,7 +5,7 @@ from dataclasses import replace
 from visualizer.analysis.conditions import Outcome, outcomes
 from visualizer.analysis.difference import show_value
 from visualizer.graph.layout import lay_out
-from visualizer.graph.model import Edge, Graph, State
+from visualizer.graph.model import ANY, Edge, Graph, State
 from visualizer.graph.picture import Picture, Point
 from visualizer.typeface import text_width
 from visualizer.ui.frame import Frame, Kept
@@ -13,6 +13,8 @@ from visualizer.ui.panels import diagram, tags
 from visualizer.ui.shapes import TEXT, Layer, Rect
 
 STRIP = 26
+LEGEND: dict[Outcome, str] = {"held": "true", "failed": "false", "not reached": "not reached"}
+"""Not "held", which labels say of keys."""
 SMALL = 6
 USUAL = (628, 253)
 """A graph of up to SMALL states is arranged for this panel, and magnified in a larger one."""
@@ -21,7 +23,7 @@ USUAL = (628, 253)
 class GraphPanel:
     def __init__(self) -> None:
         self.picture: Picture | None = None
-        self._target: tuple[str, ...] | None = None
+        self._subject: object = None
         self._model: Picture | None = None
         """The arrangement that every size is made from, so that resizing does not drift."""
         self._laid_out = (Graph(), 0.0, 0.0)
@@ -75,8 +77,8 @@ class GraphPanel:
         return [_strip(frame, rect, results, not graph.states), *parts]
 
     def _choose_graph(self, frame: Frame) -> Graph:
-        if frame.room.lesson.target != self._target:
-            self._target, self._graph = frame.room.lesson.target, Graph()
+        if (subject := (frame.room.lesson.target, frame.view.rearranged)) != self._subject:
+            self._subject, self._graph = subject, Graph()
             self.picture = self._model = None
         graph = frame.followed.side.graph
         # A save that does not compile has no graph, and the last one is still the best guess.
@@ -95,8 +97,10 @@ class GraphPanel:
         resized = not self.picture or self._laid_out[1:] != (width, height)
         if not self._model or self._laid_out[0] != graph:
             usual = USUAL if len(graph.states) <= SMALL else (width, height)
-            self._model = lay_out(graph, usual[0], usual[1], self._model)
-        self.picture = lay_out(graph, width, height, self._model if resized else self.picture)
+            self._model = lay_out(graph, usual[0], usual[1], _renamed(self._model, graph))
+        self.picture = lay_out(
+            graph, width, height, self._model if resized else _renamed(self.picture, graph)
+        )
         self._laid_out, self._pan = (graph, width, height), None
         return self.picture
 
@@ -115,6 +119,18 @@ class GraphPanel:
         return self._pan
 
 
+def _renamed(picture: Picture | None, graph: Graph) -> Picture | None:
+    """A new state takes the place of one that has gone: most likely it is the same one."""
+    if picture is None:
+        return None
+    had, has = [node.name for node in picture.nodes], [state.name for state in graph.states]
+    gone = [name for name in had if name not in (*has, ANY)]
+    names = dict(zip(gone, [name for name in has if name not in had], strict=False))
+    return replace(
+        picture, nodes=tuple(replace(n, name=names.get(n.name, n.name)) for n in picture.nodes)
+    )
+
+
 def _strip(frame: Frame, rect: Rect, results: dict[Edge, Outcome], empty: bool) -> Layer:
     """The lesson's watched values, and what the marks on the labels mean."""
     layer, theme = Layer(rect, frame.theme.panel), frame.theme
@@ -127,11 +143,11 @@ def _strip(frame: Frame, rect: Rect, results: dict[Edge, Outcome], empty: bool) 
     for label, value in frame.followed.watched.items():
         x += layer.text(x, y, f"{label} ", theme.muted, room=right - x)
         x += layer.text(x, y, show_value(value), theme.name, TEXT, "bold", room=right - x) + 16
-    legend = {outcome: text_width(outcome, TEXT) + 30 for outcome in diagram.OUTCOMES}
+    legend = {outcome: text_width(word, TEXT) + 30 for outcome, word in LEGEND.items()}
     if results and x + sum(legend.values()) - 10 <= right:
         x = right - sum(legend.values()) + 10
         for outcome, width in legend.items():
             layer.icon(outcome, x + 7, y, 14, diagram.outcome_color(theme, outcome))
-            layer.text(x + 18, y, outcome, theme.muted)
+            layer.text(x + 18, y, LEGEND[outcome], theme.muted)
             x += width
     return layer

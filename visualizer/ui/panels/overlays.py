@@ -7,11 +7,11 @@ from visualizer.course.catalogue import shipped
 from visualizer.ui.actions import ACTIONS
 from visualizer.ui.frame import Frame
 from visualizer.ui.panels.controls import button, cap_width
-from visualizer.ui.regions import HEADER
+from visualizer.ui.regions import CONTROLS
 from visualizer.ui.shapes import Layer, Rect, Target, around
 from visualizer.ui.theme import faded, ink
 
-WIDTH, ROW, TOP = 780, 32, 84
+WIDTH, ROW, TOP = 780, 31, 84
 
 
 def draw(frame: Frame, whole: Rect) -> Layer:
@@ -21,9 +21,9 @@ def draw(frame: Frame, whole: Rect) -> Layer:
     elif frame.view.overlay == "menu":
         _menu(layer, frame)
     if notice := frame.room.notice:
-        layer.pill(
-            whole.centre[0], HEADER + 26, notice, frame.theme.text, size=18, room=whole.width - 40
-        )
+        bar = Rect(0, whole.bottom - CONTROLS + 2, whole.width, CONTROLS - 2)
+        layer.box(bar, frame.theme.text)
+        layer.text(*bar.centre, notice, frame.theme.window, 18, "bold", 0.5, whole.width - 20)
     return layer
 
 

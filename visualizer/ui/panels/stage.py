@@ -59,7 +59,8 @@ def _readings(layer: Layer, frame: Frame, moment: Moment) -> float:
             and isinstance(before.get(field), bool)
             and before[field] != moment.values[field]
         ):
-            value = f"{before[field]}→{value}"
+            both = f"{before[field]}→{value}"
+            value = both if text_width(f"{name} {both}", TEXT, "bold") < right - left else value
         # A value's room does not depend on the value, so that the row holds still.
         width = text_width(f"{name} ", TEXT) + {bool: 90, str: 58}.get(
             type(moment.values[field]), 44

@@ -124,7 +124,7 @@ def _free_spot(picture: Picture, node: Node, width: float, filled: tuple[Rect, .
         if cost < least:
             left, top, right, bottom = spot.x - 4, spot.y - 4, spot.right + 4, spot.bottom + 4
             cost += 40 * sum(left < x < right and top < y < bottom for x, y in points)
-            cost += sum(map(spot.overlap, filled))
+            cost += 3 * sum(map(spot.overlap, filled))
         if cost < least:
             best, least = spot, cost
     return best
