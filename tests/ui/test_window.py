@@ -48,7 +48,8 @@ def window(env, folder, *arguments):
         [*STATELAB, *arguments], env=env, cwd=folder, stderr=subprocess.PIPE
     ) as app:
         try:
-            until(lambda: "statelab" in xdotool(env, "getactivewindow getwindowname"))
+            # The lesson is named once it is drawn. Keys that come sooner may be dropped.
+            until(lambda: "statelab: " in xdotool(env, "getactivewindow getwindowname"))
             yield lambda command: xdotool(env, command)
             xdotool(env, "key alt+F4")
             assert (app.wait(60), app.stderr.read()) == (0, b"")

@@ -9,6 +9,7 @@ import pyglet
 from pyglet.window import key, mouse
 
 from visualizer.course.classroom import Classroom
+from visualizer.errors import printable
 from visualizer.files import new_file
 from visualizer.ui.regions import scale_for
 from visualizer.ui.renderer import Renderer
@@ -57,6 +58,8 @@ class Window(arcade.Window):
             self.renderer.present()
             self.flip()
         self._stale = self._exposed = False
+        if self.caption != (caption := f"statelab: {printable(self.room.lesson.title)}"):
+            self.set_caption(caption)
 
     def _render(self) -> bool:
         width, height = size = self.get_framebuffer_size()
