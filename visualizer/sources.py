@@ -35,7 +35,7 @@ class Source:
             raise SyntaxError(str(error) or "nested too deeply", (self.file, 1, 1, "")) from None
 
     def definitions(self) -> dict[str, ast.stmt]:
-        """Each class and function, under its dotted name. None, if it does not compile."""
+        """Each class and function, under its dotted name. Empty if it does not compile."""
 
         def within(parent: ast.AST, prefix: str) -> Iterator[tuple[str, ast.stmt]]:
             for node in ast.iter_child_nodes(parent):

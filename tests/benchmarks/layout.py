@@ -45,7 +45,7 @@ def _seeded() -> list[Row]:
     title = f"Overlaps and edges through nodes in {len(pictures)} seeded graphs of 4 to 20 states"
     return [
         (title, str(sum(map(_faults, pictures))), "0"),
-        ("Layout of 200 states", f"{_timed(seeded(0, 200))[1]:.1f} s", "a few seconds"),
+        ("Layout of 200 states", f"{_timed(seeded(0, 200))[1]:.1f} s", ""),
     ]
 
 
@@ -54,8 +54,8 @@ def _lessons() -> list[Row]:
     first = max(seconds for _, _, seconds in runs)
     again = max(_timed(graph, (620, 270), picture)[1] for graph, picture, _ in runs)
     return [
-        ("Layout of a lesson-sized graph", f"{first * 1000:.0f} ms", "at most 60 ms"),
-        ("The same after a resize", f"{again * 1000:.0f} ms", "at most 15 ms"),
+        ("Layout of a lesson-sized graph", f"{first * 1000:.0f} ms", ""),
+        ("The same after a resize", f"{again * 1000:.0f} ms", ""),
     ]
 
 

@@ -191,13 +191,8 @@ def first_frame(which):
 
     from visualizer.course.classroom import Classroom
 
-    def watch(room, watch=Classroom.watch):
-        """The last thing that the command does before it runs the window."""
-        window = sys.modules["arcade"].get_window()
-        window.flip = lambda flip=window.flip: (flip(), report(window))
-        watch(room)
-
-    Classroom.watch = watch
+    # The command starts to watch files once its first frame is shown.
+    Classroom.watch = lambda _room: report(sys.modules["arcade"].get_window())
     from visualizer.cli import main
 
     sys.argv = ["statelab", "--size", "1920x1080"]

@@ -104,4 +104,4 @@ def _class() -> Row:
 
 def _check() -> Row:
     _, seconds = _timed("check", LESSONS / "player" / "pattern.py")
-    return "Check a lesson's file", f"{seconds:.1f} s", "a second or two"
+    return "Check a lesson's file", f"{seconds:.1f} s", ""

@@ -14,7 +14,7 @@ from tests.helpers import ROOT, STATELAB, statelab, virtual_display
 
 def probe(display, *arguments, module="tests.benchmarks.probes"):
     command = [sys.executable, "-m", module, *map(str, arguments)]
-    env = os.environ | {"DISPLAY": display, "ARCADE_SOUND_BACKENDS": "silent"}
+    env = os.environ | {"DISPLAY": display, "PYGLET_AUDIO": "silent"}
     return json.loads(subprocess.check_output(command, cwd=ROOT, env=env))
 
 

@@ -190,6 +190,14 @@ def test_findings_are_marked_on_the_timeline(open_screen):
     ]
 
 
+def test_a_click_on_a_mark_goes_to_its_finding(open_screen, tmp_path):
+    copy_lesson("hunt-landing", tmp_path)
+    screen = open_screen(tmp_path, keys="wait:5 jump:1 wait:70")
+    click(screen, "!")
+    assert screen.view.room.playback.cursor == Cursor(55)
+    assert "faulty.py, line 57: one-tick-state." in words(screen)
+
+
 def test_a_reload_adds_a_state_without_moving_the_others(open_screen, tmp_path):
     copy_lesson("player", tmp_path / "a")
     copy_lesson("add-a-state", tmp_path / "b")

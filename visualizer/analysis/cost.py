@@ -23,7 +23,6 @@ class Cost:
     rows: tuple[Row, ...]
     added: int
     """Lines, blank ones aside."""
-    removed: int
     functions_edited: int
     """Of those that were there before."""
     classes_edited: int
@@ -51,7 +50,6 @@ def cost_of(old: Source, new: Source, variable: str | None = None) -> Cost:
         new,
         tuple(rows),
         added=sum(row.mark == "+" and bool(after[row.new - 1].strip()) for row in rows),
-        removed=sum(row.mark == "-" and bool(before[row.old - 1].strip()) for row in rows),
         functions_edited=len(edited) - classes,
         classes_edited=classes,
         variable=variable,

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 from visualizer.analysis.beats import Beat
 from visualizer.analysis.side import Side
@@ -33,6 +34,16 @@ def source_findings(graph: Graph, seen: Collection[str] = ()) -> Iterator[Findin
             if state.name not in reached and state.place:
                 message = f"No transition leads from {graph.initial} to {state.name}. Add a way in."
                 yield Finding("unreachable-state", state.place, message)
+
+
+_last_read: WeakKeyDictionary[Side, tuple[Graph, list[Finding]]] = WeakKeyDictionary()
+
+
+def side_findings(side: Side) -> list[Finding]:
+    """Those of its source. Asked for on every frame, so kept for as long as the graph is."""
+    if _last_read.get(side, (None,))[0] is not side.graph:
+        _last_read[side] = (side.graph, list(source_findings(side.graph)))
+    return _last_read[side][1]
 
 
 def _unknown_state(slip: Mention, tick: int | None = None) -> Finding:

@@ -1,5 +1,6 @@
 """statelab [TARGET]"""
 
+import gc
 from concurrent.futures import ThreadPoolExecutor
 
 import click
@@ -32,6 +33,7 @@ def command(
     theme: str,
 ) -> None:
     """Open the window. With no TARGET, play the first lesson's demo."""
+    gc.disable()  # Starting up makes many objects and no garbage.
     lesson = find_lesson(target, scene)
     with ThreadPoolExecutor(1) as pool:
         # The workers start and record while Arcade is imported.
@@ -50,6 +52,8 @@ def command(
             room.playback.seek(Cursor(tick))
         with opengl(on_screen=True):
             window = Window(room, size, theme)
+        window.show()
+        gc.enable()
         room.watch()
         window.run()
     finally:

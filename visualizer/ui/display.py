@@ -30,7 +30,8 @@ _CAUSES = {
 @contextmanager
 def opengl(on_screen: bool) -> Iterator[None]:
     """Import Arcade, and make its window, inside this."""
-    os.environ["ARCADE_SOUND_BACKENDS"] = "silent"
+    # Arcade's own setting is read too late: pyglet has opened an audio driver by then.
+    os.environ["PYGLET_AUDIO"] = "silent"
     # Checking each GL call for errors costs more than most of the calls.
     os.environ.setdefault("PYGLET_DEBUG_GL", "0")
     os.environ.pop("ARCADE_HEADLESS", None)

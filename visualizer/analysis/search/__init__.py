@@ -1,1 +1,1 @@
-"""The search for keys on which two controllers differ. `comparison.compare` is the way in."""
+"""The search for keys on which two controllers differ. `comparison.Judge` is the way in."""

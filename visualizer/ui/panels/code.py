@@ -4,9 +4,9 @@ from functools import partial
 from pathlib import Path
 
 from visualizer.analysis.cost import Cost
+from visualizer.analysis.findings import side_findings
 from visualizer.analysis.moment import Moment, moment_at
 from visualizer.analysis.side import END
-from visualizer.course.narration import side_findings
 from visualizer.errors import counted
 from visualizer.typeface import text_width, wrap
 from visualizer.ui.frame import Frame, Kept

@@ -98,9 +98,9 @@ class GraphPanel:
         if not self._model or self._laid_out[0] != graph:
             usual = USUAL if len(graph.states) <= SMALL else (width, height)
             self._model = lay_out(graph, usual[0], usual[1], _renamed(self._model, graph))
-        self.picture = lay_out(
-            graph, width, height, self._model if resized else _renamed(self.picture, graph)
-        )
+        keep = self._model if resized else _renamed(self.picture, graph)
+        fits = resized and (self._model.width, self._model.height) == (width, height)
+        self.picture = self._model if fits else lay_out(graph, width, height, keep)
         self._laid_out, self._pan = (graph, width, height), None
         return self.picture
 

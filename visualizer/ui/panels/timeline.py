@@ -4,15 +4,14 @@ from bisect import bisect_left, bisect_right
 from functools import partial
 from itertools import pairwise
 
-from visualizer.analysis.findings import tick_findings
+from visualizer.analysis.findings import side_findings, tick_findings
 from visualizer.analysis.run import Run
 from visualizer.analysis.side import Side
-from visualizer.course.narration import side_findings
 from visualizer.course.playback import Playback
 from visualizer.course.steps import Cursor
 from visualizer.typeface import text_width
 from visualizer.ui.frame import Frame, Kept
-from visualizer.ui.shapes import TEXT, Layer, Rect, Target
+from visualizer.ui.shapes import TEXT, Layer, Rect, Target, around
 from visualizer.ui.theme import ink
 
 BAND, CLOCK, PAD = 23, 17, 4
@@ -62,10 +61,6 @@ class Timeline:
             cursor.box(
                 Rect(x - 4.5, rect.y + height - 3, 9, 2 * CLOCK + 2), frame.theme.accent, 2, 2
             )
-        playback = frame.playback
-        cursor.targets.append(
-            Target(rect, drag=partial(self._seek, playback), scroll=partial(self._scroll, playback))
-        )
         return [bands, cursor]
 
     def _follow(self, frame: Frame) -> None:
@@ -92,10 +87,14 @@ class Timeline:
 
     def _draw_bands(self, frame: Frame, rect: Rect, known: int) -> Layer:
         layer, track = Layer(rect), self._track
+        seek, scroll = partial(self._seek, frame.playback), partial(self._scroll, frame.playback)
+        layer.targets.append(Target(rect, drag=seek, scroll=scroll))
         end = min(known + 1, self._start + self._span)
         marks = []
         if frame.difference is not None and self._start <= frame.difference < end:
-            marks.append((self._x(frame.difference + 0.5) - 13, track.y + BAND - 1, "≠"))
+            marks.append(
+                (self._x(frame.difference + 0.5) - 13, track.y + BAND - 1, "≠", frame.difference)
+            )
         for number, side in enumerate(frame.room.run.sides):
             row = Rect(track.x, track.y + number * BAND, track.width, BAND - 2)
             layer.text(
@@ -104,14 +103,17 @@ class Timeline:
             layer.box(row, frame.theme.panel, 4)
             # Beside its tick, where the cursor does not cover it.
             for tick in self._troubles(frame, side, end):
-                marks.append((min(self._x(tick + 0.5) + 13, track.right), row.centre[1], "!"))
-            taken = sorted(x for x, y, _ in marks if abs(y - row.centre[1]) < BAND - 2)
+                marks.append((min(self._x(tick + 0.5) + 13, track.right), row.centre[1], "!", tick))
+            taken = sorted(x for x, y, *_ in marks if abs(y - row.centre[1]) < BAND - 2)
             self._draw_states(layer, frame, side, row, end, taken)
             if frame.room.hides_future:
                 layer.text(self._x(end) + 28, row.centre[1], "?", frame.theme.accent, TEXT, "bold")
         if frame.has_clocks:
             self._draw_clocks(layer, frame, end)
-        for x, y, sign in marks:
+        for x, y, sign, tick in marks:
+            layer.targets.append(
+                Target(around(x, y, 22, 22), partial(frame.playback.seek, Cursor(tick)))
+            )
             layer.dot(x, y, 11, frame.theme.window)
             layer.dot(x, y, 9, frame.theme.bad)
             layer.text(x, y, sign, ink(frame.theme.bad), TEXT, "bold", 0.5)
