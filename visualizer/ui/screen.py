@@ -117,9 +117,11 @@ def _corners(whole: Rect, regions: Regions, theme: Theme) -> Layer:
     for panel in regions.panels:
         left, right = panel.x, panel.right - CORNER
         top, bottom = panel.y, panel.bottom - CORNER
-        for turn, (x, y) in enumerate(((left, top), (right, top), (right, bottom), (left, bottom))):
-            rect = Rect(x, y, CORNER, CORNER)
-            layer.shapes.append(
-                Sprite("corner", rect, theme.window, turn * math.pi / 2, smooth=False)
-            )
+        for x in (left, right):
+            for y in (top, bottom):
+                rect, angle = Rect(x, y, CORNER, CORNER), math.pi * (y == bottom)
+                mirrored = (x == right) != (y == bottom)
+                layer.shapes.append(
+                    Sprite("corner", rect, theme.window, angle, mirrored, smooth=False)
+                )
     return layer

@@ -40,7 +40,7 @@ class Shot:
 def draw(layer: Layer, frame: Frame, moment: Moment) -> Point:
     """Returns where the state's name belongs."""
     rect, values = layer.clip, dict[str, Any](moment.values)
-    metre = max(min((rect.height - GROUND - 76) / 2.6, rect.width / 3.2, 120), 24)
+    metre = max(min((rect.height - GROUND - 76) / 2.6, rect.width / 3.2, 100), 24)
 
     def shot(centre: float, span: float = 1) -> Shot:
         return Shot(layer, frame.theme, moment.tick, values, centre, min(metre, rect.width / span))

@@ -53,6 +53,7 @@ def _readings(layer: Layer, frame: Frame, moment: Moment) -> float:
     read = _fields_read(frame.followed.side.naming, moment.side.fields)
     for field in dict.fromkeys((*differing[:2], *read)):
         name, value = field.rpartition(".")[2], show_value(moment.values[field])
+        name = f"≠ {name}" if field in differing else name
         # The conditions read the old value; the new one came later in the tick.
         if (
             field in read

@@ -134,10 +134,12 @@ class Timeline:
             for mark in marks:
                 if x - 12 < mark < x + text_width(name, TEXT, "bold") + 12:
                     x = mark + 14
-            if band.right - x > 30:
-                layer.text(
-                    x, band.centre[1], name, ink(color), TEXT, "bold", room=band.right - x - 2
-                )
+            # A short band still gets its initial, so that its colour does not stand alone.
+            room = band.right - x - 2
+            if room < min(text_width(name, TEXT, "bold"), 44):
+                name, x = name[0], x - 3
+            if text_width(name[0], TEXT, "bold") <= band.right - x:
+                layer.text(x, band.centre[1], name, ink(color), TEXT, "bold", room=max(room, TEXT))
 
     def _draw_clocks(self, layer: Layer, frame: Frame, end: int) -> None:
         recording, theme = frame.followed.side.recording, frame.theme
