@@ -88,8 +88,8 @@ def test_playing_stepping_and_saving(desktop, tmp_path):
 def test_resizing_full_screen_and_screenshots(desktop, tmp_path):
     def screenshot():
         count = len(list(tmp_path.glob("*.png")))
-        send("key c")
-        until(lambda: len(list(tmp_path.glob("*.png"))) > count)
+        # Full screen makes the window anew, and a key that comes too soon is dropped.
+        until(lambda: send("key c sleep 0.5") or len(list(tmp_path.glob("*.png"))) > count)
         saved_keys(send, tmp_path)  # Keys are handled in order, so the picture is written.
         with Image.open(tmp_path / f"statelab-{count + 1}.png") as picture:
             return picture.size
