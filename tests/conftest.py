@@ -1,10 +1,9 @@
-import os
 import shutil
 
 import pytest
 from hypothesis import HealthCheck, settings
 
-from tests.helpers import statelab
+from tests.helpers import need, statelab
 from visualizer.course.catalogue import find_lesson
 from visualizer.course.classroom import Classroom
 from visualizer.world.keys import parse_script
@@ -25,8 +24,8 @@ def needs():
     """Skip a test when a program is missing, but never in CI."""
 
     def check(*programs):
-        if missing := [program for program in programs if not shutil.which(program)]:
-            (pytest.fail if os.environ.get("CI") else pytest.skip)(f"needs {', '.join(missing)}")
+        for program in programs:
+            need(shutil.which(program), f"needs {program}")
 
     return check
 
@@ -35,8 +34,7 @@ def needs():
 def drawing(tmp_path_factory):
     """Skip a test when this machine has no OpenGL at all, but never in CI."""
     result = statelab("export", "player", "-o", tmp_path_factory.mktemp("gl") / "probe.png")
-    if "OpenGL" in result.stderr and not os.environ.get("CI"):
-        pytest.skip(result.stderr.strip())
+    need("OpenGL" not in result.stderr, result.stderr.strip())
 
 
 @pytest.fixture

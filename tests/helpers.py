@@ -94,3 +94,11 @@ def key_scripts(most=12):
 def pass_frames(thing, count):
     for _ in range(count):
         thing.update(1 / 60)
+
+
+def need(present, reason):
+    """Skip a test that lacks something, but never in CI."""
+    import pytest
+
+    if not present:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)

@@ -1,5 +1,4 @@
 import json
-import os
 import shutil
 import subprocess
 from dataclasses import replace
@@ -9,6 +8,7 @@ from xml.etree import ElementTree
 import pytest
 
 from tests.graph.layout.samples import FIXED, PLAYER, STAR, graph_of
+from tests.helpers import need
 from visualizer.graph.formats import to_dot, to_json, to_mermaid
 from visualizer.graph.layout import lay_out
 from visualizer.graph.model import ANY, Edge, Graph, Place
@@ -34,11 +34,6 @@ SHAPES = graph_of(
         (ANY, "Idle", "reset"),
     ],
 )
-
-
-def need(present, reason):
-    if not present:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
 
 
 def run(command, text):

@@ -63,7 +63,7 @@ def test_the_previous_tracer_is_put_back(tmp_path):
         assert sys.gettrace() is mine
     finally:
         sys.settrace(before)
-        recorder.close()
+        recorder.game.close()
 
 
 @pytest.mark.parametrize("name", ["player", "async", "enemy"])
@@ -81,7 +81,7 @@ def test_observed_and_unobserved_runs_match(name, keys):
         values = msgpack.decode(recorder.tick(down).values, type=Values)
         assert values.end == attrgetter(*scene.FIELDS)(game.player)
         assert recorder.game.state() == game.state()
-    recorder.close()
+    recorder.game.close()
     game.close()
 
 

@@ -1,12 +1,11 @@
 """Real OpenGL, off screen. Arcade is set up once for a process, so these share one."""
 
-import shutil
 import subprocess
 
 import pytest
 from PIL import ImageChops
 
-from tests.helpers import pass_frames
+from tests.helpers import need, pass_frames
 from visualizer.course.catalogue import shipped
 from visualizer.ui import art
 from visualizer.ui.display import opengl
@@ -48,6 +47,5 @@ def test_redrawing_only_the_changes_gives_the_same_picture(open_camera, name, si
 @pytest.mark.parametrize(("language", "characters"), [("ja", "待機"), ("ko", "대기")])
 def test_japanese_and_korean_draw_with_a_system_font(needs, language, characters):
     needs("fc-list")
-    if not subprocess.check_output([shutil.which("fc-list"), f":lang={language}"]):
-        needs(f"a font for {language}")
+    need(subprocess.check_output(["fc-list", f":lang={language}"]), f"needs a font for {language}")
     assert len({art.glyph(character, "mono", 20, 0)[0].tobytes() for character in characters}) == 2

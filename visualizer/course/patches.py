@@ -24,7 +24,7 @@ def patched(programs: Sequence[Program], patches: Sequence[Patch]) -> list[Progr
             result = [_apply(patch, name, program) for program in result]
     for old, new in zip(programs, result, strict=True):
         for before, after in zip(old.sources, new.sources, strict=True):
-            if (error := _syntax_error(after)) and not _syntax_error(before):
+            if after != before and (error := _syntax_error(after)) and not _syntax_error(before):
                 where = f"{Path(after.file).name}, line {error.lineno}"
                 raise InputError(f"patch: With it, {where} does not compile: {error.msg}.")
     return result

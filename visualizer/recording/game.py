@@ -3,10 +3,11 @@
 import inspect
 import operator
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any
 
 from visualizer.errors import nearest
-from visualizer.names import raw_name
+from visualizer.names import MAX_STATES, raw_name
 from visualizer.recording.loading import Modules
 from visualizer.sources import Program
 from visualizer.world.player import Player, fixed_update_due
@@ -56,10 +57,16 @@ class Game:
 
     def close(self) -> None:
         try:
-            if dispose := getattr(self.controller, "dispose", None):
-                dispose()
+            with suppress(Exception, SystemExit):  # The run is over, and nobody is left to tell.
+                if dispose := getattr(self.controller, "dispose", None):
+                    dispose()
         finally:
             self.modules.close()
+
+
+def check_state_count(count: int) -> None:
+    if count > MAX_STATES:
+        raise ContractError(f"there are more states than the limit of {MAX_STATES}.")
 
 
 def _controller_class(names: dict[str, Any]) -> Any:

@@ -3,7 +3,6 @@
 import builtins
 import importlib
 import importlib.abc
-import importlib.util
 import itertools
 import random
 import sys

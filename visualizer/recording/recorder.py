@@ -1,15 +1,13 @@
 """Run a game under observation, and pack each tick. This is all that a worker does."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from operator import attrgetter
 
 from msgspec import msgpack
 
-from visualizer.names import MAX_STATES
 from visualizer.recording.failures import failure_of
-from visualizer.recording.game import ContractError, Game
+from visualizer.recording.game import Game, check_state_count
 from visualizer.recording.observer import Observer
 from visualizer.recording.records import Failure, PackedTick, Value
 from visualizer.recording.watches import Watches
@@ -58,8 +56,7 @@ class Recorder:
             self.game.tick(keys, self._observer.tracer.call)
             self._observer.note_state(self.game.state())
             self._states.add(self._observer.state)
-            if len(self._states) > MAX_STATES + 1:
-                raise ContractError(f"there are more states than the limit of {MAX_STATES}.")
+            check_state_count(len(self._states) - 1)
 
         return self._record(update)
 
@@ -73,10 +70,6 @@ class Recorder:
             self._observer.begin(())
             return self._pack(failure_of(error, self.game.modules.program))
         return None
-
-    def close(self) -> None:
-        with suppress(Exception, SystemExit):  # The run is over, and nobody is left to tell.
-            self.game.close()
 
     def _read(self) -> tuple[Value, ...]:
         return (*self._fields(self.game.player), *self._watches.read())

@@ -27,7 +27,7 @@ class Service:
         """None ends the run."""
         if self._recorder and (request is None or request.setup):
             watchdog.feed()
-            self._recorder.close()
+            self._recorder.game.close()
         if request is None:
             return
         for tick in self._record(request, watchdog):

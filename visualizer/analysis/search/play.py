@@ -2,14 +2,13 @@
 
 import operator
 from collections.abc import Callable
-from contextlib import suppress
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from visualizer.analysis.naming import Naming
 from visualizer.names import MAX_STATES
 from visualizer.recording.failures import failure_of
-from visualizer.recording.game import Call, ContractError, Game
+from visualizer.recording.game import Call, Game, check_state_count
 from visualizer.recording.records import Failure, Value
 from visualizer.recording.tracing import Tracer
 from visualizer.sources import Program
@@ -75,14 +74,12 @@ class Play:
         return self._outcome(self._update, keys)
 
     def close(self) -> None:
-        with suppress(Exception, SystemExit):  # The run is over, and nobody is left to tell.
-            self.game.close()
+        self.game.close()
 
     def _update(self, keys: int) -> None:
         self.game.tick(keys, self._call)
         self._note(self._around(self.game.state))
-        if len(self._seen) > MAX_STATES:
-            raise ContractError(f"there are more states than the limit of {MAX_STATES}.")
+        check_state_count(len(self._seen))
 
     def _outcome(self, run: Callable[[Any], None], argument: object) -> Outcome:
         self._states, self._tracer.lines = [self.state], 0
