@@ -5,7 +5,7 @@ import difflib
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import cached_property
+from functools import cache, cached_property, partial
 
 from visualizer.model.machine import ANY, BACK, Edge, Home, Machine, Span, State, Typo
 from visualizer.model.names import shown_names, stack_hook_of, words
@@ -42,7 +42,7 @@ def with_mistakes(machine: RawMachine) -> Machine:
 
 def state_names(machine: RawMachine) -> dict[KnownState, str]:
     """The shown name of each state, in source order."""
-    return _Assembly(machine).shown
+    return _Assembly(machine).names
 
 
 class _Assembly:
@@ -51,6 +51,7 @@ class _Assembly:
     def __init__(self, machine: RawMachine) -> None:
         self._machine, self._index = machine, machine.states.flow.index
         self._variable, self._parents = machine.states.variable, machine.states.parents
+        self._guard, self._shorten = cache(partial(guard_of, machine.states)), cache(shorten)
         self._misspelt = misspelt_tests(machine)
         self._typos = mistyped_states(machine.states, self._misspelt)
         own = (state for state in machine.states.all if state not in machine.others)
@@ -62,21 +63,17 @@ class _Assembly:
         }
         ordered = sorted(self._first, key=lambda state: self._index.position(self._first[state]))
         self._superstates = set(self._parents.values())
-        self._names = self._shown_names({state: self._raw_name(state) for state in ordered})
-
-    @property
-    def shown(self) -> dict[KnownState, str]:
-        return self._names
+        self.names = self._shown_names({state: self._raw_name(state) for state in ordered})
 
     def machine(self) -> Machine:
         raw, variable = self._machine, self._variable
-        found = [t for t in raw.transitions if not t.target or t.target in self._names]
+        found = [t for t in raw.transitions if not t.target or t.target in self.names]
         first = self._start([transition for transition in found if transition.target])
         found = [t for t in found if not (t.starts and self._only_starts(t, first))]
         found.sort(key=lambda transition: self._index.position(transition.site))
         edges = dict.fromkeys(edge for transition in found for edge in self._edges(transition))
         return Machine(
-            self._names[first.target] if first and first.target else None,
+            self.names[first.target] if first and first.target else None,
             tuple(self._states()),
             tuple(_without_shared_requests(list(edges))),
             tuple(sorted({self._evaluated(node) for node in raw.unresolved})),
@@ -174,38 +171,37 @@ class _Assembly:
 
     def _states(self) -> Iterator[State]:
         same: dict[str, list[KnownState]] = {}
-        for state, name in self._names.items():
+        for state, name in self.names.items():
             same.setdefault(name, []).append(state)
         for name, states in same.items():
             classes = [code for state in states for code in state.code if code.is_class]
             aliases = dict.fromkeys(alias for state in states for alias in _aliases(state))
             place = self._index.place(self._first[states[0]])
             parent = (
-                self._names.get(self._parents[states[0]]) if states[0] in self._parents else None
+                self.names.get(self._parents[states[0]]) if states[0] in self._parents else None
             )
             enters = [hook for cls in classes for hook in enter_hooks(cls)]
             can_pause, works = any(map(_can_pause, classes)), not all(map(is_empty, enters))
             yield State(name, place, tuple(aliases), bool(enters), parent, can_pause, works)
 
     def _edges(self, transition: RawTransition) -> Iterator[Edge]:
-        parts = [shorten(test.shown) for test in transition.tests]
+        parts = [self._shorten(test.shown) for test in transition.tests]
         if parts and (event := self._event(transition)) and self._answers_events:
             parts.insert(0, event)
-        for source in self._sources(transition):
-            yield Edge(
-                source,
-                self._names[transition.target] if transition.target else BACK,
-                transition.event or ", ".join(parts) or self._method_label(transition),
-                self._index.span(transition.site),
-                tuple(guard_of(self._machine.states, test) for test in transition.tests),
-                tuple(map(self._evaluated, transition.requests)),
-                tuple(map(self._index.span, transition.row)),
-                transition.pushes,
-            )
+        rest = (
+            self.names[transition.target] if transition.target else BACK,
+            transition.event or ", ".join(parts) or self._method_label(transition),
+            self._index.span(transition.site),
+            tuple(map(self._guard, transition.tests)),
+            tuple(map(self._evaluated, transition.requests)),
+            tuple(map(self._index.span, transition.row)),
+            transition.pushes,
+        )
+        return (Edge(source, *rest) for source in self._sources(transition))
 
     def _sources(self, transition: RawTransition) -> list[str]:
         sources, target = transition.sources, transition.target
-        found = list(filter(sources.includes, self._names))
+        found = list(filter(sources.includes, self.names))
         if sources.all_but:
             found = [state for state in found if state not in self._superstates]
         found = [state for state in found if not (sources.to_another and state is target)]
@@ -214,7 +210,7 @@ class _Assembly:
         if is_any or transition.starts:
             return [ANY]
         lineage = self._machine.states.lineage
-        return [self._names[s] for s in found if not any(p in found for p in lineage(s)[1:])]
+        return [self.names[s] for s in found if not any(p in found for p in lineage(s)[1:])]
 
     @cached_property
     def _answers_events(self) -> bool:
@@ -245,8 +241,8 @@ class _Assembly:
         return scope.name.removeprefix("on_") if is_shown else ""
 
     def _unknown(self) -> Iterator[Typo]:
-        names = [alias for state in self._names for alias in _aliases(state)]
-        names += self._names.values()
+        names = [alias for state in self.names for alias in _aliases(state)]
+        names += self.names.values()
         for node, name in self._machine.unknown:
             if name in self._misspelt.values():
                 continue

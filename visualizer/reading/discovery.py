@@ -95,7 +95,7 @@ def _find(flow: ValueFlow) -> list[RawMachine]:
 def _is_same_home(variable: StateVariable, machine: RawMachine) -> bool:
     """Whether a variable has been read already, perhaps in another context's value flow."""
     one, other = variable.home, machine.states.variable.home
-    return bool(one and other and (one.holder, one.name) == (other.holder, other.name))
+    return bool(one and other and one.key == other.key)
 
 
 def _check_count(states: int) -> None:
@@ -128,7 +128,7 @@ def _read_in(
     flow = shared_context.hide_others(whole, group, contexts) if is_generic else whole
     family = home.scope.lineage[-1].family if home.scope else []
     cells = [flow.cell(context.cls, home.name) for context in group if context.cls in family]
-    cell = candidates.shared_field(flow, cells or [flow.cell(home.holder, home.name)])
+    cell = candidates.shared_field(flow, cells or [flow.cell(*home.key)])
     cell = stack.items_of(flow, cell) or cell
     keyed = (v for v in controller_variables(flow) if HIDDEN not in v.shown.values)
     variable = next((v for v in keyed if v.copies & {cell, *cell.parts}), None)

@@ -13,6 +13,7 @@ from visualizer.reading.flow.values import (
     RESULT,
     SELF,
     Cell,
+    CellKey,
     Constant,
     Container,
     Hidden,
@@ -33,18 +34,25 @@ _CONTAINER_MAKERS = {"dict", "list", "set", "deque", "defaultdict", "OrderedDict
 _CONTAINER_MAKERS |= syntax.SPRITE_GROUPS
 _EMPTIES = {"list", "dict", "set"}
 
+Sources = tuple[list[Cell], list[Value]]
+"""The cells that an expression reads, and the values that it gives besides theirs."""
+
 
 class Evaluator:
     """The cells of a program, and the values that its expressions take from them."""
 
-    def __init__(self, index: SourceIndex, hidden: Hidden) -> None:
-        self.index, self.hidden = index, hidden
-        self.all_cells: dict[tuple[Scope | Container, object], Cell] = {}
+    hidden = Hidden()
+
+    def __init__(self, index: SourceIndex) -> None:
+        self.index = index
+        self.all_cells: dict[CellKey, Cell] = {}
         self.assumed: dict[ast.Attribute, ValueSet] = {}
         """Stand-ins for the objects that no code here supplies."""
         self._member_of: dict[tuple[Value, str], Cell | Value] = {}
         self._values: dict[ast.AST, ValueSet] = {}
-        self._cells: dict[ast.AST, list[Cell]] = {}
+        self._sources: dict[ast.AST, Sources] = {}
+        self._names: dict[ast.AST, Sources] = {}
+        """What a name stands for never changes."""
 
     def cell(self, holder: Scope | Container, name: str | int | Part) -> Cell:
         cell = self.all_cells.get((holder, name))
@@ -58,12 +66,13 @@ class Evaluator:
 
     def forget(self) -> None:
         self._values.clear()
-        self._cells.clear()
+        self._sources.clear()
 
     def values(self, node: ast.AST) -> ValueSet:
         if (found := self._values.get(node)) is None:
-            found = dict.fromkeys(self._own_values(node))
-            for cell in self.cells(node):
+            cells, own = self._sources_of(node)
+            found = dict.fromkeys(own)
+            for cell in cells:
                 found |= self.read(cell)
             for option in syntax.alternatives(node):
                 found |= self.values(option)
@@ -71,9 +80,7 @@ class Evaluator:
         return found
 
     def cells(self, node: ast.AST) -> list[Cell]:
-        if (found := self._cells.get(node)) is None:
-            found = self._cells[node] = list(dict.fromkeys(self._find_cells(node)))
-        return found
+        return self._sources_of(node)[0]
 
     def receivers(self, node: ast.Attribute) -> ValueSet:
         if type(node.value) is not ast.Call or syntax.called(node.value) != "super":
@@ -84,6 +91,8 @@ class Evaluator:
             return found
         owner = self.index.scope_of[node].owner
         bases = [base for base in owner.lineage[1:] if node.attr in base.bound] if owner else []
+        if owner:
+            self.read(self.cell(owner, SELF))  # It depends on whether that is hidden.
         if bases and owner in self.hidden.classes and bases[0] in self.hidden.bases:
             return {HIDDEN: None}
         return {Object(bases[0]) if bases else OPAQUE: None}
@@ -146,24 +155,43 @@ class Evaluator:
             return bool(wanted) and not any(cls in wanted for cls in classes)
         return any(cls in wanted for cls in value.cls.lineage)
 
-    def _find_cells(self, node: ast.AST) -> Iterator[Cell]:
+    def _sources_of(self, node: ast.AST) -> Sources:
+        known = self._names if type(node) is ast.Name else self._sources
+        return known.get(node) or known.setdefault(node, self._evaluate(node))
+
+    def _evaluate(self, node: ast.AST) -> Sources:
         if isinstance(node, ast.Name):
-            scope, name = self.index.binding(node) or (None, "")
-            if scope and name:
-                is_self = name == scope.self_name and "classmethod" not in scope.decorators
-                yield (
-                    self.cell(scope.owner, SELF)
-                    if is_self and scope.owner
-                    else self.cell(scope, name)
-                )
-        elif isinstance(node, ast.Attribute):
-            yield from (found for found in self._members(node) if type(found) is Cell)
-        elif isinstance(node, ast.Call | ast.Subscript):
-            if isinstance(node, ast.Call) and not self.singletons(node):
-                yield from (self.cell(callee, RESULT) for callee in self.functions(node.func))
-            if lookup := syntax.as_lookup(node):
-                for container in self.values(lookup.container):
-                    yield from self._items(container, lookup.key)
+            return self._name(node)
+        if isinstance(node, ast.Attribute):
+            return self._members(node)
+        if (constant := syntax.literal(node)) is not None:
+            return [], [Constant(constant)]
+        if node in self.index.scopes:
+            return [], [self.index.scopes[node]]
+        if isinstance(node, _DISPLAYS):
+            self.made(Container(node))
+            return [], [Container(node)]
+        lookup = syntax.as_lookup(node)
+        containers = self.values(lookup.container) if lookup else {}
+        items = [cell for c in containers if lookup for cell in self._items(c, lookup.key)]
+        if isinstance(node, ast.Call):
+            singletons = self.singletons(node)
+            results = [self.cell(f, RESULT) for f in self.functions(node.func) if not singletons]
+            return results + items, list(self._results(node, singletons))
+        if lookup or syntax.alternatives(node) or syntax.is_none(node):
+            return items, [value for value in containers if isinstance(value, Opaque)]
+        return [], [OPAQUE]
+
+    def _name(self, node: ast.Name) -> Sources:
+        if node.id in _EMPTIES and syntax.called(self.index.parent[node]) == "defaultdict":
+            self.made(Container(node))
+            return [], [Container(node)]
+        scope, name = self.index.binding(node) or (None, "")
+        if not scope or not name:
+            return [], [scope or OPAQUE]
+        if scope.owner and name == scope.self_name and "classmethod" not in scope.decorators:
+            return [self.cell(scope.owner, SELF)], []
+        return [self.cell(scope, name)], []
 
     def _items(self, container: Value, key: ast.expr) -> Iterator[Cell]:
         name = syntax.literal(key)
@@ -180,37 +208,19 @@ class Evaluator:
                     inner = [item for item in self.read(items) if isinstance(item, Container)]
                     yield from (self.cell(group, Part.ALL) for group in inner)
 
-    def _own_values(self, node: ast.AST) -> Iterator[Value]:
-        if isinstance(node, ast.Name):
-            scope, name = self.index.binding(node) or (None, "")
-            if node.id in _EMPTIES and syntax.called(self.index.parent[node]) == "defaultdict":
-                self.made(Container(node))
-                yield Container(node)
-            elif not scope or not name:
-                yield scope or OPAQUE
-        elif isinstance(node, ast.Attribute):
-            yield from (found for found in self._members(node) if not isinstance(found, Cell))
-        elif isinstance(node, ast.Call):
-            yield from self._results(node)
-        elif (constant := syntax.literal(node)) is not None:
-            yield Constant(constant)
-        elif node in self.index.scopes:
-            yield self.index.scopes[node]
-        elif isinstance(node, _DISPLAYS):
-            self.made(Container(node))
-            yield Container(node)
-        elif lookup := syntax.as_lookup(node):
-            yield from (v for v in self.values(lookup.container) if isinstance(v, Opaque))
-        elif not syntax.alternatives(node) and not syntax.is_none(node):
-            yield OPAQUE
-
-    def _members(self, node: ast.Attribute) -> list[Cell | Value]:
+    def _members(self, node: ast.Attribute) -> Sources:
         """For each receiver, the attribute's cell, or its value where it has none."""
         known, name = self._member_of, node.attr
-        return [
-            known.get((value, name)) or known.setdefault((value, name), self._member(value, name))
-            for value in self.receivers(node)
-        ]
+        cells: dict[Cell, None] = {}
+        own = []
+        for value in self.receivers(node):
+            member = known.get((value, name))
+            member = member or known.setdefault((value, name), self._member(value, name))
+            if isinstance(member, Cell):
+                cells[member] = None
+            else:
+                own.append(member)
+        return list(cells), own
 
     def _member(self, value: Value, name: str) -> Cell | Value:
         if self.hidden.covers(class_of(value), name):
@@ -220,11 +230,11 @@ class Evaluator:
         binding = self.index.modules.inside(value, name) if isinstance(value, Scope) else None
         return binding[0] if binding else OPAQUE
 
-    def _results(self, call: ast.Call) -> Iterator[Value]:
+    def _results(self, call: ast.Call, singletons: list[Scope]) -> Iterator[Value]:
         if syntax.called(call) == "type" and len(call.args) == 1:
             yield from (class_of(value) or OPAQUE for value in self.values(call.args[0]))
             return
-        for callee in self.singletons(call) or self.values(call.func):
+        for callee in singletons or self.values(call.func):
             made: Container | Object
             if callee is HIDDEN or call in self.hidden.calls:
                 yield HIDDEN

@@ -2,8 +2,9 @@
 
 import ast
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from collections.abc import Sequence
+from functools import cached_property
+from typing import Any
 
 from visualizer.model.names import MAX_STATES
 from visualizer.reading.flow import syntax
@@ -16,6 +17,7 @@ from visualizer.reading.flow.values import (
     RESULT,
     SELF,
     Cell,
+    CellKey,
     Constant,
     Container,
     Hidden,
@@ -26,7 +28,8 @@ from visualizer.reading.flow.values import (
     class_of,
 )
 
-Job = Callable[[], None]
+Job = tuple[Any, ...]
+"""A method of the flow, and its arguments."""
 Arguments = dict[str, ast.AST]
 
 # Room to tell a machine with too many states, and a bound on the work for any other variable.
@@ -38,53 +41,44 @@ _MAX_UNRELATED = 8
 class ValueFlow(Evaluator):
     """The values that may reach each cell of a program, and the callers of each function."""
 
-    def __init__(
-        self, index: SourceIndex, hidden: Hidden | None = None, whole: "ValueFlow | None" = None
-    ) -> None:
-        super().__init__(index, hidden or Hidden())
-        self.whole: ValueFlow = whole or self
-        """The flow in which nothing is hidden."""
-        self.uses: Uses = whole.uses if whole else Uses(self)
-        self.variants: dict[Hidden, ValueFlow] = {}
-        self._unions: dict[tuple[Cell, ...], Cell] = {}
+    def __init__(self, index: SourceIndex) -> None:
+        super().__init__(index)
         self.callers: dict[Scope, dict[ast.AST, Arguments]] = defaultdict(dict)
         self.entries: dict[Container, dict[ast.AST, ast.expr | None]] = {}
         """The items that are put in each container, each with its key."""
-        self._readers: dict[Cell, dict[Job, None]] = defaultdict(dict)
+        self.readers: dict[object, dict[Job, None]] = defaultdict(dict)
+        """The jobs that read each cell, by its key, or wait for an attribute's receiver."""
+        self.written: dict[Job | None, list[tuple[Cell, ast.AST]]] = defaultdict(list)
+        """What each assignment and each call has stored."""
+        self.whole, self.uses = self, Uses(self)
+        self.variants: dict[Hidden, ValueFlow] = {}
+        self._unions: dict[tuple[Cell, ...], Cell] = {}
         self._queue: deque[Job] = deque()
         self._queued: set[Job] = set()
         self._job: Job | None = None
-        for scope in index.scopes.values():
-            self._prepare(scope)
-        for target, value in index.assignments:
-            self._schedule(partial(self._assign, target, value))
-        for value in index.returns:
-            self._write(self.cell(index.scope_of[value], RESULT), value)
-        self._effective: dict[ast.Call, None] = {}
-        """The calls that pass a value on. Hiding objects adds none."""
-        for call in filter(whole._effective.__contains__, index.calls) if whole else index.calls:
-            self._schedule(partial(self._call, call))
-        self._settle()
-        # What lacks an object only because its giver is hidden is not assumed to have one.
-        self._assume_receivers(list(whole.assumed) if whole else index.attributes)
+        self._solve()
 
-    def without(self, hidden: Hidden) -> "ValueFlow":
-        """The flow of the same program with some objects left out."""
-        if hidden not in self.variants:
-            self.variants[hidden] = ValueFlow(self.index, hidden, self)
-        return self.variants[hidden]
+    def _solve(self) -> None:
+        for scope in self.index.scopes.values():
+            self._prepare(scope)
+        for target, value in self.index.assignments:
+            self._schedule((ValueFlow._assign, target, value))
+        for value in self.index.returns:
+            self._write(self.cell(self.index.scope_of[value], RESULT), value)
+        for call in self.index.calls:
+            self._schedule((ValueFlow._call, call))
+        self._settle()
+        self._assume_receivers()
 
     def read(self, cell: Cell) -> ValueSet:
         if self._job:
-            self._readers[cell][self._job] = None
+            self.readers[cell.key][self._job] = None
         return cell.values
 
     def receivers(self, node: ast.Attribute) -> ValueSet:
         found = super().receivers(node)
         if not found and self._job:
-            self.read(
-                self.cell(Container(node), Part.ALL)
-            )  # Wakes the job if a receiver is assumed.
+            self.readers[node][self._job] = None
         return found
 
     @cached_property
@@ -117,15 +111,18 @@ class ValueFlow(Evaluator):
 
     def holder_of(self, container: Container) -> Cell | None:
         """The attribute or global that a container is first stored in."""
-        return self._holders.get(container)
+        for target, value in self.whole._assignments_of.get(container, ()):
+            cell = next((cell for cell in self.cells(target) if not cell.is_temporary), None)
+            if cell and container in self.values(value):
+                return cell
+        return None
 
     @cached_property
-    def _holders(self) -> dict[Container, Cell]:
-        found: dict[Container, Cell] = {}
-        for target, value in reversed(self.index.assignments):
-            if not isinstance(target, ast.Subscript) and (containers := self.containers(value)):
-                if cell := next((c for c in self.cells(target) if not c.is_temporary), None):
-                    found |= dict.fromkeys(containers, cell)
+    def _assignments_of(self) -> dict[Container, list[tuple[ast.expr, ast.AST]]]:
+        found = defaultdict(list)
+        for target, value in self.index.assignments:
+            for container in () if isinstance(target, ast.Subscript) else self.containers(value):
+                found[container].append((target, value))
         return found
 
     def suppose(self, cell: Cell, values: ValueSet) -> None:
@@ -141,8 +138,10 @@ class ValueFlow(Evaluator):
                     self._add(self.cell(base, SELF), {Object(value.cls): None})
         elif value not in self.entries:
             self.entries[value] = {}
+            job, self._job = self._job, None  # Its first items depend on no job.
             for key, item in syntax.contents(value.node):
                 self._store(value, key, item)
+            self._job = job
 
     def _schedule(self, job: Job) -> None:
         if job not in self._queued:
@@ -151,10 +150,10 @@ class ValueFlow(Evaluator):
 
     def _settle(self) -> None:
         while self._queue:
-            self._job = self._queue.popleft()
-            self._queued.remove(self._job)
+            self._job = job = self._queue.popleft()
+            self._queued.remove(job)
             self.forget()
-            self._job()
+            job[0](self, *job[1:])
         self._job = None
         self.forget()
 
@@ -164,7 +163,7 @@ class ValueFlow(Evaluator):
         if not isinstance(scope.node, FunctionNode):
             return
         for name, default in syntax.defaults(scope.node.args).items():
-            self._schedule(partial(self._copy, self.cell(scope, name), default))
+            self._schedule((ValueFlow._copy, (scope, name), default))
         if scope.owner and scope.self_name and "classmethod" in scope.decorators:
             self._add(self.cell(scope, scope.self_name), dict.fromkeys(scope.owner.family))
         if scope.name == "__init__" and scope.owner and scope.owner.name == "Controller":
@@ -174,12 +173,13 @@ class ValueFlow(Evaluator):
             for name, default in syntax.defaults(scope.node.args).items():
                 self._write(self.cell(scope, name), default)
 
-    def _assume_receivers(self, nodes: Sequence[ast.Attribute]) -> None:
+    def _assume_receivers(self) -> None:
         """An object that no code here supplies is of the classes that best fit how it is used."""
         having: dict[object, list[Scope]] = defaultdict(list)
         for (holder, name), cell in self.all_cells.items():
             if cell.writes and isinstance(holder, Scope) and holder.is_class:
                 having[name].append(holder)
+        nodes = self.index.attributes
         lacking = [node for node in nodes if node.attr in having and not self.receivers(node)]
         # What is assumed of `a` in `a.b.c` may settle what `a.b` is.
         inner = set(lacking)
@@ -200,7 +200,7 @@ class ValueFlow(Evaluator):
                 best = self._annotated(node.value, having[node.attr]) or best
                 if 0 < len({cls.lineage[-1] for cls in best}) <= _MAX_UNRELATED:
                     self.assumed[node] = dict.fromkeys(map(Object, best))
-                    self._add(self.cell(Container(node), Part.ALL), {OPAQUE: None})
+                    self._wake(node)
         self._settle()
 
     def _annotated(self, node: ast.AST, classes: list[Scope]) -> list[Scope]:
@@ -220,16 +220,22 @@ class ValueFlow(Evaluator):
             # A long table costs no more than its text.
             room = len(cell.writes) if isinstance(cell.holder, Container) else 0
             cell.is_full = len(cell.values) > max(room, _MAX_VALUES)
-            for job in self._readers.pop(cell, ()):
-                self._schedule(job)
+            self._wake(cell.key)
+
+    def _wake(self, key: object) -> None:
+        for job in self.readers.get(key, ()):
+            self._schedule(job)
 
     def _write(self, cell: Cell, value: ast.AST) -> None:
         if value not in cell.writes:
             cell.writes[value] = None
-            self._schedule(partial(self._copy, cell, value))
+            self.written[self._job].append((cell, value))
+            self._schedule((ValueFlow._copy, cell.key, value))
 
-    def _copy(self, cell: Cell, value: ast.AST) -> None:
-        constant = syntax.literal(value)
+    def _copy(self, key: CellKey, value: ast.AST) -> None:
+        cell, constant = self.cell(*key), syntax.literal(value)
+        if value not in cell.writes and type(self.index.parent[value]) is not ast.arguments:
+            return  # Only a hidden object stores it.
         if constant is not None and cell.scope and str(cell.name).isupper():
             self._add(cell, {Constant(constant, str(cell.name)): None})
         elif not cell.is_full:
@@ -278,11 +284,9 @@ class ValueFlow(Evaluator):
             function, *args = args
         for callee in list(self.values(function)):
             if isinstance(callee, Scope):
-                self._effective[call] = None
                 self._enter(callee, call, function, args)
         if isinstance(function, ast.Attribute):
             for key, item in syntax.additions(function.attr, args, call.keywords):
-                self._effective[call] = None
                 for container in self.containers(function.value):
                     self._store(container, key, item)
 

@@ -17,7 +17,7 @@ class Uses:
         self._flow = flow
 
     def reads(self, cells: Iterable[Cell]) -> list[ast.AST]:
-        return [node for cell in cells for node in self._reads.get((cell.holder, cell.name), ())]
+        return [node for cell in cells for node in self._reads.get(cell.key, ())]
 
     def passed_on(self, node: ast.AST) -> list[ast.AST]:
         """The reads of the locals, parameters and results that an expression is given to."""
@@ -39,7 +39,7 @@ class Uses:
         for node in self._flow.index.parent:
             if isinstance(node, (ast.Name, ast.Attribute, ast.Subscript, ast.Call)):
                 for cell in self._flow.cells(node):
-                    found[cell.holder, cell.name].append(node)
+                    found[cell.key].append(node)
         return found
 
     @cached_property

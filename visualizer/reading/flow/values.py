@@ -11,7 +11,7 @@ from visualizer.reading.flow.syntax import called, last_name
 _MAPPING_MAKERS = {"dict", "defaultdict", "OrderedDict"}
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Constant:
     """A string or an integer."""
 
@@ -68,13 +68,15 @@ class Part(Enum):
     KEYS = auto()
     ADDED = auto()
     """Items whose key or position the source does not give."""
+    __hash__ = object.__hash__
 
 
 RESULT = "<result>"
 SELF = "<self>"
+CellKey = tuple[Scope | Container, str | int | Part]
 
 
-@dataclass(eq=False)
+@dataclass(eq=False, slots=True)
 class Cell:
     """A place that holds values: a variable, a function's result, an attribute or an item."""
 
@@ -87,6 +89,11 @@ class Cell:
     """It has so many values that no more are added."""
     parts: tuple["Cell", ...] = ()
     """The cells that it stands for, if it is a union of several."""
+
+    @property
+    def key(self) -> CellKey:
+        """It is the same in every flow of a program."""
+        return self.holder, self.name
 
     @property
     def scope(self) -> Scope | None:

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from visualizer.reading.flow import syntax
+from visualizer.reading.flow.hiding import without
 from visualizer.reading.flow.scopes import Scope
 from visualizer.reading.flow.solver import ValueFlow
 from visualizer.reading.flow.values import Cell, Container, Hidden, class_of
@@ -87,7 +88,7 @@ def hide_others(
         bases,
         frozenset(attributes.union(*(base.bound for base in bases))),
     )
-    return flow.without(hidden)
+    return without(flow, hidden)
 
 
 def are_alike(one: RawMachine, other: RawMachine) -> bool:

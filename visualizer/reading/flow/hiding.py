@@ -1,0 +1,81 @@
+"""The flow of a program with some objects left out. Only what they reach is solved again."""
+
+import ast
+from collections.abc import Iterator
+
+from visualizer.reading.flow.solver import Job, ValueFlow
+from visualizer.reading.flow.values import SELF, Cell, CellKey, Hidden, Object, ValueSet, class_of
+
+
+def without(flow: ValueFlow, hidden: Hidden) -> ValueFlow:
+    if hidden not in flow.variants:
+        flow.variants[hidden] = PartialFlow(flow, hidden)
+    return flow.variants[hidden]
+
+
+class PartialFlow(ValueFlow):
+    """A copy of a solved flow, in which each job that met a hidden object is undone and rerun."""
+
+    def __init__(self, whole: ValueFlow, hidden: Hidden) -> None:
+        self._solved, self.hidden = whole, hidden
+        super().__init__(whole.index)
+
+    def _solve(self) -> None:
+        whole = self.whole = self._solved
+        self.uses, self.readers, self.assumed = whole.uses, whole.readers, whole.assumed
+        self.entries = {container: dict(items) for container, items in whole.entries.items()}
+        for key, cell in whole.all_cells.items():
+            self.all_cells[key] = Cell(*key, dict(cell.values), dict(cell.writes), cell.is_full)
+        jobs, keys = self._affected()
+        for cell, node in (write for job in jobs for write in whole.written.get(job, ())):
+            self.all_cells[cell.key].writes.pop(node, None)
+            self.entries.get(cell.holder, {}).pop(node, None)  # type: ignore[call-overload]
+        undone = {job[1] for job in jobs}
+        for callee, calls in whole.callers.items():
+            self.callers[callee] = {c: given for c, given in calls.items() if c not in undone}
+        for job in jobs:
+            self._schedule(job)
+        for key in keys:
+            self._refill(self.cell(*key))
+        self._settle()
+
+    def _affected(self) -> tuple[list[Job], dict[CellKey, None]]:
+        """The jobs whose outcome may depend on what is hidden, and the cells that they fill."""
+        jobs = [job for key in self._tainted() for job in self.readers.get(key, ())]
+        jobs, keys = list(dict.fromkeys(jobs)), {}
+        seen = set(jobs)
+        for job in jobs:
+            stored = [cell.key for cell, _ in self.whole.written.get(job, ())]
+            for key in [job[1]] if job[0] is ValueFlow._copy else stored:
+                if key not in keys:
+                    keys[key] = None
+                    further = [other for other in self.readers.get(key, ()) if other not in seen]
+                    seen.update(further)
+                    jobs += further
+        return jobs, keys
+
+    def _tainted(self) -> Iterator[object]:
+        """Where a hidden object or its class is read. Those objects are taken out of `self`."""
+        hidden, whole = self.hidden, self.whole
+        made = {cls for call in hidden.calls for cls in whole.classes(getattr(call, "func", call))}
+
+        def holds_hidden(values: ValueSet) -> bool:
+            return not made.isdisjoint(values) or not hidden.classes.isdisjoint(map(class_of, values))
+
+        yield from (key for key, cell in whole.all_cells.items() if holds_hidden(cell.values))
+        yield from (node for node, values in whole.assumed.items() if holds_hidden(values))
+        for cls in self.index.classes:
+            if cls in hidden.classes or (cls in made and cls.family[1:]):
+                for base in filter(hidden.bases.__contains__, cls.lineage):
+                    self.cell(base, SELF).values.pop(Object(cls), None)
+                    yield base, SELF
+
+    def _refill(self, cell: Cell) -> None:
+        cell.values, cell.is_full = {}, False
+        for value in cell.writes:
+            self._schedule((ValueFlow._copy, cell.key, value))
+        if cell.scope and cell.is_parameter:  # A default or `*more` may come from several calls.
+            self._prepare(cell.scope)
+            for call in self.callers[cell.scope]:
+                if isinstance(call, ast.Call):
+                    self._schedule((ValueFlow._call, call))
