@@ -59,7 +59,14 @@ def likely_variables(flow: ValueFlow, taken: Collection[Cell]) -> list[StateVari
         fields.setdefault((root, cell.name, first_write), []).append(cell)
     limit = sum(_likelihood(same[0]) > 0 for same in fields.values()) + _MAX_UNLIKELY
     chosen = [shared_field(flow, same) for same in islice(fields.values(), limit)]
+    chosen = [c for c in chosen if _changes(flow, c) and (not _is_look(c) or _likelihood(c) == 2)]
     return [StateVariable(flow, cell, *_mirrors(flow, cell)) for cell in chosen]
+
+
+def _changes(flow: ValueFlow, cell: Cell) -> bool:
+    """An attribute that only constructors set is a setting."""
+    scopes = (flow.index.scope_of[write] for write in cell.writes)
+    return not cell.scope or not all(s.is_constructor or s.is_class for s in scopes)
 
 
 def _tops(flow: ValueFlow, steering: list[ast.AST]) -> Iterator[ast.AST]:
@@ -87,7 +94,8 @@ def machines_among(found: Sequence[RawMachine], certain: Sequence[RawMachine]) -
     scores = map(score, found)
     chosen = list(certain)
     for points, raw in sorted(
-        zip(scores, found, strict=True), key=lambda pair: (_is_look(pair[1]), -pair[0])
+        zip(scores, found, strict=True),
+        key=lambda pair: (_is_look(pair[1].states.variable.cell), -pair[0]),
     ):
         if points and _is_separate(raw, chosen):
             chosen.append(raw)
@@ -99,19 +107,15 @@ def _mirrors(flow: ValueFlow, items: Cell) -> list[Cell]:
     return [cell for cell in cells if cell.scope and stack.mirrored_by(flow, cell) is items]
 
 
-def _is_look(machine: RawMachine) -> bool:
-    return not _APPEARANCE_WORDS.isdisjoint(words(str(machine.states.variable.cell.name)))
+def _is_look(cell: Cell) -> bool:
+    return not _APPEARANCE_WORDS.isdisjoint(words(str(cell.name)))
 
 
 def _is_separate(machine: RawMachine, chosen: Sequence[RawMachine]) -> bool:
     """Whether a variable is more than a look, or another machine's request, memory or name."""
     cell, states = machine.states.variable.cell, assemble(machine).states
     is_beside_controller = any(o.states.variable.key is not None and o.transitions for o in chosen)
-    if (
-        _is_look(machine)
-        and (is_beside_controller or _likelihood(cell) < 2)
-        or len(states) > MAX_STATES
-    ):
+    if (_is_look(cell) and is_beside_controller) or len(states) > MAX_STATES:
         return False
     if not chosen:
         return True

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from functools import cache, partial
 from typing import NamedTuple
 
 from visualizer.reading.conditions.labels import negated
-from visualizer.reading.conditions.narrowing import EVERY, Narrowing, StateSet, narrow
+from visualizer.reading.conditions.narrowing import EVERY, StateSet, narrow
 from visualizer.reading.flow import syntax
 from visualizer.reading.flow.scopes import Scope
 from visualizer.reading.states.known import KnownStates
@@ -30,8 +30,7 @@ class GuardTest(NamedTuple):
     tests_state: bool
 
 
-@dataclass(frozen=True)
-class Condition:
+class Condition(NamedTuple):
     """What is known where a piece of code runs: the possible states, and the guards passed."""
 
     sources: StateSet = EVERY
@@ -45,10 +44,10 @@ class Condition:
 
     def then(self, inner: Condition) -> Condition:
         """This condition, followed by one that is met further in."""
-        if inner is _ALWAYS:
-            return self
+        if inner == _ALWAYS or self == _ALWAYS and not inner.retested:
+            return self if inner == _ALWAYS else inner
         if inner.retested or (self.changed and inner.sources.narrows):
-            return replace(inner, at_start=False, retested=True)
+            return inner._replace(at_start=False, retested=True)
         known = {test.node: test.held for test in self.tests}
         if any(known.get(test.node, test.held) != test.held for test in inner.tests):
             return Condition(StateSet())
@@ -77,8 +76,7 @@ class Branches:
         self._states, self._index = states, states.flow.index
         self._conditions: dict[ast.AST, Condition] = {}
         self._walked: set[Scope] = set()
-        self._narrowings: dict[ast.expr, Narrowing] = {}
-        self._steps: dict[tuple[ast.expr, bool, ast.AST], Condition] = {}
+        self._narrow, self._step = cache(partial(narrow, states)), cache(self._find_step)
         self._changes = {self._index.statement(node) for node in states.variable.cell.writes}
 
     def condition(self, node: ast.AST) -> Condition:
@@ -90,26 +88,17 @@ class Branches:
         inner = _ALWAYS
         for holder in self._index.ancestors(node):
             if holder in self._conditions or holder is scope.node:
-                return (Condition() if holder is scope.node else self._conditions[holder]).then(
-                    inner
-                )
+                return (_ALWAYS if holder is scope.node else self._conditions[holder]).then(inner)
             choice = self._index.parent[holder]
             if isinstance(choice, ast.IfExp) and holder is not choice.test:
                 # As in a chain of elifs, an inner test replaces the failed ones before it.
                 step = self._step(choice.test, holder is choice.body, choice.test)
                 chained = holder is choice.orelse and isinstance(holder, ast.IfExp) and inner.tests
-                inner = (replace(step, tests=()) if chained else step).then(inner)
+                inner = (step._replace(tests=()) if chained else step).then(inner)
         return inner
 
-    def _step(self, test: ast.expr, held: bool, line: ast.AST) -> Condition:
-        if (test, held, line) not in self._steps:
-            self._steps[test, held, line] = self._new_step(test, held, line)
-        return self._steps[test, held, line]
-
-    def _new_step(self, test: ast.expr, held: bool, line: ast.AST) -> Condition:
-        if test not in self._narrowings:
-            self._narrowings[test] = narrow(self._states, test)
-        narrowing = self._narrowings[test]
+    def _find_step(self, test: ast.expr, held: bool, line: ast.AST) -> Condition:
+        narrowing = self._narrow(test)
         sources = narrowing.held if held else narrowing.failed
         # `if state is IDLE and moving` may fail for either reason.
         if not narrowing.rest or (not held and narrowing.held.narrows):
@@ -131,12 +120,12 @@ class Branches:
                     list(self._arms(statement)), condition, otherwise, is_followed
                 )
             elif isinstance(statement, _Exit):
-                condition = replace(condition, sources=StateSet())
+                condition = condition._replace(sources=StateSet())
             else:
-                self._nested(statement, here)
-                condition = (
-                    replace(condition, changed=True) if statement in self._changes else condition
-                )
+                if hasattr(statement, "body") and statement not in self._index.scopes:
+                    self._nested(statement, here)
+                if statement in self._changes:
+                    condition = condition._replace(changed=True)
         return condition.sources
 
     def _choice(
@@ -151,15 +140,15 @@ class Branches:
         is_elif = first and self._step(first, True, first).tests
         sources = self._chain(arms, condition if is_elif else condition.then(otherwise))
         retested = condition.retested or (condition.changed and sources != condition.sources)
-        condition, last = replace(condition, sources=sources, retested=retested), arms[-1]
+        condition, last = condition._replace(sources=sources, retested=retested), arms[-1]
         if not (last.test and is_followed and all(isinstance(a.body[-1], _Exit) for a in arms)):
             return condition, otherwise
-        failed = replace(self._step(last.test, False, last.line), sources=EVERY)
+        failed = self._step(last.test, False, last.line)._replace(sources=EVERY)
         # After a bare `return`, the rest is nested in the test. After any other, it is an `else`.
         return (condition.then(failed), Condition()) if _is_bare(last.body) else (condition, failed)
 
     def _nested(self, statement: ast.stmt, condition: Condition) -> None:
-        looping = replace(condition, at_start=False, changed=False)
+        looping = condition._replace(at_start=False, changed=False)
         if isinstance(statement, ast.While):
             sources = narrow(self._states, statement.test).held
             self._block(statement.body, looping.then(Condition(sources)))
@@ -167,7 +156,7 @@ class Branches:
         elif isinstance(statement, ast.For | ast.AsyncFor):
             self._block(statement.body, looping)
             self._block(statement.orelse, condition)
-        elif statement not in self._index.scopes:
+        else:
             for part in (statement, *getattr(statement, "handlers", ())):
                 for name in ("body", "orelse", "finalbody"):
                     self._block(getattr(part, name, []), condition)

@@ -3,7 +3,6 @@
 import ast
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from functools import reduce
 from operator import or_
 from typing import NamedTuple
@@ -140,9 +139,7 @@ class CallPaths:
             # The sender's own condition says more than the event's name.
             is_told = all(_tells(path.condition, condition) for path in sent)
             if sent and is_told and isinstance(test.shown, ast.Compare):
-                condition = replace(
-                    condition, tests=tuple(t for t in condition.tests if t is not test)
-                )
+                condition = condition._replace(tests=tuple(t for t in condition.tests if t != test))
             return sent or [merged], condition
         return paths, condition
 
@@ -178,17 +175,16 @@ class CallPaths:
             return [_later(path) for path in self.along([scope.node])]
         if self.is_context(scope.owner):  # Another subclass's `self` has a machine of its own.
             calls = [call for call in calls if not self._is_of_sibling(call, scope)]
-        paths = [path for call in calls for path in self.along([call])]
         if self._enters_context(scope):
             return [_BUILDING]
+        paths = [
+            path
+            for call in calls
+            for path in self.along([call])
+            if not _sets_up(scope) or path.condition.sources.narrows or self._is_chosen(call, scope)
+        ]
         if _sets_up(scope):
-            chosen = [
-                path
-                for call in calls
-                if self._is_chosen(call, scope)
-                for path in self.along([call])
-            ]
-            return [_BUILDING, *(p for p in paths if p.condition.sources.narrows or p in chosen)]
+            return [_BUILDING, *paths]
         return paths or self._paths_of_owner(scope) or [_PLAYING]
 
     def builds(self, call: ast.AST, setter: Scope) -> bool:
@@ -255,7 +251,7 @@ class CallPaths:
         for call in direct:
             reaching = self.reaching(call, scope)
             for path in self.along([call]):
-                condition = replace(path.condition, sources=path.condition.sources & reaching)
+                condition = path.condition._replace(sources=path.condition.sources & reaching)
                 yield _handed_on(path._replace(condition=condition), call, scope)
 
 
@@ -276,7 +272,7 @@ def _sets_up(function: Scope) -> bool:
 
 def _later(path: CallPath) -> CallPath:
     return CallPath(
-        replace(path.condition, at_start=False, changed=False),
+        path.condition._replace(at_start=False, changed=False),
         dispatched=True,
         handler=path.handler,
     )

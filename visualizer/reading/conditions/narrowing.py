@@ -4,17 +4,16 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterable
-from dataclasses import dataclass
 from functools import reduce
 from operator import and_, or_
+from typing import NamedTuple
 
 from visualizer.reading.flow import syntax
 from visualizer.reading.states.known import KnownState, KnownStates
 from visualizer.reading.states.variable import is_parent_table
 
 
-@dataclass(frozen=True)
-class StateSet:
+class StateSet(NamedTuple):
     """A set of states, or all states but those. `None` in it stands for no state yet."""
 
     states: frozenset[KnownState | None] = frozenset()
@@ -23,6 +22,8 @@ class StateSet:
     """The target is known to differ from the source, as under `if new != self.state`."""
 
     def __and__(self, other: StateSet) -> StateSet:
+        if self is EVERY or other is EVERY:
+            return other if self is EVERY else self
         if self.all_but and other.all_but:
             states = self.states | other.states
         elif self.all_but or other.all_but:
@@ -32,7 +33,7 @@ class StateSet:
         return StateSet(states, self.all_but and other.all_but, self.to_another or other.to_another)
 
     def __or__(self, other: StateSet) -> StateSet:
-        if not self or not other:
+        if self is other or not self or not other:
             return self or other
         either = ~(~self & ~other)
         return StateSet(either.states, either.all_but, self.to_another and other.to_another)
@@ -52,7 +53,7 @@ class StateSet:
 
     @property
     def narrows(self) -> bool:
-        return not self.all_but or bool(self.states - {None})
+        return not self.all_but or len(self.states) > (None in self.states)
 
 
 def only(states: Iterable[KnownState | None]) -> StateSet:
@@ -64,8 +65,7 @@ _UNSET = only([None])
 _TO_ANOTHER = StateSet(all_but=True, to_another=True)
 
 
-@dataclass(frozen=True)
-class Narrowing:
+class Narrowing(NamedTuple):
     """The states that are possible when a test holds, and when it fails."""
 
     held: StateSet = EVERY

@@ -4,7 +4,7 @@ import ast
 from collections.abc import Iterator
 
 from visualizer.reading.flow.solver import Job, ValueFlow
-from visualizer.reading.flow.values import SELF, Cell, CellKey, Hidden, Object, ValueSet, class_of
+from visualizer.reading.flow.values import SELF, Cell, CellKey, Container, Hidden, Object
 
 
 def without(flow: ValueFlow, hidden: Hidden) -> ValueFlow:
@@ -29,7 +29,8 @@ class PartialFlow(ValueFlow):
         jobs, keys = self._affected()
         for cell, node in (write for job in jobs for write in whole.written.get(job, ())):
             self.all_cells[cell.key].writes.pop(node, None)
-            self.entries.get(cell.holder, {}).pop(node, None)  # type: ignore[call-overload]
+            if isinstance(cell.holder, Container):
+                self.entries[cell.holder].pop(node, None)
         undone = {job[1] for job in jobs}
         for callee, calls in whole.callers.items():
             self.callers[callee] = {c: given for c, given in calls.items() if c not in undone}
@@ -42,8 +43,8 @@ class PartialFlow(ValueFlow):
     def _affected(self) -> tuple[list[Job], dict[CellKey, None]]:
         """The jobs whose outcome may depend on what is hidden, and the cells that they fill."""
         jobs = [job for key in self._tainted() for job in self.readers.get(key, ())]
-        jobs, keys = list(dict.fromkeys(jobs)), {}
-        seen = set(jobs)
+        jobs, seen = list(dict.fromkeys(jobs)), set(jobs)
+        keys: dict[CellKey, None] = {}
         for job in jobs:
             stored = [cell.key for cell, _ in self.whole.written.get(job, ())]
             for key in [job[1]] if job[0] is ValueFlow._copy else stored:
@@ -59,11 +60,9 @@ class PartialFlow(ValueFlow):
         hidden, whole = self.hidden, self.whole
         made = {cls for call in hidden.calls for cls in whole.classes(getattr(call, "func", call))}
 
-        def holds_hidden(values: ValueSet) -> bool:
-            return not made.isdisjoint(values) or not hidden.classes.isdisjoint(map(class_of, values))
-
-        yield from (key for key, cell in whole.all_cells.items() if holds_hidden(cell.values))
-        yield from (node for node, values in whole.assumed.items() if holds_hidden(values))
+        gone = {*made, *hidden.classes, *(o for o in whole.objects if o.cls in hidden.classes)}
+        yield from (key for key, cell in whole.all_cells.items() if cell.values.keys() & gone)
+        yield from (node for node, values in whole.assumed.items() if values.keys() & gone)
         for cls in self.index.classes:
             if cls in hidden.classes or (cls in made and cls.family[1:]):
                 for base in filter(hidden.bases.__contains__, cls.lineage):

@@ -3,6 +3,7 @@
 import ast
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from functools import cache
 from typing import Any
 
 from visualizer.model.machine import Place, Span
@@ -12,7 +13,7 @@ from visualizer.reading.flow.kinds import kind_tests
 from visualizer.reading.flow.scopes import Binding, FunctionNode, Namespaces, Scope
 from visualizer.sources import Source
 
-_SKIPPED = {"ctx", "op", "ops", "annotation", "returns", "type_params"}
+_SKIPPED = {"ctx", "op", "ops", "annotation", "returns", "type_params", "id", "attr", "kind"}
 _Pending = tuple[ast.AST, ast.AST, Scope]
 
 
@@ -118,10 +119,8 @@ class SourceIndex:
 
     def _children(self, node: ast.AST, scope: Scope) -> list[_Pending]:
         found: list[_Pending] = []
-        for name in node._fields:
-            value = None if name in _SKIPPED else getattr(node, name, None)
-            if not isinstance(value, list | ast.AST):
-                continue
+        for name in _fields(node._fields):
+            value = getattr(node, name, None)
             inner = self.scopes.get(node, scope) if name == "body" else scope
             children = value if isinstance(value, list) else [value]
             for position, child in enumerate(children):
@@ -249,6 +248,11 @@ class SourceIndex:
         test = syntax.joined(ast.And(), [syntax.pattern_test(subject, case.pattern), case.guard])
         self.case_tests[case] = test
         self._stack += [(test, case, scope)] if test else []
+
+
+@cache
+def _fields(names: tuple[str, ...]) -> list[str]:
+    return [name for name in names if name not in _SKIPPED]
 
 
 def _bind(name: str, node: ast.AST, scope: Scope) -> None:

@@ -3,7 +3,6 @@
 import ast
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 
 from visualizer.model.names import words
 from visualizer.reading.flow import syntax
@@ -25,9 +24,8 @@ def kind_tests(
             uses = [node for node in nodes if isinstance(node, ast.Name) and node.id == name]
             if all(isinstance(use.ctx, ast.Load) for use in uses):
                 for use in uses:
-                    found[parent.get(use, use)].append(
-                        replace(equality, negated=equality.negated == held)
-                    )
+                    passed = equality._replace(negated=equality.negated == held)
+                    found[parent.get(use, use)].append(passed)
     return found
 
 

@@ -35,11 +35,11 @@ class Scope:
     external_bases: set[str] = field(default_factory=set)
     """A class's bases that the sources don't define."""
 
-    @property
+    @cached_property
     def is_class(self) -> bool:
         return isinstance(self.node, ast.ClassDef)
 
-    @property
+    @cached_property
     def is_function(self) -> bool:
         return isinstance(self.node, FunctionNode)
 
@@ -74,7 +74,7 @@ class Scope:
         """The names and the constants that its code uses."""
         return {last_name(node) or literal(node) for node in ast.walk(self.node)}
 
-    @property
+    @cached_property
     def module(self) -> Scope:
         return self.parent.module if self.parent else self
 
@@ -100,6 +100,17 @@ class Scope:
             if isinstance(statement, ast.AnnAssign)
         )
         return list(dict.fromkeys(fields))
+
+    @cached_property
+    def defaults(self) -> dict[str, ast.AST]:
+        if not isinstance(self.node, FunctionNode):
+            return {}
+        args = self.node.args
+        pairs = [
+            *zip(reversed(args.posonlyargs + args.args), reversed(args.defaults), strict=False),
+            *zip(args.kwonlyargs, args.kw_defaults, strict=True),
+        ]
+        return {arg.arg: default for arg, default in pairs if default}
 
     @cached_property
     def self_name(self) -> str | None:

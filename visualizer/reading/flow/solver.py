@@ -50,6 +50,7 @@ class ValueFlow(Evaluator):
         """The jobs that read each cell, by its key, or wait for an attribute's receiver."""
         self.written: dict[Job | None, list[tuple[Cell, ast.AST]]] = defaultdict(list)
         """What each assignment and each call has stored."""
+        self.objects: set[Object] = set()
         self.whole, self.uses = self, Uses(self)
         self.variants: dict[Hidden, ValueFlow] = {}
         self._unions: dict[tuple[Cell, ...], Cell] = {}
@@ -133,7 +134,9 @@ class ValueFlow(Evaluator):
 
     def made(self, value: Container | Object) -> None:
         if isinstance(value, Object):
-            for base in value.cls.lineage:
+            is_new = value not in self.objects
+            self.objects |= {value, Object(value.cls)}
+            for base in value.cls.lineage if is_new else ():
                 if value.cls not in self.hidden.classes or base not in self.hidden.bases:
                     self._add(self.cell(base, SELF), {Object(value.cls): None})
         elif value not in self.entries:
@@ -160,9 +163,7 @@ class ValueFlow(Evaluator):
     def _prepare(self, scope: Scope) -> None:
         if len(scope.family) == 1:
             self.made(Object(scope))
-        if not isinstance(scope.node, FunctionNode):
-            return
-        for name, default in syntax.defaults(scope.node.args).items():
+        for name, default in scope.defaults.items():
             self._schedule((ValueFlow._copy, (scope, name), default))
         if scope.owner and scope.self_name and "classmethod" in scope.decorators:
             self._add(self.cell(scope, scope.self_name), dict.fromkeys(scope.owner.family))
@@ -170,7 +171,7 @@ class ValueFlow(Evaluator):
             for name in scope.parameters[1:2]:
                 self._add(self.cell(scope, name), {OPAQUE: None})
             # The game calls it with the player alone, so its defaults are what it stores.
-            for name, default in syntax.defaults(scope.node.args).items():
+            for name, default in scope.defaults.items():
                 self._write(self.cell(scope, name), default)
 
     def _assume_receivers(self) -> None:
@@ -308,7 +309,7 @@ class ValueFlow(Evaluator):
         named = {keyword.arg: keyword.value for keyword in call.keywords if keyword.arg}
         if isinstance(callee.node, FunctionNode):
             signature = callee.node.args
-            given = syntax.defaults(signature) | given
+            given = callee.defaults | given
             self._gather(callee, signature.vararg, [(None, arg) for arg in args[len(names) :]])
             others = [(ast.Constant(n), arg) for n, arg in named.items() if n not in callee.bound]
             self._gather(callee, signature.kwarg, others)

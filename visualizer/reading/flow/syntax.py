@@ -1,7 +1,7 @@
 """Gives one form to the many spellings of a lookup, a comparison, a loop and a pattern."""
 
 import ast
-from dataclasses import dataclass
+from typing import NamedTuple
 
 EACH = ast.Constant(...)
 """The key of a lookup that takes whichever item comes next, as a loop or a queue does."""
@@ -20,16 +20,14 @@ _CLASS_MAKERS = {"Enum", "IntEnum", "StrEnum", "namedtuple"}
 _NEGATIVE = ast.NotEq | ast.IsNot | ast.NotIn
 
 
-@dataclass(frozen=True)
-class Lookup:
+class Lookup(NamedTuple):
     """An item taken from a container: `table[key]`, `table.get(key)` or `queue.pop()`."""
 
     container: ast.expr
     key: ast.expr
 
 
-@dataclass(frozen=True)
-class Equality:
+class Equality(NamedTuple):
     """A test of what something is: `a == b`, `a is not b`, `a in b` or `isinstance(a, b)`."""
 
     left: ast.expr
@@ -172,14 +170,6 @@ def additions(method: str, args: list[ast.expr], keywords: list[ast.keyword]) ->
         case "extend", [more]:
             return [(None, item) for _, item in contents(more)]
     return [(None, item) for item in args[-1:] if method in _ADDERS]
-
-
-def defaults(args: ast.arguments) -> dict[str, ast.AST]:
-    pairs = [
-        *zip(reversed(args.posonlyargs + args.args), reversed(args.defaults), strict=False),
-        *zip(args.kwonlyargs, args.kw_defaults, strict=True),
-    ]
-    return {arg.arg: default for arg, default in pairs if default}
 
 
 def each(iterable: ast.expr) -> ast.expr:

@@ -37,7 +37,7 @@ class Uses:
     def _reads(self) -> dict[object, list[ast.AST]]:
         found: dict[object, list[ast.AST]] = defaultdict(list)
         for node in self._flow.index.parent:
-            if isinstance(node, (ast.Name, ast.Attribute, ast.Subscript, ast.Call)):
+            if type(node) in (ast.Name, ast.Attribute, ast.Subscript, ast.Call):
                 for cell in self._flow.cells(node):
                     found[cell.key].append(node)
         return found

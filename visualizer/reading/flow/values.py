@@ -106,7 +106,7 @@ class Cell:
     @property
     def is_temporary(self) -> bool:
         """A local or a result, which lasts only as long as a call."""
-        return bool(self.scope and self.scope.is_function)
+        return isinstance(self.holder, Scope) and self.holder.is_function
 
     @property
     def is_local(self) -> bool:
