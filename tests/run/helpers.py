@@ -1,11 +1,16 @@
 import sys
 import textwrap
+import time
+from contextlib import closing, contextmanager
 
 from tests.commands.running import run
 from tests.helpers import ROOT, write
 from visualizer.course.game_run import GameRun
 from visualizer.course.live_game import LiveGame
 from visualizer.observe.live.process import GameCommand, RunPlan
+from visualizer.ui.live.actions import GameView
+from visualizer.ui.live.screen import GameScreen
+from visualizer.ui.shapes import Text
 
 SCENES = ROOT / "tests/run/games/scenes.py"
 
@@ -35,9 +40,59 @@ def looped(folder, frame, before="pass", wait="clock.tick(60)"):
     return write(folder, text + textwrap.indent(body, "    ") + "\n", "game.py")
 
 
-def live(file):
+def live(file, is_silent=True):
     """A game that has shown its first frame, and waits."""
     command = GameCommand(sys.executable, str(file)).afresh()
-    game = LiveGame(GameRun(command, RunPlan(mode="pause", is_silent=True)))
+    game = LiveGame(GameRun(command, RunPlan(mode="pause", is_silent=is_silent)))
     game.run.await_frame()
     return game
+
+
+class Played:
+    def __init__(self, game):
+        self.game, self.screen = game, GameScreen(GameView(game))
+
+    def until(self, condition):
+        deadline = time.monotonic() + 60
+        while not condition():
+            assert time.monotonic() < deadline, self.text
+            self.screen.update(1 / 60)
+            time.sleep(0.002)
+
+    def press(self, *keys, hold=False):
+        """Each key, and then a wait for a paused game to come to rest."""
+        game, keyboard = self.game, self.screen.keyboard
+        for key in keys:
+            keyboard.press(key)
+            hold or keyboard.release(key)
+            keyboard.send()
+            self.until(
+                lambda: game.playing or game.run.end or game.run.is_stopped and not game.replay
+            )
+
+    def until_paused(self):
+        self.until(lambda: not self.game.playing)
+
+    def play_for(self, ticks):
+        end = self.game.tick + ticks
+        self.until(lambda: self.game.tick >= end)
+
+    @property
+    def text(self):
+        layers = self.screen.layers(1280, 720)
+        texts = (s.text for layer in layers for s in layer.shapes if isinstance(s, Text))
+        return " ".join(" ".join(texts).split())
+
+    @property
+    def corner(self):
+        """Which of red, green and blue the picture is."""
+        self.screen.layers(1280, 720)
+        pixel = self.screen.picture.image().getpixel((2, 2))
+        return "rgb"[pixel.index(max(pixel))]
+
+
+@contextmanager
+def playing(file, is_silent=True):
+    with closing(live(file, is_silent)) as game:
+        game.play()
+        yield Played(game)

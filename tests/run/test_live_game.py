@@ -1,70 +1,17 @@
 """Pausing, stepping and replaying a real game, through the panels but with no window."""
 
 import time
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from PIL import Image
 
 from tests.helpers import statelab, write
-from tests.run.helpers import SCENES, line_of, live, looped
+from tests.run.helpers import SCENES, Played, line_of, live, looped, playing
 from visualizer.model.machine import Machine, State
 from visualizer.observe.live.pictures import GamePicture, KeptPictures
-from visualizer.ui.live.actions import GameView
 from visualizer.ui.live.layouts import GameLayouts
-from visualizer.ui.live.screen import GameScreen
-from visualizer.ui.shapes import Text
-
-
-class Played:
-    def __init__(self, game):
-        self.game, self.screen = game, GameScreen(GameView(game))
-
-    def until(self, condition):
-        deadline = time.monotonic() + 60
-        while not condition():
-            assert time.monotonic() < deadline, self.text
-            self.screen.update(1 / 60)
-            time.sleep(0.002)
-
-    def press(self, *keys, hold=False):
-        """Each key, and then a wait for a paused game to come to rest."""
-        game, keyboard = self.game, self.screen.keyboard
-        for key in keys:
-            keyboard.press(key)
-            hold or keyboard.release(key)
-            keyboard.send()
-            self.until(
-                lambda: game.playing or game.run.end or game.run.is_stopped and not game.replay
-            )
-
-    def until_paused(self):
-        self.until(lambda: not self.game.playing)
-
-    def play_for(self, ticks):
-        end = self.game.tick + ticks
-        self.until(lambda: self.game.tick >= end)
-
-    @property
-    def text(self):
-        layers = self.screen.layers(1280, 720)
-        texts = (s.text for layer in layers for s in layer.shapes if isinstance(s, Text))
-        return " ".join(" ".join(texts).split())
-
-    @property
-    def corner(self):
-        """Which of red, green and blue the picture is."""
-        self.screen.layers(1280, 720)
-        pixel = self.screen.picture.image().getpixel((2, 2))
-        return "rgb"[pixel.index(max(pixel))]
-
-
-@contextmanager
-def playing(file):
-    with closing(live(file)) as game:
-        game.play()
-        yield Played(game)
 
 
 def test_stepping_back_shows_each_transition_with_its_picture_and_runs_nothing():

@@ -252,7 +252,7 @@ class LiveGame:
     def _start(self, plan: RunPlan) -> None:
         self.run.close()
         self.playing = self._is_seeking = self.is_saved = False
-        self._use(GameRun(self.run.command, plan))
+        self._use(GameRun(self.run.command, replace(plan, is_silent=self.run.plan.is_silent)))
 
     def _end_replay(self, replay: GameReplay) -> None:
         self.replay, picture = None, self.run.picture

@@ -6,5 +6,7 @@ start, launch           run the program as Python would
 rewriter, taps, labels  see writes to the variables that may hold a state
 clock, frames           the game's clock, its frames, and the input due on each tick
 for_pygame, for_arcade  run each library unseen, on that clock and that input
+pygame_sound, pygame_voices, pyglet_sound
+                        their sound on that clock, and quiet in a pause or a replay
 channel, slots          messages to statelab, and pictures in shared memory
 """

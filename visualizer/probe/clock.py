@@ -42,6 +42,8 @@ class GameClock:
 
     def _read_finely(self) -> float:
         """No two readings are equal, since games divide by their difference."""
+        if threading.get_ident() != self._thread:  # It reads at moments that no replay repeats.
+            return max(self.now, self._finest)
         self._finest = max(self.read(), self._finest + SLACK)
         return self._finest
 

@@ -5,13 +5,13 @@ from __future__ import annotations
 import ctypes
 import os
 import sys
-from contextlib import suppress
 from importlib import import_module
 from types import ModuleType
 from typing import Any
 
 from .clock import SLACK, TICK
 from .frames import Frames
+from .pyglet_sound import PygletSound
 from .taps import Taps
 
 VIEW = "_current_view"
@@ -23,9 +23,7 @@ _ON_SCREEN = ["set_visible", "activate", "minimize", "maximize", "set_exclusive_
 _ON_SCREEN += ["set_exclusive_keyboard", "set_location", "center_window", "set_fullscreen"]
 
 
-def prepare_pyglet(pyglet: Any, is_silent: bool) -> None:
-    if is_silent:
-        pyglet.options["audio"] = ("silent",)
+def prepare_pyglet(pyglet: Any) -> None:
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         pyglet.options["headless"] = True
         sys.modules["pyglet.input"] = pyglet.input = _no_controllers(pyglet)
@@ -60,7 +58,7 @@ class ArcadeLibrary:
         self._held: set[str] = set()
         self._buttons = 0
         self._position = (0, 0)
-        self._hushed: list[Any] = []
+        frames.sounds.append(PygletSound(self._pyglet, frames.clock))
         frames.library = self
         self._take_events = arcade.Window.dispatch_events
         self._patch_window(arcade.Window)
@@ -86,20 +84,6 @@ class ArcadeLibrary:
     def give(self, inputs: list[list[Any]]) -> None:
         """A tick may begin inside one of the game's handlers, so input waits for the loop."""
         self._waiting += inputs
-
-    def hush(self, is_quiet: bool) -> None:
-        if is_quiet:
-            sounding = self._pyglet.media.Source._players
-            for player in [player for player in sounding if player.playing]:
-                player.pause()
-                self._hushed.append(player)
-            return
-        # A replay leaves many short sounds, which must not all be heard at its end.
-        for number, player in enumerate(reversed(self._hushed)):
-            if number < 4 or player.loop:
-                with suppress(Exception):  # The game may have deleted it.
-                    player.play()
-        self._hushed = []
 
     def pump(self) -> None:
         """The game gets none of them: they come at any time, so a replay would not repeat them."""

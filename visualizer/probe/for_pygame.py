@@ -8,6 +8,7 @@ from typing import Any
 
 from .clock import SLACK, TICK
 from .frames import Frames
+from .pygame_sound import PygameSound
 
 _KEYS = {"enter": "RETURN", "num_enter": "KP_ENTER", "apostrophe": "QUOTE", "grave": "BACKQUOTE"}
 _KEYS.update(equal="EQUALS", bracketleft="LEFTBRACKET", bracketright="RIGHTBRACKET")
@@ -57,7 +58,8 @@ class PygameLibrary:
         """By type of event: when it is due, its interval, the event, and how many are left."""
         self._repeating: list[Any] | None = None
         self._window: Any = None
-        self._is_quiet = False
+        if pygame.mixer:
+            frames.sounds.append(PygameSound(pygame, self._clock, self._post))
         self._patch_display()
         self._patch_input()
         self._patch_time()
@@ -76,20 +78,6 @@ class PygameLibrary:
     def title(self) -> str:
         caption = (self._window.title,) if self._window else self._pygame.display.get_caption()
         return str(caption[0]) if caption and caption[0] != "pygame window" else ""
-
-    def hush(self, is_quiet: bool) -> None:
-        with suppress(Exception):  # The game may have no mixer.
-            mixer = self._pygame.mixer
-            if is_quiet:
-                mixer.pause()
-                self._is_quiet |= bool(mixer.music.get_busy())
-                if self._is_quiet:
-                    mixer.music.pause()
-                return
-            mixer.unpause()
-            if self._is_quiet:
-                mixer.music.unpause()
-            self._is_quiet = False
 
     def pump(self) -> None:
         """SDL's dummy driver has no window that the system knows of."""

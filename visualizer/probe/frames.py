@@ -41,9 +41,16 @@ class GameLibrary(Protocol):
     def give(self, inputs: list[list[Any]]) -> None:
         """As each tick begins."""
 
-    def hush(self, is_quiet: bool) -> None: ...
     def pump(self) -> None:
         """Take the system's own events, or it would report that the game is not responding."""
+
+
+class GameSound(Protocol):
+    """A library's sound. It begins quiet, and an Arcade game may use pygame's."""
+
+    def hush(self, is_quiet: bool) -> None: ...
+    def end_due(self) -> None:
+        """As each tick begins."""
 
 
 class Frames:
@@ -52,6 +59,7 @@ class Frames:
     def __init__(self, channel: Channel, taps: Taps, setup: dict[str, Any]) -> None:
         self.clock = GameClock(self._before_wait, self._begin_tick)
         self.library: GameLibrary | None = None
+        self.sounds: list[GameSound] = []
         self.has_polled = False
         self.has_drawn = False
         self._channel, self._taps = channel, taps
@@ -158,6 +166,8 @@ class Frames:
             if late and tick > self._script_ends:
                 inputs.append(["late", late])
             inputs += self._arrived()
+        for sound in self.sounds:
+            sound.end_due()
         self._taken += [(tick, item) for item in inputs]
         if self.library:
             self.library.give([item for item in inputs if item[0] != "late"])
@@ -195,14 +205,14 @@ class Frames:
         self._taps.end_frame()
         self._owes_picture |= self._taps.has_changes
         is_replay = self._reported < self._replay_to
-        if self.library and self._reported <= self._replay_to:
-            self.library.hush(is_replay)
         with self._ordered:
             stops = self._mode in ("pause", "step") or (
                 self._mode == "change" and self._taps.has_changes
             )
             stops = stops and not is_replay
             order = self._order
+        for sound in self.sounds:
+            sound.hush(is_replay or stops)
         picture = None
         if has_picture or self._is_stale:
             is_last = 0 <= self._replay_to - self._reported < 3
@@ -223,15 +233,11 @@ class Frames:
             self.library.pump()
 
     def _pause(self, order: int) -> None:
-        if self.library:
-            self.library.hush(True)
         with self._ordered:
             while self._order == order:
                 self._ordered.wait(PUMP_SECONDS)
                 self._pump()
         self._due = None
-        if self.library:
-            self.library.hush(False)
 
     def _picture(self, is_needed: bool) -> list[Any] | None:
         """One that is not needed is skipped if statelab has yet to take the last few."""

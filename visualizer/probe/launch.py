@@ -106,7 +106,7 @@ class _Launch:
         patches: dict[str, Callable[[Any], object]] = {
             "pygame": lambda pygame: PygameLibrary(pygame, frames),
             "pygame.sprite": self._forget_killed("Sprite", "kill"),
-            "pyglet": lambda pyglet: prepare_pyglet(pyglet, self._setup["is_silent"]),
+            "pyglet": prepare_pyglet,
             "arcade": lambda arcade: ArcadeLibrary(arcade, frames, self._taps),
             "arcade.sprite.base": self._forget_killed("BasicSprite", "remove_from_sprite_lists"),
             **dict.fromkeys(_MACHINE_LIBRARIES, self._tap_library),
