@@ -92,11 +92,11 @@ class GameProcess:
         self._is_closed = False
         environment = os.environ | {"SDL_VIDEODRIVER": "dummy", "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
         environment |= {"PYTHONHASHSEED": str(command.seed % 2**32)}
-        if plan.is_silent:
-            environment |= {"SDL_AUDIODRIVER": "dummy", "ARCADE_SOUND_BACKENDS": "silent"}
         # These are settings of statelab's own window.
         for name in ("ARCADE_HEADLESS", "PYGLET_AUDIO", "PYGLET_DEBUG_GL", "PYGLET_SHADOW_WINDOW"):
             environment.pop(name, None)
+        if plan.is_silent:
+            environment |= {"SDL_AUDIODRIVER": "dummy", "PYGLET_AUDIO": "silent"}
         start = Path(probe.__file__).with_name("start.py")
         try:
             self._process = subprocess.Popen(
