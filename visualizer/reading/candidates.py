@@ -65,8 +65,12 @@ def likely_variables(flow: ValueFlow, taken: Collection[Cell]) -> list[StateVari
 
 def _changes(flow: ValueFlow, cell: Cell) -> bool:
     """An attribute that only constructors set is a setting."""
-    scopes = (flow.index.scope_of[write] for write in cell.writes)
-    return not cell.scope or not all(s.is_constructor or s.is_class for s in scopes)
+    if not cell.scope:
+        return True
+    calls = flow.callers.get(cell.scope, {}) if cell.scope.is_class else {}
+    fields = {node for given in calls.values() for node in given.values()}  # Of a dataclass.
+    scopes = (flow.index.scope_of[write] for write in cell.writes if write not in fields)
+    return not all(scope.is_constructor or scope.is_class for scope in scopes)
 
 
 def _tops(flow: ValueFlow, steering: list[ast.AST]) -> Iterator[ast.AST]:
@@ -154,8 +158,14 @@ def score(raw: RawMachine) -> int:
     sourced = {(source, target) for source, target in moves if source != ANY}
     sources, states = {source for source, _ in sourced}, machine.states
     is_toggle = len(states) < 3 and all(state.name.isdigit() for state in states)
-    if likelihood == 2:
-        is_machine = bool(moves and states[1:] or machine.unresolved and not machine.edges)
+    is_named = bool(variable.registries or _STATE_WORDS.intersection(_pieces(_name(variable.cell))))
+    if likelihood == 2 and not machine.edges:
+        is_machine = is_named and bool(machine.unresolved)
+    elif likelihood == 2 and sources:
+        is_machine = is_named or bool(machine.initial) or len(states) > 2
+    elif likelihood == 2:
+        is_used = any(state.handled for state in raw.states.all) or len(moves) > 1
+        is_machine = is_used and len(states) > 1 and len(moves) >= len(machine.unresolved) / 2
     elif likelihood == 1 and _LIKELY_WORDS.intersection(_terms(variable.cell)) != {"current"}:
         is_machine = bool(
             sources or (machine.initial and moves and machine.edges[1:] and not machine.unresolved)
@@ -188,8 +198,12 @@ def _likelihood(cell: Cell) -> int:
     return 2 if terms & _STATE_WORDS else int(bool(terms & _LIKELY_WORDS))
 
 
+def _name(cell: Cell) -> str:
+    return {"__class__": "state", Part.ALL: "current"}.get(cell.name, str(cell.name))
+
+
 def _terms(cell: Cell) -> set[str]:
-    texts = [{"__class__": "state", Part.ALL: "current"}.get(cell.name, str(cell.name))]
+    texts = [_name(cell)]
     if words(texts[0]) == ("current",) and cell.scope and cell.scope.is_class:
         texts.append(cell.scope.name)  # `StateMachine.current`
     values = (value for value in cell.values if not isinstance(value, Opaque))

@@ -30,6 +30,8 @@ class RawTransition:
     pushes: bool = False
     handler: Scope | None = None
     """The state's method that answers for it."""
+    unused: bool = False
+    """It is in a method that nothing in the program calls."""
 
 
 @dataclass

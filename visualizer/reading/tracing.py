@@ -14,7 +14,7 @@ from visualizer.reading.flow.values import Cell, Constant, Container, Value, spe
 from visualizer.reading.origins import Origin
 from visualizer.reading.states.known import KnownState
 from visualizer.reading.styles import objects, pending, returned, variable
-from visualizer.reading.styles.registry import Registry, items_for
+from visualizer.reading.styles.registry import Registry, items_for, recased
 from visualizer.reading.styles.stack import StackOperations
 
 _EARLIER = {"previous", "prev", "last", "old", "back"}
@@ -87,6 +87,10 @@ class TargetSearch:
                 yield from receivers
             else:
                 self._arrive(origin)
+        elif origin.registries and (name := recased(node)):
+            for container in origin.registries[0]:
+                self._registries[container].ignores_case = True
+            yield replace(origin, node=name)
         elif inner := objects.naming_part(self._paths, node):
             yield replace(origin, node=inner)
         elif lookup and (containers := flow.filled(lookup.container)):

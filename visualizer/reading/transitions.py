@@ -19,10 +19,10 @@ from visualizer.reading.states.known import KnownState, KnownStates
 from visualizer.reading.states.variable import StateVariable
 from visualizer.reading.styles import (
     allowed_moves,
-    coroutine,
     objects,
     pending,
     registry,
+    sequence,
     superstates,
     table,
 )
@@ -43,6 +43,10 @@ def read_machine(
     search = TargetSearch(paths, registries, ignored)
     machine = RawMachine(states, unresolved=search.unresolved, unknown=search.unknown)
     _add_transitions(machine, paths, search.targets)
+    if variable.key is None and any(not (t.starts or t.unused) for t in machine.transitions):
+        # The program drives the machine, so what it never calls is no way out of every state.
+        machine.transitions = [t for t in machine.transitions if t.sources.narrows or not t.unused]
+    machine.transitions += allowed_moves.for_unknown_targets(paths, machine)
     superstates.share_transitions(machine)
     return machine
 
@@ -61,7 +65,9 @@ def _add_transitions(
     for origin, target in targets:
         found = list(_transitions(paths, origin, target, rows.get(origin)))
         statement = index.statement(origin.places[0])
-        if not origin.taken and (before := coroutine.waited_in(index, statement, by_statement)):
+        is_direct = origin.node is origin.write and not any(t.starts for t in found)
+        before = sequence.set_before(index, statement, by_statement, is_direct)
+        if before and not origin.taken:
             tests = found[0].tests if found else ()
             own = tuple(test for test in tests if index.statement(test.node) is statement)
             after = RawTransition(only(before), target, statement, origin.node, own, (statement,))
@@ -107,7 +113,9 @@ def _transitions(
                 continue
             sources, starts = limited, starts and limited == sources
         site, tests = path.site or origin.node, _guards(origin, path)
-        plain = RawTransition(sources, target, site, origin.node, tests, pushes=origin.pushes)
+        plain = RawTransition(
+            sources, target, site, origin.node, tests, pushes=origin.pushes, unused=path.unused
+        )
         if row and row.label and (row.sources is not None or not starts):
             yield replace(plain, site=row.node, tests=(), event=row.label, row=row.entries)
         elif row and row.sources is not None:

@@ -119,6 +119,8 @@ class Branches:
                 condition, otherwise = self._choice(
                     list(self._arms(statement)), condition, otherwise, is_followed
                 )
+            elif isinstance(statement, ast.Assert):
+                condition = condition.then(Condition(self._narrow(statement.test).held))
             elif isinstance(statement, _Exit):
                 condition = condition._replace(sources=StateSet())
             else:

@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from visualizer.model.names import MAX_STATES, hook_of
 from visualizer.reading.conditions.branches import Branches, Condition
+from visualizer.reading.conditions.callbacks import Callbacks
 from visualizer.reading.conditions.events import EventSenders
 from visualizer.reading.conditions.narrowing import EVERY, StateSet, only
 from visualizer.reading.flow import syntax
 from visualizer.reading.flow.scopes import Scope
 from visualizer.reading.flow.values import SELF
-from visualizer.reading.states.hooks import is_hook, is_set_up
+from visualizer.reading.states.hooks import is_hook, is_set_up, is_unused
 from visualizer.reading.states.known import KnownStates
 
 _MAX_CALL_DEPTH = 30
@@ -32,6 +33,12 @@ class CallPath(NamedTuple):
     """A state's method has just been entered, so its next place is the site."""
     handler: Scope | None = None
     """The state's method that answers for it. A helper that the method calls is not that."""
+    unused: bool = False
+    """It starts in a method that nothing in the program calls."""
+
+    def within(self, states: StateSet) -> "CallPath":
+        sources = self.condition.sources & states
+        return self._replace(condition=self.condition._replace(sources=sources))
 
 
 _BUILDING = CallPath(Condition())
@@ -44,7 +51,8 @@ class CallPaths:
     def __init__(self, states: KnownStates) -> None:
         self.states, self._flow, self._index = states, states.flow, states.flow.index
         self.branches = Branches(states)
-        self._events = EventSenders(states.flow)
+        self._events = EventSenders(states.variable)
+        self._callbacks = Callbacks(states, self._playing)
         self._sending: dict[ast.AST, list[CallPath]] = {}
         self._entries: dict[Scope, list[CallPath]] = {}
         self._depth = 0
@@ -67,6 +75,7 @@ class CallPaths:
                     path.condition.then(condition),
                     node if is_tested or path.dispatched else path.site,
                     handler=path.handler,
+                    unused=path.unused,
                 )
                 for path in found
             ]
@@ -128,14 +137,13 @@ class CallPaths:
     ) -> tuple[list[CallPath], Condition]:
         """Under `if event == "jump"`, the paths that count are those that send "jump"."""
         for test in condition.tests if paths else ():
-            if (senders := self._events.senders(test)) is None:
+            is_known = condition.sources.narrows or all(p.condition.sources.narrows for p in paths)
+            if (senders := self._events.senders(test, through_fields=not is_known)) is None:
                 continue
             merged = _merged(paths)
+            receiving = Condition(merged.condition.sources)
             sent = [path for sender in senders for path in self._sends(sender)]
-            sent = [
-                path._replace(condition=path.condition.then(Condition(merged.condition.sources)))
-                for path in sent
-            ]
+            sent = [path._replace(condition=path.condition.then(receiving)) for path in sent]
             # The sender's own condition says more than the event's name.
             is_told = all(_tells(path.condition, condition) for path in sent)
             if sent and is_told and isinstance(test.shown, ast.Compare):
@@ -171,8 +179,11 @@ class CallPaths:
             return [_BUILDING]
         is_nested = scope.parent and scope.parent.is_function
         if isinstance(scope.node, ast.Lambda) or (is_nested and not calls):
-            # A callback belongs where it is written, but runs later.
-            return [_later(path) for path in self.along([scope.node])]
+            # A callback belongs where it is written, unless it is kept for another state.
+            written = [_later(path) for path in self.along([scope.node])]
+            live = self._callbacks.live_in(scope)
+            is_kept = live and not (written and _merged(written).condition.sources == live)
+            return [_calling_back(live)] if live and is_kept else written
         if self.is_context(scope.owner):  # Another subclass's `self` has a machine of its own.
             calls = [call for call in calls if not self._is_of_sibling(call, scope)]
         if self._enters_context(scope):
@@ -180,12 +191,31 @@ class CallPaths:
         paths = [
             path
             for call in calls
-            for path in self.along([call])
+            for path in self._along_call(call, scope)
             if not _sets_up(scope) or path.condition.sources.narrows or self._is_chosen(call, scope)
         ]
+        if not paths and (live := self._callbacks.live_in(scope)):
+            paths = [_calling_back(live)]
         if _sets_up(scope):
             return [_BUILDING, *paths]
-        return paths or self._paths_of_owner(scope) or [_PLAYING]
+        return (
+            paths
+            or self._paths_of_owner(scope)
+            or [_PLAYING._replace(unused=is_unused(self._index, scope))]
+        )
+
+    def _along_call(self, call: ast.AST, callee: Scope) -> list[CallPath]:
+        """`self.action()` in a button calls every button's action, but each in its own states."""
+        function, paths = syntax.callee(call), self.along([call])
+        is_shared = syntax.last_name(function) != callee.name and self._flow.functions(function)[1:]
+        if is_shared and (live := self._callbacks.live_in(callee)):
+            within = [path.within(live) for path in paths if path.condition.sources & live]
+            return within or paths
+        return paths
+
+    def _playing(self, node: ast.AST) -> list[StateSet]:
+        found = (path.condition for path in self.along([node]) if not path.unused)
+        return [here.sources for here in found if here.sources.narrows or not here.at_start]
 
     def builds(self, call: ast.AST, setter: Scope) -> bool:
         """Whether a call hands the context its first state: `Machine(Idle())`."""
@@ -199,12 +229,14 @@ class CallPaths:
         statement = self._index.statement(call)
         if not receiver or self._index.parent[call] is not statement or self.running(setter):
             return False
-        block, name = self._index.block(statement), ast.unparse(receiver)
+        block, name = self._index.block(statement), ast.unparse(receiver) + "."
         for earlier in reversed(block[: block.index(statement)]):
             match earlier:
-                case ast.Assign([target], ast.Call(maker)) if ast.unparse(target) == name:
-                    return any(setter.owner in cls.lineage for cls in self._flow.classes(maker))
-                case ast.Assign(_, value) if not isinstance(value, ast.Call):
+                case ast.Assign([made], ast.Call(maker)) if name.startswith(
+                    f"{ast.unparse(made)}."
+                ):
+                    return bool(self._flow.classes(maker))
+                case ast.Assign():
                     continue
             break
         return False
@@ -237,10 +269,11 @@ class CallPaths:
         )
         calls = [call for maker in makers for call in self._flow.callers.get(maker, ())]
         scopes = [self._index.scope_of[call] for call in calls]
-        found = [self.running(scope) for scope in scopes if _sets_up(scope) or is_hook(scope.name)]
+        is_widget = method.name.startswith("on_")  # A sprite may outlast the state.
+        found = [self.running(s) for s in scopes if is_widget or _sets_up(s) or is_hook(s.name)]
         if len(found) < len(scopes) or None in found:
             return []
-        return [CallPath(Condition(s, at_start=False), dispatched=True) for s in found if s]
+        return [_calling_back(states) for states in found if states]
 
     def _paths_into_state(
         self, scope: Scope, running: StateSet, calls: list[ast.AST]
@@ -250,9 +283,7 @@ class CallPaths:
             yield CallPath(Condition(running, at_start=False), dispatched=True, handler=scope)
         for call in direct:
             reaching = self.reaching(call, scope)
-            for path in self.along([call]):
-                condition = path.condition._replace(sources=path.condition.sources & reaching)
-                yield _handed_on(path._replace(condition=condition), call, scope)
+            yield from (_handed_on(p.within(reaching), call, scope) for p in self.along([call]))
 
 
 def _handed_on(path: CallPath, call: ast.AST, callee: Scope) -> CallPath:
@@ -276,6 +307,10 @@ def _later(path: CallPath) -> CallPath:
         dispatched=True,
         handler=path.handler,
     )
+
+
+def _calling_back(live: StateSet) -> CallPath:
+    return CallPath(Condition(live, at_start=False), dispatched=True)
 
 
 def _few(paths: list[CallPath]) -> list[CallPath]:

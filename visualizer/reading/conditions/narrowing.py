@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import ast
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from functools import reduce
-from operator import and_, or_
-from typing import NamedTuple
+from operator import and_, ge, gt, le, lt, or_
+from typing import Any, NamedTuple
 
 from visualizer.reading.flow import syntax
+from visualizer.reading.flow.values import Constant
 from visualizer.reading.states.known import KnownState, KnownStates
 from visualizer.reading.states.variable import is_parent_table
 
@@ -61,6 +62,12 @@ def only(states: Iterable[KnownState | None]) -> StateSet:
 
 
 EVERY = StateSet(all_but=True)
+_ORDERS: dict[type, Callable[[Any, Any], object]] = {
+    ast.Lt: lt,
+    ast.LtE: le,
+    ast.Gt: gt,
+    ast.GtE: ge,
+}
 _UNSET = only([None])
 _TO_ANOTHER = StateSet(all_but=True, to_another=True)
 
@@ -96,7 +103,26 @@ def narrow(states: KnownStates, test: ast.expr, depth: int = 0) -> Narrowing:
         )
     if states.variable.is_read_by(test):
         return Narrowing(~_UNSET, _UNSET)
-    return _named_test(states, test, depth)
+    return _by_value(states, test) or _named_test(states, test, depth)
+
+
+def _by_value(states: KnownStates, test: ast.expr) -> Narrowing | None:
+    """Tries `state < PLAYING` or `state.startswith("attack")` on each state."""
+    match test:
+        case ast.Compare(subject, [op], [other]) if type(op) in _ORDERS and syntax.last_name(other):
+            holds = _ORDERS[type(op)]
+        case ast.Call(ast.Attribute(subject, "startswith" | "endswith" as method), [other]):
+            holds = getattr(str, method)
+        case _:
+            return None
+    if not states.variable.is_read_by(subject) or len(states.flow.values(other)) != 1:
+        return None
+    values = [*states.flow.values(other), *(state.value for state in states.all)]
+    given, *own = (value.value if isinstance(value, Constant) else None for value in values)
+    if {type(value) for value in (given, *own)} != {int if isinstance(test, ast.Compare) else str}:
+        return None
+    passing = only(s for s, value in zip(states.all, own, strict=True) if holds(value, given))
+    return Narrowing(passing, ~passing)
 
 
 def _compare(states: KnownStates, equality: syntax.Equality) -> Narrowing | None:

@@ -100,6 +100,12 @@ class Evaluator:
     def containers(self, node: ast.AST) -> list[Container]:
         return [value for value in self.values(node) if isinstance(value, Container)]
 
+    def behind(self, node: ast.expr) -> ast.expr:
+        """What a variable is given, if that is one expression. Anything else is its own."""
+        cells = self.cells(node) if syntax.last_name(node) else []
+        first, *more = dict.fromkeys(write for cell in cells for write in cell.writes) or [node]
+        return first if isinstance(first, ast.expr) and not more else node
+
     def singletons(self, call: ast.Call) -> list[Scope]:
         """The classes that a call like `Idle.instance()` gives the one object of."""
         if not isinstance(call.func, ast.Attribute):
@@ -131,6 +137,8 @@ class Evaluator:
             method = cls.method(name)
             is_property = method and method.decorators & {"property", "cached_property"}
             return self.cell(method, RESULT) if method and is_property else self.cell(cls, name)
+        if value is OPAQUE and name in self.index.added_attributes:
+            return self.cell(Container(next(iter(self.index.scopes))), name)
         binding = self.index.modules.inside(value, name) if isinstance(value, Scope) else None
         return self.cell(binding[0], binding[1]) if binding and binding[1] else None
 
@@ -212,8 +220,9 @@ class Evaluator:
         """For each receiver, the attribute's cell, or its value where it has none."""
         known, name = self._member_of, node.attr
         cells: dict[Cell, None] = {}
-        own = []
-        for value in self.receivers(node):
+        receivers = self.receivers(node)
+        own: list[Value] = [OPAQUE] if OPAQUE in receivers and node not in self.assumed else []
+        for value in receivers:
             member = known.get((value, name))
             member = member or known.setdefault((value, name), self._member(value, name))
             if isinstance(member, Cell):
@@ -262,9 +271,11 @@ def _built_in(value: Value, name: str) -> Value | None:
             return Constant(value.name)
         case Object(cls), "__class__":
             return cls
-        case (Constant() | Container(), _) | (Member(), "value"):
+        case Member(), "value":
+            return value  # It stands for the same state.
+        case Constant() | Container(), _:
             return OPAQUE
-    return value if isinstance(value, Opaque) else None
+    return value if value is HIDDEN else None
 
 
 def _given_name(cls: Scope, call: ast.Call) -> str:

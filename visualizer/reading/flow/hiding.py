@@ -30,7 +30,7 @@ class PartialFlow(ValueFlow):
         for cell, node in (write for job in jobs for write in whole.written.get(job, ())):
             self.all_cells[cell.key].writes.pop(node, None)
             if isinstance(cell.holder, Container):
-                self.entries[cell.holder].pop(node, None)
+                self.entries.get(cell.holder, {}).pop(node, None)
         undone = {job[1] for job in jobs}
         for callee, calls in whole.callers.items():
             self.callers[callee] = {c: given for c, given in calls.items() if c not in undone}

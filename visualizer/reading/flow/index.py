@@ -1,7 +1,7 @@
 """One pass over the sources, which lists what the later steps ask about."""
 
 import ast
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import Any
@@ -51,13 +51,16 @@ class SourceIndex:
         self._files = {source.file: number for number, source in enumerate(trees)}
         self.target_of = {value: target for target, value in reversed(self.assignments)}
         self.dicts = [(t, value) for t, value in self.assignments if isinstance(value, ast.Dict)]
-        self.assigned = {syntax.last_name(target) for target, _ in self.assignments}
+        self.assigned = Counter(syntax.last_name(target) for target, _ in self.assignments)
         self.kind_tests = kind_tests(self.equalities, self.parent)
         self.classes = [scope for scope in self.scopes.values() if scope.is_class]
         self.modules.link(self.classes)
         for target, value in self.assignments:
             if isinstance(value, ast.Name | ast.Attribute):
                 self.modules.attach(self.scope_of[target], target, value)
+        own = {syntax.last_name(t) for t, _ in self.assignments if self._is_declared(t)}
+        self.added_attributes = self.assigned.keys() - own
+        """Those that no class has, so that a library's object may be given them: `app.mode`."""
 
     def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
         """The node itself, then all that hold it."""
@@ -105,6 +108,12 @@ class SourceIndex:
         if found is None:
             return Span(file, 1, 0, 1, 0)
         return Span(file, found.lineno, found.col_offset, found.end_lineno, found.end_col_offset)
+
+    def _is_declared(self, target: ast.expr) -> bool:
+        scope = self.scope_of[target]
+        if isinstance(target, ast.Attribute):
+            return syntax.last_name(target.value) == scope.self_name
+        return not scope.is_function
 
     def _read(self, source: Source, tree: ast.Module) -> None:
         module = self.scopes[tree] = self.scope_of[tree] = Scope(tree, source.module, source)

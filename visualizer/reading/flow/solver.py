@@ -186,6 +186,11 @@ class ValueFlow(Evaluator):
         inner = set(lacking)
         self._assume([node for node in lacking if node.value not in inner], having)
         self._assume([node for node in lacking if node.value in inner], having)
+        for node in nodes:
+            if node.attr in self.index.added_attributes and not self.receivers(node):
+                self.assumed[node] = {OPAQUE: None}
+                self._wake(node)
+        self._settle()
 
     def _assume(self, nodes: list[ast.Attribute], having: dict[object, list[Scope]]) -> None:
         uses: dict[object, list[ast.Attribute]] = defaultdict(list)
@@ -234,13 +239,25 @@ class ValueFlow(Evaluator):
             self._schedule((ValueFlow._copy, cell.key, value))
 
     def _copy(self, key: CellKey, value: ast.AST) -> None:
-        cell, constant = self.cell(*key), syntax.literal(value)
+        cell = self.cell(*key)
         if value not in cell.writes and type(self.index.parent[value]) is not ast.arguments:
             return  # Only a hidden object stores it.
-        if constant is not None and cell.scope and str(cell.name).isupper():
+        constant = syntax.signed_literal(value)
+        if constant is not None and self._is_name_for(cell, constant):
             self._add(cell, {Constant(constant, str(cell.name)): None})
         elif not cell.is_full:
             self._add(cell, self.values(value))
+
+    def _is_name_for(self, cell: Cell, constant: str | int) -> bool:
+        """`MENU = 0`; also `menu = 0` if that is all it is given, and `STATES = {"menu": 0}`."""
+        name, is_number = cell.name, isinstance(constant, int)
+        if not isinstance(name, str):
+            return False
+        if cell.scope:
+            is_fixed = not cell.is_temporary and self.index.assigned[name] == 1
+            return name.isupper() or (is_number and is_fixed)
+        table = syntax.last_name(self.index.target_of.get(cell.holder.node))
+        return is_number and table.lower().endswith("states")
 
     def _store(self, container: Container, key: ast.expr | None, item: ast.AST) -> None:
         self.entries[container][item] = key

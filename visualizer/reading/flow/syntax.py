@@ -60,9 +60,20 @@ def literal(node: ast.AST | None) -> str | int | None:
     return value if type(value) is str or type(value) is int and value.bit_length() <= 64 else None
 
 
+def signed_literal(node: ast.AST) -> str | int | None:
+    match node:
+        case ast.UnaryOp(ast.USub(), operand) if isinstance(number := literal(operand), int):
+            return -number
+    return literal(node)
+
+
 def is_written(node: ast.AST) -> bool:
     """Whether a node is in the source, rather than made up to give a spelling its usual form."""
     return hasattr(node, "lineno")
+
+
+def is_read(node: ast.AST) -> bool:
+    return not isinstance(getattr(node, "ctx", None), ast.Store)
 
 
 def is_top(node: ast.AST) -> bool:

@@ -3,6 +3,7 @@
 import ast
 
 from visualizer.model.names import hook_of, words
+from visualizer.reading.flow.index import SourceIndex
 from visualizer.reading.flow.scopes import Scope
 
 
@@ -19,12 +20,26 @@ def is_empty(method: Scope) -> bool:
 
 _SET_UP = {"setup", "init", "initialize", "initialise", "reset", "restart"}
 _WHOLE = {"game", "level", "states", "all"}
+_STARTS = {"newgame", "onappstart", "appstarted"}
 
 
 def is_set_up(function: str) -> bool:
     """Whether a function is named for putting things as they are at first: `reset_game`."""
     found = words(function)
-    return "".join(w for w in found if w not in _WHOLE) in _SET_UP or found == ("new", "game")
+    return "".join(w for w in found if w not in _WHOLE) in _SET_UP or "".join(found) in _STARTS
+
+
+def is_unused(index: SourceIndex, method: Scope) -> bool:
+    """Whether nothing names a method or its class, and no library or `getattr` may find it."""
+    name, cls = method.name, method.owner
+    if cls and not cls.decorators and all(heir.name not in index.mentioned for heir in cls.family):
+        return True
+    if not cls or not cls.is_plain or method.decorators or name in index.mentioned:
+        return False
+    is_computed = "getattr" in index.mentioned and any(
+        name.startswith(text) or name.endswith(text) for text in index.strings if "_" in text
+    )
+    return not (is_computed or name.startswith(("__", "on")))
 
 
 def is_hook(method: str) -> bool:

@@ -6,25 +6,61 @@ from collections.abc import Iterator
 from visualizer.reading.conditions.call_paths import CallPaths
 from visualizer.reading.conditions.narrowing import EVERY, StateSet, only
 from visualizer.reading.flow import syntax
+from visualizer.reading.flow.values import RESULT, Cell
+from visualizer.reading.raw import RawMachine, RawTransition
 from visualizer.reading.states.known import KnownState, KnownStates
 from visualizer.reading.states.variable import parameters_in
 from visualizer.reading.styles import own_class
+
+Row = tuple[list[KnownState] | None, ast.AST]
+"""Some states, if they are known, and the targets that they allow."""
 
 
 def sources_of(paths: CallPaths, write: ast.AST, target: KnownState) -> StateSet:
     """The states from which the setter that holds an assignment lets a target through."""
     flow, found = paths.states.flow, EVERY
-    if not (asked := parameters_in(flow, write)):
-        return found
-    for test in paths.branches.condition(write).tests:
-        for equality in filter(None, map(syntax.as_equality, syntax.conjuncts(test.shown))):
-            is_check = equality.is_membership and not (equality.negated or equality.is_isinstance)
-            if is_check and parameters_in(flow, equality.left) == asked:
-                found &= _listing(paths.states, list(_rows(paths, equality.right)), target)
+    asked = parameters_in(flow, write)
+    for test in paths.branches.condition(write).tests if asked else ():
+        for part in syntax.conjuncts(test.shown):
+            found &= _listing(paths.states, list(_checked(paths, part, asked)), target)
     return found
 
 
-def _rows(paths: CallPaths, node: ast.AST) -> Iterator[tuple[list[KnownState] | None, ast.AST]]:
+def for_unknown_targets(paths: CallPaths, machine: RawMachine) -> Iterator[RawTransition]:
+    """Where the source does not say what a setter is given, it may be any move of the table."""
+    states, named = (
+        paths.states,
+        {transition.target for transition in machine.transitions if not transition.starts},
+    )
+    for write in states.variable.cell.writes:
+        is_unused = not any(cell.writes for cell in parameters_in(states.flow, write))
+        for target in states.all if is_unused or machine.unresolved else ():  # The list grows.
+            sources = sources_of(paths, write, target)
+            if sources and sources.narrows and target not in named:
+                for state in filter(None, (*sources.states, target)):
+                    state.tested_at(write)
+                yield RawTransition(sources, target, write, write, event="")
+
+
+def _checked(paths: CallPaths, test: ast.AST, asked: list[Cell]) -> Iterator[Row]:
+    """The table in which a test looks for the asked state, also in a helper: `self.can(new)`."""
+    states, flow = paths.states, paths.states.flow
+    match test:
+        case ast.Compare(ast.Tuple([source, new]), [ast.In()], [table]):
+            if states.variable.is_read_by(source) and parameters_in(flow, new) == asked:
+                for pair in (item for c in flow.containers(table) for item in flow.entries[c]):
+                    if isinstance(pair, ast.Tuple) and len(pair.elts) == 2:
+                        yield states.meant_by(pair.elts[0]), pair.elts[1]
+        case ast.Compare(new, [ast.In()], [table]) if parameters_in(flow, new) == asked:
+            yield from _rows(paths, table)
+        case ast.Call(function, [*_, new]) if parameters_in(flow, new) == asked:
+            for helper in flow.functions(function):
+                own = [flow.cell(helper, name) for name in helper.parameters[-1:]]
+                results = [n for n in flow.cell(helper, RESULT).writes if type(n) is ast.Compare]
+                yield from (row for result in results for row in _checked(paths, result, own))
+
+
+def _rows(paths: CallPaths, node: ast.AST) -> Iterator[Row]:
     """The lists that an expression may give, each with the states in which it does."""
     states, flow = paths.states, paths.states.flow
     is_current, lookup = states.variable.is_read_by, syntax.as_lookup(node)
@@ -36,15 +72,11 @@ def _rows(paths: CallPaths, node: ast.AST) -> Iterator[tuple[list[KnownState] | 
         is_own = states.variable.cell.name == own_class.NAME and paths.is_self(node.value)
         for cls, owners in states.owners.items() if is_own or is_current(node.value) else ():
             yield from ((owners, item) for item in flow.cell(cls, node.attr).writes)
-    elif isinstance(node, ast.Name):
-        writes = [write for cell in flow.cells(node) if cell.is_local for write in cell.writes]
-        if len(writes) == 1 and not isinstance(writes[0], ast.Name):
-            yield from _rows(paths, writes[0])
+    elif isinstance(node, ast.Name) and not isinstance(behind := flow.behind(node), ast.Name):
+        yield from _rows(paths, behind)
 
 
-def _listing(
-    states: KnownStates, rows: list[tuple[list[KnownState] | None, ast.AST]], target: KnownState
-) -> StateSet:
+def _listing(states: KnownStates, rows: list[Row], target: KnownState) -> StateSet:
     found: list[KnownState] = []
     for sources, item in rows:
         lists = states.flow.containers(item)

@@ -103,7 +103,7 @@ def _is_another_machine(paths: CallPaths, origin: Origin, named: list[CallPath])
         if test and not syntax.is_none(test.right)
         for cell in flow.cells(test.left)
     }
-    is_free = not any(path.condition.sources.narrows for path in named)
+    is_free = not all(path.condition.sources.narrows for path in named)
     return is_free and not tested.isdisjoint(flow.cells(origin.taken[-1]))
 
 

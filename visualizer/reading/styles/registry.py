@@ -7,7 +7,7 @@ from visualizer.model.names import words
 from visualizer.reading.flow.attributes import own_value
 from visualizer.reading.flow.scopes import Scope
 from visualizer.reading.flow.solver import ValueFlow
-from visualizer.reading.flow.syntax import as_lookup, callee, literal
+from visualizer.reading.flow.syntax import as_lookup, called, callee, literal
 from visualizer.reading.flow.values import (
     OPAQUE,
     Constant,
@@ -35,13 +35,16 @@ class Registry:
         self._unkeyed: ValueSet = {}
         """Objects whose key is computed."""
         self._keys: ValueSet = {}
+        self.ignores_case = False
         for item, key in list(entries.items()):
             for keys, items in self._pairs(key, item):
                 self._register(keys, items)
 
     def find(self, key: Value) -> Value | None:
+        named = self.items.items() if self.ignores_case else ()
+        recased = (item for k, item in named if spelling(k).lower() == spelling(key).lower())
         alike = (item for item in self._unkeyed if _words(item) == _words(key))
-        return self.items.get(key) or next(alike, None)
+        return self.items.get(key) or next(recased, None) or next(alike, None)
 
     def belongs_to(self, cls: Scope | None) -> bool:
         """Whether a class fills it, or is that of one of its states, or a base of one."""
@@ -100,6 +103,12 @@ def items_for(
     found = {r: item for r in registries if (item := next(filter(None, map(r.find, keys)), None))}
     own = [item for registry, item in found.items() if registry.belongs_to(asker)]
     return dict.fromkeys(own or found.values())
+
+
+def recased(key: ast.AST) -> ast.expr | None:
+    """`name`, of `name.lower()`."""
+    is_recased = called(key) in ("lower", "upper", "casefold")
+    return getattr(callee(key), "value", None) if is_recased else None
 
 
 def _entries(flow: ValueFlow, item: Value) -> Sequence[Value]:

@@ -41,7 +41,9 @@ class _Declaration:
         """`idle = State(initial=True)`, or `States.from_enum(Status, initial=Status.IDLE)`."""
         given = {keyword.arg: keyword.value for keyword in call.keywords}
         first = None
-        if syntax.called(call) == "State" and (name := self._assigned_name(call)):
+        if syntax.called(call) == "State" and (
+            name := syntax.last_name(self._index.target_of.get(call))
+        ):
             state = self._state(name, call)
             first = state if getattr(given.get("initial"), "value", False) else None
         elif syntax.called(call) == "from_enum" and call.args:

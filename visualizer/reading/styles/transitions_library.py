@@ -8,13 +8,9 @@ from operator import or_
 
 from visualizer.reading.conditions.narrowing import EVERY, StateSet, only
 from visualizer.reading.flow import syntax
+from visualizer.reading.flow.scopes import Scope
 from visualizer.reading.flow.solver import ValueFlow
-from visualizer.reading.flow.values import (
-    Container,
-    Member,
-    class_of,
-    spelling,
-)
+from visualizer.reading.flow.values import Container, Member, Opaque, class_of, spelling
 from visualizer.reading.raw import RawMachine, RawTransition
 from visualizer.reading.states.known import KnownState, KnownStates
 from visualizer.reading.states.variable import StateVariable
@@ -29,7 +25,7 @@ _LABELLED = ("trigger", "conditions")
 
 def declared_machines(flow: ValueFlow, shown: list[StateVariable]) -> list[RawMachine]:
     """The machines of `transitions`. Each takes the key under which `Controller.state` shows it."""
-    calls = [call for call in flow.foreign_calls if _is_declaration(flow, call)]
+    calls = [call for call in flow.index.calls if _is_declaration(flow, call)]
     unread = [variable for variable in shown if not any(map(spelling, variable.cell.values))]
     found = []
     for call in calls:
@@ -42,12 +38,17 @@ def declared_machines(flow: ValueFlow, shown: list[StateVariable]) -> list[RawMa
 
 
 def _is_declaration(flow: ValueFlow, call: ast.Call) -> bool:
+    if not (call.keywords or syntax.called(call).endswith("Machine")):
+        return False
+    for callee in flow.values(call.func):  # A subclass may leave the call to the library.
+        if isinstance(callee, Scope) and (callee.is_plain or callee.method("__init__")):
+            return False
     imports = flow.index.scope_of[call].module.imported.values()
     if syntax.called(call).endswith("Machine"):
         if any(origin.partition(".")[0] == "transitions" for origin, _ in imports):
             return True
-    given = {keyword.arg for keyword in call.keywords}
-    return "states" in given and bool(given & {"initial", "transitions"})
+    given = _columns(flow, call, ())
+    return "states" in given and bool(given.keys() & {"initial", "transitions"})
 
 
 class _Declaration:
@@ -65,10 +66,12 @@ class _Declaration:
         """Where the library's object is kept."""
         self._attribute = str(syntax.literal(given.get("model_attribute")) or "state")
         listed = self._given(given, "states", "add_state", "add_states")
-        declared = [_state_name(flow, item) for node in listed for item in _items(flow, node)]
+        declared = [_plain(flow, item) for node in listed for item in _items(flow, node)]
         tables = self._given(given, "transitions", "add_transitions")
-        rows = [row for node in tables for row in _items(flow, node)]
-        rows += [row for added in self._calls("add_transition") for row in _spread(flow, added)]
+        written = [row for node in tables for row in _items(flow, node)]
+        rows = [
+            row for one in (*written, *self._calls("add_transition")) for row in _spread(flow, one)
+        ]
         if not declared or not all(any(map(spelling, flow.values(n))) for n in declared):
             # The list of states is computed, as by `[member.name for member in Phase]`.
             ends = (_columns(flow, row).get(end) for row in rows for end in ("source", "dest"))
@@ -154,7 +157,7 @@ class _Declaration:
         is_plain = set(given) <= set(_ORDERED) and isinstance(loop, ast.Constant)
         is_whole = "states" in given or not (self._calls("add_state") or self._calls("add_states"))
         items = _items(flow, listed) if listed and len(flow.containers(listed)) == 1 else []
-        values = [value for item in items for value in flow.values(_state_name(flow, item))]
+        values = [value for item in items for value in flow.values(_plain(flow, item))]
         if listed and (enums := flow.classes(listed)):
             values = [Member(enums[0], name) for name in enums[0].members]
         order = list(filter(None, map(self._states.get, values)))
@@ -186,36 +189,47 @@ class _Declaration:
 
 
 def _items(flow: ValueFlow, node: ast.expr) -> list[ast.expr]:
-    """What a list holds. Anything else is its own item."""
+    """What a list holds, or several that are added up. Anything else is its own item."""
+    if isinstance(total := flow.behind(node), ast.BinOp):
+        return _items(flow, total.left) + _items(flow, total.right)
     lists = [container for container in flow.containers(node) if not container.is_mapping]
     items = (item for container in lists for item in flow.entries[container])
     return [item for item in items if isinstance(item, ast.expr)] if lists else [node]
 
 
-def _spread(flow: ValueFlow, call: ast.Call) -> list[ast.expr]:
-    """The rows of `add_transition(*row)` or `(**row)` in a loop. Any other call is one row."""
-    packed = [arg.value for arg in call.args if isinstance(arg, ast.Starred)]
-    packed += [keyword.value for keyword in call.keywords if not keyword.arg]
-    rows = (container.node for node in packed for container in flow.containers(node))
-    return [row for row in rows if isinstance(row, ast.expr)] or [call]
+def _packed(flow: ValueFlow, node: ast.AST) -> list[Container]:
+    """What `f(*row)`, `f(**row)` or `{**row}` unpacks."""
+    parts: list[ast.expr] = []
+    if isinstance(node, ast.Call):
+        parts += [arg.value for arg in node.args if isinstance(arg, ast.Starred)]
+        parts += [keyword.value for keyword in node.keywords if not keyword.arg]
+    elif isinstance(node, ast.Dict):
+        parts += [value for key, value in zip(node.keys, node.values, strict=True) if not key]
+    return [container for part in parts for container in flow.containers(part)]
+
+
+def _spread(flow: ValueFlow, row: ast.expr) -> list[ast.AST]:
+    """The rows that a loop hands on one by one, as in `add_transition(**row)`."""
+    return [container.node for container in _packed(flow, row)] or [row]
 
 
 def _plain(flow: ValueFlow, node: ast.expr) -> ast.expr:
-    """`Phase.IDLE`, of `Phase.IDLE.value` and `Phase.IDLE.name`."""
-    if isinstance(node, ast.Attribute) and any(type(v) is Member for v in flow.receivers(node)):
-        return node.value
-    return node
-
-
-def _state_name(flow: ValueFlow, item: ast.expr) -> ast.expr:
-    """`"idle"`, `{"name": "idle"}` or `State("idle")`."""
-    return _plain(flow, _columns(flow, item, ("name",)).get("name", item))
+    """A state's name, in `Phase.IDLE.value`, `{"name": "idle"}` or `State("idle")`."""
+    if isinstance(node, ast.Attribute) and node.attr in ("name", "value"):
+        if any(isinstance(value, Member | Opaque) for value in flow.receivers(node)):
+            node = node.value
+    made = flow.behind(node)
+    is_record = isinstance(made, ast.Dict) or syntax.called(made).endswith(("State", "dict"))
+    name = _columns(flow, made, ("name",)).get("name") if is_record else None
+    return _plain(flow, name) if name else node
 
 
 def _columns(flow: ValueFlow, row: ast.AST, order: tuple[str, ...] = _COLUMNS) -> table.Columns:
     row = next((container.node for container in flow.containers(row)), row)
     if isinstance(row, ast.Call):
-        named = {keyword.arg: keyword.value for keyword in row.keywords if keyword.arg}
+        packed = (pair for found in _packed(flow, row) for pair in flow.entries[found].items())
+        named = {str(syntax.literal(k)): v for v, k in packed if isinstance(v, ast.expr)}
+        named |= {keyword.arg: keyword.value for keyword in row.keywords if keyword.arg}
         return dict(zip(order, row.args, strict=False)) | named
     if isinstance(row, ast.Dict):
         return {str(syntax.literal(key)): item for key, item in syntax.contents(row)}

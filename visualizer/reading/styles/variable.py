@@ -60,7 +60,8 @@ def _add_named_handlers(states: KnownStates) -> None:
     for call in map(index.parent.get, index.named.get("getattr", ())):
         if not isinstance(call, ast.Call) or len(call.args) < 2:
             continue
-        nodes = [node for node in ast.walk(call.args[1]) if isinstance(node, ast.expr)]
+        computed = ast.walk(states.flow.behind(call.args[1]))
+        nodes = [node for node in computed if isinstance(node, ast.expr)]
         if any(map(states.variable.is_read_by, nodes)):
             affix = "".join(text for n in nodes if isinstance(text := syntax.literal(n), str))
             for cls in filter(None, map(class_of, states.flow.values(call.args[0]))):

@@ -1,0 +1,98 @@
+"""Finds in which states a function runs that is handed to a button, a timer or a library."""
+
+import ast
+from collections.abc import Callable, Iterable, Iterator
+from functools import reduce
+from operator import or_
+
+from visualizer.model.names import words
+from visualizer.reading.conditions.narrowing import StateSet, only
+from visualizer.reading.flow import syntax
+from visualizer.reading.flow.scopes import Scope
+from visualizer.reading.states.known import KnownStates
+
+_ACTING = {"update", "event", "events", "handle", "input", "run", "tick"}
+_DRAWING = {"draw", "render"}
+"""These count only where there are no others, since a game is often drawn behind its pause menu."""
+
+
+class Callbacks:
+    """A callback can be called while what holds it is in use: its state, its field or its class."""
+
+    def __init__(
+        self, states: KnownStates, playing: Callable[[ast.AST], Iterable[StateSet]]
+    ) -> None:
+        self._states, self._flow, self._index = states, states.flow, states.flow.index
+        self._playing = playing
+        """Gives the sources of each path to a node, once the machine is built."""
+
+    def live_in(self, function: Scope) -> StateSet | None:
+        """None if the function is no callback, or if nothing limits it."""
+        found = [self._live_at(node, function) for node in self._mentions(function)]
+        found = found or [self._sources(self._group_calls(function))]
+        live = reduce(or_, found)
+        return live if all(found) and not all(map(live.includes, self._states.all)) else None
+
+    def _mentions(self, function: Scope) -> list[ast.AST]:
+        if isinstance(function.node, ast.Lambda):
+            return [function.node]
+        return [
+            node
+            for node in self._index.named.get(function.name, ())
+            if syntax.is_read(node) and getattr(self._index.parent[node], "func", None) is not node
+            if function in self._flow.values(node)
+        ]
+
+    def _live_at(self, mention: ast.AST, function: Scope) -> StateSet:
+        owners, cls = self._states.owners, self._index.class_around(mention)
+        for holder in self._index.ancestors(mention):
+            made = self._flow.classes(holder.func) if isinstance(holder, ast.Call) else []
+            if len(made) == 1 and made[0] in owners:
+                return only(owners[made[0]])  # `Menu(on_start=self.start)`
+        here, is_local = self._sources([mention]), function.parent is self._index.scope_of[mention]
+        is_in_play = here.narrows and not self._index.scope_of[mention].is_constructor
+        if (cls and any(heir in owners for heir in cls.family)) or (
+            is_local and here and is_in_play
+        ):
+            return here
+        calls = (self._frame_calls(cls, verbs) for verbs in (_ACTING, _DRAWING))
+        for uses in (self._field_uses(mention), *calls):
+            if (found := self._sources(uses)) and found.narrows:
+                return found
+        return here if is_local else StateSet()
+
+    def _sources(self, nodes: Iterable[ast.AST]) -> StateSet:
+        return reduce(or_, (found for node in nodes for found in self._playing(node)), StateSet())
+
+    def _field_uses(self, mention: ast.AST) -> Iterator[ast.AST]:
+        """The reads of `self.buttons`, where it is assigned or given what holds the callback."""
+        match self._index.statement(mention):
+            case ast.Assign([field]) | ast.AnnAssign(field) | ast.Expr(ast.Call(field)):
+                while isinstance(field, ast.Attribute) and not self._is_field(field):
+                    field = field.value
+                cells = self._flow.cells(field) if self._is_field(field) else []
+                for node in filter(syntax.is_read, self._flow.uses.reads(cells)):
+                    if self._index.scope_of[node] is not self._index.scope_of[mention]:
+                        yield node
+
+    def _is_field(self, node: ast.AST) -> bool:
+        cells = self._flow.cells(node)
+        is_kept = any(cell.writes and not cell.is_temporary for cell in cells)
+        return is_kept and not self._flow.functions(node)
+
+    def _frame_calls(self, cls: Scope | None, verbs: set[str]) -> Iterator[ast.AST]:
+        """The calls that draw or update a screen which a switch picks: `self.menu.draw()`."""
+        is_screen = cls and cls not in self._states.variable.contexts
+        for name, method in cls.defined.items() if cls and is_screen else ():
+            if verbs.intersection(words(name)):
+                calls = self._flow.callers.get(method, ())
+                yield from (call for call in calls if self._index.class_around(call) is not cls)
+
+    def _group_calls(self, method: Scope) -> Iterator[ast.AST]:
+        """A sprite group's `update` calls that of each sprite."""
+        bases = method.owner.external_bases if method.owner else ()
+        is_sprite = any("Sprite" in base for base in bases)
+        for node in self._index.named[method.name] if is_sprite and "update" in method.name else ():
+            groups = self._flow.containers(node.value) if isinstance(node, ast.Attribute) else []
+            if any(syntax.called(group.node) in syntax.SPRITE_GROUPS for group in groups):
+                yield node
