@@ -9,7 +9,7 @@ from visualizer.analysis.marks import is_ignored
 from visualizer.analysis.transitions import LEAVING, Instance
 from visualizer.course.animation import Animation, Flash, flashes
 from visualizer.errors import counted
-from visualizer.model.picture import Arrow, Node, Picture
+from visualizer.model.picture import Arrow, Node, Picture, SuperstateBox
 from visualizer.ui.frame import Frame
 from visualizer.ui.panels.diagram import Colors, along, length_of, rect_of
 from visualizer.ui.shapes import Layer, Rect, pill_width
@@ -20,6 +20,8 @@ MARGIN = 15
 """Above and below the picture, where a tag may reach."""
 CLEARANCE = 7
 """Between a tag and a node: room for the ring of the active one."""
+# Costs, where each point of distance from its node is 40. A label's is for each square point.
+_ON_BOX, _MISLEADING, _ON_LABEL = 8000, 5000, 20
 
 Tag = tuple[str, Color, Color | None]
 """Its words, its fill, and its text colour where that is not black or white."""
@@ -58,8 +60,7 @@ def draw(
     for box in picture.boxes:
         nodes[box.name] = Node(box.name, "", box.title.x, box.title.y, box.title.width, TAG)
     placed: list[Rect] = []
-    filled = [rect_of(arrow.label) for arrow in labelled if arrow.label]
-    filled += [rect_of(box.title).grown(4) for box in picture.boxes] * 2
+    labels = tuple(rect_of(arrow.label) for arrow in labelled if arrow.label)
     for group in groups:
         rows: dict[str | None, list[Tag]] = defaultdict(list)
         for state, tag in group:
@@ -67,7 +68,7 @@ def draw(
         for state, tags in rows.items():
             if state in nodes:
                 widths = tuple(pill_width(words) for words, _, _ in tags)
-                pills = _free_places(picture, nodes[state], widths, tuple(filled), tuple(placed))
+                pills = _free_places(picture, nodes[state], widths, labels, tuple(placed))
                 placed += pills
                 for pill, (words, fill, color) in zip(pills, tags, strict=True):
                     layer.box(pill.grown(1.5), frame.theme.panel, TAG)
@@ -129,10 +130,11 @@ def _free_places(
     """For a node's tags: of the places around it that touch no node, the one that hides least."""
     own, nodes = rect_of(node), [rect_of(other) for other in picture.nodes]
     solid = [*(rect.grown(CLEARANCE - 0.5) for rect in nodes), *(tag.grown(1) for tag in tags)]
+    of_boxes = [r.grown(4) for box in picture.boxes for r in (rect_of(box.title), *_sides(box))]
     near = own.grown(sum(widths) + 5 * TAG)
     # An arrow's tip counts several times: it is the part that must stay in sight.
     lines = (
-        a.points + a.points[-1:] * 4
+        a.points + a.points[-1:] * 10
         for a in picture.arrows
         if node.name in (a.edge.source, a.edge.target)
     )
@@ -153,14 +155,15 @@ def _free_places(
             break
         cost += 1e4 * sum(map(place.overlap, solid))
         if cost < least:
-            cost += 6 * sum(map(place.overlap, labels))
+            cost += _ON_BOX * any(map(place.overlap, of_boxes))
+            cost += _ON_LABEL * sum(map(place.grown(1.5).overlap, labels))
         if cost < least:
             left, top, right, bottom = place.x - 4, place.y - 4, place.right + 4, place.bottom + 4
             cost += 40 * sum(left < x < right and top < y < bottom for x, y in points)
         if cost < least:
             # Or it would be taken for the tag of that other node.
             gap = _gap(place, own)
-            cost += 3000 * any(_gap(place, other) < gap for other in nodes)
+            cost += _MISLEADING * any(_gap(place, other) < gap for other in nodes)
         if cost < least:
             best, least = place, cost
     return [
@@ -168,6 +171,12 @@ def _free_places(
         for number, row in enumerate(blocks[best.width, best.height])
         for at, width in enumerate(row)
     ]
+
+
+def _sides(box: SuperstateBox) -> list[Rect]:
+    rect = rect_of(box)
+    upright = [rect._replace(x=x, width=0) for x in (rect.x, rect.right)]
+    return upright + [rect._replace(y=y, height=0) for y in (rect.y, rect.bottom)]
 
 
 def _rows(widths: tuple[float, ...]) -> Iterator[list[tuple[float, ...]]]:
@@ -182,7 +191,7 @@ def _size(rows: list[tuple[float, ...]]) -> tuple[float, float]:
 
 
 def _around(picture: Picture, node: Rect, width: float, height: float) -> Iterator[Rect]:
-    """Places of this size, next to a node and further from it, but within the picture."""
+    """Places of this size, next to a node and further from it, within the picture or a box."""
 
     def starts(start: float, extent: float, size: float) -> list[float]:
         before, after, middle = (
@@ -193,10 +202,13 @@ def _around(picture: Picture, node: Rect, width: float, height: float) -> Iterat
         further = (at for step in (0, TAG + 2, 2 * TAG + 4) for at in (before - step, after + step))
         return [middle, middle - size / 2, middle + size / 2, *further]
 
-    for x in starts(node.x, node.width, width):
-        for y in starts(node.y, node.height, height):
-            left = max(min(x, picture.width - width - 2), 2)
-            yield Rect(left, max(min(y, picture.height + MARGIN - height), -MARGIN), width, height)
+    whole = Rect(2, -MARGIN, picture.width - 4, picture.height + 2 * MARGIN)
+    boxes = [rect_of(box).grown(-4.1) for box in picture.boxes if rect_of(box).overlap(node)]
+    for room in (whole, *boxes):
+        for x in starts(node.x, node.width, width):
+            left = max(min(x, room.right - width), room.x)
+            for y in starts(node.y, node.height, height):
+                yield Rect(left, max(min(y, room.bottom - height), room.y), width, height)
 
 
 def _gap(a: Rect, b: Rect) -> float:
