@@ -1,10 +1,11 @@
 """Measures a picture with plain geometry that shares nothing with the layout's own."""
 
 import math
+from dataclasses import replace
 from itertools import combinations, pairwise
 
 from visualizer.model.machine import ANY
-from visualizer.model.picture import ARROW_LENGTH, ARROW_WIDTH, CORNER_RADIUS
+from visualizer.model.picture import ARROW_LENGTH, ARROW_WIDTH, CORNER_RADIUS, MARK_WIDTH
 
 
 def faults(picture):
@@ -88,6 +89,17 @@ def label_clashes(picture):
         covered += [name for name, line in solids if _meets(line, arrow.label)]
         covered += [box.name for box in picture.boxes if _overlap(arrow.label, box.title)]
         found += [f"the label of {_name(arrow)} covers {name}" for name in covered]
+    return found
+
+
+def doubtful_labels(picture, shown):
+    """Those whose text lies on another edge's line, or nearer to one than to its own."""
+    found = []
+    for arrow in shown:
+        text = replace(arrow.label, width=arrow.label.width - MARK_WIDTH)
+        own = label_gap(text, arrow)
+        if any(label_gap(text, other) <= own for other in picture.arrows if other is not arrow):
+            found.append(_name(arrow))
     return found
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.layout.faults import crossings, faults, overlaps, rim_gap
+from tests.layout.faults import crossings, doubtful_labels, faults, overlaps, rim_gap
 from tests.layout.samples import FIXED, graph_of, seeded
 from visualizer.layout import lay_out
 
@@ -21,6 +21,12 @@ def fixed(name):
 @pytest.mark.parametrize("name", FIXED)
 def test_nothing_covers_anything(name):
     assert faults(fixed(name)) == []
+
+
+@pytest.mark.parametrize("name", FIXED)
+def test_a_clear_label_is_plainly_its_own_edges(name):
+    clear = [arrow for arrow in fixed(name).arrows if arrow.label and arrow.label.is_clear]
+    assert doubtful_labels(fixed(name), clear) == []
 
 
 def test_no_more_crossings_than_graphviz():
@@ -50,9 +56,8 @@ def test_each_edge_runs_from_its_source_to_its_target(name):
         assert 3 <= rim_gap(arrow.points[-1], nodes[arrow.edge.target]) <= 9
 
 
-def test_more_than_twelve_edges_are_crowded():
-    assert (len(FIXED["os_process"].edges), len(FIXED["menu_tree"].edges)) == (12, 15)
-    assert fixed("menu_tree").crowded
+def test_a_picture_is_crowded_only_if_its_labels_lack_room():
+    assert fixed("platformer12").crowded
     assert not fixed("heroine").crowded
 
 

@@ -20,7 +20,7 @@ def test_a_lesson_fits_every_panel_with_its_labels_whole_and_by_their_edges(grap
     assert (picture.width, picture.height, faults(picture)) == (*panel, [])
     for arrow in picture.arrows:
         assert " ".join(arrow.label.lines) == arrow.edge.label
-        assert label_gap(arrow.label, arrow) <= 12
+        assert label_gap(arrow.label, arrow) <= (12 if arrow.label.is_clear else 40)
     for node in picture.nodes:
         assert node.height / 2 + 14 <= node.y <= picture.height - node.height / 2 - 14
 

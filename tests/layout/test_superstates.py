@@ -1,3 +1,4 @@
+import math
 import pickle
 import subprocess
 import sys
@@ -35,6 +36,14 @@ def test_a_game_with_superstates_fits_with_all_its_labels(machine, panel):
     assert (picture.width, picture.height, picture.crowded) == (*panel, False)
     assert (faults(picture), misplaced_ends(picture), drawn_crossings(picture)) == ([], [], 0)
     assert [" ".join(a.label.lines) for a in picture.arrows] == [e.label for e in machine.edges]
+
+
+@pytest.mark.parametrize("panel", [(628, 239), (881, 480)])
+def test_edges_from_two_boxes_do_not_run_into_one_line(panel):
+    edges = ["AB", "BA", "AC", "CA", "DE", "DF", ("Left", "D"), ("Right", "A")]
+    picture = lay_out(graph_of("A B C D E F", edges, Left="A B C", Right="D E F"), *panel)
+    there, back = picture.arrows[-2:]
+    assert min(math.dist(p, q) for p in there.points for q in back.points) > 12
 
 
 def test_boxes_come_outermost_first_and_are_no_nodes():

@@ -6,6 +6,7 @@ from itertools import product
 import pytest
 
 from tests.helpers import MACHINES, controller, write
+from tests.layout.faults import doubtful_labels
 from tests.ui.test_machines import KEYS
 from tests.ui.test_screen import faults, picture, tap, texts, words
 from visualizer.course.catalogue import shipped
@@ -117,9 +118,17 @@ def test_a_zoomed_stage_enlarges_the_character(open_screen):
     assert height() > 2 * usual
 
 
+def tags_on_boxes(graph, pills):
+    for pill, box in product(pills, graph.boxes):
+        if 0 < pill.overlap(diagram.rect_of(box)) < pill.width * pill.height - 0.01:
+            yield "rim", box.name
+        if pill.overlap(diagram.rect_of(box.title)):
+            yield "title", box.name
+
+
 @pytest.fixture
 def cuts(monkeypatch):
-    """Draws a screen, and lists each tag that is on a node and each label under the playhead."""
+    """Draws a screen, and lists the tags on a node or a rim, and the labels under the playhead."""
     found, draw_tags, draw_timeline = [], tags.draw, timeline.Timeline.draw
 
     def checked_tags(frame, picture, *rest):
@@ -128,6 +137,7 @@ def cuts(monkeypatch):
         for pill, node in product(pills, picture.nodes):
             if pill.overlap(diagram.rect_of(node).grown(4)):
                 found.append(("tag", node.name))
+        found.extend(tags_on_boxes(picture, pills))
         return layer
 
     def checked_timeline(self, frame, rect):
@@ -169,15 +179,35 @@ def test_nothing_cuts_into_a_node_or_a_label_of_several_machines(open_screen, cu
         assert cuts(screen, size) == [], (size, large, tick)
 
 
-@pytest.mark.parametrize(("name", "share"), [("add-a-state", 0.8), ("hero", 0.5)])
-def test_a_crowded_graph_keeps_most_of_its_labels_when_zoomed(open_screen, name, share):
+@pytest.mark.parametrize("name", ["player", "hierarchy", "stack"])
+def test_tags_hide_no_rim_and_no_words_at_any_transition(open_screen, cuts, name):
+    screen = open_screen(name)
+    room, count = screen.view.room, 0
+    ticks = room.playback.side.history.eventful[:16]
+    for size, zoom, tick in product((HD, FULL_HD), (None, "graph"), ticks):
+        room.zoom = zoom
+        room.playback.seek(Cursor(tick))
+        assert cuts(screen, size) == [], (size, zoom, tick)
+        found = [(t.text, r) for t, _, r in texts(screen, size) if screen.regions.graph.overlap(r)]
+        for text, rect in found:
+            if text.endswith((" exit", " swap", " enter")):
+                count += 1
+                pill = rect.grown(5)
+                assert [t for t, r in found if pill.overlap(r)] == [text], (size, zoom, tick)
+    assert count > 20
+
+
+@pytest.mark.parametrize("size", [HD, FULL_HD])
+@pytest.mark.parametrize("name", ["add-a-state", "hero"])
+def test_a_crowded_graph_has_nearly_all_its_labels_when_zoomed(open_screen, name, size):
     screen = open_screen(name)
     screen.view.room.zoom = "graph"
-    regions(screen)
+    regions(screen, size)
     drawn = picture(screen)
     shown = diagram.labelled(drawn, drawn.nodes[0].name, {}, set())
     assert len(drawn.arrows) > 12
-    assert len(shown) >= share * len(drawn.arrows)
+    assert len(shown) >= len(drawn.arrows) - 1
+    assert doubtful_labels(drawn, shown) == []
 
 
 def test_many_machines_leave_the_code_its_room(open_screen, tmp_path):

@@ -13,18 +13,19 @@ import numpy as np
 
 from visualizer.layout.annealing import refined
 from visualizer.layout.candidates import MOST_SYMMETRIC, rough_layouts, symmetric_layouts
-from visualizer.layout.drawing import Drawing, cost_of_drawing, draw, finished
+from visualizer.layout.drawing import cost_of_labels, draw, finished
 from visualizer.layout.geometry import Array
 from visualizer.layout.keeping import kept
+from visualizer.layout.labels import Labelling
 from visualizer.layout.overlaps import separated
 from visualizer.layout.placement import title_text
 from visualizer.layout.score import Scorer
-from visualizer.layout.sized_graph import MOST_LABELS, SizedGraph
+from visualizer.layout.sized_graph import SizedGraph
 from visualizer.layout.sizing import NAME_SIZES, sized
 from visualizer.model.machine import Machine
 from visualizer.model.picture import Arrow, Label, Node, Picture, Point, SuperstateBox
 
-_SYMMETRIC_FINALISTS = 5
+_SYMMETRIC_FINALISTS = 3
 _RUNNER_UP = 2.5
 """A shape's second-best orders are mostly mirror images, so they yield to other shapes."""
 _NO_FAULTS = 1000
@@ -41,11 +42,11 @@ def lay_out(machine: Machine, width: float, height: float, keep: Picture | None 
     return _picture(finished(draw(*old) if old else _best_drawing(graph)))
 
 
-def _best_drawing(graph: SizedGraph) -> Drawing:
+def _best_drawing(graph: SizedGraph) -> Labelling:
     scorer, nodes = Scorer(graph, strictness=1), len(graph.nodes)
     layouts = _best_symmetric(scorer) if nodes <= MOST_SYMMETRIC else []
     # Annealing is slower, and cannot better a symmetric layout of the smallest graphs.
-    if graph.boxes or nodes > 5 or (nodes == 5 and len(graph.ends) > MOST_LABELS):
+    if graph.boxes or nodes > 5 or (nodes == 5 and len(graph.ends) > 12):
         layouts += refined(graph, rough_layouts(graph))
     scorer.strictness = _NO_FAULTS
     scores = scorer.total(np.array(layouts).T)
@@ -54,7 +55,7 @@ def _best_drawing(graph: SizedGraph) -> Drawing:
         # Lines and labels only add to the score, so a layout that is already behind has lost.
         if scores[number] < least:
             drawing = draw(*separated(graph, layouts[number]))
-            if (cost := scores[number] + cost_of_drawing(drawing)) < least:
+            if (cost := scores[number] + cost_of_labels(drawing)) < least:
                 best, least = drawing, cost
     assert best
     return best
@@ -69,8 +70,8 @@ def _best_symmetric(scorer: Scorer) -> list[Array]:
     return list(layouts.T[np.argsort(costs, kind="stable")[:_SYMMETRIC_FINALISTS]])
 
 
-def _picture(drawing: Drawing) -> Picture:
-    lines, labelling = drawing
+def _picture(labelling: Labelling) -> Picture:
+    lines, labels = labelling.drawing, labelling.by_edge()
     graph, parents = lines.graph, lines.graph.machine.parents
 
     def rect(part: int) -> tuple[float, float, float, float]:
@@ -86,13 +87,13 @@ def _picture(drawing: Drawing) -> Picture:
         for node, (name, text) in enumerate(graph.texts.items())
     )
     arrows = tuple(
-        Arrow(edge, tuple(map(_point, lines.lines[number].tolist())), labelling.labels.get(number))
+        Arrow(edge, tuple(map(_point, lines.lines[number].tolist())), labels.get(number))
         for number, edge in enumerate(graph.machine.edges)
     )
     start = (_point(lines.marker[0]), _point(lines.marker[-1])) if len(lines.marker) else None
     boxes = tuple(map(box, reversed(graph.boxes)))
     size = graph.size.real, graph.size.imag
-    return Picture(*size, graph.name_size, nodes, arrows, start, lines.crowded, boxes)
+    return Picture(*size, graph.name_size, nodes, arrows, start, labelling.crowded, boxes)
 
 
 def _point(point: complex) -> Point:

@@ -13,27 +13,30 @@ from visualizer.layout.sized_graph import SizedGraph
 _STRICT = 8.0
 """The strictness at which no number of crossings is worth an overlap."""
 
-_TRIALS = 32
+_TRIALS = 24
 """Positions tried in one move."""
 _BUDGET = 12_000_000
 """Comparisons of a link with a node or another link, in each round."""
-_GRIDS = ((3, 3), (4, 3), (5, 3), (7, 5))
+_EDGES_DRAWN = 110
+"""Over all the layouts that are then drawn in full, to choose the best."""
+_NUDGES = (np.linspace(-0.07, 0.07, 5) + 1j * np.linspace(-0.07, 0.07, 5)[:, None]).ravel()
+"""As shares of the picture."""
 
 
 def refined(graph: SizedGraph, layouts: Array) -> list[Array]:
     """A few good layouts. Many rough ones get a little work, and the best get more."""
     annealer, nodes = Annealer(graph), graph.nodes
     # The early rounds are lenient, so that a node can get past another to where it belongs.
-    layouts = annealer.anneal(layouts, most=48, sweeps=5, heat=2.5, strictness=0.3)
-    layouts = annealer.anneal(layouts, most=16, sweeps=10, heat=1.2, strictness=0.6)
-    found = [annealer.on_grid(layouts.copy(), *shape) for shape in _GRIDS if len(nodes) <= 10]
-    layouts = annealer.anneal(layouts, most=4, sweeps=12, heat=0.3, strictness=1.5)
+    layouts = annealer.anneal(layouts, most=40, sweeps=5, heat=2.5, strictness=0.3)
+    annealer.scorer.minds_labels = True
+    layouts = annealer.anneal(layouts, most=12, sweeps=10, heat=1.2, strictness=0.6)
+    layouts = annealer.anneal(layouts, most=6, sweeps=10, heat=0.3, strictness=1.5)
     annealer.scorer.strictness = _STRICT
-    finalists = 3 if len(nodes) <= 24 and len(graph.ends) <= 60 else 1
-    for layout in annealer.best(layouts, finalists).T:
+    finalists = int(np.clip(_EDGES_DRAWN / max(len(graph.ends), len(nodes)), 1, 5))
+    found = list(annealer.best(layouts, finalists).T)
+    for layout in found:
         annealer.repair(layout[:, None], nodes)
         annealer.align(layout[:, None])
-        found.append(layout)
     return found
 
 
@@ -65,17 +68,19 @@ class Annealer:
         for node in nodes:
             self._move(layouts, node, self._trials(layouts, node, trials), heat)
 
-    def on_grid(self, layouts: Array, columns: int, rows: int) -> Array:
-        """The best of the layouts, once every node has moved to a point of a grid."""
-        self.snap(layouts, list(self.graph.nodes) * 3, columns, rows)
-        return self.best(layouts, 1)[:, 0]
-
     def snap(self, layouts: Array, nodes: Sequence[int], columns: int, rows: int) -> None:
         corner, span = inner_area(self.graph.halves, self.graph.size)
         shares = np.linspace(0, 1, columns) + 1j * np.linspace(0, 1, rows)[:, None]
         grid = np.tile(corner + stretch(shares.ravel(), span), (layouts.shape[1], 1))
         for node in nodes:
             self._move(layouts, node, grid)
+
+    def nudge(self, layout: Array) -> None:
+        """Lets each node move a little from where it is, so that the shape stays the same."""
+        self.scorer.minds_labels = True
+        positions = layout + stretch(_NUDGES, self.graph.size)
+        for node in list(self.graph.nodes) * min(2, int(self._affordable(8 * _TRIALS))):
+            self._move(layout, node, positions[node, None])
 
     def repair(self, layout: Array, movable: Sequence[int]) -> None:
         """Looks much harder for a better position for each node that is part of a fault."""

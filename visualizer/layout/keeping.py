@@ -11,6 +11,8 @@ from visualizer.layout.overlaps import separated
 from visualizer.layout.sized_graph import SizedGraph
 from visualizer.model.picture import Picture
 
+_SHRUNK = 0.95
+
 
 def kept(graph: SizedGraph, panel: complex, keep: Picture) -> tuple[SizedGraph, Array] | None:
     """The graph, which may take the earlier picture's size, and its layout.
@@ -33,6 +35,10 @@ def kept(graph: SizedGraph, panel: complex, keep: Picture) -> tuple[SizedGraph, 
         layout = graph.clamped(layout)
     if new:
         _add(graph, layout[:, None], new)
+    # Nodes and labels do not shrink with the picture, so a tight one needs some give.
+    has_shrunk = min(graph.size.real / keep.width, graph.size.imag / keep.height) < _SHRUNK
+    if has_shrunk and (graph.boxes or len(layout) > MOST_SYMMETRIC):
+        Annealer(graph).nudge(layout[:, None])
     roomy, apart = separated(graph, layout)
     boxes_clash = roomy is not graph or (in_place and not np.allclose(apart, layout))
     return None if graph.boxes and boxes_clash else (roomy, apart)

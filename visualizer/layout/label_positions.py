@@ -6,36 +6,53 @@ from typing import NamedTuple
 
 import numpy as np
 
-from visualizer.layout.geometry import BOTH_AXES, Array, bounds, clamp, extent, rect_gap, unit
+from visualizer.layout.geometry import (
+    BOTH_AXES,
+    Array,
+    along,
+    bounds,
+    clamp,
+    extent,
+    rect_gap,
+    unit,
+)
 from visualizer.layout.placement import Placement
 from visualizer.layout.routes import POINTS
 from visualizer.layout.sized_graph import BORDER, SizedGraph
-from visualizer.layout.wrapping import CUT_COST, Wrapping, wrappings
-from visualizer.model.machine import ANY
-from visualizer.model.picture import ARROW_LENGTH, ARROW_WIDTH
+from visualizer.layout.wrapping import CUT_COST, wrappings
+from visualizer.model.picture import ARROW_LENGTH, ARROW_WIDTH, MARK_WIDTH, Label
 
 COLLISION = 1000.0
 """The cost of covering a node, a title, an arrowhead, a self-loop or another label."""
 # Smaller costs, by how much doubt each leaves about which edge a label belongs to.
-_AT_AN_END, _ON_OTHER_LINE, _HIDING_SOURCE, _ON_RIM, _BESIDE_LINE = 6, 4, 4, 6, 1
+_ON_OTHER_LINE, _DOUBTFUL, _AT_AN_END, _ON_RIM = 12, 6, 6, 6
+_NEAR_OTHER_LINE, _HIDING_SOURCE, _BESIDE_LINE = 4, 4, 1
+_NEAR, _MUCH_NEARER = 12, 9
+"""A label is plainly a line's if it is this near, and this much nearer than to any other."""
 
 _MIDDLE = POINTS // 2
 _ALONG = np.array([0, -2, 2, -4, 4, -6, 6, -8, 8]) + _MIDDLE
 _ASIDE = np.array([0, 0.6, -0.6, 1, -1])
 """How far a label is moved off its line, where 1 just clears it."""
-_AROUND = (np.linspace(-1, 1, 29) * 168 + 1j * np.linspace(-1, 1, 29)[:, None] * 98).ravel()
-_MOST_POSITIONS, _MOST_IF_THOROUGH = 96, 288
+_AROUND = (np.linspace(-1, 1, 21) * 168 + 1j * np.linspace(-1, 1, 25)[:, None] * 98).ravel()
+_MOST_POSITIONS, _MOST_IF_THOROUGH = 96, 240
 
 _Rect = tuple[Array, Array]
 
 
 class LabelPositions(NamedTuple):
-    """These are one label's choices of position and wrapping, the cheapest first."""
+    """These are one label's choices of position and wrapping."""
 
-    wrappings: list[Wrapping]
+    lines: list[tuple[str, ...]]
     centres: Array
     halves: Array
     costs: Array
+    is_clear: Array
+
+    def label(self, pick: int) -> Label:
+        centre, size = complex(self.centres[pick]), 2 * complex(self.halves[pick])
+        x, y = round(centre.real, 1), round(centre.imag, 1)
+        return Label(self.lines[pick], x, y, size.real, size.imag, bool(self.is_clear[pick]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,16 +63,11 @@ class LineDrawing:
     placement: Placement
     lines: Array
     marker: Array
-    crowded: bool
 
     @cached_property
-    def together(self) -> Array:
-        """For each two edges, whether their labels can be shown at the same time."""
-        sources = [source for source, _ in self.graph.ends]
-        always = np.array([e.source == ANY or not self.crowded for e in self.graph.machine.edges])
-        together: Array = self.graph.related[np.ix_(sources, sources)] | always | always[:, None]
-        np.fill_diagonal(together, False)
-        return together
+    def _points(self) -> Array:
+        """Those of each line, and others between them, so that no label fits between two."""
+        return along(self.lines, np.linspace(0, 1, 2 * POINTS - 1)[None]).astype(np.complex64)
 
     @cached_property
     def _obstacles(self) -> tuple[Array, Array]:
@@ -86,61 +98,69 @@ class LineDrawing:
         which = np.repeat(np.arange(len(choices)), centres.shape[1])
         centres = centres.ravel().astype(np.complex64)
         halves = halves[which, 0].astype(np.complex64)
-        area = bounds(centres - halves, centres + halves)
-        collides = self._collisions(centres, halves, area)
-        if not collides.all():
-            which, centres, halves = which[~collides], centres[~collides], halves[~collides]
-        costs = np.array([wrapping.cost for wrapping in choices])[which]
-        costs += COLLISION * collides.all() + self._detachment(edge, centres, halves)
-        best = np.argsort(costs, kind="stable")[:_MOST_IF_THOROUGH]
+        collides = self._collisions(centres, halves)
+        costs = np.array([wrapping.cost for wrapping in choices])[which] + COLLISION * collides
+        # Only the nearest free positions are worth the dearer measures.
+        distances = abs(self._points[edge, 4::8, None] - centres).min(axis=0)
+        most = min(_MOST_IF_THOROUGH if thorough else _MOST_POSITIONS, (~collides).sum() or 1)
+        best = np.argsort(costs + distances / 10, kind="stable")[:most]
         which, centres, halves, costs = which[best], centres[best], halves[best], costs[best]
-        costs += self._on_lines(edge, centres, halves, area) + self._on_rims(centres, halves, area)
-        best = np.argsort(costs, kind="stable")[: None if thorough else _MOST_POSITIONS]
-        chosen = [choices[number] for number in which[best]]
-        return LabelPositions(chosen, centres[best], halves[best], costs[best])
+        area = bounds(centres - halves, centres + halves)
+        is_whole = costs < CUT_COST / 2
+        detachment, to_own = self._detachment(edge, centres, halves)
+        confusion, is_plain = self._confusion(edge, centres, halves, area, to_own)
+        costs += detachment + confusion + self._on_rims(centres, halves, area)
+        lines = [choices[number].lines for number in which.tolist()]
+        return LabelPositions(lines, centres, halves, costs, is_plain & is_whole)
 
     def _beside(self, edge: int, halves: Array, thorough: bool) -> Array:
         """A row of centres for each wrapping."""
         line = self.lines[edge]
         normals = 1j * unit(line[_ALONG + 1] - line[_ALONG - 1])
-        offsets = (normals * (extent(normals, halves) + 3))[:, :, None] * _ASIDE
+        offsets = (normals * (extent(normals, halves - MARK_WIDTH / 2) + 2))[:, :, None] * _ASIDE
         centres: Array = (line[_ALONG, None] + offsets).reshape(len(halves), -1)
         if not thorough:
             return centres
         return np.hstack([centres, np.tile(line[_MIDDLE] + _AROUND, (len(halves), 1))])
 
-    def _collisions(self, centres: Array, halves: Array, area: _Rect) -> Array:
+    def _collisions(self, centres: Array, halves: Array) -> Array:
         obstacles, sizes = self._obstacles
-        near = _near(obstacles, sizes, area)
+        near = _near(obstacles, sizes, bounds(centres - halves, centres + halves))
         gaps = rect_gap(obstacles[near, None] - centres, sizes[near, None] + halves)
         return np.asarray((gaps < 0).any(axis=0))
 
-    def _detachment(self, edge: int, centres: Array, halves: Array) -> Array:
-        """A label belongs on the middle of its line, and leaves both ends showing."""
-        line = self.lines[edge].astype(np.complex64)
+    def _detachment(self, edge: int, centres: Array, halves: Array) -> tuple[Array, Array]:
+        """The cost of being off the middle of its line or hiding it, and its text's gap to it."""
+        line = self._points[edge]
         offsets = line[:, None] - centres
-        gaps, distances = rect_gap(offsets, halves), abs(offsets)
+        gaps, distances = rect_gap(offsets, halves - MARK_WIDTH / 2), abs(offsets)
         gap = gaps.min(axis=0)
-        off_middle = ((distances.argmin(axis=0) - _MIDDLE) / _MIDDLE) ** 2
-        off_line = np.minimum(distances.min(axis=0) / 14, 2) + np.maximum(gap - 3, 0) / 2.5
+        off_middle = (2 * distances.argmin(axis=0) / (len(line) - 1) - 1) ** 2
+        off_line = np.minimum(distances.min(axis=0) / 14, 2) + np.maximum(gap - 3, 0) / 4
         cost: Array = _AT_AN_END * off_middle + off_line
         source, target = self.graph.ends[edge]
         if source != target:
             showing = (gaps > 0).sum(axis=0) * abs(line[1] - line[0])
             too_little_line = np.maximum(50 - showing, 0) / 8
             cost += _BESIDE_LINE * (gap > 0) + _HIDING_SOURCE * (gaps[0] < 6) + too_little_line
-        return cost
+        return cost, gap
 
-    def _on_lines(self, edge: int, centres: Array, halves: Array, area: _Rect) -> Array:
-        """The cost of lying on or near the lines of other edges."""
-        nearby = _near(self.lines, 8 * BOTH_AXES, area).any(axis=1)
-        others = [other for other in np.flatnonzero(nearby)[:40] if other != edge]
-        points = self.lines[others, :, None].astype(np.complex64)
-        gaps = rect_gap(points - centres, halves).min(axis=1)
-        nearness, depth = np.clip((7 - gaps) / 8, 0, 1), np.clip(-gaps / 3, 0, 3)
-        # A label is seldom taken for that of a line from another state.
-        weights = np.where(self.together[edge, others], 1, 0.5)[:, None]
-        return np.asarray((weights * (_ON_OTHER_LINE * nearness + depth)).sum(axis=0))
+    def _confusion(
+        self, edge: int, centres: Array, halves: Array, area: _Rect, to_own: Array
+    ) -> tuple[Array, Array]:
+        """The cost of being on or near other lines, and whether it is plainly its own line's."""
+        others = _near(self._points, 20 * BOTH_AXES, area)
+        others[edge] = False
+        offsets = self._points[others][:, None] - centres
+        across, down = abs(offsets.real) - halves.real, abs(offsets.imag) - halves.imag
+        to_mark = np.maximum(across, down).min(axis=0, initial=99)
+        to_text = np.maximum(across + MARK_WIDTH / 2, down).min(axis=0, initial=99)
+        is_doubtful = (to_own > _NEAR) | (to_text < to_own + _MUCH_NEARER)
+        cost = _NEAR_OTHER_LINE * np.clip((6 - to_mark) / 8, 0, 1) + _DOUBTFUL * is_doubtful
+        on_line = to_text < 1
+        # Where it must lie on another line, its own had best run through it too.
+        cost += on_line * (_ON_OTHER_LINE + 2 * _DOUBTFUL * (to_own > -3))
+        return cost, ~(on_line | is_doubtful)
 
     def _on_rims(self, centres: Array, halves: Array, area: _Rect) -> Array:
         """The cost of taking the room for a node's ring and tags, or of breaking a box's rim."""

@@ -2,19 +2,10 @@
 
 import numpy as np
 
-from visualizer.layout.geometry import (
-    Array,
-    along,
-    extent,
-    rect_gap,
-    rim_gap,
-    rim_points,
-    shortfall,
-)
+from visualizer.layout.geometry import Array, along, rect_gap, rim_gap, rim_points, shortfall
 from visualizer.layout.placement import Placement
 from visualizer.layout.routes import NODE_CLEARANCE, POINTS
 from visualizer.layout.sized_graph import START_ROOM, SizedGraph
-from visualizer.layout.wrapping import wrappings
 from visualizer.model.picture import CORNER_RADIUS
 
 # Left first. The diagonals and the rest cost a little more than the four sides.
@@ -23,8 +14,6 @@ _SLANT = np.tile([0, 1.2, 0.6, 1.2], 4)
 _DOT_RADIUS = 7
 # What is cut off or covered is lost; what is near a line is only harder to follow.
 _OUTSIDE, _ON_NODE, _NEAR_LINE, _NEAR_NODE = 300, 100, 30, 10
-# A label can still move aside, so a lack of room for it counts for little.
-_LABEL_ON_NODE, _LABEL_ON_LINE, _LABEL_OUTSIDE = 5, 3, 2.5
 
 
 def start_marker(graph: SizedGraph, placement: Placement, lines: Array) -> Array:
@@ -55,8 +44,6 @@ def add_loops(graph: SizedGraph, placement: Placement, lines: Array, marker: Arr
         loops = centre + np.concatenate([_loops(half, radius, clearance) for radius in radii])
         costs = _obstruction(graph, placement, part, loops, drawn, 3) + odd_size
         costs += np.tile(_SLANT + 0.2 * _DIRECTIONS.imag, len(radii))
-        if label := graph.labels[edge]:
-            costs += _lack_of_room(graph, placement, loops, drawn, wrappings(label)[0].half)
         lines[edge] = loops[costs.argmin()]
 
 
@@ -85,22 +72,6 @@ def _obstruction(
     cost = _NEAR_NODE * shortfall(to_node, 20) + _NEAR_LINE * shortfall(to_line, 18)
     for box in graph.boxes:
         if box != part and graph.within[part, box]:
-            cost += _NEAR_LINE * (rim_gap(shapes - centres[box], halves[box]).max(axis=1) > -border)
+            to_rim = -rim_gap(shapes - centres[box], halves[box]).max(axis=1)
+            cost += _NEAR_LINE * (to_rim < 2 * border)
     return np.asarray(cost + _OUTSIDE * outside + _ON_NODE * (to_node < 2))
-
-
-def _lack_of_room(
-    graph: SizedGraph, placement: Placement, loops: Array, drawn: Array, half: complex
-) -> Array:
-    """The cost of each loop for what is in the way of a label just beyond it."""
-    directions = np.tile(_DIRECTIONS, len(loops) // len(_DIRECTIONS))
-    labels = loops[:, POINTS // 2] + directions * (extent(directions, half) + 3)
-    outside = rect_gap(labels - graph.size / 2, graph.size / 2 - half) > 0
-    to_nodes = rect_gap(labels[:, None] - placement.centres[graph.nodes], graph.halves + half)
-    on_node, on_line = (
-        (to_nodes < 0).any(axis=1),
-        (rect_gap(labels[:, None] - drawn, half) < 0).any(axis=1),
-    )
-    return np.asarray(
-        _LABEL_OUTSIDE * outside + _LABEL_ON_NODE * on_node + _LABEL_ON_LINE * on_line
-    )

@@ -59,9 +59,11 @@ def _enclose(graph: SizedGraph, box: int, centres: Array, halves: Array) -> None
         on_rim = centres[end] + _side(graph, end, box, centres) * length
         low, high = np.vstack([low, on_rim]), np.vstack([high, on_rim])
     between_children = graph.within[graph.links, box].all(axis=1) & ~graph.is_inward
-    for link in np.flatnonzero(between_children & (graph.links[:, 1] < len(graph.nodes))):
-        middle, reach = _label_span(graph, int(link), centres)
-        low, high = np.vstack([low, middle - reach]), np.vstack([high, middle + reach])
+    inner = between_children & (graph.links[:, 1] < len(graph.nodes))
+    first, second = centres[graph.links.T]
+    middles, reach = (first + second)[inner] / 2, label_room(graph, second - first)[inner]
+    reach -= BOX_PADDING
+    low, high = np.vstack([low, middles - reach]), np.vstack([high, middles + reach])
     centre, half = bounds(low - 1j * TITLE_HEIGHT, high)
     title_width = text_width(title_text(graph.names[box]), TITLE_SIZE, "bold")
     title_half = complex(title_width // 2 + 2, TITLE_HEIGHT / 2)
@@ -72,13 +74,12 @@ def _enclose(graph: SizedGraph, box: int, centres: Array, halves: Array) -> None
     halves[title] = title_half
 
 
-def _label_span(graph: SizedGraph, link: int, centres: Array) -> tuple[Array, Array]:
-    """The middle of a link, and how far beyond a box's padding its labels reach."""
-    first, second = graph.links[link]
-    half, normal = graph.label_halves[link], 1j * unit(centres[second] - centres[first])
-    has_arcs = len(graph.link_edges[first, second]) > 1
-    aside = has_arcs * (abs(normal.real) + 1j * abs(normal.imag)) * (extent(normal, half) + 10)
-    return (centres[first] + centres[second]) / 2, half + aside - BOX_PADDING
+def label_room(graph: SizedGraph, runs: Array) -> Array:
+    """The half size that each link's labels need round its middle: more, if they are on arcs."""
+    halves, normals = graph.label_halves[:, None].astype(runs.dtype), 1j * unit(runs)
+    has_arcs = np.array([len(edges) > 1 for edges in graph.link_edges.values()])[:, None]
+    aside = has_arcs * (extent(normals, halves) + 10)
+    return np.asarray(halves + aside * (abs(normals.real) + 1j * abs(normals.imag)))
 
 
 def _side(graph: SizedGraph, part: int, box: int, centres: Array) -> Array:

@@ -39,8 +39,8 @@ _DETOURS = np.array(
 )
 # In pixels of intrusion: touching a node, and leaving the picture, are worth any bend to avoid.
 _TOUCHING, _PER_PIXEL_OUTSIDE = 20, 50
-_WIDER, _OUTWARDS = 1.35, 5
-"""Wide arcs are further apart by this factor, and bend away from the middle by so many pixels."""
+_WIDER = 1.4
+"""Wide arcs are further apart by this factor."""
 
 
 def routes(graph: SizedGraph, placement: Placement, wide: bool) -> Array:
@@ -88,12 +88,7 @@ def _offsets(
     low = np.maximum(np.minimum(-widest, right - 2 * widest), -np.minimum(left, _LEAN * widest))
     high = np.minimum(np.maximum(widest, 2 * widest - left), np.minimum(right, _LEAN * widest))
     has_arcs = np.bincount(links)[links] > 1
-    bulge = has_arcs * ((high + low) / 2 + lane / outermost * (high - low) / 2)
-    from_middle = placement.anchors[links].mean(axis=1) - placement.centres.mean()
-    outwards = np.clip((from_middle * np.conj(unit(runs))).imag / 30, -1, 1)
-    # A level pair is mostly at the top or the bottom, with no room beyond it.
-    may_bend = wide & (lane != 0) & (abs(runs.imag) > 1)
-    return lane * shift, bulge + _OUTWARDS * outwards * may_bend
+    return lane * shift, has_arcs * ((high + low) / 2 + lane / outermost * (high - low) / 2)
 
 
 def _room_to_bulge(graph: SizedGraph, placement: Placement) -> Array:

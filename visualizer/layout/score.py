@@ -10,16 +10,16 @@ from typing import NamedTuple
 import numpy as np
 
 from visualizer.layout.geometry import BOTH_AXES, Array, reach, rect_gap, shortfall, stretch, unit
-from visualizer.layout.placement import Placement, end_halves, place
-from visualizer.layout.sized_graph import MOST_LABELS, SizedGraph
+from visualizer.layout.placement import Placement, end_halves, label_room, place
+from visualizer.layout.sized_graph import SizedGraph
 from visualizer.model.machine import ANY
 
 # Faults, by how much each misleads: a hidden state, an edge that seems to end where it does not,
 # and two edges that the eye may swap.
-_OVERLAP, _THROUGH, _CROSSING = 100, 40, 20
+_OVERLAP, _THROUGH, _CROSSING = 100, 40, 35
 # Blemishes only choose among layouts with the same faults, so each is far less than a crossing.
 _NEARNESS, _LENGTH, _SLANT, _ROW_OR_COLUMN = 3, 0.35, 0.3, 0.8
-_OUT_OF_ORDER, _OFF_CENTRE, _EMPTINESS = 4, 8, 15
+_OUT_OF_ORDER, _ON_LABEL, _NO_ROOM, _OFF_CENTRE, _EMPTINESS = 4, 6, 8, 8, 15
 
 NODE_GAP = 6
 _LINE_GAP = 2
@@ -29,6 +29,7 @@ _ARROW_ROOM = 56
 _NARROW = 0.7
 """The angle, in radians, below which two links have no room for labels between them."""
 _HUB = 8  # links; with more, narrow angles cannot be helped
+_MOST_WITH_LABELS = 30  # links
 _PROBES = (np.linspace(0.12, 0.88, 4) + 1j * np.linspace(0.15, 0.85, 3)[:, None]).ravel()
 """Points, as shares of the picture, that should each have a node near them."""
 
@@ -45,6 +46,8 @@ class _Terms(NamedTuple):
     """Two rows of links that could cross."""
     angles: Array
     """Two rows of link ends that meet. The ends of link 0 are 0 and 1, of link 1 are 2 and 3..."""
+    meetings: Array
+    """A row of links, and a row of other links whose labels and ends they should keep clear of."""
 
 
 class Scorer:
@@ -54,13 +57,15 @@ class Scorer:
         self.graph = graph
         self.strictness = strictness
         """A factor on the cost of overlaps, and of links through nodes."""
-        # Room matters less when few labels show at once, and more when rims take some of it.
-        self._label_weight = (8 if len(graph.ends) <= MOST_LABELS else 5) * (
-            2 if graph.boxes else 1
-        )
+        self.minds_labels = False
+        """Whether to count links through labels, which doubles the work."""
+        # Room matters more when rims take some of it.
+        self._label_weight = 2 * _NO_ROOM if graph.boxes else _NO_ROOM
+        # Beside the straight sides of boxes, a slanting link looks more untidy.
+        self._slant = 5 * _SLANT if graph.boxes else _SLANT
         # In a very low panel, one open crossing reads better than the squeeze that avoids it.
         is_squeezed = len(graph.nodes) <= 4 and graph.size.imag < 220
-        self._crossing = _CROSSING / 4 if is_squeezed else _CROSSING
+        self._crossing = _CROSSING / 7 if is_squeezed else _CROSSING
         self._end_halves = end_halves(graph).astype(np.complex64)[..., None]
         self._all = _terms(graph)
         self._by_node: dict[int, _Terms] = {}
@@ -102,7 +107,23 @@ class Scorer:
             + self._lengths(runs[terms.links], terms.links)
             + self._narrowness(runs, terms.angles)
         )
-        return cost + self._overflow(placement) if self.graph.boxes else cost
+        if self.minds_labels and terms.meetings.size:
+            cost += self._covering(placement, runs, terms.meetings)
+        if self.graph.boxes:
+            cost += self._overflow(placement) + self._merging(placement, terms.meetings)
+        return cost
+
+    def _covering(self, placement: Placement, runs: Array, meetings: Array) -> Array:
+        """The labels of a link need the middle of it, free of other links."""
+        middles, room = placement.anchors[:, 0] + runs / 2, label_room(self.graph, runs)
+        gaps = _line_gaps(Placement(middles, room, placement.anchors), meetings)
+        return np.asarray(_ON_LABEL * np.clip(0.3 - gaps / 25, 0, 1).sum(axis=0))
+
+    def _merging(self, placement: Placement, meetings: Array) -> Array:
+        """A link that runs over the end of another, on a box, would be read as one with it."""
+        meetings = meetings[:, self.graph.links[meetings[1], 1] >= len(self.graph.nodes)]
+        ends = Placement(placement.anchors[:, 1], self._end_halves[:, 1], placement.anchors)
+        return np.asarray(_CROSSING * (_line_gaps(ends, meetings) < 0).sum(axis=0))
 
     def _crowding(self, placement: Placement, pairs: Array) -> Array:
         loops = self.graph.has_loop[pairs].sum(axis=0, dtype=np.float32)[:, None]
@@ -120,7 +141,7 @@ class Scorer:
 
     def _grazing(self, placement: Placement, passes: Array) -> Array:
         gaps, clearance = _line_gaps(placement, passes), min(48.0, self.graph.spacing / 5)
-        cost = _NEARNESS * shortfall(np.maximum(gaps, -clearance / 2), clearance).sum(axis=0)
+        cost = 2 * _NEARNESS * shortfall(np.maximum(gaps, -clearance / 2), clearance).sum(axis=0)
         return np.asarray(cost + _THROUGH * self.strictness * (gaps < _LINE_GAP).sum(axis=0))
 
     def _lengths(self, runs: Array, links: Array) -> Array:
@@ -129,8 +150,9 @@ class Scorer:
         hidden = reach(direction[:, None], self._end_halves[links]).sum(axis=1)
         label = 2 * reach(direction, self.graph.label_halves[links, None].astype(np.complex64))
         cost = self._label_weight * shortfall(length - hidden, label + _ARROW_ROOM)
+        cost += _THROUGH * shortfall(length - hidden, _ARROW_ROOM)
         cost += _LENGTH * (length / self.graph.spacing) ** 2
-        cost += _SLANT * (np.minimum(abs(runs.real), abs(runs.imag)) > 1)
+        cost += self._slant * (np.minimum(abs(runs.real), abs(runs.imag)) > 1)
         return np.asarray(cost.sum(axis=0))
 
     def _narrowness(self, runs: Array, angles: Array) -> Array:
@@ -172,12 +194,14 @@ def _terms(graph: SizedGraph) -> _Terms:
     share_an_end = (links[:, None, :, None] == links[:, None]).any(axis=(2, 3))
     ends_at = (np.flatnonzero(links == node) for node in graph.nodes)
     angles = [pair for ends in ends_at if len(ends) <= _HUB for pair in combinations(ends, 2)]
+    is_sparse = len(links) <= _MOST_WITH_LABELS
     return _Terms(
         links=np.arange(len(links)),
         part_pairs=np.argwhere(np.triu(~graph.related)).T,
         passes=np.argwhere(graph.obstacles).T,
         link_pairs=np.argwhere(np.triu(~share_an_end)).T,
         angles=np.array(angles, dtype=int).reshape(-1, 2).T,
+        meetings=np.argwhere(~np.eye(len(links), dtype=bool) & is_sparse).T,
     )
 
 
@@ -191,6 +215,7 @@ def _changed_by(node: int, graph: SizedGraph, terms: _Terms) -> _Terms:
         terms.passes[:, link_moves[terms.passes[0]] | part_moves[terms.passes[1]]],
         terms.link_pairs[:, link_moves[terms.link_pairs].any(axis=0)],
         terms.angles[:, link_moves[terms.angles // 2].any(axis=0)],
+        terms.meetings[:, link_moves[terms.meetings].any(axis=0)],
     )
 
 

@@ -19,8 +19,6 @@ START_ROOM = 40
 BOX_PADDING = 24 + 14j
 """Wide enough that an arrowhead on a state is not taken for one on its box."""
 TITLE_HEIGHT = 20
-MOST_LABELS = 12
-"""With more edges than this, layouts are compared by one state's labels at a time."""
 
 
 @dataclass(frozen=True, eq=False)

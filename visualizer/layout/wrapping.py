@@ -15,7 +15,7 @@ _MOST_WORDS = 14
 _MOST_CHARACTERS = 400
 _CUTS = ((170, 3), (130, 2), (100, 1), (56, 1))
 """The widths, and numbers of lines, that a text may be cut to."""
-CUT_COST = 14
+CUT_COST = 20
 """The least that losing words costs: more than a poor position does."""
 
 

@@ -166,9 +166,10 @@ def _label(layer: Layer, theme: Theme, arrow: Arrow, color: Color, mark: Mark | 
     label = arrow.label
     assert label
     rect = rect_of(label)
-    if not any(starmap(rect.grown(12).holds, arrow.points)):
+    if not label.is_clear and not any(starmap(rect.holds, arrow.points)):
         nearest = min(arrow.points, key=lambda point: math.dist(point, rect.centre))
-        layer.shapes.append(Stroke((rect.centre, nearest), theme.line, 1))
+        layer.shapes.append(Stroke((rect.centre, nearest), color, 1))
+        layer.dot(*nearest, 3, color)
     x = label.x
     if mark:
         layer.box(rect, theme.panel, 6)

@@ -109,7 +109,8 @@ class MachinePanel:
             return self.picture
         resized = not self.picture or self._laid_out[1:] != (width, height)
         if not self._model or self._laid_out[0] != machine:
-            is_usual = len(machine.states) <= SMALL and width >= 0.8 * USUAL[0]
+            nodes = len(machine.states) - len(machine.superstates)
+            is_usual = nodes <= SMALL and width >= 0.8 * USUAL[0]
             usual = USUAL if is_usual and self._is_resized else (width, height)
             self._model = self._lay_out(machine, usual[0], usual[1], _renamed(self._model, machine))
         keep = self._model if resized else _renamed(self.picture, machine)
