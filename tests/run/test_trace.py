@@ -523,3 +523,21 @@ def test_a_frame_has_the_pixels_that_it_has_alone(tmp_path):
     subprocess.run([sys.executable, game, tmp_path / "alone", "700", "0"], env=env, check=True)
     assert len(changes(traced(game, "wait:800", "--", tmp_path / "seen", 700, 60))) > 40
     assert (tmp_path / "alone.bmp").read_bytes() == (tmp_path / "seen.bmp").read_bytes()
+
+
+@pytest.mark.parametrize(
+    ("test", "key"),
+    [
+        ("if e.key == pygame.K_RETURN:", "K_RETURN"),
+        ("if e.key in (pygame.K_SPACE, pygame.K_RETURN, pygame.K_a):", "K_RETURN"),
+        ("if e.key == pygame.K_SPACE or pygame.K_RETURN == e.key:", "K_RETURN"),
+        ("match e.key:\n            case pygame.K_RETURN:", "K_RETURN"),
+        ("if e.key != pygame.K_SPACE:", 13),
+        ("if e.key == 13:", 13),
+    ],
+)
+def test_a_key_has_the_name_that_it_was_found_equal_to(tmp_path, test, key):
+    frame = f"for e in events:\n    if e.type == pygame.KEYDOWN:\n        {test} state = 'b'"
+    frame += "\nif state == 'b' and not events: state = 'a'"
+    (row,) = [r for r in traced(looped(tmp_path, frame), "enter:1").rows if r.get("to") == "B"]
+    assert row["values"] == {"type": "KEYDOWN", "key": key}

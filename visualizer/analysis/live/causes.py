@@ -66,12 +66,26 @@ class Causes:
 
     def _values(self, edge: Edge, request: SeenRequest) -> Iterator[tuple[str, Value]]:
         read = {self._source.operands[n]: (stamp, value) for n, stamp, value in request.operands}
+        named = dict(self._key_names(edge, {span: value for span, (_, value) in read.items()}))
         for guard in edge.guards:
             # What `and` or `or` skipped this time was last read before the guard's first operand.
             first = min((operand.span for operand in guard.operands), default=None)
             for operand in guard.operands if first in read else ():
                 if first and operand.span in read and read[operand.span][0] >= read[first][0]:
-                    yield operand.name, read[operand.span][1]
+                    value = read[operand.span][1]
+                    yield operand.name, named.get((operand.name, value), value)
+
+    def _key_names(
+        self, edge: Edge, read: dict[Span, Value]
+    ) -> Iterator[tuple[tuple[str, Value], str]]:
+        """A number has a key's name only if it was seen to equal that key, or matched its case."""
+        for guard in edge.guards:
+            for operand in guard.operands:
+                value = read.get(operand.span)
+                for key, name in self._source.key_names.get(operand.span, {}).items():
+                    is_equal = read.get(key) == value or (guard.expected and guard.test == key)
+                    if is_equal and type(value) is int:
+                        yield (operand.name, value), name
 
     def _only_passes_on(self, place: Place) -> bool:
         """Whether a line only does what its caller chose, as in a setter or a stack's `pop`."""

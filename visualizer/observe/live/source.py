@@ -11,6 +11,7 @@ from typing import Any
 from visualizer.errors import InputError
 from visualizer.model.machine import Edge, Machine, Span
 from visualizer.model.names import Hook, hook_and_state_of, hook_of, stack_hook_of
+from visualizer.observe.live.key_names import key_comparisons
 from visualizer.observe.live.usage import GameUsage, lasting_locals, name_of
 from visualizer.probe.for_arcade import VIEW
 from visualizer.reading import read_machines
@@ -50,6 +51,8 @@ class GameSource:
         self.problems: list[str] = []
         self.requests: list[Span] = []
         self.operands: list[Span] = []
+        self.key_names: dict[Span, dict[Span, str]] = defaultdict(dict)
+        """By operand: the named keys that it is compared with."""
         self.hooks: list[tuple[Hook, str | None]] = []
         """Each with the state in its name, as in `on_enter_walk`."""
         self.done_flags: set[int] = set()
@@ -111,6 +114,8 @@ class GameSource:
                 )
                 continue
             self.usage.add(self.trees[source.file])
+            for value, key, key_name in key_comparisons(self.trees[source.file]):
+                self.key_names[_span(source.file, value)][_span(source.file, key)] = key_name
             for name in imported_modules(source):
                 found = (locate_module(name, root) for root in (top, *self._homes))
                 if (other := next(filter(None, found), None)) and self._is_own(other.resolve()):
@@ -130,6 +135,7 @@ class GameSource:
                 requests_of[variable_of(machine)].append(number)
                 guards = edge.guards if edge else ()
                 spans = [operand.span for guard in guards for operand in guard.operands]
+                spans += [key for operand in spans for key in self.key_names.get(operand, ())]
                 spans += [guard.test for guard in guards if edge and ways[span, edge.source] > 1]
                 operands_of[number] += [self._number("operand", s, self.operands) for s in spans]
         read = {variable_of(machine) for machine in self.machines}
@@ -210,7 +216,9 @@ def _done_flags(file: str, tree: ast.Module) -> Iterator[Span]:
     for node in ast.walk(tree):
         match node:
             case ast.Assign([ast.Attribute() as flag], value):
-                is_flag = name_of(flag) in _DONE_FLAGS and getattr(value, "value", 1) is not False
-                if is_flag and value.end_lineno and value.end_col_offset:
-                    start = (value.lineno, value.col_offset)
-                    yield Span(file, *start, value.end_lineno, value.end_col_offset)
+                if name_of(flag) in _DONE_FLAGS and getattr(value, "value", 1) is not False:
+                    yield _span(file, value)
+
+
+def _span(file: str, node: ast.expr) -> Span:
+    return Span(file, node.lineno, node.col_offset, node.end_lineno or 0, node.end_col_offset or 0)
