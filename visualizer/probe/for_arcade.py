@@ -9,10 +9,10 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any
 
+from .changes import ChangeLog
 from .clock import SLACK, TICK
 from .frames import Frames
 from .pyglet_sound import PygletSound
-from .taps import Taps
 
 VIEW = "_current_view"
 """Where `Window.show_view` keeps the view."""
@@ -48,8 +48,8 @@ class ArcadeLibrary:
 
     layout, rows = "BGRX", -1
 
-    def __init__(self, arcade: Any, frames: Frames, taps: Taps) -> None:
-        self._arcade, self._frames, self._taps = arcade, frames, taps
+    def __init__(self, arcade: Any, frames: Frames, changes: ChangeLog) -> None:
+        self._arcade, self._frames, self._changes = arcade, frames, changes
         self._pyglet: Any = import_module("pyglet")
         self._gl: Any = import_module("pyglet.gl")
         self._window: Any = None
@@ -128,7 +128,7 @@ class ArcadeLibrary:
 
         def note_view(window: Any, view: Any) -> None:
             vars(window)[VIEW] = view
-            self._taps.write(window, VIEW, view)
+            self._changes.write(window, VIEW, view)
 
         setattr(window_class, VIEW, _Noted(note_view))
 

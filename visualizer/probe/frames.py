@@ -7,10 +7,10 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any, Protocol
 
+from .changes import ChangeLog
 from .channel import Channel, leave
 from .clock import POLL, TICK, GameClock, real_sleep, real_time
 from .slots import PictureSlots
-from .taps import Taps
 
 QUIET_TICKS = 15
 """A game that draws nothing for so long is reported on, and can be paused, all the same."""
@@ -56,13 +56,13 @@ class GameSound(Protocol):
 class Frames:
     """It runs the setup's input as fast as it can up to `replay_to`, and then obeys statelab."""
 
-    def __init__(self, channel: Channel, taps: Taps, setup: dict[str, Any]) -> None:
+    def __init__(self, channel: Channel, changes: ChangeLog, setup: dict[str, Any]) -> None:
         self.clock = GameClock(self._before_wait, self._begin_tick)
         self.library: GameLibrary | None = None
         self.sounds: list[GameSound] = []
         self.has_polled = False
         self.has_drawn = False
-        self._channel, self._taps = channel, taps
+        self._channel, self._changes = channel, changes
         self._folder: str | None = setup["folder"]
         self._script: dict[int, list[list[Any]]] = {int(t): i for t, i in setup["inputs"].items()}
         self._script_ends: int = max(self._script, default=0)
@@ -132,7 +132,7 @@ class Frames:
 
     def finish(self, failure: object = None) -> None:
         self._reported = self.clock.tick
-        self._taps.end_run()
+        self._changes.end_run()
         self._send(self._picture(True) if self._is_stale else None, None)
         self._channel.send("end", failure, self.has_drawn)
 
@@ -152,14 +152,14 @@ class Frames:
         end = self._end_if_drawn if self.has_drawn else self._end
         if end is not None and tick > end:
             self._reported = end
-            self._taps.end_frame()
+            self._changes.end_frame()
             self._send(self._picture(True) if self._is_stale else None, None)
             self._channel.send("end", None, self.has_drawn)
             leave()
-        self._taps.end_tick()
+        self._changes.end_tick()
         if tick - self._reported > QUIET_TICKS or self._reported < self._replay_to == tick - 1:
             self._report(has_picture=False, tick=tick - 1)
-        self._taps.tick = tick
+        self._changes.tick = tick
         inputs = self._script.pop(tick, [])
         if tick > self._replay_to:
             late = self._keep_time()
@@ -202,12 +202,12 @@ class Frames:
         self._reported = self.clock.tick if tick is None else tick
         self._has_more = False
         self._just_down.clear()
-        self._taps.end_frame()
-        self._owes_picture |= self._taps.has_changes
+        self._changes.end_frame()
+        self._owes_picture |= self._changes.has_changes
         is_replay = self._reported < self._replay_to
         with self._ordered:
             stops = self._mode in ("pause", "step") or (
-                self._mode == "change" and self._taps.has_changes
+                self._mode == "change" and self._changes.has_changes
             )
             stops = stops and not is_replay
             order = self._order
@@ -220,7 +220,7 @@ class Frames:
             is_needed |= is_replay and self._reported - self._pictured >= self._picture_ticks
             self._is_stale = True
             picture = self._picture(is_needed) if is_needed or not is_replay else None
-        is_news = picture or stops or self._taken or self._taps.has_events
+        is_news = picture or stops or self._taken or self._changes.events
         if is_news or not is_replay or real_time() > self._sent + REPORT_SECONDS:
             self._send(picture, order if stops else None)
         self._pump()
@@ -256,6 +256,6 @@ class Frames:
         return [slot, *sizes, library.layout, library.rows, library.title()]
 
     def _send(self, picture: list[Any] | None, stopped: int | None) -> None:
-        events, inputs, self._taken = self._taps.take(), self._taken, []
+        events, inputs, self._taken = self._changes.take(), self._taken, []
         self._sent = real_time()
         self._channel.send("frame", self._reported, events, inputs, picture, stopped)

@@ -20,6 +20,7 @@ from itertools import count
 from types import CodeType, ModuleType
 from typing import Any
 
+from .changes import ChangeLog
 from .channel import Channel
 from .for_arcade import ArcadeLibrary, prepare_pyglet
 from .for_pygame import PygameLibrary
@@ -41,8 +42,9 @@ def launch(loaded: set[str]) -> None:
 class _Launch:
     def __init__(self, channel: Channel) -> None:
         self._channel, self._setup = channel, channel.setup
-        self._taps = Taps(sweeps=self._setup["folder"] is not None)
-        self._frames = Frames(channel, self._taps, self._setup)
+        self._changes = ChangeLog(sweeps=self._setup["folder"] is not None)
+        self._taps = Taps(self._changes)
+        self._frames = Frames(channel, self._changes, self._setup)
         self._thread = threading.get_ident()
         self._libraries = [_folder(sysconfig.get_path("stdlib")), _folder(_PROBE)]
         self._home = ""
@@ -107,7 +109,7 @@ class _Launch:
             "pygame": lambda pygame: PygameLibrary(pygame, frames),
             "pygame.sprite": self._forget_killed("Sprite", "kill"),
             "pyglet": prepare_pyglet,
-            "arcade": lambda arcade: ArcadeLibrary(arcade, frames, self._taps),
+            "arcade": lambda arcade: ArcadeLibrary(arcade, frames, self._changes),
             "arcade.sprite.base": self._forget_killed("BasicSprite", "remove_from_sprite_lists"),
             **dict.fromkeys(_MACHINE_LIBRARIES, self._tap_library),
             "asyncio": frames.clock.patch_asyncio,
@@ -132,7 +134,7 @@ class _Launch:
             remove = getattr(getattr(module, sprite, None), method, None)
 
             def remove_and_forget(killed: Any) -> Any:
-                self._taps.set_aside(killed)
+                self._changes.set_aside(killed)
                 return remove(killed)  # type: ignore[misc]
 
             if remove:
@@ -159,8 +161,8 @@ class _Launch:
         plan = self._channel.ask("file", name, os.path.abspath(file), roots, is_main)
         if plan is None:
             return None
-        self._taps.files[file], own_modules[name] = plan["file"], file
-        self._taps.follow(plan)
+        self._changes.files[file], own_modules[name] = plan["file"], file
+        self._changes.follow(plan)
         with open(file, "rb") as source:
             return compile_with_taps(source.read(), file, plan)
 
@@ -173,18 +175,18 @@ class _Launch:
 
     def _innermost(self, calls: Any) -> list[Any]:
         own = ((frame.f_code.co_filename, line) for frame, line in calls)
-        found = ([self._taps.files[file], line] for file, line in own if file in self._taps.files)
-        return next(found, [None, 1])
+        files = self._changes.files
+        return next(([files[file], line] for file, line in own if file in files), [None, 1])
 
     def _where(self, error: BaseException) -> list[Any]:
-        if isinstance(error, SyntaxError) and error.filename in self._taps.files:
-            return [self._taps.files[error.filename], error.lineno or 1]
+        if isinstance(error, SyntaxError) and error.filename in self._changes.files:
+            return [self._changes.files[error.filename], error.lineno or 1]
         return self._innermost(reversed(list(traceback.walk_tb(error.__traceback__))))
 
     def _describe(self, error: BaseException) -> list[Any]:
         """Its file, line and message, and the module that is missing if that is the trouble."""
         missing = error.name if isinstance(error, ModuleNotFoundError) else None
-        if missing and "." in missing and self._taps.files:
+        if missing and "." in missing and self._changes.files:
             missing = None  # The library is there, in another version.
         text = error.msg if isinstance(error, SyntaxError) else str(error)
         if not missing:
