@@ -3,15 +3,14 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
-from visualizer.analysis.live.history import GameHistory
 from visualizer.analysis.live.machines import GameInstance, GameMachine
 from visualizer.course.animation import Animation, flashes
+from visualizer.course.game_replay import GameReplay
 from visualizer.course.game_run import GameRun
-from visualizer.observe.live.pictures import GamePicture
 from visualizer.observe.live.process import RunPlan
-from visualizer.observe.live.script import Input
+from visualizer.observe.live.script import HeldInput, Input
 
 CROWD_TICKS = 60
 """For so long, one of a crowd's transitions does not take the place of the one that is shown."""
@@ -20,17 +19,6 @@ REPLAY_SECONDS = 0.1
 """Between the window's frames in a replay, whose time they would otherwise take."""
 QUIT_SECONDS = 1.5
 """How long a game may take to end by itself, and save, once the window is closed."""
-
-
-@dataclass(frozen=True)
-class GameReplay:
-    """The input to give a game again, and what the last run did on it."""
-
-    inputs: dict[int, list[Input]]
-    tick: int
-    history: GameHistory | None = None
-    """None if the code has changed, so that the game may well go another way."""
-    picture: GamePicture | None = None
 
 
 class LiveGame:
@@ -59,8 +47,7 @@ class LiveGame:
         self.animations: dict[str, Animation] = defaultdict(Animation)
         self.news: tuple[str, bool] | None = None
         """How the replay came out, and whether that is bad."""
-        self._down: dict[tuple[object, ...], Input] = {}
-        """For each key and button that the game has down, the input that releases it."""
+        self._held = HeldInput()
 
     @property
     def is_replaying(self) -> bool:
@@ -84,7 +71,8 @@ class LiveGame:
         if self.playing and self.history.is_full:
             self.pause()
         if run.is_stopped and self.replay:
-            self._end_replay(self.replay)
+            self.news, self.replay = self.replay.outcome(run), None
+            self.seek(self.history.last)
         elif run.is_stopped and self.playing:
             self._order()
         elif not (run.is_stopped or run.end) and run.silence > SILENT_SECONDS:
@@ -126,7 +114,7 @@ class LiveGame:
     def play(self) -> None:
         if self.run.end or self.replay or self.history.is_full:
             return
-        self.give(list(self._down.values()))
+        self.give(self._held.releases())
         self._is_seeking = False
         self._resume()
 
@@ -145,12 +133,12 @@ class LiveGame:
 
     def give(self, inputs: Iterable[Input]) -> None:
         """A release of what the game does not have down is left out."""
-        if wanted := [given for given in inputs if self._note_down(given)]:
+        if wanted := [given for given in inputs if self._held.note(given)]:
             self.run.process.send("input", wanted)
 
     def release_all(self) -> None:
         if self.playing:
-            self.give(list(self._down.values()))
+            self.give(self._held.releases())
 
     def seek(self, tick: int) -> None:
         self.pause()
@@ -222,18 +210,14 @@ class LiveGame:
 
     def restart(self) -> None:
         """On the files as they are now, and with the same input up to the cursor."""
-        run, replay = self.run, self.replay
-        if not replay:
-            inputs = {tick: given for tick, given in run.inputs.items() if tick <= self.tick}
-            is_latest = run.picture and run.picture.tick == self.tick
-            replay = GameReplay(inputs, self.tick, run.history, run.picture if is_latest else None)
-        if run.history.source.is_changed:
+        replay = self.replay or GameReplay.of(self.run, self.tick)
+        if self.history.source.is_changed:
             replay = GameReplay(replay.inputs, replay.tick)
         self._start(RunPlan(replay.inputs, replay.tick, "pause"))
         self.replay = replay
         for tick in sorted(replay.inputs):
             for given in replay.inputs[tick]:
-                self._note_down(given)
+                self._held.note(given)
 
     def start_afresh(self) -> None:
         self.run.command = self.run.command.afresh()
@@ -254,21 +238,6 @@ class LiveGame:
         self.playing = self._is_seeking = self.is_saved = False
         self._use(GameRun(self.run.command, replace(plan, is_silent=self.run.plan.is_silent)))
 
-    def _end_replay(self, replay: GameReplay) -> None:
-        self.replay, picture = None, self.run.picture
-        self.seek(self.history.last)
-        self.news = (f"back at tick {self.tick}, on the new code.", False)
-        if not replay.history:
-            return
-        parting = self.history.parting(replay.history, replay.tick)
-        looks_other = replay.picture and picture and replay.picture.pixels != picture.pixels
-        if parting is None and not looks_other:
-            self.news = (f"back at tick {self.tick}. It went the same way.", False)
-            return
-        when = "the picture differs" if parting is None else f"from tick {parting} on"
-        cause = "Does the game read a saved file, the date, or the network?"
-        self.news = (f"the same code and input went another way: {when}. {cause}", True)
-
     def _resume(self) -> None:
         self.playing, self.news, self._has_stepped_back = True, None, False
         self.tick, self.upto = self.history.last, len(self.history.ticks) - 1
@@ -276,16 +245,6 @@ class LiveGame:
 
     def _order(self) -> None:
         self.run.order("change" if self.stop_at_transitions or self._is_seeking else "play")
-
-    def _note_down(self, given: Input) -> bool:
-        match given:
-            case ("key", name, True, _):
-                self._down["key", name] = ("key", name, False, "")
-            case ("button", number, True):
-                self._down["button", number] = ("button", number, False)
-            case ("key" | "button" as kind, which, *_):
-                return self._down.pop((kind, which), None) is not None
-        return True
 
     def _go_to_change(self, at: int) -> None:
         self.tick, self.upto, self.change = self.history.ticks[at], at, at

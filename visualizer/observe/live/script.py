@@ -37,6 +37,27 @@ class GameScript:
     """Each item's first tick, and its keys as they were written."""
 
 
+class HeldInput:
+    """The keys and buttons that a game has down."""
+
+    def __init__(self) -> None:
+        self._releases: dict[tuple[object, ...], Input] = {}
+
+    def releases(self) -> list[Input]:
+        return list(self._releases.values())
+
+    def note(self, given: Input) -> bool:
+        """Returns False for the release of what is not down."""
+        match given:
+            case ("key", name, True, _):
+                self._releases["key", name] = ("key", name, False, "")
+            case ("button", number, True):
+                self._releases["button", number] = ("button", number, False)
+            case ("key" | "button" as kind, which, *_):
+                return self._releases.pop((kind, which), None) is not None
+        return True
+
+
 def parse_game_script(text: str) -> GameScript:
     inputs: dict[int, list[Input]] = defaultdict(list)
     tick, down, held = 1, list[str](), []
