@@ -14,7 +14,7 @@ from tests.ui.test_window import desktop, until, xdotool  # noqa: F401
 def window(env, folder, *arguments):
     """Gives the process, and a function that sends xdotool commands to its window."""
     command = [*STATELAB, "run", *map(str, arguments)]
-    env = env | {"SDL_AUDIODRIVER": "dummy"}
+    env = env | {"SDL_AUDIODRIVER": "dummy", "ALSOFT_DRIVERS": "null"}
     with subprocess.Popen(command, env=env, cwd=folder, stderr=subprocess.PIPE, text=True) as app:
         try:
             until(lambda: "statelab: " in xdotool(env, "getactivewindow getwindowname"))

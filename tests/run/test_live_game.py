@@ -11,6 +11,7 @@ from tests.helpers import statelab, write
 from tests.run.helpers import SCENES, Played, line_of, live, looped, playing
 from visualizer.model.machine import Machine, State
 from visualizer.observe.live.pictures import GamePicture, KeptPictures
+from visualizer.ui.desktop import first_size
 from visualizer.ui.live.layouts import GameLayouts
 
 
@@ -181,3 +182,11 @@ def test_the_layout_process_ends_when_idle_and_comes_back(monkeypatch):
         layouts._timer.join()
         assert process.poll() is not None
         assert layouts.lay_out(machine, 600, 300, None) == picture
+
+
+def test_three_small_machines_fit_the_window_on_a_screen_of_720_lines():
+    with playing(SCENES) as played:
+        played.press("RETURN")
+        played.until(lambda: "3 instances" in played.text)
+        played.screen.layers(*first_size(1280, 720, 1))
+        assert len(played.screen.graphs.shown) == 3

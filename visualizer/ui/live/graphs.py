@@ -20,10 +20,12 @@ from visualizer.ui.regions import GAP
 from visualizer.ui.shapes import Layer, Rect, Target, pill_width
 from visualizer.ui.theme import SPARE, Color, Theme, named
 
-TITLE, TABS = 28, 30
+TITLE, TABS, NOTE = 28, 30, 116
+LOW = 157
+"""A panel that is lower has its title beside its graph."""
 SMALLEST_ZOOM = 0.7
 """A graph that would be smaller than this is scrolled to its active state instead."""
-HEIGHTS = ((4, 165), (7, 200), (999, 280))
+HEIGHTS = ((3, 140), (4, 165), (7, 200), (999, 280))
 """The least height for a graph of up to so many states."""
 NO_MACHINE = ("No machine has shown itself yet.", "Play on, or name one: --machine Player.mode")
 
@@ -71,8 +73,7 @@ class GameGraph:
         present, lit = game.present(machine), game.lit(machine)
         current = history.after(lit.latest(game.upto)) if lit else None
         colors, base = colors_of(theme, machine.machine), Layer(rect, theme.panel)
-        _title(base, view, machine, len(present))
-        area = Rect(rect.x, rect.y + TITLE, rect.width, rect.height - TITLE)
+        area = _title(base, view, machine, len(present))
         if machine.read.is_stack or isinstance(current, tuple):
             area = area._replace(width=area.width - stack.WIDTH)
             column = Rect(area.right, area.y, stack.WIDTH, area.height)
@@ -150,21 +151,32 @@ def _phase_tags(theme: Theme, told: Transition | None) -> list[tuple[str | None,
     return found + [(told.target, ("edge unknown", theme.raised, theme.text))] * bool(is_unknown)
 
 
-def _title(layer: Layer, view: GameView, machine: GameMachine, count: int) -> None:
+def _title(layer: Layer, view: GameView, machine: GameMachine, count: int) -> Rect:
+    """Returns the room that is left for the graph: below it, or in a low panel beside it."""
     game, theme, rect = view.game, view.theme, layer.clip
     name, number = game.followed or (None, None)
     is_followed, y = name == machine.name, rect.y + TITLE / 2 + 3
     fill, color = (theme.accent, None) if is_followed else (theme.raised, theme.text)
-    pill = layer.pill(rect.x + 8, y, machine.name, fill, color, align=0, room=rect.width * 0.6)
+    is_low = rect.height < LOW
+    room = rect.width * (0.3 if is_low else 0.6)
+    pill = layer.pill(rect.x + 8, y, machine.name, fill, color, align=0, room=room)
     note = f"{count} instances" if count > 1 else "" if count else "no instance now"
-    if is_followed and number is not None:
+    if is_followed and number is not None and is_low:
+        note = f"following #{number}" if game.lit(machine) else f"no #{number} now"
+    elif is_followed and number is not None:
         among = f", one of {count}" * (count > 1) if game.lit(machine) else ", which is not there"
         note = f"following #{number}{among}"
-    layer.text(pill.right + 10, y, note, theme.muted, room=rect.right - pill.right - 20)
+    if is_low:
+        place = Rect(pill.x + 2, rect.y + TITLE, max(pill.width, NOTE), TITLE)
+        area = rect._replace(x=place.right, width=rect.right - place.right)
+    else:
+        place = Rect(pill.right + 10, rect.y + 3, min(rect.right - pill.right - 20, 260), TITLE)
+        area = Rect(rect.x, rect.y + TITLE, rect.width, rect.height - TITLE)
+    layer.text(place.x, place.centre[1], note, theme.muted, room=place.width)
     layer.targets.append(Target(rect, partial(game.follow, None if is_followed else machine.name)))
     if count > 1:
-        press = partial(game.next_instance, machine.name)
-        layer.targets.append(Target(Rect(pill.right, rect.y, 200, TITLE), press))
+        layer.targets.append(Target(place, partial(game.next_instance, machine.name)))
+    return area
 
 
 class GameGraphs:
