@@ -1,10 +1,10 @@
 """The one table behind the hotkeys, the buttons and the help."""
 
-from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 from visualizer.course.steps import Cursor
 from visualizer.ui.desktop import MACOS
+from visualizer.ui.hotkeys import Action
 from visualizer.ui.view import View
 
 MOVES = {
@@ -16,18 +16,6 @@ MOVES = {
     "X": "action",
 }
 """While playing. Keys go by pyglet's names, or by the character that they type."""
-
-
-@dataclass(frozen=True)
-class Action:
-    """Something that a hotkey or a button does."""
-
-    keys: tuple[str, ...]
-    cap: str
-    """The key, as shown."""
-    help: str
-    run: Callable[[View], object]
-    repeats: bool = False
 
 
 def _follow_other(view: View) -> None:
@@ -44,7 +32,7 @@ def _end(view: View) -> None:
 
 
 # fmt: off
-ACTIONS = {
+ACTIONS: dict[str, Action[View]] = {
     "play": Action(("RETURN", "ENTER", "NUM_ENTER", "P"), "Enter", "Pause or resume (also P)",
                    lambda view: view.room.playback.toggle()),
     "back": Action(("LEFT",), "←", "Step back, while paused",

@@ -1,10 +1,10 @@
 """Turn key presses into moves and actions."""
 
-from visualizer.ui.actions import ACTIONS, BY_KEY, MOVES, Action
+from visualizer.ui.actions import ACTIONS, BY_KEY, MOVES
+from visualizer.ui.hotkeys import Action, KeyRepeat
 from visualizer.ui.view import View
 from visualizer.world.keys import BITS
 
-REPEAT_AFTER, REPEAT_EVERY = 0.4, 0.06
 _MENU = {"UP": -1, "PAGEUP": -1, "DOWN": 1, "PAGEDOWN": 1}
 _MENU_GROUPS = {"LEFT": -1, "RIGHT": 1, "TAB": 1}
 
@@ -15,12 +15,11 @@ class Keyboard:
     def __init__(self, view: View) -> None:
         self._view = view
         self._moving: set[str] = set()
-        self._repeating: Action | None = None
-        self._wait = 0.0
+        self._repeat = KeyRepeat(view)
 
     @property
     def busy(self) -> bool:
-        return self._repeating is not None
+        return self._repeat.action is not None
 
     def press(self, key: str) -> None:
         view, playback = self._view, self._view.room.playback
@@ -36,37 +35,32 @@ class Keyboard:
             self._send_moves()
         elif action:
             self.perform(action)
-            self._repeating, self._wait = action if action.repeats else None, REPEAT_AFTER
+            self._repeat.press(action)
         elif key in MOVES and not view.overlay:
             view.room.tell("Paused. Press Enter to play, or click a key on the stage to hold it.")
 
-    def perform(self, action: Action) -> None:
+    def perform(self, action: Action[View]) -> None:
         if action not in (ACTIONS["help"], ACTIONS["menu"], ACTIONS["close"]):
             self._view.overlay = None
         action.run(self._view)
         self._forget_if_paused()
 
     def release(self, key: str) -> None:
-        if self._repeating and key in self._repeating.keys:
-            self._repeating = None
+        self._repeat.release(key)
         if key in self._moving:
             self._moving.remove(key)
             self._send_moves()
 
     def release_all(self) -> None:
-        self._repeating = None
+        self._repeat.action = None
         self._moving.clear()
         self._send_moves()
 
     def update(self, seconds: float) -> None:
-        """The system's own key repeat cannot tell a key that was down before the pause."""
         self._forget_if_paused()
-        self._wait -= seconds
         if self._view.room.playback.playing:
-            self._repeating = None
-        if self._repeating and self._wait <= 0:
-            self._wait = REPEAT_EVERY
-            self._repeating.run(self._view)
+            self._repeat.action = None
+        self._repeat.update(seconds)
 
     def _forget_if_paused(self) -> None:
         if not self._view.room.playback.playing:

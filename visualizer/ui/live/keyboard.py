@@ -1,8 +1,8 @@
 """Who gets a key: the game while it plays, and statelab while it is paused."""
 
 from visualizer.observe.live.script import Input
-from visualizer.ui.keyboard import REPEAT_AFTER, REPEAT_EVERY
-from visualizer.ui.live.actions import GAME_ACTION_OF, PAUSE_KEYS, GameAction, GameView
+from visualizer.ui.hotkeys import KeyRepeat
+from visualizer.ui.live.actions import GAME_ACTION_OF, PAUSE_KEYS, GameView
 
 
 class GameKeyboard:
@@ -11,14 +11,9 @@ class GameKeyboard:
     def __init__(self, view: GameView) -> None:
         self._view = view
         self._gathered: list[Input] = []
-        self._repeating: GameAction | None = None
-        self._wait = 0.0
+        self.repeat = KeyRepeat(view)
         self._is_ours = False
         """Whether the last key was statelab's, so that its text is not the game's either."""
-
-    @property
-    def busy(self) -> bool:
-        return self._repeating is not None
 
     def press(self, key: str) -> None:
         self._is_ours = key in PAUSE_KEYS or not self._view.game.playing
@@ -27,10 +22,10 @@ class GameKeyboard:
         elif action := GAME_ACTION_OF.get(key):
             self.send()
             action.run(self._view)
-            self._repeating, self._wait = action if action.repeats else None, REPEAT_AFTER
+            self.repeat.press(action)
 
     def release(self, key: str) -> None:
-        self._repeating = None
+        self.repeat.release(key)
         self.add(("key", _name(key), False, ""))
 
     def type(self, text: str) -> None:
@@ -53,15 +48,9 @@ class GameKeyboard:
         self._view.game.give(gathered)
 
     def release_all(self) -> None:
-        self._repeating = None
+        self.repeat.action = None
         self.send()
         self._view.game.release_all()
-
-    def update(self, seconds: float) -> None:
-        self._wait -= seconds
-        if self._repeating and self._wait <= 0:
-            self._wait = REPEAT_EVERY
-            self._repeating.run(self._view)
 
 
 def _name(key: str) -> str:

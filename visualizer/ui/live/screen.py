@@ -44,10 +44,10 @@ class GameScreen(Pointer):
 
     @property
     def busy(self) -> bool:
-        return self.view.game.busy or self.keyboard.busy or self.graphs.busy
+        return self.view.game.busy or self.graphs.busy or bool(self.keyboard.repeat.action)
 
     def update(self, seconds: float) -> None:
-        self.keyboard.update(seconds)
+        self.keyboard.repeat.update(seconds)
         self.view.game.update(seconds)
         self.graphs.update(seconds)
 
@@ -155,10 +155,10 @@ class GameScreen(Pointer):
         view, layer, x = self.view, Layer(rect), rect.x + 4
         lit = {"stop": view.game.stop_at_transitions, "replay": view.game.is_saved}
         for name, action in GAME_ACTIONS.items():
-            width = controls.key_width(action.cap, action.label)
+            width = controls.key_width(action.cap, action.help)
             if x + width > rect.right or name == "home":
                 break
-            label = "Play" if name == "play" and not view.game.playing else action.label
+            label = "Play" if name == "play" and not view.game.playing else action.help
             press = partial(action.run, view)
             controls.key_button(
                 layer, view.theme, x, rect.centre[1], action.cap, label, press, lit.get(name, False)
