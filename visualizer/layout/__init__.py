@@ -25,7 +25,8 @@ from visualizer.layout.sizing import NAME_SIZES, sized
 from visualizer.model.machine import Machine
 from visualizer.model.picture import Arrow, Label, Node, Picture, Point, SuperstateBox
 
-_SYMMETRIC_FINALISTS = 3
+_EDGES_DRAWN = 39
+"""Over all the symmetric layouts that are drawn in full, to choose the best."""
 _RUNNER_UP = 2.5
 """A shape's second-best orders are mostly mirror images, so they yield to other shapes."""
 _NO_FAULTS = 1000
@@ -67,7 +68,8 @@ def _best_symmetric(scorer: Scorer) -> list[Array]:
     costs = scorer.total(layouts)
     for orders in np.split(costs, np.cumsum([shape.shape[1] for shape in shapes])):
         orders += _RUNNER_UP * np.argsort(np.argsort(orders, kind="stable"))
-    return list(layouts.T[np.argsort(costs, kind="stable")[:_SYMMETRIC_FINALISTS]])
+    finalists = np.clip(_EDGES_DRAWN // max(len(scorer.graph.ends), 1), 3, 5)
+    return list(layouts.T[np.argsort(costs, kind="stable")[:finalists]])
 
 
 def _picture(labelling: Labelling) -> Picture:

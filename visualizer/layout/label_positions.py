@@ -27,7 +27,7 @@ COLLISION = 1000.0
 # Smaller costs, by how much doubt each leaves about which edge a label belongs to.
 _ON_OTHER_LINE, _DOUBTFUL, _AT_AN_END, _ON_RIM = 12, 6, 6, 6
 _NEAR_OTHER_LINE, _HIDING_SOURCE, _BESIDE_LINE = 4, 4, 1
-_NEAR, _MUCH_NEARER = 12, 9
+_NEAR, _MUCH_NEARER = 28, 9
 """A label is plainly a line's if it is this near, and this much nearer than to any other."""
 
 _MIDDLE = POINTS // 2
@@ -155,7 +155,7 @@ class LineDrawing:
         across, down = abs(offsets.real) - halves.real, abs(offsets.imag) - halves.imag
         to_mark = np.maximum(across, down).min(axis=0, initial=99)
         to_text = np.maximum(across + MARK_WIDTH / 2, down).min(axis=0, initial=99)
-        is_doubtful = (to_own > _NEAR) | (to_text < to_own + _MUCH_NEARER)
+        is_doubtful = (to_own > _NEAR) | (to_text < to_own + np.maximum(to_own, _MUCH_NEARER))
         cost = _NEAR_OTHER_LINE * np.clip((6 - to_mark) / 8, 0, 1) + _DOUBTFUL * is_doubtful
         on_line = to_text < 1
         # Where it must lie on another line, its own had best run through it too.

@@ -166,7 +166,8 @@ def _label(layer: Layer, theme: Theme, arrow: Arrow, color: Color, mark: Mark | 
     label = arrow.label
     assert label
     rect = rect_of(label)
-    if not label.is_clear and not any(starmap(rect.holds, arrow.points)):
+    # A leader joins it to its line, unless it is on that line or plainly beside it.
+    if not any(starmap(rect.grown(12 * label.is_clear).holds, arrow.points)):
         nearest = min(arrow.points, key=lambda point: math.dist(point, rect.centre))
         layer.shapes.append(Stroke((rect.centre, nearest), color, 1))
         layer.dot(*nearest, 3, color)
