@@ -5,19 +5,21 @@ from concurrent.futures import Executor, Future
 from copy import copy
 from dataclasses import dataclass
 from functools import lru_cache, partial
+from typing import NamedTuple
 
 from visualizer.analysis.live.machines import GameMachine
 from visualizer.analysis.transitions import Transition
 from visualizer.course.live_game import LiveGame
 from visualizer.model.events import stack_of, top_of
 from visualizer.model.machine import Machine
+from visualizer.model.picture import Point
 from visualizer.ui.frame import Kept
 from visualizer.ui.layouts import LayOut
 from visualizer.ui.live.actions import GameView
 from visualizer.ui.panels import diagram, stack, tags
 from visualizer.ui.panels.machine import MachinePanel
 from visualizer.ui.regions import GAP
-from visualizer.ui.shapes import Layer, Rect, Target, pill_width
+from visualizer.ui.shapes import Layer, Rect, Target, around, pill_width
 from visualizer.ui.theme import SPARE, Color, Theme, named
 
 TITLE, TABS, NOTE = 28, 30, 116
@@ -25,6 +27,8 @@ LOW = 157
 """A panel that is lower has its title beside its graph."""
 SMALLEST_ZOOM = 0.7
 """A graph that would be smaller than this is scrolled to its active state instead."""
+ROOMIER = 0.8
+"""One that does not fit is arranged again to be shown at this zoom, so it uses all the width."""
 HEIGHTS = ((3, 140), (4, 165), (7, 200), (999, 280))
 """The least height for a graph of up to so many states."""
 NO_MACHINE = ("No machine has shown itself yet.", "Play on, or name one: --machine Player.mode")
@@ -48,25 +52,35 @@ def colors_of(theme: Theme, machine: Machine) -> StateColors:
     return StateColors(theme, tuple(state.name for state in machine.states))
 
 
+class LaidOut(NamedTuple):
+    """A panel with its picture of a machine, for an area of some size."""
+
+    panel: MachinePanel
+    machine: Machine
+    size: Point
+    room: Rect
+    """What the picture is arranged in: larger than that size, if it is to be shown smaller."""
+
+
 class GameGraph:
     """One machine's graph. With an executor it is laid out there, and the game plays on."""
 
     def __init__(self, lay_out: LayOut, executor: Executor | None) -> None:
         self._new_panel = partial(MachinePanel, lay_out, is_resized=False)
-        self._panel = self._new_panel()
         self._executor = executor
-        self._ready: tuple[Machine, Rect] | None = None
-        self._coming: Future[tuple[MachinePanel, Machine, Rect]] | None = None
+        self._ready: LaidOut | None = None
+        self._coming: Future[LaidOut] | None = None
         self._diagram: Kept[Layer] = Kept()
         self._tags: Kept[Layer] = Kept()
         self._counts: Kept[Counter[str | None]] = Kept()
 
     @property
     def busy(self) -> bool:
-        return self._coming is not None or self._panel.busy
+        return self._coming is not None or bool(self._ready and self._ready.panel.busy)
 
     def update(self, seconds: float) -> None:
-        self._panel.update(seconds)
+        if self._ready:
+            self._ready.panel.update(seconds)
 
     def draw(self, view: GameView, machine: GameMachine, rect: Rect) -> list[Layer]:
         game, theme, history = view.game, view.theme, view.game.history
@@ -82,8 +96,13 @@ class GameGraph:
             base.text(*area.centre, "Laying out the graph…", theme.muted, align=0.5)
             return [base]
         state = top_of(current)
-        picture, (x, y), zoom = self._panel.place(ready[0], state, ready[1], SMALLEST_ZOOM)
-        offset = (x + area.x - ready[1].x, y + area.y - ready[1].y)
+        # Until a picture for this area is ready, the last one is scaled to it.
+        room = ready.room
+        scale = min(area.width / room.width, area.height / room.height)
+        least = min(SMALLEST_ZOOM * room.width / ready.size[0], 1)
+        picture, (x, y), zoom = ready.panel.place(ready.machine, state, room, least)
+        corner = around(*area.centre, room.width * scale, room.height * scale)
+        offset, zoom = (corner.x + x * scale, corner.y + y * scale), zoom * scale
         animation = game.animations.get(machine.name)
         told = _told(game, machine)
         edges = [flash.edge for flash in animation.shown] if animation and game.playing else []
@@ -103,26 +122,27 @@ class GameGraph:
         tags.animate(moving, animation, theme.accent, picture)
         return [base, *(part.placed(area, offset, zoom) for part in (still, moving, tagged))]
 
-    def _lay_out(self, machine: Machine, area: Rect) -> tuple[Machine, Rect] | None:
-        """The latest machine and area that there is a picture for."""
+    def _lay_out(self, machine: Machine, area: Rect) -> LaidOut | None:
+        """The latest that there is."""
         if self._coming and self._coming.done():
-            self._panel, laid_out, its_area = self._coming.result()
-            self._ready, self._coming = (laid_out, its_area), None
-        if not self._coming and self._ready != (machine, area):
-            is_same_size = self._ready and self._ready[1][2:] == area[2:]
-            panel = copy(self._panel) if is_same_size else self._new_panel()
+            self._ready, self._coming = self._coming.result(), None
+        ready, size = self._ready, (area.width, area.height)
+        if not self._coming and not (ready and (ready.machine, ready.size) == (machine, size)):
             if self._executor:
-                self._coming = self._executor.submit(_prepared, panel, machine, area)
+                self._coming = self._executor.submit(self._prepare, ready, machine, size)
             else:
-                self._panel, self._ready = panel, (machine, area)
+                self._ready = self._prepare(ready, machine, size)
         return self._ready
 
-
-def _prepared(
-    panel: MachinePanel, machine: Machine, area: Rect
-) -> tuple[MachinePanel, Machine, Rect]:
-    panel.fits(machine, area)
-    return panel, machine, area
+    def _prepare(self, last: LaidOut | None, machine: Machine, size: Point) -> LaidOut:
+        if last and last.size == size:
+            panel, room = copy(last.panel), last.room
+        else:
+            panel, room = self._new_panel(), Rect(0, 0, *size)
+            if not panel.fits(machine, room):
+                panel, room = self._new_panel(), Rect(0, 0, *(side / ROOMIER for side in size))
+        panel.fits(machine, room)
+        return LaidOut(panel, machine, size, room)
 
 
 def _told(game: LiveGame, machine: GameMachine) -> Transition | None:

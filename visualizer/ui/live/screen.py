@@ -79,7 +79,7 @@ class GameScreen(Pointer):
             *layers,
             corners(whole, [*filter(None, [pane]), *shown.values()], theme),
             self._caption.get((said, line, theme), lambda: caption.layer_of(theme, said, line)),
-            *self._timeline.draw(view, list(shown), band),
+            *self._timeline.draw(view, list(dict.fromkeys([*shown, *game.history.machines])), band),
             self._controls.get(setting, lambda: self._buttons(buttons)),
         ]
         return self._layers

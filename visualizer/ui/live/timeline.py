@@ -1,4 +1,4 @@
-"""A row for each machine in view: its states over time or, for a crowd, a mark for each change."""
+"""Rows for the first machines: their states over time or, for a crowd, a mark for each change."""
 
 import math
 from bisect import bisect_left, bisect_right
