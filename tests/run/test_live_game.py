@@ -1,6 +1,7 @@
 """Pausing, stepping and replaying a real game, through the panels but with no window."""
 
 import time
+from concurrent.futures import Future
 from contextlib import closing
 from pathlib import Path
 
@@ -12,7 +13,9 @@ from tests.run.helpers import SCENES, Played, line_of, live, looped, playing
 from visualizer.model.machine import Machine, State
 from visualizer.observe.live.pictures import GamePicture, KeptPictures
 from visualizer.ui.desktop import first_size
+from visualizer.ui.live.actions import GameView
 from visualizer.ui.live.layouts import GameLayouts
+from visualizer.ui.live.screen import GameScreen
 
 
 def test_stepping_back_shows_each_transition_with_its_picture_and_runs_nothing():
@@ -190,3 +193,34 @@ def test_three_small_machines_fit_the_window_on_a_screen_of_720_lines():
         played.until(lambda: "3 instances" in played.text)
         played.screen.layers(*first_size(1280, 720, 1))
         assert len(played.screen.graphs.shown) == 3
+
+
+def test_a_machine_that_keeps_changing_is_shown_before_those_that_changed_once(tmp_path):
+    names = [f"{word}_state" for word in ("a", "b", "c", "d", "z")]
+    frame = "".join(
+        f"if {name} == 'in' and n == {n}: {name} = 'on'\n" for n, name in enumerate(names)
+    )
+    frame += "if z_state == 'on' and n == 6: z_state = 'in'\nn += 1"
+    with playing(looped(tmp_path, frame, f"n = 0\n{' = '.join(names)} = 'in'")) as played:
+        played.play_for(10)
+        assert "z_state" in played.text
+        assert "z_state" in [machine.name for machine in played.screen.graphs.shown]
+
+
+def test_a_graph_is_scaled_to_its_panel_until_it_is_laid_out_again():
+    class Stalling:
+        is_stalled = False
+
+        def submit(self, function, *arguments):
+            future = Future()
+            self.is_stalled or future.set_result(function(*arguments))
+            return future
+
+    def zoom(width):
+        return min(layer.zoom for layer in screen.layers(width, 720))
+
+    with closing(live(SCENES)) as game:
+        screen = GameScreen(GameView(game), executor=(executor := Stalling()))
+        zoom(1280)
+        executor.is_stalled = True
+        assert zoom(1280) == 1 and zoom(800) == pytest.approx(0.62, abs=0.05)

@@ -57,10 +57,10 @@ class PygameSound:
 
         class Channel:
             def __init__(self, id: int) -> None:
-                self._channel = ours._channel(id)
+                self._number = ours._channel(id).number
 
             def __getattr__(self, name: str) -> Any:
-                return getattr(object.__getattribute__(self, "_channel"), name)
+                return getattr(ours._channel(object.__getattribute__(self, "_number")), name)
 
         class Sound(real.Sound):  # type: ignore[name-defined, misc]
             def play(self, *arguments: Any, **keywords: Any) -> Channel | None:

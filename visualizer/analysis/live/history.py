@@ -113,8 +113,8 @@ class GameHistory:
             elif change := self._change(position, event):
                 changes.append(change)
         for change in changes:
-            if change.is_move and not change.instance.machine.has_moved:
-                change.instance.machine.has_moved = not _is_echo(change, changes)
+            if change.is_move and change.instance.machine.moves < 2:
+                change.instance.machine.moves += not _is_echo(change, changes)
         for position, hook in hooks:
             self._place_hook(position, hook, changes)
         last = {change.instance: change for change in changes}

@@ -56,8 +56,8 @@ class GameMachine:
         self.is_certain = is_certain
         """Whether the reader found it, or the user named it."""
         self.is_named = False
-        self.has_moved = False
-        """Whether an instance has changed its state, other than as the echo of another machine."""
+        self.moves = 0
+        """How often it has changed state, up to twice, other than as another machine's echo."""
         self.is_crowd = False
         """Whether it has had several instances at once, other than one and its stand-in."""
         self.instances: list[GameInstance] = []
@@ -71,6 +71,10 @@ class GameMachine:
         self._seen: dict[str, None] = {}
         self._steps: dict[tuple[str, str, bool], None] = {}
         self._machine: Machine | None = None
+
+    @property
+    def has_moved(self) -> bool:
+        return self.moves > 0
 
     @property
     def is_shown(self) -> bool:

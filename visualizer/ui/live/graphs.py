@@ -200,7 +200,7 @@ def _title(layer: Layer, view: GameView, machine: GameMachine, count: int) -> Re
 
 
 class GameGraphs:
-    """As many as fit, with tabs for the rest. Those that have changed state come first."""
+    """As many as fit, with tabs for the rest. Those that keep changing state come first."""
 
     def __init__(self, lay_out: LayOut, executor: Executor | None) -> None:
         self.shown: dict[GameMachine, Rect] = {}
@@ -251,7 +251,7 @@ def _fitting(view: GameView, machines: list[GameMachine], height: float) -> list
         first = game.history.instances[game.change].machine.name
     chosen: list[GameMachine] = []
     scenes = next((m for m in machines if m.is_outermost and m.has_moved), None)
-    for machine in sorted(machines, key=lambda m: (m.name != first, m != scenes, not m.has_moved)):
+    for machine in sorted(machines, key=lambda m: (m.name != first, m != scenes, -m.moves)):
         is_alone = chosen and game.followed and view.zoom == "graph"
         if not chosen or (sum(map(_height, (*chosen, machine))) <= height and not is_alone):
             chosen.append(machine)
