@@ -12,6 +12,7 @@ from visualizer.model.names import shown_names, stack_hook_of, words
 from visualizer.reading.conditions.guards import guard_of
 from visualizer.reading.conditions.labels import shorten
 from visualizer.reading.flow.scopes import Scope
+from visualizer.reading.flow.syntax import is_read
 from visualizer.reading.flow.values import Constant, Container, class_of, spelling
 from visualizer.reading.raw import RawMachine, RawTransition
 from visualizer.reading.slips import find_slips
@@ -110,8 +111,7 @@ class _Assembly:
 
     def _evaluated(self, node: ast.AST) -> Span:
         """The span of an expression, or of its statement if it is only assigned to."""
-        is_target = isinstance(getattr(node, "ctx", None), ast.Store)
-        return self._index.span(self._index.statement(node) if is_target else node)
+        return self._index.span(node if is_read(node) else self._index.statement(node))
 
     def _shown_names(self, raw: dict[KnownState, str]) -> dict[KnownState, str]:
         """A superstate drops the word that all real states share, but has no say in which it is."""

@@ -22,6 +22,7 @@ from visualizer.reading.flow.values import (
     spelling,
 )
 from visualizer.reading.raw import RawMachine
+from visualizer.reading.states.hooks import is_hook
 from visualizer.reading.states.variable import StateVariable, is_other_time
 from visualizer.reading.styles import stack
 
@@ -59,18 +60,27 @@ def likely_variables(flow: ValueFlow, taken: Collection[Cell]) -> list[StateVari
         fields.setdefault((root, cell.name, first_write), []).append(cell)
     limit = sum(_likelihood(same[0]) > 0 for same in fields.values()) + _MAX_UNLIKELY
     chosen = [shared_field(flow, same) for same in islice(fields.values(), limit)]
-    chosen = [c for c in chosen if _changes(flow, c) and (not _is_look(c) or _likelihood(c) == 2)]
+    chosen = [c for c in chosen if _is_worth_reading(flow, c)]
     return [StateVariable(flow, cell, *_mirrors(flow, cell)) for cell in chosen]
 
 
 def _changes(flow: ValueFlow, cell: Cell) -> bool:
-    """An attribute that only constructors set is a setting."""
+    """Whether it is more than a setting, which an object is given when it is made or entered."""
     if not cell.scope:
         return True
     calls = flow.callers.get(cell.scope, {}) if cell.scope.is_class else {}
     fields = {node for given in calls.values() for node in given.values()}  # Of a dataclass.
-    scopes = (flow.index.scope_of[write] for write in cell.writes if write not in fields)
+    scopes = {flow.index.scope_of[write] for write in cell.writes if write not in fields}
+    if _likelihood(cell) < 2:
+        scopes = {s for s in scopes if not (is_hook(s.name) and s.owner in cell.scope.lineage)}
     return not all(scope.is_constructor or scope.is_class for scope in scopes)
+
+
+def _is_worth_reading(flow: ValueFlow, cell: Cell) -> bool:
+    likelihood = _likelihood(cell)
+    is_mixed = cell.is_full or any(isinstance(value, Container) for value in cell.values)
+    is_other = (_is_look(cell) and likelihood < 2) or (is_mixed and not likelihood)
+    return not is_other and _changes(flow, cell)
 
 
 def _tops(flow: ValueFlow, steering: list[ast.AST]) -> Iterator[ast.AST]:
@@ -95,13 +105,9 @@ def shared_field(flow: ValueFlow, cells: list[Cell]) -> Cell:
 
 def machines_among(found: Sequence[RawMachine], certain: Sequence[RawMachine]) -> list[RawMachine]:
     """Those that behave like machines of their own, likeliest first."""
-    scores = map(score, found)
     chosen = list(certain)
-    for points, raw in sorted(
-        zip(scores, found, strict=True),
-        key=lambda pair: (_is_look(pair[1].states.variable.cell), -pair[0]),
-    ):
-        if points and _is_separate(raw, chosen):
+    for raw in sorted(found, key=lambda raw: (_is_look(raw.states.variable.cell), -score(raw))):
+        if score(raw) and _is_separate(raw, chosen):
             chosen.append(raw)
     return chosen[len(certain) :]
 
@@ -140,12 +146,7 @@ def _is_copy(machine: RawMachine, other: RawMachine) -> bool:
     is_beside = cell.holder in [c.holder for c in (theirs.home, theirs.shown) if c]
     names, their_names = ({state.name for state in assemble(m).states} for m in (machine, other))
     tested = any(state.handled for state in machine.states.all) and not machine.states.are_objects
-    if (
-        tested
-        and not is_beside
-        and other.states.variable.key is None
-        and not other.states.are_objects
-    ):
+    if tested and not is_beside and theirs.key is None and not other.states.are_objects:
         return False  # The other only takes its state from this one at times.
     return is_fed_alike or (is_beside and names <= their_names)
 
@@ -181,7 +182,7 @@ def score(raw: RawMachine) -> int:
 def _is_only_kept(machine: RawMachine) -> bool:
     """Whether a variable's objects are handed on, but never asked to do anything."""
     parent, reads = machine.states.flow.index.parent, machine.states.variable.reads
-    uses = [node for node in reads if not isinstance(getattr(node, "ctx", None), ast.Store)]
+    uses = [node for node in reads if syntax.is_read(node)]
 
     def is_handed_on(node: ast.AST) -> bool:
         holder = parent[node]

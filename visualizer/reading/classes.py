@@ -107,12 +107,8 @@ def _methods(scope: Scope) -> list[str]:
         name
         for name, inner in scope.defined.items()
         if inner.is_function and name.isidentifier() and not name.startswith("__")
-        if not _is_property(inner)
+        if not inner.is_property
     ]
-
-
-def _is_property(scope: Scope) -> bool:
-    return bool(scope.decorators & {"property", "cached_property"})
 
 
 def _data(scope: Scope) -> list[str]:
@@ -125,6 +121,6 @@ def _data(scope: Scope) -> list[str]:
         if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Store)
         if isinstance(node.value, ast.Name) and node.value.id == method.self_name
     ]
-    properties = [name for name, inner in scope.defined.items() if _is_property(inner)]
+    properties = [name for name, inner in scope.defined.items() if inner.is_property]
     found = dict.fromkeys([*declared, *stored, *properties])
     return [name for name in found if name.isidentifier() and not name.startswith("__")]

@@ -164,9 +164,8 @@ class _Reader:
         for table in {c.node for it in lookups for c in self._flow.containers(it.container)}:
             if isinstance(table, ast.Dict):
                 for key, value in zip(table.keys, table.values, strict=True):
-                    if key and len(found := list(self._flow.values(key))) == 1:
-                        state = self._states.get(found[0])
-                        self._add([state] if state else [], key, value.end_lineno)
+                    if key and (state := self._states.get(self._flow.single(key))):
+                        self._add([state], key, value.end_lineno)
 
     def _beside(self, transition: RawTransition) -> list[ast.stmt]:
         """The plain statements in the same block as the one that asks for a transition."""

@@ -150,18 +150,14 @@ class TargetSearch:
         by_name = is_written and not self._states.variable.is_read_by(key)
         displays = (container.node for container in containers)
         is_sequence = any(isinstance(node, ast.List | ast.Tuple) and node.elts for node in displays)
-        is_top = syntax.is_top(origin.node)
+        is_fixed = syntax.is_top(origin.node) or isinstance(key, ast.Constant | ast.UnaryOp)
         if by_name and any(container in self._registries for container in containers):
             # The others are filled by a computation, but are still looked up by name.
             for other in (found for found in containers if found not in self._registries):
                 self._registries[other] = Registry(self._flow, self._flow.entries[other])
             registries = (tuple(containers), *origin.registries)[:_MAX_REGISTRIES]
             yield replace(origin, node=key, registries=registries)
-        elif (
-            is_top
-            or not (is_written and is_sequence)
-            or isinstance(key, ast.Constant | ast.UnaryOp)
-        ):
+        elif is_fixed or not (is_written and is_sequence):
             yield from self._through(origin, self._flow.cells(origin.node))
         elif menus := pending.menus(self._paths, key, containers):
             yield from self._through(origin, menus)
@@ -169,12 +165,12 @@ class TargetSearch:
             self._give_up(origin)  # `ORDER[i + 1]` depends on arithmetic.
 
     def _arrive(self, origin: Origin) -> None:
-        values = list(self._flow.values(origin.node))
-        if values == [Constant("")]:
+        named = self._flow.single(origin.node)
+        if named == Constant(""):
             return  # No state yet, or no request.
-        if len(values) != 1 or not spelling(values[0]):
+        if not named or not spelling(named):
             self._give_up(origin)
-        elif value := self._registered(origin, values[0]):
+        elif value := self._registered(origin, named):
             if self._states.variable.registries and not self._states.get(value):
                 return  # It is a state of another of the library's machines.
             if state := self._states.admit(value):

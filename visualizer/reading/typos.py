@@ -101,8 +101,7 @@ def misnamed_hooks(states: KnownStates) -> Iterator[Typo]:
     for cls in classes:
         for name, method in cls.defined.items():
             is_used = name in called or (name in index.mentioned and not is_hook(name))
-            is_plain = not method.decorators - {"override", "staticmethod", "classmethod"}
-            if method.is_function and is_plain and not is_used and not is_stack_hook(name):
+            if method.is_unwrapped and not is_used and not is_stack_hook(name):
                 if meant := _meant_hook(cls, name, called):
                     yield Typo(index.place(method.node), name, meant)
 

@@ -14,7 +14,6 @@ from visualizer.reading.flow.scopes import Scope
 from visualizer.reading.states.known import KnownStates
 
 _MAX_TESTS = 8
-_Exit = ast.Return | ast.Raise | ast.Continue | ast.Break
 
 
 class GuardTest(NamedTuple):
@@ -121,7 +120,7 @@ class Branches:
                 )
             elif isinstance(statement, ast.Assert):
                 condition = condition.then(Condition(self._narrow(statement.test).held))
-            elif isinstance(statement, _Exit):
+            elif isinstance(statement, syntax.Exit):
                 condition = condition._replace(sources=StateSet())
             else:
                 if hasattr(statement, "body") and statement not in self._index.scopes:
@@ -143,7 +142,9 @@ class Branches:
         sources = self._chain(arms, condition if is_elif else condition.then(otherwise))
         retested = condition.retested or (condition.changed and sources != condition.sources)
         condition, last = condition._replace(sources=sources, retested=retested), arms[-1]
-        if not (last.test and is_followed and all(isinstance(a.body[-1], _Exit) for a in arms)):
+        if not (
+            last.test and is_followed and all(isinstance(a.body[-1], syntax.Exit) for a in arms)
+        ):
             return condition, otherwise
         failed = self._step(last.test, False, last.line)._replace(sources=EVERY)
         # After a bare `return`, the rest is nested in the test. After any other, it is an `else`.

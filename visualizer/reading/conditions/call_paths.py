@@ -243,13 +243,9 @@ class CallPaths:
 
     def _enters_context(self, function: Scope) -> bool:
         """Whether it is the enter hook of a context that is a state of another machine."""
-        is_own = (
-            self.is_context(function.owner) or function.parent is self.states.variable.cell.holder
-        )
-        callees = (
-            self._flow.functions(syntax.callee(call))
-            for call in self._flow.callers.get(function, ())
-        )
+        holder, calls = self.states.variable.cell.holder, self._flow.callers.get(function, ())
+        is_own = self.is_context(function.owner) or function.parent is holder
+        callees = (self._flow.functions(syntax.callee(call)) for call in calls)
         return is_own and hook_of(function.name) == "enter" and any(found[1:] for found in callees)
 
     def _is_chosen(self, call: ast.AST, callee: Scope) -> bool:
@@ -264,10 +260,8 @@ class CallPaths:
 
     def _paths_of_owner(self, method: Scope) -> list[CallPath]:
         """A library calls the methods of a sprite or a button while the state that made it runs."""
-        makers = (
-            (cls.method("__init__") or cls for cls in method.owner.family) if method.owner else ()
-        )
-        calls = [call for maker in makers for call in self._flow.callers.get(maker, ())]
+        classes = method.owner.family if method.owner else []
+        calls = [call for cls in classes for call in self._flow.callers.get(cls.maker, ())]
         scopes = [self._index.scope_of[call] for call in calls]
         is_widget = method.name.startswith("on_")  # A sprite may outlast the state.
         found = [self.running(s) for s in scopes if is_widget or _sets_up(s) or is_hook(s.name)]
@@ -302,11 +296,8 @@ def _sets_up(function: Scope) -> bool:
 
 
 def _later(path: CallPath) -> CallPath:
-    return CallPath(
-        path.condition._replace(at_start=False, changed=False),
-        dispatched=True,
-        handler=path.handler,
-    )
+    condition = path.condition._replace(at_start=False, changed=False)
+    return CallPath(condition, dispatched=True, handler=path.handler)
 
 
 def _calling_back(live: StateSet) -> CallPath:
@@ -324,9 +315,8 @@ def _few(paths: list[CallPath]) -> list[CallPath]:
 
 
 def _merged(paths: list[CallPath]) -> CallPath:
-    return CallPath(
-        Condition(reduce(or_, (path.condition.sources for path in paths)), at_start=False)
-    )
+    sources = reduce(or_, (path.condition.sources for path in paths))
+    return CallPath(Condition(sources, at_start=False))
 
 
 def _tells(sender: Condition, receiver: Condition) -> bool:

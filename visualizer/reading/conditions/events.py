@@ -61,9 +61,8 @@ class EventSenders:
 
     def _constants(self, node: ast.AST) -> Iterator[Value]:
         for item in getattr(node, "elts", [node]):
-            values = self._flow.values(item)
-            if len(values) == 1:
-                yield from (value for value in values if isinstance(value, Constant | Member))
+            if isinstance(value := self._flow.single(item), Constant | Member):
+                yield value
 
     def _find(self, carrier: Cell, through_fields: bool) -> dict[ast.AST, Value]:
         """Empty unless all that arrives is a constant, and comes straight from other functions."""

@@ -1,6 +1,7 @@
 """Evaluates an expression: the cells that it reads, and the values that it may give."""
 
 import ast
+from collections import defaultdict
 from collections.abc import Iterator
 
 from visualizer.reading.flow import syntax
@@ -46,6 +47,8 @@ class Evaluator:
     def __init__(self, index: SourceIndex) -> None:
         self.index = index
         self.all_cells: dict[CellKey, Cell] = {}
+        self.receiving: dict[ast.AST, dict[CellKey, None]] = defaultdict(dict)
+        """The cells that each expression is given to."""
         self.assumed: dict[ast.Attribute, ValueSet] = {}
         """Stand-ins for the objects that no code here supplies."""
         self._member_of: dict[tuple[Value, str], Cell | Value] = {}
@@ -55,8 +58,8 @@ class Evaluator:
         """What a name stands for never changes."""
 
     def cell(self, holder: Scope | Container, name: str | int | Part) -> Cell:
-        cell = self.all_cells.get((holder, name))
-        return cell or self.all_cells.setdefault((holder, name), Cell(holder, name))
+        key = holder, name
+        return self.all_cells.get(key) or self.all_cells.setdefault(key, Cell(holder, name))
 
     def read(self, cell: Cell) -> ValueSet:
         return cell.values
@@ -71,7 +74,7 @@ class Evaluator:
     def values(self, node: ast.AST) -> ValueSet:
         if (found := self._values.get(node)) is None:
             cells, own = self._sources_of(node)
-            found = dict.fromkeys(own)
+            found = dict.fromkeys(own) if own else {}
             for cell in cells:
                 found |= self.read(cell)
             for option in syntax.alternatives(node):
@@ -100,6 +103,11 @@ class Evaluator:
     def containers(self, node: ast.AST) -> list[Container]:
         return [value for value in self.values(node) if isinstance(value, Container)]
 
+    def single(self, node: ast.AST) -> Value | None:
+        """An expression's value, if it has just one."""
+        values = self.values(node)
+        return next(iter(values)) if len(values) == 1 else None
+
     def behind(self, node: ast.expr) -> ast.expr:
         """What a variable is given, if that is one expression. Anything else is its own."""
         cells = self.cells(node) if syntax.last_name(node) else []
@@ -111,11 +119,6 @@ class Evaluator:
         if not isinstance(call.func, ast.Attribute):
             return []
         return [cls for cls in self.classes(call.func.value) if cls.gives_object(call.func.attr)]
-
-    def product(self, maker: Value) -> Object | None:
-        """What a lambda makes, if it is just one thing."""
-        made = self.products(maker)
-        return made[0] if len(made) == 1 else None
 
     def products(self, maker: Value) -> list[Object]:
         """What a lambda may make, if it only calls a class."""
@@ -135,8 +138,9 @@ class Evaluator:
     def attribute(self, value: Value, name: str) -> Cell | None:
         if cls := class_of(value):
             method = cls.method(name)
-            is_property = method and method.decorators & {"property", "cached_property"}
-            return self.cell(method, RESULT) if method and is_property else self.cell(cls, name)
+            return (
+                self.cell(method, RESULT) if method and method.is_property else self.cell(cls, name)
+            )
         if value is OPAQUE and name in self.index.added_attributes:
             return self.cell(Container(next(iter(self.index.scopes))), name)
         binding = self.index.modules.inside(value, name) if isinstance(value, Scope) else None

@@ -22,7 +22,8 @@ class PartialFlow(ValueFlow):
 
     def _solve(self) -> None:
         whole = self.whole = self._solved
-        self.uses, self.readers, self.assumed = whole.uses, whole.readers, whole.assumed
+        self.uses, self.assumed = whole.uses, whole.assumed
+        self.readers, self.receiving = whole.readers, whole.receiving
         self.entries = {container: dict(items) for container, items in whole.entries.items()}
         for key, cell in whole.all_cells.items():
             self.all_cells[key] = Cell(*key, dict(cell.values), dict(cell.writes), cell.is_full)
@@ -31,7 +32,7 @@ class PartialFlow(ValueFlow):
             self.all_cells[cell.key].writes.pop(node, None)
             if isinstance(cell.holder, Container):
                 self.entries.get(cell.holder, {}).pop(node, None)
-        undone = {job[1] for job in jobs}
+        undone = {job[1] for job in jobs if job[0] is not ValueFlow._copy}
         for callee, calls in whole.callers.items():
             self.callers[callee] = {c: given for c, given in calls.items() if c not in undone}
         for job in jobs:
@@ -47,7 +48,7 @@ class PartialFlow(ValueFlow):
         keys: dict[CellKey, None] = {}
         for job in jobs:
             stored = [cell.key for cell, _ in self.whole.written.get(job, ())]
-            for key in [job[1]] if job[0] is ValueFlow._copy else stored:
+            for key in self.receiving[job[1]] if job[0] is ValueFlow._copy else stored:
                 if key not in keys:
                     keys[key] = None
                     further = [other for other in self.readers.get(key, ()) if other not in seen]
@@ -72,7 +73,7 @@ class PartialFlow(ValueFlow):
     def _refill(self, cell: Cell) -> None:
         cell.values, cell.is_full = {}, False
         for value in cell.writes:
-            self._schedule((ValueFlow._copy, cell.key, value))
+            self._fill(cell.key, value)
         if cell.scope and cell.is_parameter:  # A default or `*more` may come from several calls.
             self._prepare(cell.scope)
             for call in self.callers[cell.scope]:

@@ -8,7 +8,6 @@ from visualizer.model.names import words
 from visualizer.reading.flow import syntax
 
 _TAGS = {"kind", "type", "tag", "species"}
-_Exit = ast.Return | ast.Raise | ast.Continue | ast.Break
 
 
 def kind_tests(
@@ -57,7 +56,7 @@ def _under(test: ast.AST, held: bool, parent: dict[ast.AST, ast.AST]) -> Iterato
             yield from body
         case ast.If(_, body, orelse):
             yield from body if held else orelse
-            if not held and isinstance(body[-1], _Exit):
+            if not held and isinstance(body[-1], syntax.Exit):
                 for _, block in ast.iter_fields(parent[holder]):
                     if isinstance(block, list) and holder in block:
                         yield from block[block.index(holder) + 1 :]

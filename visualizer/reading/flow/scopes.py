@@ -47,6 +47,15 @@ class Scope:
     def is_constructor(self) -> bool:
         return self.name in ("__init__", "__post_init__")
 
+    @property
+    def is_property(self) -> bool:
+        return not self.decorators.isdisjoint(("property", "cached_property"))
+
+    @property
+    def is_unwrapped(self) -> bool:
+        """Whether it is a function, and its decorators leave it an ordinary one."""
+        return self.is_function and self.decorators <= {"staticmethod", "classmethod", "override"}
+
     @cached_property
     def is_enum(self) -> bool:
         return any(base.endswith(("Enum", "Flag")) for base in self.external_bases)
@@ -129,6 +138,11 @@ class Scope:
     def method(self, name: str) -> Scope | None:
         provider = self.provider(name)
         return provider.defined.get(name) if provider else None
+
+    @property
+    def maker(self) -> Scope:
+        """What a call of a class enters: its constructor, or else the class with its fields."""
+        return self.method("__init__") or self
 
     def gives_object(self, name: str) -> bool:
         """Whether a method, called on the class, gives an object of it: `Idle.instance()`."""

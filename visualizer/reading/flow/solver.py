@@ -93,6 +93,11 @@ class ValueFlow(Evaluator):
         containers = self.containers(node)
         return [found for found in containers if self.entries.get(found)] or containers
 
+    def makings(self, cls: Scope) -> list[ast.Call]:
+        """The calls that make an object of just this class."""
+        calls = (call for call in self.callers.get(cls.maker, ()) if isinstance(call, ast.Call))
+        return [call for call in calls if self.classes(call.func) == [cls]]
+
     def receivers_of(self, method: Scope) -> list[ast.AST]:
         """The expressions that a method is called on."""
         functions = (getattr(call, "func", None) for call in self.callers.get(method, ()))
@@ -164,7 +169,7 @@ class ValueFlow(Evaluator):
         if len(scope.family) == 1:
             self.made(Object(scope))
         for name, default in scope.defaults.items():
-            self._schedule((ValueFlow._copy, (scope, name), default))
+            self._fill((scope, name), default)
         if scope.owner and scope.self_name and "classmethod" in scope.decorators:
             self._add(self.cell(scope, scope.self_name), dict.fromkeys(scope.owner.family))
         if scope.name == "__init__" and scope.owner and scope.owner.name == "Controller":
@@ -236,17 +241,22 @@ class ValueFlow(Evaluator):
         if value not in cell.writes:
             cell.writes[value] = None
             self.written[self._job].append((cell, value))
-            self._schedule((ValueFlow._copy, cell.key, value))
+            self._fill(cell.key, value)
 
-    def _copy(self, key: CellKey, value: ast.AST) -> None:
-        cell = self.cell(*key)
-        if value not in cell.writes and type(self.index.parent[value]) is not ast.arguments:
-            return  # Only a hidden object stores it.
+    def _fill(self, key: CellKey, value: ast.AST) -> None:
+        self.receiving[value][key] = None
+        self._schedule((ValueFlow._copy, value))
+
+    def _copy(self, value: ast.AST) -> None:
+        """One expression may fill many cells, such as a field of each subclass."""
         constant = syntax.signed_literal(value)
-        if constant is not None and self._is_name_for(cell, constant):
-            self._add(cell, {Constant(constant, str(cell.name)): None})
-        elif not cell.is_full:
-            self._add(cell, self.values(value))
+        for cell in [self.cell(*key) for key in self.receiving[value]]:
+            if value not in cell.writes and type(self.index.parent[value]) is not ast.arguments:
+                continue  # Only a hidden object stores it.
+            if constant is not None and self._is_name_for(cell, constant):
+                self._add(cell, {Constant(constant, str(cell.name)): None})
+            elif not cell.is_full:
+                self._add(cell, self.values(value))
 
     def _is_name_for(self, cell: Cell, constant: str | int) -> bool:
         """`MENU = 0`; also `menu = 0` if that is all it is given, and `STATES = {"menu": 0}`."""
@@ -313,7 +323,7 @@ class ValueFlow(Evaluator):
             return
         if callee.is_class:
             self.values(call)
-            callee = callee.method("__init__") or callee
+            callee = callee.maker
         # `Base.method(self)` passes the object itself.
         holders = self.values(via.value) if isinstance(via, ast.Attribute) else ()
         is_attached = callee.parent is not callee.owner

@@ -8,6 +8,7 @@ EACH = ast.Constant(...)
 SOME = ast.Constant(...)
 """The key of a lookup that may give any value of a dict."""
 
+Exit = ast.Return | ast.Raise | ast.Continue | ast.Break
 KeyedItem = tuple[ast.expr | None, ast.expr]
 """A key, where there is one, and an item."""
 

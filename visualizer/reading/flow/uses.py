@@ -21,7 +21,8 @@ class Uses:
 
     def passed_on(self, node: ast.AST) -> list[ast.AST]:
         """The reads of the locals, parameters and results that an expression is given to."""
-        return self.reads(self._receiving.get(node, ()))
+        cells = (self._flow.cell(*key) for key in self._flow.receiving.get(node, ()))
+        return self.reads(cell for cell in cells if cell.is_temporary and node in cell.writes)
 
     @cached_property
     def tables(self) -> dict[Container, list[ast.expr]]:
@@ -40,12 +41,4 @@ class Uses:
             if type(node) in (ast.Name, ast.Attribute, ast.Subscript, ast.Call):
                 for cell in self._flow.cells(node):
                     found[cell.key].append(node)
-        return found
-
-    @cached_property
-    def _receiving(self) -> dict[ast.AST, list[Cell]]:
-        found = defaultdict(list)
-        for cell in self._flow.all_cells.values():
-            for node in cell.writes if cell.is_temporary else ():
-                found[node].append(cell)
         return found

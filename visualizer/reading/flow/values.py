@@ -143,7 +143,7 @@ def class_of(value: Value) -> Scope | None:
     return value if isinstance(value, Scope) and value.is_class else None
 
 
-def spelling(value: Value) -> str:
+def spelling(value: Value | None) -> str:
     """A value's plainest name, if it has one."""
     if isinstance(value, Constant):
         return value.value if isinstance(value.value, str) else value.name or str(value.value)

@@ -51,7 +51,7 @@ def _is_function(states: KnownStates, node: ast.expr) -> bool:
 
 
 def _is_plain(function: Scope) -> bool:
-    return not function.decorators - {"staticmethod", "classmethod", "override", "abstractmethod"}
+    return function.is_unwrapped or function.decorators == {"abstractmethod"}
 
 
 def _is_coroutine(function: Scope) -> bool:

@@ -59,8 +59,7 @@ def misnamed_methods(states: KnownStates) -> Iterator[Slip]:
     hooks = {typo.place for typo in misnamed_hooks(states)}
     for cls, names in wanted.items():
         for name, method in cls.defined.items():
-            is_plain = not method.decorators - {"override", "staticmethod", "classmethod"}
-            if name in index.mentioned or name in names or not (method.is_function and is_plain):
+            if name in index.mentioned or name in names or not method.is_unwrapped:
                 continue
             near = (n for n in names if n not in cls.defined and _is_meant_for(name, n))
             place = index.place(method.node)

@@ -51,10 +51,8 @@ def repeated_tests(states: KnownStates) -> Iterator[Slip]:
             equality = syntax.as_equality(test)
             if not equality or equality.negated or not states.variable.is_read_by(equality.left):
                 continue
-            if len(values := list(states.flow.values(equality.right))) == 1 and (
-                state := states.get(values[0])
-            ):
-                place, key = index.place(equality.right), (ast.dump(equality.left), values[0])
+            if state := states.get(value := states.flow.single(equality.right)):
+                place, key = index.place(equality.right), (ast.dump(equality.left), value)
                 is_named = isinstance(equality.right, ast.Constant | ast.Name | ast.Attribute)
                 if is_named and key in taken:
                     yield Slip("repeated-test", place, (written(state.value), taken[key]))

@@ -37,8 +37,8 @@ def direct_tests(states: KnownStates) -> Iterator[tuple[ast.expr, Value]]:
             is_same = flow.values(one).keys() == cell.values.keys()
             if is_same and states.variable.is_read_by(one) and not test.is_isinstance:
                 for node in getattr(other, "elts", [other]):
-                    if len(values := list(flow.values(node))) == 1:
-                        yield node, values[0]
+                    if value := flow.single(node):
+                        yield node, value
 
 
 def written(value: Value) -> str:
@@ -70,20 +70,19 @@ def wrong_kinds(machine: RawMachine) -> Iterator[Slip]:
     for node in [*(t.named_at for t in machine.transitions), *machine.unresolved]:
         if isinstance(node, ast.Attribute) and node.attr in ("name", "value"):
             node = node.value
-        values = list(flow.values(node))
-        if len(values) != 1:
+        if not (value := flow.single(node)):
             continue
-        kind = kind_of(values[0]) if values[0] in held else None
+        kind = kind_of(value) if value in held else None
         holder = flow.index.parent[node]
         is_part = isinstance(holder, ast.Attribute) and holder.attr in ("name", "value")
-        if is_part and kind_of(values[0]) == expected == MEMBER and _is_stored(states, holder):
+        if is_part and kind_of(value) == expected == MEMBER and _is_stored(states, holder):
             node, kind = holder, f"only the member's {syntax.last_name(holder)}"
-        if kind and kind != expected and spelling(values[0]):
-            meant = namesake(values[0], right)
+        if kind and kind != expected and spelling(value):
+            meant = namesake(value, right)
             # Any other value may stand for "no state yet".
-            is_number = (kind, expected) == (NUMBER, MEMBER) and values[0] != Constant(0)
+            is_number = (kind, expected) == (NUMBER, MEMBER) and value != Constant(0)
             is_number = is_number and not flow.index.scope_of[node].is_constructor
-            if meant or is_number or (kind == STRING and is_passing(spelling(values[0]))):
+            if meant or is_number or (kind == STRING and is_passing(spelling(value))):
                 arguments = (ast.unparse(node), kind, expected)
                 hint = written(meant) if meant and expected != OBJECT else None
                 yield Slip("wrong-kind-of-state", flow.index.place(node), arguments, hint)

@@ -49,7 +49,4 @@ def is_hook(method: str) -> bool:
 
 def is_stack_hook(method: str) -> bool:
     """Whether a method is named like the hooks that a push and a pop run: `pause`, `on_resume`."""
-    return [word for word in words(method) if word not in ("on", "async")] in (
-        ["pause"],
-        ["resume"],
-    )
+    return [w for w in words(method) if w not in ("on", "async")] in (["pause"], ["resume"])

@@ -61,8 +61,8 @@ class KnownStates:
         for value in [*(Member(enum, name) for enum in enums for name in enum.members), *values]:
             self.admit(value)
 
-    def get(self, value: Value) -> KnownState | None:
-        return self._forms.get(value)
+    def get(self, value: Value | None) -> KnownState | None:
+        return self._forms.get(value) if value else None
 
     def lineage(self, state: KnownState) -> list[KnownState]:
         """A state, and then its superstates from the nearest outwards."""
@@ -93,11 +93,9 @@ class KnownStates:
 
     def meant_by(self, node: ast.AST, is_membership: bool = False) -> list[KnownState] | None:
         """The states that one side of a comparison names. None where that varies."""
-        values = list(self.flow.values(node))
-        cells = self.flow.cells(node)
-        if len(values) != 1 or any(cell.is_parameter or len(cell.writes) > 1 for cell in cells):
+        value, cells = self.flow.single(node), self.flow.cells(node)
+        if not value or any(cell.is_parameter or len(cell.writes) > 1 for cell in cells):
             return None
-        (value,) = values
         if is_membership and isinstance(value, Container):
             return self._listed(value)
         if is_membership and isinstance(value, Scope) and value.is_class:
@@ -107,12 +105,8 @@ class KnownStates:
 
     def _listed(self, container: Container) -> list[KnownState] | None:
         items = self.flow.entries[container].items()
-        nodes = (
-            key if key and isinstance(container.node, ast.Dict) else item for item, key in items
-        )
-        parts = [
-            self.meant_by(node, is_membership=not self.flow.containers(node)) for node in nodes
-        ]
+        nodes = (key if key and type(container.node) is ast.Dict else item for item, key in items)
+        parts = [self.meant_by(n, is_membership=not self.flow.containers(n)) for n in nodes]
         is_fixed = parts and None not in parts and not isinstance(container.node, ast.Call)
         return [state for part in parts for state in part or ()] if is_fixed else None
 

@@ -50,9 +50,7 @@ class StateVariable:
     @property
     def is_stack(self) -> bool:
         holder = self.cell.holder
-        return (
-            isinstance(holder, Container) and self.cell.name is Part.ALL and not holder.is_mapping
-        )
+        return type(holder) is Container and self.cell.name is Part.ALL and not holder.is_mapping
 
     @cached_property
     def home(self) -> Cell | None:
@@ -156,14 +154,9 @@ class StateVariable:
             return True
         is_inside = scope.owner in self.contexts
         name = node.value.id if isinstance(node.value, ast.Name) else None
-        if (
-            not is_inside
-            or not scope.self_name
-            or name == scope.self_name
-            or name not in scope.bound
-        ):
+        if not is_inside or scope.self_name in (None, name) or name not in scope.bound:
             return False
-        stores = (n for n in ast.walk(scope.node) if isinstance(getattr(n, "ctx", 0), ast.Store))
+        stores = (n for n in ast.walk(scope.node) if not syntax.is_read(n))
         return ast.unparse(node) not in map(ast.unparse, stores)
 
     def _all_read(self, givers: Collection[ast.AST], depth: int) -> bool:
@@ -181,7 +174,7 @@ def parallel_fields(flow: ValueFlow, cell: Cell) -> list[Cell]:
     parameters = {p for write in cell.writes for p in parameters_in(flow, write)}
     setters = {parameter.scope for parameter in parameters}
     nodes = (node for setter in setters if setter for node in ast.walk(setter.node))
-    targets = (node for node in nodes if isinstance(getattr(node, "ctx", None), ast.Store))
+    targets = (node for node in nodes if not syntax.is_read(node))
     fields = (c for t in targets if isinstance(t, ast.Attribute) for c in flow.cells(t))
     return [
         field

@@ -23,13 +23,10 @@ def kept_variables(flow: ValueFlow) -> Iterator[StateVariable]:
     changes = [(call, call.args[0]) for call in flow.foreign_calls if _changes(call) and call.args]
     registries = dict(_registries(flow))
     by_method: dict[str, list[ast.AST]] = defaultdict(list)
-    registered = {
-        v for found in registries for item in flow.entries[found] for v in flow.values(item)
-    }
-    registered_classes = {class_of(flow.product(value) or value) for value in registered}
+    registered = {_class(flow, item) for found in registries for item in flow.entries[found]}
     for call, state in changes:
         classes = set(filter(None, map(class_of, flow.values(state))))
-        if classes - registered_classes and _CHANGED & set(syntax.called(call).split("_")):
+        if classes - registered and _CHANGED & set(syntax.called(call).split("_")):
             by_method[syntax.called(call).rpartition("_")[2]].append(state)
     for name, shown in by_method.items():
         yield StateVariable(flow, stand_in(flow, Container(shown[0]), name, shown))
@@ -83,7 +80,7 @@ def _registries(flow: ValueFlow) -> Iterator[tuple[Container, ast.Call]]:
         if isinstance(call.func, ast.Attribute) and words(call.func.attr)[0] in _ADDING:
             inner = [k.value for n in given for k in getattr(n, "keywords", ()) if k.arg == "name"]
             key = next((n for n in (*given, *inner) if _is_name(flow, n)), None)
-            item = next((n for n in given if n is not key and _is_state(flow, n)), None)
+            item = next((n for n in given if n is not key and _class(flow, n)), None)
             if key and item and OPAQUE in flow.receivers(call.func):
                 added[flow.index.scope_of[call], ast.dump(call.func)][item], keys[item] = call, key
     for calls in added.values():
@@ -95,17 +92,19 @@ def _registries(flow: ValueFlow) -> Iterator[tuple[Container, ast.Call]]:
 
 def _has_states(flow: ValueFlow, container: Container) -> bool:
     items = flow.entries[container]
-    return len(items) > 1 and all(_is_state(flow, item) for item in items)
+    return len(items) > 1 and all(_class(flow, item) for item in items)
 
 
-def _is_state(flow: ValueFlow, node: ast.AST) -> bool:
-    classes = [class_of(flow.product(value) or value) for value in flow.values(node)]
-    return len(classes) == 1 and all(cls and not cls.is_enum for cls in classes)
+def _class(flow: ValueFlow, node: ast.AST) -> Scope | None:
+    """The one class that an expression is, makes, or has a lambda for."""
+    value = flow.single(node)
+    made = flow.products(value) if value else []
+    cls = made[0].cls if len(made) == 1 else value and class_of(value)
+    return cls if cls and not cls.is_enum else None
 
 
 def _is_name(flow: ValueFlow, node: ast.AST) -> bool:
-    values = flow.values(node)
-    return len(values) == 1 and all(map(spelling, values)) and not _is_state(flow, node)
+    return bool(spelling(flow.single(node))) and not _class(flow, node)
 
 
 def _name(flow: ValueFlow, call: ast.Call) -> str:

@@ -36,9 +36,8 @@ def follow_argument(paths: CallPaths, origin: Origin, setter: Scope, name: str) 
 def follow_self(paths: CallPaths, origin: Origin) -> list[Origin]:
     """From `self`, in `machine.change(self)`, to the objects that its method is called on."""
     flow, is_current = paths.states.flow, paths.states.variable.is_read_by
-    receivers = [
-        n for n in flow.receivers_of(flow.index.scope_of[origin.node]) if not is_current(n)
-    ]
+    method = flow.index.scope_of[origin.node]
+    receivers = [node for node in flow.receivers_of(method) if not is_current(node)]
     stores = (cell for node in receivers for cell in flow.cells(node) if not cell.is_temporary)
     if any(map(paths.is_self, receivers)) or any(len(cell.values) > 1 for cell in stores):
         return []
@@ -93,11 +92,8 @@ def add_states(states: KnownStates) -> None:
     taken = _held_elsewhere(states) if states.variable.key is not None else set()
     files = {cls.source for cls in known}
     for cls in alike:
-        if cls not in taken and (
-            bases.intersection(cls.lineage)
-            or cls.source in files
-            or states.variable.key is not None
-        ):
+        is_near = bases.intersection(cls.lineage) or cls.source in files
+        if cls not in taken and (is_near or states.variable.key is not None):
             states.admit(Object(cls))
     # What they would return, were they ever current, gives their own edges.
     unused = [cls for cls in states.owners if cls.is_class and cls not in known]

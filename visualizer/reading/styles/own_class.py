@@ -24,8 +24,7 @@ def changing_classes(flow: ValueFlow) -> Iterator[StateVariable]:
         values = {value: None for write in writes for value in flow.values(write)}
         for cls in (cls for cls in cells if cls in values or not base):
             # To make an object of a state's class is to start in that state.
-            for call in flow.callers.get(cls.method("__init__") or cls, ()):
-                if isinstance(call, ast.Call) and flow.classes(call.func) == [cls]:
-                    writes[call] = values[cls] = None
+            for call in flow.makings(cls):
+                writes[call] = values[cls] = None
         holder = base or next(iter(cells))
         yield StateVariable(flow, Cell(holder, NAME, values, writes, parts=(*cells.values(),)))

@@ -91,18 +91,9 @@ def counts_where_used(
 def _is_another_machine(paths: CallPaths, origin: Origin, named: list[CallPath]) -> bool:
     """Whether the field changes by tests of its own value, and not by this machine's state."""
     flow = paths.states.flow
-    tests = (
-        syntax.as_equality(part)
-        for p in named
-        for t in p.condition.tests
-        for part in ast.walk(t.node)
-    )
-    tested = {
-        cell
-        for test in tests
-        if test and not syntax.is_none(test.right)
-        for cell in flow.cells(test.left)
-    }
+    nodes = {test.node for path in named for test in path.condition.tests}
+    tests = filter(None, (syntax.as_equality(part) for node in nodes for part in ast.walk(node)))
+    tested = {cell for t in tests if not syntax.is_none(t.right) for cell in flow.cells(t.left)}
     is_free = not all(path.condition.sources.narrows for path in named)
     return is_free and not tested.isdisjoint(flow.cells(origin.taken[-1]))
 
@@ -113,11 +104,7 @@ def released(paths: CallPaths, origin: Origin) -> list[tuple[ast.AST, CallPath]]
     scope = index.scope_of[origin.places[0]]
     is_entering = hook_of(scope.name) == "enter"
     is_preset = is_setting(paths.states, origin) or (origin.taken and is_entering)
-    if (
-        not is_preset
-        or not paths.running(scope)
-        or paths.branches.condition(origin.places[0]).tests
-    ):
+    if not (is_preset and paths.running(scope)) or paths.branches.condition(origin.places[0]).tests:
         return None
     tests = (t.shown for path in paths.along(origin.taken) for t in path.condition.tests)
     is_current = paths.states.variable.is_read_by
@@ -161,11 +148,8 @@ def _not_overwritten(paths: CallPaths, cell: Cell, values: list[ast.AST]) -> lis
     order = {}
     for value in values if cls and cls.is_class and len(values) > 1 else ():
         scope = index.scope_of[value]
-        if (
-            cls
-            and scope.owner in cls.lineage
-            and index.parent[index.statement(value)] is scope.node
-        ):
+        is_certain = index.parent[index.statement(value)] is scope.node
+        if cls and scope.owner in cls.lineage and is_certain:
             is_entering = hook_of(scope.name) == "enter" and cls.method(scope.name) is scope
             if is_entering or scope.is_constructor:
                 order[value] = is_entering, -cls.lineage.index(scope.owner), index.place(value)

@@ -157,12 +157,8 @@ def _holds_states(states: KnownStates, container: Container) -> bool:
     index = states.flow.index
     items = states.flow.cell(container, Part.ALL).values
     is_row = isinstance(index.parent[container.node], ast.Dict | ast.List | ast.Tuple)
-    if not any(
-        states.get(one)
-        for item in items
-        if isinstance(item, Object | Scope)
-        for one in _entries(states.flow, item)
-    ):
+    objects = (item for item in items if isinstance(item, Object | Scope))
+    if not any(states.get(one) for item in objects for one in _entries(states.flow, item)):
         return False
     holder, scope = states.flow.holder_of(container), index.scope_of[container.node]
     is_row = is_row and not holder

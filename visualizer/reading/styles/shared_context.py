@@ -39,9 +39,7 @@ def contexts_of(flow: ValueFlow, home: Cell) -> list[ContextObject]:
     if root.is_singleton:
         return []
     if not is_generic(flow, home):
-        return list(
-            {context.cls: context._replace(path=context.cls.name) for context in found}.values()
-        )
+        return [*{one.cls: one._replace(path=one.cls.name) for one in found}.values()]
     if len(found) == 1 and len(found[0].calls) == 1 and "." in found[0].path:
         # One constructor may make the machine for several owners: a base of Player and Enemy.
         owner = flow.index.class_around(found[0].calls[0])
@@ -78,10 +76,8 @@ def hide_others(
     own = {context.cls for context in shown}
     bases = frozenset(base for cls in own for base in cls.lineage)
     others = [context for context in every if context not in shown]
-    fields = (node for base in bases for node in ast.walk(base.node))
-    attributes = {
-        n.attr for n in fields if isinstance(n, ast.Attribute) and type(n.ctx) is ast.Store
-    }
+    stored = (target for target, _ in flow.index.assignments if isinstance(target, ast.Attribute))
+    attributes = {target.attr for target in stored if flow.index.class_around(target) in bases}
     hidden = Hidden(
         frozenset(call for other in others if other.cls in bases for call in other.calls),
         frozenset(other.cls for other in others if other.cls not in bases),
@@ -135,9 +131,8 @@ def _reached(machine: RawMachine, state_code: set[Scope]) -> set[Scope]:
         before = len(reached)
         for transition in machine.transitions:
             asker = class_around(transition.named_at)
-            if transition.target and (
-                transition.starts or asker in reached or asker not in state_code
-            ):
+            is_open = transition.starts or asker in reached or asker not in state_code
+            if transition.target and is_open:
                 classes = (class_of(s.value) for s in machine.states.lineage(transition.target))
                 reached.update(base for cls in classes if cls for base in cls.lineage)
         if len(reached) == before:
@@ -150,12 +145,7 @@ def _sites(machine: RawMachine) -> set[ast.AST]:
 
 def _objects(flow: ValueFlow, root: Scope) -> Iterator[ContextObject]:
     for cls in root.family:
-        calls = [
-            call
-            for call in flow.callers.get(cls.method("__init__") or cls, ())
-            if isinstance(call, ast.Call) and flow.classes(call.func) == [cls]
-        ]
-        calls.sort(key=flow.index.position)
+        calls = sorted(flow.makings(cls), key=flow.index.position)
         if cls.name == "Controller" or len(root.family) > 1 and len(calls) < 2:
             if calls or len(cls.family) == 1 or cls.name == "Controller":
                 path = _path(flow, calls[0]) if calls and cls is root else None

@@ -40,8 +40,7 @@ def _key(flow: ValueFlow, node: ast.AST) -> str | None:
     """The string that an expression always is."""
     if node not in flow.index.parent:
         return text if isinstance(text := syntax.literal(node), str) else None
-    values = list(flow.values(node))
-    return (spelling(values[0]) or None) if len(values) == 1 else None
+    return spelling(flow.single(node)) or None
 
 
 def _stored_under(

@@ -70,7 +70,7 @@ def _parent_value(flow: ValueFlow, state: Value) -> Value | None:
     cell = flow.attribute(state, _PARENT)
     if not cls or not cell or not cell.writes:
         return None
-    calls = flow.callers.get(cls.method("__init__") or cls, {}).items()
+    calls = flow.callers.get(cls.maker, {}).items()
     given = [a[_PARENT] for call, a in calls if _PARENT in a and _makes(flow, call, state)]
     nodes = [*given, *constructor_arguments(flow, cls, _PARENT), *cell.writes]
     direct = (n for n in nodes if not any(c.is_parameter for c in flow.cells(n)))
@@ -109,9 +109,8 @@ def _passed_up(states: KnownStates, transition: RawTransition) -> RawTransition:
             for step in states.lineage(state)[: states.lineage(state).index(parent)]
         )
     ]
-    return (
-        replace(transition, sources=only(passing)) if 0 < len(passing) < len(inside) else transition
-    )
+    is_some = 0 < len(passing) < len(inside)
+    return replace(transition, sources=only(passing)) if is_some else transition
 
 
 def _passes_up(states: KnownStates, state: KnownState, method: str) -> bool:
@@ -123,11 +122,7 @@ def _passes_up(states: KnownStates, state: KnownState, method: str) -> bool:
             continue
         if not scope.owner or not any(other in states.owners for other in scope.owner.family):
             return True
-        if (
-            cls
-            and _runs(cls, scope)
-            and any(syntax.last_name(n) == method for n in ast.walk(scope.node))
-        ):
+        if cls and _runs(cls, scope) and method in scope.terms:
             return True
     return False
 
@@ -137,7 +132,7 @@ def _runs(cls: Scope, method: Scope) -> bool:
     for base in cls.lineage:
         if (found := base.defined.get(method.name)) is method:
             return True
-        if found and not any(syntax.called(node) == "super" for node in ast.walk(found.node)):
+        if found and "super" not in found.terms:
             return False
     return False
 
@@ -194,13 +189,9 @@ def _owning_base(
 def _without_fallthrough(states: KnownStates, transition: RawTransition) -> RawTransition:
     """Leaves out the subclass's tests that failed on the way to `super()`, as for an `elif`."""
     base = _owner(states, transition)
-    below = base.family if base else []
+    below = [cls for cls in base.family if cls is not base] if base else []
     around = states.flow.index.class_around
-    tests = (
-        t
-        for t in transition.tests
-        if t.held or around(t.node) is base or around(t.node) not in below
-    )
+    tests = (t for t in transition.tests if t.held or around(t.node) not in below)
     return replace(transition, tests=tuple(tests))
 
 

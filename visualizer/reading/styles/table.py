@@ -56,9 +56,7 @@ def read_rows(states: KnownStates, origins: Iterable[Origin]) -> dict[Origin, Ta
 
 def source_states(states: KnownStates, node: ast.expr) -> StateSet:
     is_any = syntax.is_none(node) or _WILDCARDS & {syntax.literal(node), syntax.last_name(node)}
-    found = (
-        None if is_any else states.meant_by(node, is_membership=bool(states.flow.containers(node)))
-    )
+    found = None if is_any else states.meant_by(node, bool(states.flow.containers(node)))
     for state in found or ():
         state.tested_at(node)
     return EVERY if found is None else only(found)
@@ -67,11 +65,10 @@ def source_states(states: KnownStates, node: ast.expr) -> StateSet:
 def label(states: KnownStates, cells: Columns) -> str:
     found = []
     for node in (cell for k, cell in cells.items() if k not in _UNSHOWN):
-        values = list(states.flow.values(node))
         if isinstance(node, ast.List | ast.Tuple):
             found.append(label(states, {str(i): item for i, item in enumerate(node.elts)}))
-        elif len(values) == 1 and isinstance(values[0], Member):
-            found.append(values[0].name.lower())
+        elif isinstance(member := states.flow.single(node), Member):
+            found.append(member.name.lower())
         elif isinstance(text := syntax.literal(node), str):
             found.append(printable(text))
         elif not syntax.is_none(node) and not (found and _is_effect(states, node)):
@@ -81,9 +78,7 @@ def label(states: KnownStates, cells: Columns) -> str:
 
 def _is_effect(states: KnownStates, node: ast.expr) -> bool:
     """A function that returns nothing is no condition."""
-    return any(
-        not states.flow.cell(function, RESULT).writes for function in states.flow.functions(node)
-    )
+    return not all(states.flow.cell(f, RESULT).writes for f in states.flow.functions(node))
 
 
 def _stored(states: KnownStates, origin: Origin) -> ast.AST:
@@ -153,8 +148,6 @@ def _source_column(states: KnownStates, rows: list[Columns]) -> str | None:
 
 def _known(states: KnownStates, node: ast.expr) -> list[KnownState]:
     flow = states.flow
-    nodes = [item for container in flow.containers(node) for item in flow.entries[container]] or [
-        node
-    ]
-    values = (flow.values(item) for item in nodes if not states.variable.is_read_by(item))
-    return [s for one in values if len(one) == 1 and (s := states.get(next(iter(one))))]
+    nodes = [item for container in flow.containers(node) for item in flow.entries[container]]
+    values = (flow.single(item) for item in nodes or [node] if not states.variable.is_read_by(item))
+    return list(filter(None, map(states.get, values)))

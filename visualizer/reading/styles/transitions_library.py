@@ -128,8 +128,7 @@ class _Declaration:
         return (*self._calls(name), *(call for call, text in by_name.items() if text == name))
 
     def _text(self, node: ast.expr) -> str | None:
-        values = list(self._flow.values(node))
-        return (spelling(values[0]) or None) if len(values) == 1 else None
+        return spelling(self._flow.single(node)) or None
 
     def _add(self, row: ast.AST) -> None:
         cells = _columns(self._flow, row)
@@ -177,12 +176,11 @@ class _Declaration:
         ]
 
     def _target(self, node: ast.expr) -> KnownState | None:
-        values = list(self._flow.values(_plain(self._flow, node)))
-        state = self._states.get(values[0]) if len(values) == 1 else None
-        if state in self._declared:
+        value = self._flow.single(_plain(self._flow, node))
+        if (state := self._states.get(value)) in self._declared:
             return state
-        if len(values) == 1 and spelling(values[0]) and self._declared:
-            self.machine.unknown.append((node, spelling(values[0])))
+        if spelling(value) and self._declared:
+            self.machine.unknown.append((node, spelling(value)))
         else:
             self.machine.unresolved.append(node)
         return None
