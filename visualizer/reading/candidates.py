@@ -91,7 +91,8 @@ def _tops(flow: ValueFlow, steering: list[ast.AST]) -> Iterator[ast.AST]:
     for top in filter(syntax.is_top, tops):
         nodes = [top] if any(map(class_of, flow.values(top))) else []
         for node in islice(nodes, _MAX_SAMPLE):
-            nodes += flow.uses.passed_on(node)
+            holder = flow.index.parent[node]
+            nodes += [holder] if node in syntax.alternatives(holder) else flow.uses.passed_on(node)
         if not steers.isdisjoint(nodes):
             yield top
 
@@ -118,7 +119,9 @@ def _mirrors(flow: ValueFlow, items: Cell) -> list[Cell]:
 
 
 def _is_look(cell: Cell) -> bool:
-    return not _APPEARANCE_WORDS.isdisjoint(words(str(cell.name)))
+    """A `frame` that holds one of tkinter's, of several classes, is a page."""
+    pages = [cls for cls in map(class_of, cell.values) if cls and "Frame" in cls.external_bases]
+    return not pages[1:] and not _APPEARANCE_WORDS.isdisjoint(words(str(cell.name)))
 
 
 def _is_separate(machine: RawMachine, chosen: Sequence[RawMachine]) -> bool:

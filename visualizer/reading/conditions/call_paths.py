@@ -14,7 +14,7 @@ from visualizer.reading.conditions.events import EventSenders
 from visualizer.reading.conditions.narrowing import EVERY, StateSet, only
 from visualizer.reading.flow import syntax
 from visualizer.reading.flow.scopes import Scope
-from visualizer.reading.flow.values import SELF
+from visualizer.reading.flow.values import SELF, class_of
 from visualizer.reading.states.hooks import is_hook, is_set_up, is_unused
 from visualizer.reading.states.known import KnownStates
 
@@ -205,13 +205,26 @@ class CallPaths:
         )
 
     def _along_call(self, call: ast.AST, callee: Scope) -> list[CallPath]:
-        """`self.action()` in a button calls every button's action, but each in its own states."""
+        """`self.action()` or `screen.update()` calls many functions, but each in its own states."""
         function, paths = syntax.callee(call), self.along([call])
-        is_shared = syntax.last_name(function) != callee.name and self._flow.functions(function)[1:]
-        if is_shared and (live := self._callbacks.live_in(callee)):
-            within = [path.within(live) for path in paths if path.condition.sources & live]
-            return within or paths
-        return paths
+        if len(self._flow.functions(function)) < 2:
+            return paths
+        is_named = syntax.last_name(function) == callee.name
+        live = self._picked_in(function, callee) if is_named else self._callbacks.live_in(callee)
+        within = [path.within(live) for path in paths if live and path.condition.sources & live]
+        return within or paths
+
+    def _picked_in(self, function: ast.AST, method: Scope) -> StateSet | None:
+        """The states in which a switch gives `screen` an object with that method."""
+        cells = self._flow.cells(getattr(function, "value", function))
+        found = StateSet()
+        for write in (write for cell in cells if cell.is_temporary for write in cell.writes):
+            classes = filter(None, map(class_of, self._flow.values(write)))
+            if any(cls.method(method.name) is method for cls in classes):
+                if len(self._index.block(self._index.statement(write))) > 1:
+                    return None  # It may be picked for the next state, beside the change.
+                found |= self.branches.condition(write).sources
+        return found
 
     def _playing(self, node: ast.AST) -> list[StateSet]:
         found = (path.condition for path in self.along([node]) if not path.unused)

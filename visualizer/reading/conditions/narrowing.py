@@ -98,12 +98,13 @@ def narrow(states: KnownStates, test: ast.expr, depth: int = 0) -> Narrowing:
             )
     if equality := syntax.as_equality(test):
         narrowing = _compare(states, equality)
-        return (
-            Narrowing(rest=test) if not narrowing else ~narrowing if equality.negated else narrowing
-        )
+        if not narrowing:
+            return Narrowing(rest=test)
+        return ~narrowing if equality.negated else narrowing
     if states.variable.is_read_by(test):
         return Narrowing(~_UNSET, _UNSET)
-    return _by_value(states, test) or _named_test(states, test, depth)
+    found = _by_value(states, test) or _by_attribute(states, test)
+    return found or _named_test(states, test, depth)
 
 
 def _by_value(states: KnownStates, test: ast.expr) -> Narrowing | None:
@@ -123,6 +124,19 @@ def _by_value(states: KnownStates, test: ast.expr) -> Narrowing | None:
         return None
     passing = only(s for s, value in zip(states.all, own, strict=True) if holds(value, given))
     return Narrowing(passing, ~passing)
+
+
+def _by_attribute(states: KnownStates, test: ast.expr) -> Narrowing | None:
+    """`getattr(scene, "won", False)` holds only in the states that have that attribute."""
+    match test:
+        case ast.Call(ast.Name("hasattr" | "getattr"), [subject, ast.Constant(str(name)), *rest]):
+            is_false = not any(getattr(default, "value", True) for default in rest)
+            if is_false and states.are_objects and states.variable.is_read_by(subject):
+                cells = {s: states.flow.attribute(s.value, name) for s in states.all}
+                having = [state for state, cell in cells.items() if cell and cell.writes]
+                if 0 < len(having) < len(cells):
+                    return Narrowing(only(having), EVERY, test)
+    return None
 
 
 def _compare(states: KnownStates, equality: syntax.Equality) -> Narrowing | None:

@@ -4,7 +4,17 @@ import ast
 from collections.abc import Iterator
 
 from visualizer.reading.flow.solver import Job, ValueFlow
-from visualizer.reading.flow.values import SELF, Cell, CellKey, Container, Hidden, Object
+from visualizer.reading.flow.values import (
+    OPAQUE,
+    SELF,
+    Cell,
+    CellKey,
+    Constant,
+    Container,
+    Hidden,
+    Object,
+    spelling,
+)
 
 
 def without(flow: ValueFlow, hidden: Hidden) -> ValueFlow:
@@ -25,8 +35,11 @@ class PartialFlow(ValueFlow):
         self.uses, self.assumed = whole.uses, whole.assumed
         self.readers, self.receiving = whole.readers, whole.receiving
         self.entries = {container: dict(items) for container, items in whole.entries.items()}
-        for key, cell in whole.all_cells.items():
-            self.all_cells[key] = Cell(*key, dict(cell.values), dict(cell.writes), cell.is_full)
+        self.all_cells = {
+            key: Cell(cell.holder, cell.name, cell.values.copy(), cell.writes.copy(), cell.is_full)
+            for key, cell in whole.all_cells.items()
+            if cell.values or cell.writes
+        }
         jobs, keys = self._affected()
         for cell, node in (write for job in jobs for write in whole.written.get(job, ())):
             self.all_cells[cell.key].writes.pop(node, None)
@@ -49,7 +62,7 @@ class PartialFlow(ValueFlow):
         for job in jobs:
             stored = [cell.key for cell, _ in self.whole.written.get(job, ())]
             for key in self.receiving[job[1]] if job[0] is ValueFlow._copy else stored:
-                if key not in keys:
+                if key not in keys and not _holds_quantities(self.cell(*key)):
                     keys[key] = None
                     further = [other for other in self.readers.get(key, ()) if other not in seen]
                     seen.update(further)
@@ -79,3 +92,9 @@ class PartialFlow(ValueFlow):
             for call in self.callers[cell.scope]:
                 if isinstance(call, ast.Call):
                     self._schedule((ValueFlow._call, call))
+
+
+def _holds_quantities(cell: Cell) -> bool:
+    """Most cells hold only positions, speeds and the like, which tell no machines apart."""
+    known = (value for value in cell.values if value is not OPAQUE)
+    return bool(cell.values) and all(type(v) is Constant and spelling(v).isdigit() for v in known)

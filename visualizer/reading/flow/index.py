@@ -13,7 +13,7 @@ from visualizer.reading.flow.kinds import kind_tests
 from visualizer.reading.flow.scopes import Binding, FunctionNode, Namespaces, Scope
 from visualizer.sources import Source
 
-_SKIPPED = {"ctx", "op", "ops", "annotation", "returns", "type_params", "id", "attr", "kind"}
+_SKIPPED = {"ctx", "op", "ops", "annotation", "returns", "type_params", "attr"}
 _Pending = tuple[ast.AST, ast.AST, Scope]
 
 
@@ -39,6 +39,8 @@ class SourceIndex:
         self.strings: set[str] = set()
         self.mentioned: set[str] = set()
         """Every name that is read, and every string."""
+        self.added_attributes: set[str] = set()
+        """Those that the program may give to a library's object: `app.mode`."""
         self._bindings: dict[ast.Name, Binding | None] = {}
         self._equalities_in: dict[Scope, list[syntax.Equality]] = defaultdict(list)
         self._names = ModuleNames(trees)
@@ -59,8 +61,7 @@ class SourceIndex:
             if isinstance(value, ast.Name | ast.Attribute):
                 self.modules.attach(self.scope_of[target], target, value)
         own = {syntax.last_name(t) for t, _ in self.assignments if self._is_declared(t)}
-        self.added_attributes = self.assigned.keys() - own
-        """Those that no class has, so that a library's object may be given them: `app.mode`."""
+        self.added_attributes |= self.assigned.keys() - own
 
     def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
         """The node itself, then all that hold it."""
@@ -124,7 +125,8 @@ class SourceIndex:
             if node not in self.parent and node is not syntax.EACH and node is not syntax.SOME:
                 self.parent[node], self.scope_of[node] = parent, scope
                 (self._expression if isinstance(node, ast.expr) else self._statement)(node, scope)
-                self._stack += self._children(node, scope)
+                if type(node) not in (ast.Name, ast.Constant):
+                    self._stack += self._children(node, scope)
 
     def _children(self, node: ast.AST, scope: Scope) -> list[_Pending]:
         found: list[_Pending] = []
@@ -159,7 +161,9 @@ class SourceIndex:
                 self._stack.append((target, node, scope))
                 self._assign(target, value, node)
             case ast.Call() | ast.Subscript() | ast.Compare():
-                self.calls += [node] if isinstance(node, ast.Call) else []
+                if isinstance(node, ast.Call):
+                    self.calls.append(node)
+                    self._fields_of_record(node)
                 self.lookups += filter(None, [syntax.as_lookup(node)])
                 if equality := syntax.as_equality(node):
                     self.equalities.append(equality)
@@ -169,6 +173,15 @@ class SourceIndex:
             case ast.Lambda(_, body):
                 self._define(node, "<lambda>", scope)
                 self.returns.append(body)
+
+    def _fields_of_record(self, call: ast.Call) -> None:
+        """`Event(CHANGE, scene="play")` gives a library's object an attribute."""
+        if syntax.called(call) in ("Event", "SimpleNamespace"):
+            for key, value in syntax.additions("update", call.args[1:], call.keywords):
+                target = ast.Attribute(call, str(syntax.literal(key)), ast.Store())
+                self.added_attributes.add(target.attr)
+                self._stack.append((target, call, self.scope_of[call]))
+                self._assign(target, value, call)
 
     def _statement(self, node: ast.AST, scope: Scope) -> None:
         match node:

@@ -41,9 +41,9 @@ class Equality(NamedTuple):
 
 def last_name(node: ast.AST | None) -> str:
     """`c` of `a.b.c`."""
-    if isinstance(node, ast.Attribute):
+    if type(node) is ast.Attribute:
         return node.attr
-    return node.id if isinstance(node, ast.Name) else ""
+    return node.id if type(node) is ast.Name else ""
 
 
 def callee(node: ast.AST) -> ast.AST:

@@ -43,9 +43,9 @@ def read_rows(states: KnownStates, origins: Iterable[Origin]) -> dict[Origin, Ta
     for table in tables.values():
         column = _source_column(states, list(table.values()))
         for origin, cells in table.items():
-            # The keys of a state's own dict are events, even if they are named like states.
+            # A state's own rows hold events or captions, even if they are named like states.
             is_own = states.flow.index.class_around(origin.places[0]) in states.owners
-            source = None if is_own and list(cells) == ["0.0"] else column
+            source = None if is_own and column not in _SOURCES else column
             sources = source_states(states, cells[source]) if source else None
             others = {name: cell for name, cell in cells.items() if name != source}
             telling = [cell for name, cell in others.items() if name not in _UNSHOWN]

@@ -74,7 +74,7 @@ class _Declaration:
         ]
         if not declared or not all(any(map(spelling, flow.values(n))) for n in declared):
             # The list of states is computed, as by `[member.name for member in Phase]`.
-            ends = (_columns(flow, row).get(end) for row in rows for end in ("source", "dest"))
+            ends = (cells.get(end) for _, cells in rows for end in ("source", "dest"))
             named = (_plain(flow, n) for end in ends if end for n in _items(flow, end))
             declared = [node for node in named if syntax.literal(node) not in ("*", "=")]
         declared += [_plain(flow, given["initial"])] if "initial" in given else []
@@ -90,8 +90,8 @@ class _Declaration:
         if "initial" in given and (first := self._target(given["initial"])):
             start = RawTransition(EVERY, first, given["initial"], given["initial"], starts=True)
             self.machine.transitions.append(replace(start, requests=(call,)))
-        for row in rows:
-            self._add(row)
+        for row, cells in rows:
+            self._add(row, cells)
         for added in self._calls("add_ordered_transitions"):
             self._add_ordered(added, given.get("states"))
 
@@ -130,8 +130,7 @@ class _Declaration:
     def _text(self, node: ast.expr) -> str | None:
         return spelling(self._flow.single(node)) or None
 
-    def _add(self, row: ast.AST) -> None:
-        cells = _columns(self._flow, row)
+    def _add(self, row: ast.AST, cells: table.Columns) -> None:
         if "source" not in cells or "dest" not in cells:
             self.machine.unresolved.append(row)
             return
@@ -206,9 +205,22 @@ def _packed(flow: ValueFlow, node: ast.AST) -> list[Container]:
     return [container for part in parts for container in flow.containers(part)]
 
 
-def _spread(flow: ValueFlow, row: ast.expr) -> list[ast.AST]:
-    """The rows that a loop hands on one by one, as in `add_transition(**row)`."""
-    return [container.node for container in _packed(flow, row)] or [row]
+def _spread(flow: ValueFlow, row: ast.expr) -> list[tuple[ast.AST, table.Columns]]:
+    """The rows that a loop hands on one by one: `add_transition(**row)`, or `(name, a, b)`."""
+    cells = _columns(flow, row)
+    lookups = {name: syntax.as_lookup(flow.behind(cell)) for name, cell in cells.items()}
+    dest = lookups.get("dest") if isinstance(row, ast.Call) else None
+    looped = flow.containers(dest.container) if dest else []
+    if packed := _packed(flow, row):
+        return [(container.node, _columns(flow, container.node)) for container in packed]
+    if not looped[1:]:
+        return [(row, cells)]
+    found = []
+    for container in looped:
+        items = {syntax.literal(key): item for key, item in syntax.contents(container.node)}
+        own = {n: items.get(syntax.literal(it.key), cells[n]) for n, it in lookups.items() if it}
+        found.append((container.node, cells | own))
+    return found
 
 
 def _plain(flow: ValueFlow, node: ast.expr) -> ast.expr:
