@@ -24,6 +24,8 @@ def suggest(word: str, valid: Collection[str]) -> str:
 
 def printable(text: str) -> str:
     """Users' text on one line, with its control characters spelt out."""
+    if text.isprintable():
+        return text
     return "".join(c if c.isprintable() or c == "\u3000" else ascii(c)[1:-1] for c in text)
 
 

@@ -1,5 +1,6 @@
 """The panels and their input, with no OpenGL."""
 
+import re
 from dataclasses import fields
 from itertools import combinations
 
@@ -274,23 +275,28 @@ def test_a_click_on_a_state_leaves_a_diff_for_each_sides_own_code(open_screen, n
         assert sum(word.startswith("Walk: ") for word in words(screen)) == 2, number
 
 
-def test_in_play_only_the_words_lag_and_never_behind_a_transition(open_screen):
+def test_in_play_panels_take_turns_and_the_code_shows_each_transition(open_screen):
     lagging = open_screen("concurrent")
     exact, playback = Screen(lagging.view), lagging.view.room.playback
     playback.seek(Cursor(0))
     playback.play()
-    behind, most = 0, 0
+    lags, scopes, transitions = set(), {}, playback.side.history.eventful
     for _ in range(150):
         lagging.update(1 / 60)
-        shown, whole = (
-            [layer.shapes for layer in layers]
-            for layers in (lagging.layers(1280, 720, may_lag=True), exact.layers(1280, 720))
-        )
-        behind = (behind + 1) * (shown[1] != whole[1])  # The header, which has the tick.
-        most = max(most, behind)
-        assert shown[2:8] == whole[2:8]  # The two stages.
-        assert not (behind and playback.cursor.tick in playback.side.history.eventful)
-    assert most == 5
+        tick, shown = playback.cursor.tick, lagging.layers(1280, 720, may_lag=True)
+        whole, pane = exact.layers(1280, 720), exact.regions.code[1]
+        assert [part.shapes for part in shown[:7]] == [part.shapes for part in whole[:7]]  # Stages.
+        (header,) = (part for part in shown if part.clip == exact.regions.header)
+        lags.add(tick - int(re.search(r"tick (\d+)", str(header.shapes))[1]))
+        scopes[tick] = [
+            next(part.shapes for part in layers if part.clip == pane) for layers in (shown, whole)
+        ]
+        assert "marked: lines run on this tick" not in str(scopes[tick])
+    assert min(lags) == 0 and max(lags) <= 8
+    # Two frames after a transition, the second pane shows that transition's method.
+    lone = [t for t in transitions if 2 < t < 140 and not {t + 1, t + 2} & set(transitions)]
+    assert lone and all(scopes[tick + 2][0] == scopes[tick][1] for tick in lone)
+    assert any(scopes[tick][0] != scopes[tick][1] for tick in lone)
     playback.pause()
     shown = lagging.layers(1280, 720, may_lag=True)
     assert [part.shapes for part in shown] == [part.shapes for part in lagging.layers(1280, 720)]

@@ -1,8 +1,8 @@
 """Everything that there is to show of one side at one point of a tick."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import lru_cache
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
 from visualizer.analysis.history import History
@@ -56,8 +56,6 @@ class Moment:
     """Those of `Controller.state`."""
     values: dict[str, Value]
     watched: dict[str, Value]
-    results: tuple[GuardResult, ...]
-    """Those of this tick so far."""
     line: Place | None
     """About to run, or the test or swap that has just run. None at the end of a tick."""
     ran: frozenset[Place]
@@ -72,6 +70,12 @@ class Moment:
     under_way: Phase | None
     awaited: tuple[Awaited, ...]
     failure: Failure | None
+    _find_results: Callable[[], Iterable[GuardResult]] = field(compare=False, repr=False)
+
+    @cached_property
+    def results(self) -> tuple[GuardResult, ...]:
+        """Those of this tick so far. Most frames of play never ask."""
+        return tuple(self._find_results())
 
     @property
     def state(self) -> str | None:
@@ -114,7 +118,6 @@ def moment_at(side: Side, tick: int, index: int = END) -> Moment:
         parts=tuple(i for i in configuration if history.tracks[i].key is not None),
         values=side.values(tick, index),
         watched=side.watched(tick, index),
-        results=tuple(_results(history, events, side.recording.values(tick).operands)),
         line=history.place(events[-1]) if is_inside else line,
         ran=ran,
         path=_path(history, list(calls.values())) if is_inside else (),
@@ -124,6 +127,7 @@ def moment_at(side: Side, tick: int, index: int = END) -> Moment:
         under_way=under_way if is_inside else None,
         awaited=summary.awaited(history.awaited[tick - 1] if tick else (), tick, index),
         failure=failure,
+        _find_results=partial(_results, history, events, side.recording.values(tick).operands),
     )
 
 
@@ -179,8 +183,8 @@ def _results(
         if isinstance(event, Evaluation):
             machine, instance = history.machine(event.machine), history.instance(event.instance)
             operands = tuple(
-                OperandValue(name, history.shown(next(read)), field)
-                for name, field in event.operands
+                OperandValue(name, history.shown(next(read)), scene_field)
+                for name, scene_field in event.operands
             )
             if instance or event.instance is None:
                 met, refuted = (

@@ -27,6 +27,7 @@ class Listener(Protocol):
     muted: bool
 
     def line(self) -> None: ...
+    def count_line(self) -> None: ...
     def look(self) -> None: ...
     def statement_ends(self, call: Activation) -> None: ...
     def statement_begins(self, call: Activation) -> None: ...
@@ -115,7 +116,12 @@ class Calls:
             return
         if not self.stack or self.stack[-1] is not call:
             self._catch_up(call)
-        listener.line()
+        listener.count_line()
+        # Looking is most of what a recording costs. There was a look when the call began, and a
+        # mere test changes nothing, unless a loop has then assigned its next item.
+        last = call.statement
+        if last and not (last.only_tests and last.event.line < statement.event.line):
+            listener.look()
         listener.statement_ends(call)
         call.statement, self.place = statement, statement.event
         call.serial += 1

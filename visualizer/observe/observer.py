@@ -61,9 +61,12 @@ class Observer:
     def line(self) -> None:
         """The probe before a statement."""
         if not self.muted:
-            self._lines_left -= 1
-            self._check_lines()
+            self.count_line()
             self.look()
+
+    def count_line(self) -> None:
+        self._lines_left -= 1
+        self._check_lines()
 
     def look(self) -> None:
         """The probe at the end of a function."""

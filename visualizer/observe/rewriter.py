@@ -189,7 +189,9 @@ class AllProbes(StateProbes):
 
         if self._in_function:
             line = Line(self._file, case.pattern.lineno, _end(case.guard or case.pattern))
-            yield probing(self._line(Statement(line, self._function, is_case=True)))
+            only_tests = _only_reads(case.guard or case.pattern)
+            statement = Statement(line, self._function, is_case=True, only_tests=only_tests)
+            yield probing(self._line(statement))
         number = self._sites.tests.get(self._span(case.pattern))
         if number is None:
             yield case
@@ -319,7 +321,10 @@ def _describe(node: ast.stmt, file: int, function: Function | None) -> Statement
     if hasattr(node, "body") or isinstance(node, ast.Match):
         heads = (getattr(node, name, None) for name in ("test", "iter", "subject"))
         last_line = max(map(_end, filter(None, heads)), default=node.lineno)
-        return Statement(Line(file, node.lineno, last_line), function)
+        only_tests = isinstance(node, ast.If | ast.Match) and _only_reads(
+            node.test if isinstance(node, ast.If) else node.subject
+        )
+        return Statement(Line(file, node.lineno, last_line), function, only_tests=only_tests)
     parts = [part for part in ast.walk(node) if isinstance(part, ast.Name | ast.Attribute)]
     names = {part: part.id if isinstance(part, ast.Name) else part.attr for part in parts}
     targets = node.targets if isinstance(node, ast.Assign) else []
@@ -336,6 +341,12 @@ def _describe(node: ast.stmt, file: int, function: Function | None) -> Statement
         variable=".".join(_dotted(targets[0])) or None if len(targets) == 1 else None,
         copies=isinstance(value, ast.Name),
     )
+
+
+def _only_reads(node: ast.AST) -> bool:
+    """A property that it reads has probes of its own."""
+    acting = ast.Call | ast.NamedExpr | ast.Await | ast.Yield | ast.YieldFrom | ast.comprehension
+    return not any(isinstance(part, acting) for part in ast.walk(node))
 
 
 def _is_stored(part: ast.Name | ast.Attribute, targets: list[ast.expr]) -> bool:

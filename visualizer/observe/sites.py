@@ -38,6 +38,8 @@ class Statement:
     copies: bool = False
     """Whether it assigns the value of a bare name, as a setter does."""
     is_case: bool = False
+    only_tests: bool = False
+    """Whether it is an `if`, a `match` or a `case` that calls nothing, and so changes nothing."""
 
 
 class Sites:

@@ -1,12 +1,12 @@
 """The whole window as layers, and the mouse on them."""
 
-from bisect import bisect_right
 from functools import partial
 
 from visualizer.analysis.moment import Moment, alongside, moment_at
 from visualizer.ui.actions import ACTIONS
 from visualizer.ui.frame import Frame, Kept
 from visualizer.ui.keyboard import Keyboard
+from visualizer.ui.pacing import Pace, Pacer
 from visualizer.ui.page_regions import arrange_page
 from visualizer.ui.palette import Palette
 from visualizer.ui.panels import caption, choices, controls, header, notes, overlays, stage, verdict
@@ -21,10 +21,10 @@ from visualizer.ui.regions import Regions
 from visualizer.ui.shapes import Layer, Rect
 from visualizer.ui.view import View
 
-WORDS_EVERY, CODE_EVERY = 6, 24
-"""In frames of steady play. A transition's lines so stay in view for long enough to be seen."""
-UNDER_STAGES = 2
-"""The layers before the first stage's: the background and the header."""
+MOVING_GRAPH, STILL_GRAPH = Pace(every=2, after_transition=0), Pace(every=6, after_transition=0)
+CODE = (Pace(every=24, after_transition=1), Pace(every=24, after_transition=2))
+"""One for each pane. A transition's lines so stay in view for long enough to be seen."""
+WORDS = Pace(every=6, after_transition=3)
 
 
 class Screen(Pointer):
@@ -47,11 +47,7 @@ class Screen(Pointer):
         self._controls: Kept[Layer] = Kept()
         self._caption_height: Kept[float] = Kept()
         self._stop: object = None
-        self._setting: object = None
-        self._steady = 0
-        """Frames of play since the last transition or input."""
-        self._code_layers: list[Layer] = []
-        self._graph_layers: list[Layer] = []
+        self._pacer = Pacer()
 
     @property
     def busy(self) -> bool:
@@ -64,25 +60,74 @@ class Screen(Pointer):
         self.graph.update(seconds)
 
     def layers(self, width: float, height: float, may_lag: bool = False) -> list[Layer]:
-        """With `may_lag`, most frames of play between two transitions redraw only what moves."""
-        frame, whole = self.frame(), Rect(0, 0, width, height)
-        room, theme, tick = frame.room, frame.theme, frame.followed.tick
-        passed = [bisect_right(side.history.eventful, tick) for side in frame.sides]
-        setting = (whole, room.run, room.slide, room.notice, frame.difference, passed)
-        is_steady, self._setting = setting == self._setting, setting
-        self._steady = (self._steady + 1) * (may_lag and is_steady and frame.playback.playing)
-        if self._steady % WORDS_EVERY:
-            return self._moved(frame)
-        words = self._caption_height.get(
-            (room.lesson, width), lambda: caption.height(room.lesson, width)
-        )
-        rows = self.timeline.height(frame, height)
-        regions = self.regions = arrange_page(self.view, whole, words, rows)
+        """With `may_lag`, a frame of play redraws the stages, and each other panel at its pace."""
+        frame, whole, pacer = self.frame(), Rect(0, 0, width, height), self._pacer
+        pacer.begin(frame, (width, height), may_lag)
+        regions = pacer.get("regions", STILL_GRAPH, frame, partial(self._arrange, whole))
+        if regions != self.regions:
+            self.regions = regions
+            pacer.forget()
+        is_moving = self.graph.busy or frame.playback.animations
+        graph_pace = MOVING_GRAPH if is_moving else STILL_GRAPH
         self._layers = [
-            Layer(whole, theme.window),
-            header.draw(frame, regions.header),
-            *self.panels(frame, regions),
+            Layer(whole, frame.theme.window),
+            *stage.draw(frame, regions.stages),
+            *pacer.get("graph", graph_pace, frame, partial(self._graph, regions)),
+        ]
+        for number, pace in enumerate(CODE[: len(regions.code)]):
+            draw = partial(self._code, regions, number)
+            self._layers += pacer.get(f"code {number}", pace, frame, draw)
+        self._layers += pacer.get("words", WORDS, frame, partial(self._words, whole, regions))
+        return self._layers
+
+    def panels(self, frame: Frame, regions: Regions) -> list[Layer]:
+        """What lies between the header and the caption, and a question's choices."""
+        layers = stage.draw(frame, regions.stages) + self._graph(regions, frame)
+        for number in range(len(regions.code)):
+            layers += self._code(regions, number, frame)
+        return layers + self._page_panels(regions, frame)
+
+    def _arrange(self, whole: Rect, frame: Frame) -> Regions:
+        lesson = frame.room.lesson
+        words = self._caption_height.get(
+            (lesson, whole.width), lambda: caption.height(lesson, whole.width)
+        )
+        return arrange_page(self.view, whole, words, self.timeline.height(frame, whole.height))
+
+    def _graph(self, regions: Regions, frame: Frame) -> list[Layer]:
+        flags = frame.room.lesson.flags
+        panel = self._combinations if flags and flags.side == frame.side.name else self.graph
+        return panel.draw(frame, regions.graph) if regions.graph else []
+
+    def _code(self, regions: Regions, number: int, frame: Frame) -> list[Layer]:
+        alone = len(regions.code) < len(frame.moments)
+        side = frame.playback.followed if alone else number
+        rect = regions.code[number]
+        return self._panes[side].draw(frame, side, rect, alone and not regions.verdict)
+
+    def _page_panels(self, regions: Regions, frame: Frame) -> list[Layer]:
+        """Those that only some pages have."""
+        slide, theme, layers = frame.room.slide, frame.theme, []
+        if regions.verdict:
+            layers.append(verdict.draw(frame, regions.verdict))
+        if (area := regions.notes) and slide:
+            page = slide.page
+            layers.append(
+                self._notes.get((page, area, theme), lambda: notes.draw(theme, page, area))
+            )
+        if regions.classes:
+            layers += self._classes.draw(frame, regions.classes)
+        if regions.choices:
+            layers.append(choices.draw(frame, regions.choices))
+        return layers
+
+    def _words(self, whole: Rect, regions: Regions, frame: Frame) -> list[Layer]:
+        """All but the stages, the graph and the code."""
+        theme = frame.theme
+        return [
+            *self._page_panels(regions, frame),
             self._corners.get((regions, theme), lambda: corners(whole, regions.panels, theme)),
+            header.draw(frame, regions.header),
             caption.draw(frame, regions.caption),
             *(self.timeline.draw(frame, regions.timeline) if regions.timeline else ()),
             self._controls.get(
@@ -91,50 +136,6 @@ class Screen(Pointer):
             ),
             overlays.draw(frame, whole),
         ]
-        return self._layers
-
-    def _moved(self, frame: Frame) -> list[Layer]:
-        """The last frame's layers, with new stages, and every other time a graph that moves."""
-        assert self.regions
-        stages, graph = stage.draw(frame, self.regions.stages), self._graph_layers
-        under = self._layers[:UNDER_STAGES]
-        over = self._layers[UNDER_STAGES + len(stages) + len(graph) :]
-        if self._steady % 2 == 0 and (self.graph.busy or frame.playback.animations):
-            graph = self._graph(frame, self.regions)
-        self._layers = [*under, *stages, *graph, *over]
-        return self._layers
-
-    def _graph(self, frame: Frame, regions: Regions) -> list[Layer]:
-        flags = frame.room.lesson.flags
-        panel = self._combinations if flags and flags.side == frame.side.name else self.graph
-        self._graph_layers = panel.draw(frame, regions.graph) if regions.graph else []
-        return self._graph_layers
-
-    def panels(self, frame: Frame, regions: Regions) -> list[Layer]:
-        """What lies between the header and the caption, and a question's choices."""
-        room, theme = frame.room, frame.theme
-        page = room.slide.page if room.slide else None
-        layers = stage.draw(frame, regions.stages) + self._graph(frame, regions)
-        if regions.verdict:
-            layers.append(verdict.draw(frame, regions.verdict))
-        if (area := regions.notes) and page:
-            layers.append(
-                self._notes.get((page, area, theme), lambda: notes.draw(theme, page, area))
-            )
-        if regions.classes:
-            layers += self._classes.draw(frame, regions.classes)
-        if regions.choices:
-            layers.append(choices.draw(frame, regions.choices))
-        if self._steady % CODE_EVERY == 0:
-            self._code_layers = self._code(frame, regions)
-        return layers + self._code_layers
-
-    def _code(self, frame: Frame, regions: Regions) -> list[Layer]:
-        layers, alone = [], len(regions.code) < len(frame.moments)
-        for number, rect in enumerate(regions.code):
-            side = frame.playback.followed if alone else number
-            layers += self._panes[side].draw(frame, side, rect, alone and not regions.verdict)
-        return layers
 
     def _follow_step(self, moment: Moment) -> None:
         """A step, or a page, that stops in another machine's transition turns to that machine."""

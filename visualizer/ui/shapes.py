@@ -148,7 +148,7 @@ class Layer:
         room: float = 4000,
     ) -> float:
         """`align` is 0 for left, 0.5 for centre, 1 for right. Returns the width."""
-        text = shorten(text if text.isprintable() else printable(text), room, size, face)
+        text = shorten(printable(text), room, size, face)
         width = text_width(text, size, face)
         if text and room >= size:
             self.shapes.append(Text(x - width * align, y, text, color, size, face))

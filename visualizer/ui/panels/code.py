@@ -70,9 +70,10 @@ class CodePane:
 
         setting = (rect, alone, theme, frame.colors, frame.sides, frame.side, frame.room.slide)
         content = (listing, rows, summary, picked, suspect, moment.path, moment.failure)
+        is_playing = frame.playback.playing
         key = (body, rows, theme, listing.lines[first : rows.stop])
         text = self._text.get(key, lambda: _text(Layer(body, offset=offset), theme, listing, rows))
-        return [*self._marks.get((setting, content), head_and_marks), text]
+        return [*self._marks.get((setting, content, is_playing), head_and_marks), text]
 
     def draw_listing(self, theme: Theme, listing: Listing, rect: Rect, failed: bool) -> list[Layer]:
         """The lines alone, under a title that the caller draws."""
@@ -178,7 +179,9 @@ def _title(
         callers = _callers(moment.path, right - x - text_width(scope, TEXT, "bold"))
         x += layer.text(x, y, callers, theme.accent)
     x += layer.text(x, y, scope, theme.name, TEXT, "bold", room=right - x) + 14
-    note = "marked: lines run on this tick" * bool(shown & listing.ran and not listing.current)
+    # In play, the pane is redrawn less often than the game ticks.
+    ran = "marked: lines just run" if frame.playback.playing else "marked: lines run on this tick"
+    note = ran * bool(shown & listing.ran and not listing.current)
     note *= not any(line.is_marked for line in listing.lines[rows.start : rows.stop])
     if below := sum(line.is_marked for line in listing.lines[rows.stop :]):
         note = f"{below} more marked below"

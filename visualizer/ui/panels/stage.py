@@ -92,8 +92,8 @@ def _is_text_in(shape: Shape, rects: list[Rect]) -> bool:
 
 
 def _readings(frame: Frame, moment: Moment, rect: Rect) -> Iterator[_Reading]:
-    ended = moment.index == END and len(frame.moments) > 1
-    differing = differing_fields(*(other.values for other in frame.moments)) if ended else []
+    may_differ = moment.index == END and frame.difference is not None
+    differing = differing_fields(*(other.values for other in frame.moments)) if may_differ else []
     seen = {} if frame.playback.playing else operands(moment)
     before = {operand.field: operand.value for operand in seen.values()}
     fields = frame.sides[0].scene.fields

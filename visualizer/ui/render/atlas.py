@@ -8,7 +8,8 @@ from PIL import Image
 from visualizer.typeface import Face
 from visualizer.ui.render import art
 
-SIZE = 3072
+FIRST_SIZE, LARGEST = 2048, 3072
+"""In pixels across. Only a zoomed stage on a large screen needs the second."""
 TALLEST = 512
 """Of a sprite. Every frame of a walk must fit in the texture at once."""
 SHIFTS = 3
@@ -28,18 +29,25 @@ class Glyph(NamedTuple):
 
 
 class AtlasFull(Exception):
-    """The texture has no more room, and must be cleared."""
+    """The texture has no more room."""
 
 
 class Atlas:
     """It draws each picture the first time that it is asked for, and packs them in rows."""
 
-    def __init__(self, context: Context, size: int = SIZE) -> None:
-        self._size = size
-        self.texture = context.texture((size, size), components=4)
-        self.clear()
+    def __init__(self, context: Context, largest: int = LARGEST) -> None:
+        self._size, self._largest = min(FIRST_SIZE, largest), largest
+        self.texture = context.texture((self._size, self._size), components=4)
+        self._clear()
 
-    def clear(self) -> None:
+    def make_room(self) -> None:
+        """Drop every picture, and grow if it still can."""
+        if self._size < self._largest:
+            self._size = self._largest
+            self.texture.resize((self._size, self._size))
+        self._clear()
+
+    def _clear(self) -> None:
         self._glyphs: dict[tuple[str, Face, float, int], Glyph] = {}
         self._sprites: dict[tuple[str, int], Area] = {}
         self._x = self._y = self._row = 0
