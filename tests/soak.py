@@ -1,11 +1,13 @@
 """Random keys, clicks, sizes and lessons on a real window: python -m tests.soak N [SEED]."""
 
 import json
+import mmap
 import os
 import random
 import sys
 import tempfile
 import time
+from pathlib import Path
 
 from PIL import ImageChops
 
@@ -22,6 +24,8 @@ SIZES = [(1024, 768), (1280, 720), (640, 360), (1366, 768), (1920, 1080), (700, 
 INPUTS_A_FRAME = 3
 """On average. On a slow computer, inputs arrive before the last ones have been drawn."""
 CHECK_EVERY = 150
+SAMPLES, STATM = 10, Path("/proc/self/statm")
+"""Of the resident size, on Linux."""
 
 
 def on_a_target(window, rng):
@@ -101,14 +105,17 @@ def soak(events, seed=0):
 
         window = Window(room, (1280, 720), "dark")
     rng, before = random.Random(seed), gpu_objects(window)
-    lessons, began = set(), time.perf_counter()
+    lessons, began, megabytes = set(), time.perf_counter(), []
     for number in range(1, events + 1):
         act(window, rng)
         lessons.add(room.lesson.title)
         assert number % CHECK_EVERY or is_picture_true(window), f"stale pixels at input {number}"
+        if number % (events // SAMPLES) == 0 and STATM.exists():
+            megabytes.append(int(STATM.read_text().split()[1]) * mmap.PAGESIZE // 10**6)
+            print(f"{number:,} inputs, {megabytes[-1]} MB", file=sys.stderr)
     result = {"before": before, "after": gpu_objects(window), "lessons": len(lessons)}
     room.close()
-    return result | {"seconds": time.perf_counter() - began}
+    return result | {"seconds": time.perf_counter() - began, "megabytes": megabytes}
 
 
 if __name__ == "__main__":

@@ -9,6 +9,7 @@ def measure(inputs=20_000):
         found = probe(display, inputs, module="tests.soak")
     result = (
         f"no exception or stale pixel in {found['lessons']} lessons and {found['seconds']:.0f} s; "
-        f"{found['before']} GPU objects before, {found['after']} after"
+        f"{found['before']} GPU objects before, {found['after']} after; "
+        f"MB after each tenth: {', '.join(map(str, found['megabytes']))}"
     )
     return [(f"{inputs:,} random inputs", result, "no growth")]

@@ -1,4 +1,5 @@
 import shutil
+import sys
 import threading
 import time
 
@@ -129,7 +130,8 @@ def until(room, condition):
         room.update(1 / 60)
 
 
-@pytest.mark.parametrize("from_inside", [False, True])
+# Windows lets nobody remove a program's current folder.
+@pytest.mark.parametrize("from_inside", [False] if sys.platform == "win32" else [False, True])
 def test_a_folder_that_is_removed_and_made_anew_reloads(
     open_room, tmp_path, monkeypatch, from_inside
 ):

@@ -9,6 +9,8 @@ from tests.helpers import need, pass_frames, statelab
 from visualizer.course.catalogue import shipped
 from visualizer.ui.display import opengl
 from visualizer.ui.render import art
+from visualizer.ui.shapes import Layer, Rect, Sprite
+from visualizer.ui.theme import WHITE
 
 
 @pytest.fixture
@@ -46,6 +48,22 @@ def test_redrawing_only_the_changes_gives_the_same_picture(open_camera, name, si
         # A stage that is copied, and one that is shaded in its place, may round apart.
         extrema = ImageChops.difference(patched, camera.picture()).getextrema()
         assert max(most for _, most in extrema) <= 2
+
+
+def test_a_frame_with_more_sprites_than_the_first_atlas_holds_is_drawn_whole(open_camera):
+    renderer, layer = open_camera("player").renderer, Layer(Rect(0, 0, 400, 500), (0, 0, 0, 255))
+    walks = (f"{kind}/{kind}_walk{n}" for kind in ("robot", "zombie") for n in range(8))
+    layer.shapes = [
+        Sprite(f"animated_characters/{walk}#{part}", layer.clip, WHITE)
+        for walk in walks
+        for part in ("body", "face")
+    ]
+    top = Layer(layer.clip, layer.background, shapes=layer.shapes[-2:])
+    renderer.draw([top], (400, 500), 1)
+    alone = renderer.image()
+    renderer.draw([layer, top], (400, 500), 1)
+    assert alone.getbbox()
+    assert max(most for _, most in ImageChops.difference(alone, renderer.image()).getextrema()) <= 2
 
 
 def test_an_enlarged_sprite_has_sharp_edges():

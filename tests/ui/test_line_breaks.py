@@ -5,6 +5,7 @@ import unicodedata
 import pytest
 
 from visualizer.typeface import text_width, wrap
+from visualizer.ui.handout.chapter import as_html
 
 JAPANESE = "「Walk」を出るとき、exit() がちょっとだけ呼ばれます。そして machine.jump（ジャンプ）へ、スーッと移ります！"  # noqa: E501, RUF001
 KOREAN = "상태가 바뀌면 먼저 Walk의 exit()가 호출되고, 그다음에 Jump의 enter()가 호출됩니다."
@@ -40,3 +41,10 @@ def test_korean_breaks_at_spaces(form):
 
 def test_a_word_that_is_wider_than_the_line_is_cut():
     assert wrap("가나다라. 마바사아", 50, 16) == ("가나다", "라.", "마바사", "아")
+
+
+def test_html_marks_korean_words_in_a_japanese_paragraph():
+    assert as_html("これは<상태>です") == (
+        '<span lang="ja">これは&lt;<span lang="ko">상태</span>&gt;です</span>'
+    )
+    assert as_html("두 상태") == '<span lang="ko">두 상태</span>'

@@ -1,7 +1,8 @@
 """statelab [TARGET]"""
 
 import gc
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable
+from concurrent.futures import Executor, ThreadPoolExecutor
 from contextlib import closing
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -50,21 +51,10 @@ def command(
         return Classroom(find_lesson(target, scene, seed), keys, scene, renames)
 
     with closing(LayoutWorker()) as layouts, ThreadPoolExecutor(1) as pool:
-        # Importing Arcade and opening its window both wait on the system, and the pool works then.
-        opening = pool.submit(load)
-        try:
-            with opengl(on_screen=True):
-                import_module("visualizer.ui.panel_window")
-        finally:
-            room = opening.result()  # A mistake in the lesson is named before a missing display.
-        with closing(room):
-            from visualizer.ui.panels.highlighting import highlighted
-            from visualizer.ui.panels.machine import SMALL, USUAL
+        with closing(_beside_arcade(pool, load)) as room:
             from visualizer.ui.window import Window
 
-            history = room.playback.side.history
-            if len((machine := history.machines[history.main.machine]).states) <= SMALL:
-                layouts.begin(machine, *USUAL)
+            _begin_layout(layouts, room)
             if page is not None:
                 room.show_page(page)
             elif tick is not None:
@@ -73,8 +63,7 @@ def command(
                 complain(room.run.failure)
             if keys is None:
                 room.preparation.on_problem(complain)
-            for side in room.run.sides:
-                pool.submit(highlighted, side.program.main.text)
+            _begin_highlighting(pool, room)
             with opengl(on_screen=True):
                 window = Window(room, size, theme, layouts.lay_out)
             window.panels.view.large_text = large_text
@@ -82,3 +71,31 @@ def command(
             gc.enable()
             room.watch()
             window.run()
+
+
+def _beside_arcade(pool: Executor, load: Callable[[], "Classroom"]) -> "Classroom":
+    """Load the lesson while Arcade is imported, since that often waits on the system."""
+    loading = pool.submit(load)
+    try:
+        with opengl(on_screen=True):
+            import_module("visualizer.ui.panel_window")
+    finally:
+        room = loading.result()  # A mistake in the lesson is named before a missing display.
+    return room
+
+
+def _begin_layout(layouts: LayoutWorker, room: "Classroom") -> None:
+    """A small graph is then ready by the time that the window is."""
+    from visualizer.ui.panels.machine import SMALL, USUAL
+
+    history = room.playback.side.history
+    if len((machine := history.machines[history.main.machine]).states) <= SMALL:
+        layouts.begin(machine, *USUAL)
+
+
+def _begin_highlighting(pool: Executor, room: "Classroom") -> None:
+    """Opening the window waits on the system too."""
+    from visualizer.ui.panels.highlighting import highlighted
+
+    for side in room.run.sides:
+        pool.submit(highlighted, side.program.main.text)

@@ -8,8 +8,8 @@ from visualizer.analysis.findings import Finding, source_findings
 from visualizer.analysis.run import Run
 from visualizer.analysis.side import Side
 from visualizer.analysis.whereabouts import Pick
-from visualizer.course.catalogue import Entry, course_in, find_lesson, shipped
 from visualizer.course.combinations import Combinations
+from visualizer.course.home import Home
 from visualizer.course.lesson import Lesson
 from visualizer.course.lesson_file import Page
 from visualizer.course.pages import Slide
@@ -44,9 +44,7 @@ class Classroom:
         self.notice: str | None = None
         self.unopened: str | None = None
         """Why a lesson was passed over, or did not open. It stands until the next page."""
-        self.home = lesson
-        """What the command line opened."""
-        self._home_options = (scene, renames)
+        self.home = Home(lesson, scene, renames)
         self._clicked: tuple[Pick | None, Cursor] | None = None
         self._notice_left = 0.0
         self._reloader: Reloader | None = None
@@ -57,25 +55,11 @@ class Classroom:
         run = lesson.start(keys, renames)
         run.record(0)
         self._begin(Loaded(lesson, run, Preparation(lesson, renames)), keys)
-        if (first := next(iter(self.own_course), None)) and (first,) != lesson.target:
-            try:
-                find_lesson([first], scene)
-            except InputError as error:
-                self.unopened = str(error)
+        self.unopened = self.home.passed_over()
 
     def be_prompt(self, patience: float) -> None:
         """From now on, no call waits longer than this for a controller."""
         self._patience = self.playback.patience = patience
-
-    def _options(self, target: tuple[str, ...]) -> tuple[str | None, Mapping[str, str] | None]:
-        """The scene and the renames, which hold only for what they were given with."""
-        is_home = target == self.home.target or (self.home.course and target[0] in self.own_course)
-        return self._home_options if is_home else (None, None)
-
-    @property
-    def own_course(self) -> dict[str, Entry]:
-        """The folder of lessons that the command line opened, as it is now."""
-        return course_in(self.home.course) if self.home.course else {}
 
     def _begin(self, loaded: Loaded, keys: bytes | None = None) -> None:
         self.lesson, run, self.preparation = loaded
@@ -248,9 +232,9 @@ class Classroom:
 
     def reload(self) -> Loaded | None:
         """Read the files again, and replay the keys on them. It changes nothing here."""
-        scene, renames = self._options(self.lesson.target)
-        lesson = find_lesson(self.lesson.target, scene, self.home.seed)
-        lesson = lesson.at(self.lesson.version)
+        target = self.lesson.target
+        renames = self.home.renames_for(target)
+        lesson = self.home.find(target).at(self.lesson.version)
         if replace(lesson, course=self.lesson.course) == self.lesson and not self.unreadable:
             return None
         is_on_demo = self.run.keys == self.lesson.demo
@@ -305,9 +289,9 @@ class Classroom:
 
     def _open(self, target: tuple[str, ...]) -> Steps:
         """If it cannot be read, `unopened` says why, and the lesson stays as it is."""
-        scene, renames = self._options(target)
+        renames = self.home.renames_for(target)
         try:
-            lesson = find_lesson(target, scene, self.home.seed)
+            lesson = self.home.find(target)
             run = lesson.start(None, renames)
         except InputError as error:
             self.unopened = str(error)
@@ -325,7 +309,7 @@ class Classroom:
             return
         shown = self.lesson
         lesson = shown.at(version)
-        run = lesson.start(None, self._options(lesson.target)[1])
+        run = lesson.start(None, self.home.renames_for(lesson.target))
         yield from _started(run, patience)
         if self.lesson is not shown:  # It was reloaded meanwhile.
             run.close()
@@ -350,11 +334,8 @@ class Classroom:
 
     def _turn_lesson(self, by: int) -> Steps:
         """Open the nearest lesson of the course that can be read."""
-        here, problem = self.lesson.target, None
-        own = self.own_course
-        course: list[tuple[str, ...]] = [(name,) for name in (own if here[0] in own else shipped())]
-        course = course[:: -1 if by < 0 else 1] if here in course else [here]
-        for target in course[course.index(here) + 1 :]:
+        problem = None
+        for target in self.home.beyond(self.lesson.target, by):
             yield from self._open(target)
             self.unopened = problem = problem or self.unopened
             if self.lesson.target == target:

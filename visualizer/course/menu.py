@@ -28,8 +28,8 @@ def menu_of(room: Classroom) -> list[MenuEntry]:
     """The shipped course, and whatever else the command line opened."""
     entries = [_entry(HUNTS if e.file.hunt else TAUGHT, (e.id,), e) for e in shipped().values()]
     entries += [_entry(PRACTICE, (e.id,), e) for e in shipped(EXERCISES).values()]
-    entries += [_entry(OWN, (e.id,), e) for e in room.own_course.values()]
-    home = room.home
+    entries += [_entry(OWN, (e.id,), e) for e in room.home.own_course.values()]
+    home = room.home.lesson
     if all(entry.target != home.target for entry in entries if entry.group != PRACTICE):
         entries.append(MenuEntry(OWN, home.target, home.title, first_sentence(home.summary)))
     return sorted(entries, key=lambda entry: GROUPS.index(entry.group))

@@ -24,7 +24,7 @@ from visualizer.ui.render.svg import SvgWriter
 from visualizer.ui.theme import THEMES
 from visualizer.ui.view import View
 
-_LETTERS = {"ja": "[\u3041-\u30fa]", "ko": "[\uac00-\ud7a3]"}
+_KANA, _KOREAN_WORD = re.compile("[\u3041-\u30fa]"), re.compile("[\uac00-\ud7a3]+")
 """Kana and Hangul, each of which only one language is written in."""
 _lay_out = lru_cache(maxsize=256)(lay_out_here)
 
@@ -78,8 +78,11 @@ def write_chapter(job: ChapterJob) -> Chapter:
 
 def as_html(text: str) -> str:
     """With its language, by which a browser chooses the font and where lines may break."""
-    language = next((code for code, letters in _LETTERS.items() if re.search(letters, text)), None)
-    return f'<span lang="{language}">{as_text(text)}</span>' if language else as_text(text)
+    html = as_text(text)
+    if _KANA.search(text):
+        html = _KOREAN_WORD.sub(r'<span lang="ko">\g<0></span>', html)
+        return f'<span lang="ja">{html}</span>'
+    return f'<span lang="ko">{html}</span>' if _KOREAN_WORD.search(text) else html
 
 
 def as_text(text: str) -> str:

@@ -1,0 +1,51 @@
+"""What the command line opened, and the lessons that lie beside it in a course."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from visualizer.course.catalogue import Entry, course_in, find_lesson, shipped
+from visualizer.course.lesson import Lesson
+from visualizer.errors import InputError
+
+LessonTarget = tuple[str, ...]
+"""As on the command line: a lesson's id, a folder, or one or two files."""
+
+
+@dataclass(frozen=True)
+class Home:
+    """The first lesson, with the scene and the renames that were given for it."""
+
+    lesson: Lesson
+    scene: str | None
+    renames: Mapping[str, str] | None
+
+    @property
+    def own_course(self) -> dict[str, Entry]:
+        """The folder of lessons that the command line opened, as it is now."""
+        return course_in(self.lesson.course) if self.lesson.course else {}
+
+    def find(self, target: LessonTarget) -> Lesson:
+        return find_lesson(target, self.scene if self._holds(target) else None, self.lesson.seed)
+
+    def renames_for(self, target: LessonTarget) -> Mapping[str, str] | None:
+        return self.renames if self._holds(target) else None
+
+    def beyond(self, here: LessonTarget, by: int) -> list[LessonTarget]:
+        """The lessons after one in its course, or before it if `by` is negative, nearest first."""
+        own = self.own_course
+        course: list[LessonTarget] = [(name,) for name in (own if here[0] in own else shipped())]
+        course = course[::-1] if by < 0 else course
+        return course[course.index(here) + 1 :] if here in course else []
+
+    def passed_over(self) -> str | None:
+        """Why the course did not open at its first lesson, if it did not."""
+        first = next(iter(self.own_course), None)
+        if first and (first,) != self.lesson.target:
+            try:
+                self.find((first,))
+            except InputError as error:
+                return str(error)
+        return None
+
+    def _holds(self, target: LessonTarget) -> bool:
+        return target == self.lesson.target or target[0] in self.own_course
