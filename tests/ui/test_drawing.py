@@ -50,7 +50,7 @@ def test_redrawing_only_the_changes_gives_the_same_picture(open_camera, name, si
         assert max(most for _, most in extrema) <= 2
 
 
-def test_a_frame_with_more_sprites_than_the_first_atlas_holds_is_drawn_whole(open_camera):
+def test_sprites_stay_as_they_were_when_the_atlas_grows(open_camera):
     renderer, layer = open_camera("player").renderer, Layer(Rect(0, 0, 400, 500), (0, 0, 0, 255))
     walks = (f"{kind}/{kind}_walk{n}" for kind in ("robot", "zombie") for n in range(8))
     layer.shapes = [

@@ -8,14 +8,15 @@ from PIL import Image
 from visualizer.typeface import Face
 from visualizer.ui.render import art
 
-FIRST_SIZE, LARGEST = 2048, 3072
-"""In pixels across. Only a zoomed stage on a large screen needs the second."""
+SIZE, FIRST_HEIGHT = 3072, 384
+"""The texture is this wide, and doubles in height until it is square."""
 TALLEST = 512
 """Of a sprite. Every frame of a walk must fit in the texture at once."""
 SHIFTS = 3
 """Glyphs are drawn at thirds of a pixel, which keeps their spacing even and their edges sharp."""
 
 Area = tuple[float, float, float, float]
+"""Left, top, right and bottom, in pixels of the texture."""
 
 
 class Glyph(NamedTuple):
@@ -29,25 +30,18 @@ class Glyph(NamedTuple):
 
 
 class AtlasFull(Exception):
-    """The texture has no more room."""
+    """The texture has no more room, and must be cleared."""
 
 
 class Atlas:
     """It draws each picture the first time that it is asked for, and packs them in rows."""
 
-    def __init__(self, context: Context, largest: int = LARGEST) -> None:
-        self._size, self._largest = min(FIRST_SIZE, largest), largest
-        self.texture = context.texture((self._size, self._size), components=4)
-        self._clear()
+    def __init__(self, context: Context, size: int = SIZE) -> None:
+        self._size = size
+        self.texture = context.texture((size, FIRST_HEIGHT), components=4)
+        self.clear()
 
-    def make_room(self) -> None:
-        """Drop every picture, and grow if it still can."""
-        if self._size < self._largest:
-            self._size = self._largest
-            self.texture.resize((self._size, self._size))
-        self._clear()
-
-    def _clear(self) -> None:
+    def clear(self) -> None:
         self._glyphs: dict[tuple[str, Face, float, int], Glyph] = {}
         self._sprites: dict[tuple[str, int], Area] = {}
         self._x = self._y = self._row = 0
@@ -67,7 +61,7 @@ class Atlas:
         key = (name, min(int(height // step + 1) * step, TALLEST))
         if key not in self._sprites:
             left, top, right, bottom = self._add(art.sprite(*key))
-            half = 0.5 / self._size  # Or filtering would blend its neighbours in.
+            half = 0.5  # Or filtering would blend its neighbours in.
             self._sprites[key] = (left + half, top + half, right - half, bottom - half)
         return self._sprites[key]
 
@@ -77,7 +71,14 @@ class Atlas:
             self._x, self._y, self._row = 0, self._y + self._row, 0
         if self._y + height > self._size:
             raise AtlasFull
+        while self._y + height > self.texture.height:
+            self._grow()
         x, y = self._x, self._y
         self.texture.write(image.tobytes(), viewport=(x, y, width, height))
         self._x, self._row = x + width, max(self._row, height)
-        return (x / self._size, y / self._size, (x + width) / self._size, (y + height) / self._size)
+        return (x, y, x + width, y + height)
+
+    def _grow(self) -> None:
+        pixels, (width, height) = self.texture.read(), self.texture.size
+        self.texture.resize((width, min(2 * height, self._size)))
+        self.texture.write(pixels, viewport=(0, 0, width, height))

@@ -19,7 +19,7 @@ _TEXTURED = -1
 """In place of a radius: the texture's own edge is the quad's."""
 
 VERTEX_SHADER = """#version 330
-uniform vec2 screen, offset;
+uniform vec2 screen, offset, atlas_size;
 in vec2 centre, half_size, turn, form;
 in vec4 area, color;
 out vec2 local, uv;
@@ -32,7 +32,7 @@ void main() {
     local = corner * (half_size + (textured ? 0.0 : 1.0));
     vec2 place = offset + centre + turn * local.x + vec2(-turn.y, turn.x) * local.y;
     gl_Position = vec4(place / screen * 2.0 - 1.0, 0, 1);
-    uv = mix(area.xy, area.zw, corner * 0.5 + 0.5);
+    uv = mix(area.xy, area.zw, corner * 0.5 + 0.5) / atlas_size;
     box = vec4(half_size, form.x, form.y > 0.0 ? form.y : 1e6);
     tint = vec4(color.rgb * color.a, color.a);
 }

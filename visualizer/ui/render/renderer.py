@@ -11,7 +11,7 @@ from PIL import Image
 from pyglet import gl
 
 from visualizer.ui.render import mesh
-from visualizer.ui.render.atlas import LARGEST, Atlas, AtlasFull
+from visualizer.ui.render.atlas import SIZE, Atlas, AtlasFull
 from visualizer.ui.render.mesh import Bounds, Mesh
 from visualizer.ui.shapes import Layer, Shape
 from visualizer.ui.theme import Color
@@ -46,7 +46,7 @@ class _Batch(NamedTuple):
 class Renderer:
     """It compares each frame's layers with the last frame's, and repaints where they differ."""
 
-    def __init__(self, context: Context, atlas: int = LARGEST, meshes: int = KEPT_MESHES) -> None:
+    def __init__(self, context: Context, atlas: int = SIZE, meshes: int = KEPT_MESHES) -> None:
         self._context = context
         self._atlas = Atlas(context, atlas)
         self._mesh_of = lru_cache(meshes)(partial(mesh.mesh_of, atlas=self._atlas))
@@ -72,7 +72,7 @@ class Renderer:
         try:
             drawn = self._build(layers)
         except AtlasFull:
-            self._atlas.make_room()
+            self._atlas.clear()
             self._mesh_of.cache_clear()
             self.forget()
             drawn = self._build(layers)
@@ -143,6 +143,7 @@ class Renderer:
         self._target.use()
         self._atlas.texture.use(0)
         self._program["screen"] = self._target.size
+        self._program["atlas_size"] = self._atlas.texture.size
         context.enable(context.BLEND)
         context.blend_func = (context.ONE, context.ONE_MINUS_SRC_ALPHA)
         visible = [d for d in reversed(self._drawn) if d.meshes or d.layer.background]
