@@ -55,7 +55,7 @@ class _Kept:
         return self.holder
 
 
-class ChangeLog:
+class VariableLog:
     """It is told of writes, and gathers the events of a frame."""
 
     def __init__(self, sweeps: bool) -> None:

@@ -9,10 +9,10 @@ from importlib import import_module
 from types import ModuleType
 from typing import Any
 
-from .changes import ChangeLog
+from .arcade_sound import ArcadeSound
+from .changes import VariableLog
 from .clock import SLACK, TICK
 from .frames import Frames
-from .pyglet_sound import PygletSound
 
 VIEW = "_current_view"
 """Where `Window.show_view` keeps the view."""
@@ -48,7 +48,7 @@ class ArcadeLibrary:
 
     layout, rows = "BGRX", -1
 
-    def __init__(self, arcade: Any, frames: Frames, changes: ChangeLog) -> None:
+    def __init__(self, arcade: Any, frames: Frames, changes: VariableLog) -> None:
         self._arcade, self._frames, self._changes = arcade, frames, changes
         self._pyglet: Any = import_module("pyglet")
         self._gl: Any = import_module("pyglet.gl")
@@ -58,7 +58,7 @@ class ArcadeLibrary:
         self._held: set[str] = set()
         self._buttons = 0
         self._position = (0, 0)
-        frames.sounds.append(PygletSound(self._pyglet, frames.clock))
+        frames.sounds.append(ArcadeSound(self._pyglet, frames.clock))
         frames.library = self
         self._take_events = arcade.Window.dispatch_events
         self._patch_window(arcade.Window)

@@ -7,7 +7,7 @@ from collections import deque
 from collections.abc import Iterator
 from typing import Any, Protocol
 
-from .changes import ChangeLog
+from .changes import VariableLog
 from .channel import Channel, leave
 from .clock import POLL, TICK, GameClock, real_sleep, real_time
 from .slots import PictureSlots
@@ -56,7 +56,7 @@ class GameSound(Protocol):
 class Frames:
     """It runs the setup's input as fast as it can up to `replay_to`, and then obeys statelab."""
 
-    def __init__(self, channel: Channel, changes: ChangeLog, setup: dict[str, Any]) -> None:
+    def __init__(self, channel: Channel, changes: VariableLog, setup: dict[str, Any]) -> None:
         self.clock = GameClock(self._before_wait, self._begin_tick)
         self.library: GameLibrary | None = None
         self.sounds: list[GameSound] = []

@@ -20,7 +20,7 @@ from itertools import count
 from types import CodeType, ModuleType
 from typing import Any
 
-from .changes import ChangeLog
+from .changes import VariableLog
 from .channel import Channel
 from .for_arcade import ArcadeLibrary, prepare_pyglet
 from .for_pygame import PygameLibrary
@@ -42,7 +42,7 @@ def launch(loaded: set[str]) -> None:
 class _Launch:
     def __init__(self, channel: Channel) -> None:
         self._channel, self._setup = channel, channel.setup
-        self._changes = ChangeLog(sweeps=self._setup["folder"] is not None)
+        self._changes = VariableLog(sweeps=self._setup["folder"] is not None)
         self._taps = Taps(self._changes)
         self._frames = Frames(channel, self._changes, self._setup)
         self._thread = threading.get_ident()

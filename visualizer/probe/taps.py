@@ -6,14 +6,14 @@ import sys
 from types import BuiltinMethodType, ModuleType
 from typing import Any
 
-from .changes import ChangeLog
+from .changes import VariableLog
 from .labels import label, stored
 
 
 class Taps:
     """`taps[holder, "state"] = value` stands for `holder.state = value`."""
 
-    def __init__(self, changes: ChangeLog) -> None:
+    def __init__(self, changes: VariableLog) -> None:
         self.changes, self.items = changes, _Items(changes)
         requests = changes.requests
         self.request, self.flag, self.read = requests.request, requests.flag, requests.read
@@ -90,7 +90,7 @@ class Taps:
 class _Items:
     """`taps.items[holder, "state"] = value` stands for `holder["state"] = value`."""
 
-    def __init__(self, changes: ChangeLog) -> None:
+    def __init__(self, changes: VariableLog) -> None:
         self._changes = changes
 
     def __getitem__(self, key: tuple[Any, str]) -> Any:

@@ -13,7 +13,7 @@ LATENCY = 0.04
 """Seconds that a sound is given to leave the sound card, since its end deletes the output."""
 
 
-class PygletSound:
+class ArcadeSound:
     """It holds back each player's output while quiet, and tells the player when its sound ends."""
 
     def __init__(self, pyglet: Any, clock: GameClock) -> None:
