@@ -1,34 +1,27 @@
-"""A child process that answers requests, and dies rather than hang.
-
-The child stops itself: through its watchdog when it is stuck, and at once when its parent is gone.
-"""
+"""A child process that answers requests, and dies rather than hang."""
 
 import atexit
 import os
 import pickle
 import shutil
-import signal
 import subprocess
 import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
-from typing import Any, BinaryIO
+from typing import Any
 
-from visualizer.watchdog import Watchdog
+from visualizer.serving import DONE, REPLY, sized
 
 POLL_SECONDS = 0.1
 """On Windows, Ctrl+C does not interrupt a wait."""
 
 RELEASE_SECONDS = 10.0
 """How long a process that has been ended may take to let go of its files."""
-
-_REPLY, _DONE = b"\0", b"\1"
-"""Whatever else comes down the pipe is faulthandler's text."""
 
 _running: set[subprocess.Popen[bytes]] = set()
 _starting = threading.Lock()
@@ -96,7 +89,7 @@ class Worker:
         assert self._process.stdin
         self.busy = True
         with suppress(OSError):  # A dead worker shows as the end of its replies.
-            self._process.stdin.write(_sized(request))
+            self._process.stdin.write(sized(request))
             self._process.stdin.flush()
 
     def replies(self, deadline: float | None = None) -> Iterator[Any]:
@@ -109,11 +102,11 @@ class Worker:
                 mark, data = self._received.get(timeout=min(left, POLL_SECONDS))
             except Empty:
                 continue
-            if mark == _REPLY:
+            if mark == REPLY:
                 yield pickle.loads(data)
                 continue
             self.busy = False
-            if mark != _DONE:
+            if mark != DONE:
                 raise WorkerDied((mark + data).decode(errors="replace"))
 
     def ask(self, request: object) -> Iterator[Any]:
@@ -131,49 +124,8 @@ class Worker:
     def _read(self) -> None:
         assert self._process.stdout
         with self._process.stdout as pipe:
-            while (mark := pipe.read(1)) in (_REPLY, _DONE):
-                size = int.from_bytes(pipe.read(4)) if mark == _REPLY else 0
+            while (mark := pipe.read(1)) in (REPLY, DONE):
+                size = int.from_bytes(pipe.read(4)) if mark == REPLY else 0
                 if len(data := pipe.read(size)) == size:  # Else it died while writing.
                     self._received.put((mark, data))
             self._received.put((mark, pipe.read()))
-
-
-def serve(answer: Callable[[Any, Watchdog], Iterator[object]]) -> None:
-    """The child's end: answer requests until the parent goes away."""
-    pipe, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    # A controller reads nothing, and what it prints goes to stderr.
-    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
-    os.dup2(2, 1)
-    sys.stdout = sys.stderr
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
-    requests: SimpleQueue[bytes] = SimpleQueue()
-    threading.Thread(target=_listen, args=[pipe, requests], daemon=True).start()
-    watchdog = Watchdog(replies.fileno())
-    printed: Any = sys.stderr.buffer
-    printed.write, printed.flush = map(watchdog.excusing, (printed.write, printed.flush))
-
-    @watchdog.excusing
-    def send(data: bytes) -> None:
-        replies.write(data)
-        replies.flush()
-
-    with suppress(OSError):
-        while True:
-            for reply in answer(pickle.loads(requests.get()), watchdog):
-                send(_REPLY + _sized(reply))
-            watchdog.rest()
-            send(_DONE)
-    os._exit(0)  # Threads that a controller started must not keep us alive.
-
-
-def _listen(pipe: BinaryIO, requests: SimpleQueue[bytes]) -> None:
-    """On a thread, so that a long job does not outlast the parent, as a marker's search would."""
-    with suppress(OSError):
-        while (size := int.from_bytes(pipe.read(4))) and len(data := pipe.read(size)) == size:
-            requests.put(data)
-    os._exit(0)
-
-
-def _sized(value: object) -> bytes:
-    data = pickle.dumps(value)
-    return len(data).to_bytes(4) + data

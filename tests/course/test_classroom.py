@@ -148,6 +148,19 @@ def test_a_folder_that_is_removed_and_made_anew_reloads(
     until(room, lambda: room.run.difference == 2)
 
 
+def test_a_lesson_keeps_its_pages_until_its_files_change(open_room, tmp_path):
+    copy_lesson("player", folder := tmp_path / "mine")
+    room = open_room(folder)
+    target, first = room.lesson.target, room.preparation.slides
+    room.open(("context",))
+    room.open(target)
+    assert room.preparation.is_done and room.preparation.slides is first
+    file = folder / "lesson.toml"
+    file.write_text(file.read_text("utf-8") + '[[page]]\ncaption = "More"\n', "utf-8")
+    room.open(target)
+    assert len(room.preparation.slides.pages) == len(first.pages) + 1
+
+
 def test_a_tick_past_the_keys_is_played_to(open_room):
     room = open_room("player", keys="right:5")
     room.go_to_tick(500)

@@ -46,6 +46,7 @@ def test_a_page_that_goes_past_a_question_is_caught(open_room, tmp_path):
             {{ caption = "b", at = "end" }},
             {{ caption = "c", at = "Idle -> Walk", ask = "next-state" }},
             {{ caption = "d" }},
-        ]"""
+        ]""",
+        encoding="utf-8",
     )
     assert give_aways(open_room(tmp_path)) == [(2, 3)]

@@ -52,6 +52,8 @@ class Classroom:
         self._waiting = Waiting()
         self._waited = 0.0
         self._verdicts = Verdicts()
+        self._prepared: dict[tuple[str, ...], Preparation] = {}
+        """By target, so that a lesson that is opened again has its pages at once."""
         run = lesson.start(keys, renames)
         run.record(0)
         self._begin(Loaded(lesson, run, Preparation(lesson, renames)), keys)
@@ -63,6 +65,7 @@ class Classroom:
 
     def _begin(self, loaded: Loaded, keys: bytes | None = None) -> None:
         self.lesson, run, self.preparation = loaded
+        self._prepared[self.lesson.target] = self.preparation
         self.playback = Playback(run, self.lesson.followed, self.tell, self._patience)
         self.playback.stop_at_difference = self.lesson.is_hunt
         self.zoom = self.lesson.first_zoom
@@ -299,7 +302,10 @@ class Classroom:
         yield from _started(run, self._patience)
         is_watching = self._reloader is not None
         self.close()
-        self._begin(Loaded(lesson, run, Preparation(lesson, renames)))
+        preparation = self._prepared.get(lesson.target)
+        if not (preparation and preparation.serves(lesson)):
+            preparation = Preparation(lesson, renames)
+        self._begin(Loaded(lesson, run, preparation))
         if is_watching:
             self.watch()
 

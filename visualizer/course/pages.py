@@ -72,6 +72,10 @@ class Slides:
     """The first mistake in the lesson file, unless a controller's failure is behind it."""
     combinations: Combinations | None = None
 
+    @property
+    def is_whole(self) -> bool:
+        return not self.problem and all(isinstance(page, Slide) for page in self.pages)
+
     def slide(self, number: int) -> Slide:
         """Pages count from 1."""
         if not 1 <= number <= len(self.pages):

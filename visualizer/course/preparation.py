@@ -28,6 +28,12 @@ class Preparation:
         self.wait()
         return self._slides.result()
 
+    def serves(self, lesson: Lesson) -> bool:
+        """Whether it is for this very lesson, and has met with no trouble that may have passed."""
+        if self.is_done and (self._slides.exception() or not self.slides.is_whole):
+            return False
+        return lesson == self._lesson
+
     def has_slide(self, number: int) -> bool:
         """Whether `slide` would answer at once."""
         return number in self._so_far or self.is_done

@@ -5,8 +5,8 @@ from typing import Any
 
 from visualizer.layout import lay_out
 from visualizer.model.picture import Picture
+from visualizer.serving import serve
 from visualizer.watchdog import Watchdog
-from visualizer.worker import serve
 
 
 def answer(arguments: tuple[Any, ...], _watchdog: Watchdog) -> Iterator[Picture]:

@@ -8,8 +8,8 @@ from pathlib import Path
 from visualizer.marking.mark import Assessment, mark_file
 from visualizer.marking.markers import MarkJob
 from visualizer.marking.search.comparison import BrokenReference
+from visualizer.serving import serve
 from visualizer.watchdog import Watchdog
-from visualizer.worker import serve
 
 
 def answer(job: MarkJob, watchdog: Watchdog) -> Iterator[Assessment | BrokenReference]:

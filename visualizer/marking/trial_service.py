@@ -6,8 +6,8 @@ from contextlib import suppress
 from visualizer.marking.pattern.observer import Evidence, PatternObserver
 from visualizer.marking.pattern.rules import Objection, objections
 from visualizer.marking.trial import ChangeLog, Trial
+from visualizer.serving import serve
 from visualizer.watchdog import LOAD_SECONDS, Watchdog
-from visualizer.worker import serve
 
 
 def answer(trial: Trial, watchdog: Watchdog) -> Iterator[ChangeLog | list[Objection] | None]:

@@ -2,21 +2,23 @@
 
 import builtins
 import importlib
-import importlib.abc
 import itertools
 import random
 import sys
 from collections.abc import Callable, Mapping, Sequence
 from importlib.machinery import ModuleSpec
 from types import CodeType, ModuleType
-from typing import Any, NoReturn
+from typing import TYPE_CHECKING, Any, NoReturn, cast
 
 from visualizer.sources import Program, Source
+
+if TYPE_CHECKING:
+    from importlib.abc import Loader
 
 _serials = itertools.count()
 
 
-class Modules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
+class Modules:
     """One load of a program, as a private package with a seeded `random` of its own.
 
     `rewrite` compiles a file with probes in it, and `probes` are the objects that those call.
@@ -58,7 +60,12 @@ class Modules(importlib.abc.MetaPathFinder, importlib.abc.Loader):
         if not self._has(fullname):
             return None
         source = self._sources.get(fullname)
-        return ModuleSpec(fullname, self, is_package=not source or source.package == source.module)
+        is_package = not source or source.package == source.module
+        # importlib.abc, which has the base class, takes a tenth of a worker's start to import.
+        return ModuleSpec(fullname, cast("Loader", self), is_package=is_package)
+
+    def create_module(self, spec: ModuleSpec) -> None:
+        """None asks for an ordinary module."""
 
     def exec_module(self, module: ModuleType) -> None:
         self.loaded.append(module)

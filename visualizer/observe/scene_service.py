@@ -8,9 +8,9 @@ from typing import Any
 from visualizer.model.events import Failure, Value
 from visualizer.observe.failures import failure_of
 from visualizer.observe.scene_file import SceneError, SceneFile
+from visualizer.serving import serve
 from visualizer.sources import Program
 from visualizer.watchdog import Watchdog
-from visualizer.worker import serve
 from visualizer.world.canvas import Canvas, SceneDrawing
 from visualizer.world.player import Player
 from visualizer.world.scene import Scene, fields_getter

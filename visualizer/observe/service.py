@@ -7,8 +7,8 @@ from contextlib import redirect_stdout
 from visualizer.model.events import PackedTick
 from visualizer.observe.jobs import Job
 from visualizer.observe.recorder import Recorder
+from visualizer.serving import serve
 from visualizer.watchdog import LOAD_SECONDS, Watchdog
-from visualizer.worker import serve
 
 WATCHED_AGAIN = 1200
 """The last ticks of a replay, in which requests are seen that may still be open after it."""

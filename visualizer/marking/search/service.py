@@ -11,8 +11,8 @@ from visualizer.marking.search.pair import Pair
 from visualizer.marking.search.play import NamedProgram
 from visualizer.marking.search.searching import Report, Search
 from visualizer.observe.scene_file import SceneFile
+from visualizer.serving import serve
 from visualizer.watchdog import Watchdog
-from visualizer.worker import serve
 
 
 class SearchJob(NamedTuple):

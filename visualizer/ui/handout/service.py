@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 
 from visualizer.errors import InputError
+from visualizer.serving import serve
 from visualizer.ui.handout.chapter import Chapter, ChapterJob, write_chapter
 from visualizer.watchdog import Watchdog
-from visualizer.worker import serve
 
 
 def answer(job: ChapterJob, _watchdog: Watchdog) -> Iterator[Chapter | InputError | OSError]:

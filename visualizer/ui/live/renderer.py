@@ -15,8 +15,8 @@ class GameRenderer(Renderer):
     """It sends a picture to OpenGL only when that is a new one."""
 
     def __init__(self, context: Context) -> None:
-        # With no sprites to draw, it can leave that memory to the recording.
-        super().__init__(context, atlas=2048, meshes=2000)
+        # It has fewer shapes than a lesson, and leaves that memory to the recording.
+        super().__init__(context, meshes=2000)
         self._picture: GamePicture | None = None
         self._source: Framebuffer | None = None
         self._place = (0, 0, 0, 0)

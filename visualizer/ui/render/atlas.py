@@ -36,9 +36,8 @@ class AtlasFull(Exception):
 class Atlas:
     """It draws each picture the first time that it is asked for, and packs them in rows."""
 
-    def __init__(self, context: Context, size: int = SIZE) -> None:
-        self._size = size
-        self.texture = context.texture((size, FIRST_HEIGHT), components=4)
+    def __init__(self, context: Context) -> None:
+        self.texture = context.texture((SIZE, FIRST_HEIGHT), components=4)
         self.clear()
 
     def clear(self) -> None:
@@ -67,9 +66,9 @@ class Atlas:
 
     def _add(self, image: Image.Image) -> Area:
         width, height = image.size
-        if self._x + width > self._size:
+        if self._x + width > SIZE:
             self._x, self._y, self._row = 0, self._y + self._row, 0
-        if self._y + height > self._size:
+        if self._y + height > SIZE:
             raise AtlasFull
         while self._y + height > self.texture.height:
             self._grow()
@@ -80,5 +79,5 @@ class Atlas:
 
     def _grow(self) -> None:
         pixels, (width, height) = self.texture.read(), self.texture.size
-        self.texture.resize((width, min(2 * height, self._size)))
+        self.texture.resize((width, min(2 * height, SIZE)))
         self.texture.write(pixels, viewport=(0, 0, width, height))

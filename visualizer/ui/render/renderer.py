@@ -11,7 +11,7 @@ from PIL import Image
 from pyglet import gl
 
 from visualizer.ui.render import mesh
-from visualizer.ui.render.atlas import SIZE, Atlas, AtlasFull
+from visualizer.ui.render.atlas import Atlas, AtlasFull
 from visualizer.ui.render.mesh import Bounds, Mesh
 from visualizer.ui.shapes import Layer, Shape
 from visualizer.ui.theme import Color
@@ -46,9 +46,9 @@ class _Batch(NamedTuple):
 class Renderer:
     """It compares each frame's layers with the last frame's, and repaints where they differ."""
 
-    def __init__(self, context: Context, atlas: int = SIZE, meshes: int = KEPT_MESHES) -> None:
+    def __init__(self, context: Context, meshes: int = KEPT_MESHES) -> None:
         self._context = context
-        self._atlas = Atlas(context, atlas)
+        self._atlas = Atlas(context)
         self._mesh_of = lru_cache(meshes)(partial(mesh.mesh_of, atlas=self._atlas))
         self._program = context.program(
             vertex_shader=mesh.VERTEX_SHADER, fragment_shader=mesh.FRAGMENT_SHADER
