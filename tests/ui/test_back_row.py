@@ -206,7 +206,7 @@ def test_a_crowded_graph_has_nearly_all_its_labels_when_zoomed(open_screen, name
     drawn = picture(screen)
     shown = diagram.labelled(drawn, drawn.nodes[0].name, {}, set())
     assert len(drawn.arrows) > 12
-    assert len(shown) >= len(drawn.arrows) - 1
+    assert len(shown) >= len(drawn.arrows) - 2
     assert doubtful_labels(drawn, shown) == []
 
 

@@ -15,7 +15,7 @@ _STRICT = 8.0
 
 _TRIALS = 24
 """Positions tried in one move."""
-_BUDGET = 12_000_000
+_BUDGET = 9_000_000
 """Comparisons of a link with a node or another link, in each round."""
 _EDGES_DRAWN = 110
 """Over all the layouts that are then drawn in full, to choose the best."""

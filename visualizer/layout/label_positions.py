@@ -35,7 +35,7 @@ _ALONG = np.array([0, -2, 2, -4, 4, -6, 6, -8, 8]) + _MIDDLE
 _ASIDE = np.array([0, 0.6, -0.6, 1, -1])
 """How far a label is moved off its line, where 1 just clears it."""
 _AROUND = (np.linspace(-1, 1, 21) * 168 + 1j * np.linspace(-1, 1, 25)[:, None] * 98).ravel()
-_MOST_POSITIONS, _MOST_IF_THOROUGH = 96, 240
+_MOST_POSITIONS, _MOST_IF_THOROUGH = 72, 240
 
 _Rect = tuple[Array, Array]
 
@@ -132,8 +132,9 @@ class LineDrawing:
     def _detachment(self, edge: int, centres: Array, halves: Array) -> tuple[Array, Array]:
         """The cost of being off the middle of its line or hiding it, and its text's gap to it."""
         line = self._points[edge]
-        offsets = line[:, None] - centres
-        gaps, distances = rect_gap(offsets, halves - MARK_WIDTH / 2), abs(offsets)
+        x, y = _offsets(line, centres)
+        gaps = np.maximum(x - (halves.real - MARK_WIDTH / 2), y - halves.imag.copy())
+        distances = np.sqrt(x * x + y * y)
         gap = gaps.min(axis=0)
         off_middle = (2 * distances.argmin(axis=0) / (len(line) - 1) - 1) ** 2
         off_line = np.minimum(distances.min(axis=0) / 14, 2) + np.maximum(gap - 3, 0) / 4
@@ -151,8 +152,8 @@ class LineDrawing:
         """The cost of being on or near other lines, and whether it is plainly its own line's."""
         others = _near(self._points, 20 * BOTH_AXES, area)
         others[edge] = False
-        offsets = self._points[others][:, None] - centres
-        across, down = abs(offsets.real) - halves.real, abs(offsets.imag) - halves.imag
+        x, y = _offsets(self._points[others], centres)
+        across, down = x - halves.real.copy(), y - halves.imag.copy()
         to_mark = np.maximum(across, down).min(axis=0, initial=99)
         to_text = np.maximum(across + MARK_WIDTH / 2, down).min(axis=0, initial=99)
         is_doubtful = (to_own > _NEAR) | (to_text < to_own + np.maximum(to_own, _MUCH_NEARER))
@@ -174,6 +175,12 @@ class LineDrawing:
             sticks_out = rect_gap(centres - parts[box], sizes[box] - halves) > 0
             cost += _ON_RIM * (touches & sticks_out)
         return np.asarray(cost)
+
+
+def _offsets(points: Array, centres: Array) -> tuple[Array, Array]:
+    """From each point to each centre, across and down. Copies are far quicker to work on."""
+    x, y = centres.real.copy(), centres.imag.copy()
+    return abs(points.real[:, None] - x), abs(points.imag[:, None] - y)
 
 
 def _near(points: Array, sizes: Array | complex, area: _Rect) -> Array:

@@ -7,12 +7,12 @@ from visualizer.layout.label_positions import COLLISION, LineDrawing
 from visualizer.model.machine import ANY
 from visualizer.model.picture import Label
 
-_POOR = 10.0
+_POOR = 14.0
 """The cost at which a label is worth a thorough look for a better position."""
 _MOST_THOROUGH = 60
 _YIELDING = 8.0
 """The cost of lying on another state's label, so that only one of the two can be shown."""
-_RISING_PRICES = (1.5, 4, 12, COLLISION)
+_RISING_PRICES = (2, 8, COLLISION)
 """The most that an overlap costs in each round. The label that loses least moves away first."""
 
 
