@@ -9,7 +9,7 @@ from visualizer.analysis.run import Run
 from visualizer.analysis.side import Side
 from visualizer.analysis.whereabouts import Pick
 from visualizer.course.combinations import Combinations
-from visualizer.course.home import Home
+from visualizer.course.home import HomeLesson
 from visualizer.course.lesson import Lesson
 from visualizer.course.lesson_file import Page
 from visualizer.course.pages import Slide
@@ -44,7 +44,7 @@ class Classroom:
         self.notice: str | None = None
         self.unopened: str | None = None
         """Why a lesson was passed over, or did not open. It stands until the next page."""
-        self.home = Home(lesson, scene, renames)
+        self.home = HomeLesson(lesson, scene, renames)
         self._clicked: tuple[Pick | None, Cursor] | None = None
         self._notice_left = 0.0
         self._reloader: Reloader | None = None

@@ -12,7 +12,7 @@ LessonTarget = tuple[str, ...]
 
 
 @dataclass(frozen=True)
-class Home:
+class HomeLesson:
     """The first lesson, with the scene and the renames that were given for it."""
 
     lesson: Lesson
