@@ -1,5 +1,6 @@
 """What the back row needs of the panels, with no OpenGL."""
 
+import math
 from dataclasses import replace
 from itertools import product
 
@@ -177,6 +178,17 @@ def test_nothing_cuts_into_a_node_or_a_label_of_several_machines(open_screen, cu
         screen.view.large_text = large
         screen.view.room.playback.seek(Cursor(tick))
         assert cuts(screen, size) == [], (size, large, tick)
+
+
+def test_a_label_of_no_interest_gives_way_before_a_tag_strays_to_another_node(open_screen):
+    screen = open_screen("hierarchy")
+    screen.view.room.show_page(5)
+    found = {t.text: r for t, _, r in texts(screen, HD) if screen.regions.graph.overlap(r)}
+    for tag in ("2 swap", "3 enter"):
+        away = {n: math.dist(found[tag].centre, found[n].centre) for n in ("Jump", "Glide", "Dive")}
+        assert min(away, key=away.get) == "Jump"
+        assert [text for text, rect in found.items() if found[tag].grown(5).overlap(rect)] == [tag]
+    assert "jump held" in found
 
 
 @pytest.mark.parametrize("name", ["player", "hierarchy", "stack"])

@@ -16,8 +16,9 @@ from visualizer.model.picture import Point
 from visualizer.ui.frame import Kept
 from visualizer.ui.layouts import LayOut
 from visualizer.ui.live.actions import GameView
-from visualizer.ui.panels import diagram, stack, tags
+from visualizer.ui.panels import stack, tags
 from visualizer.ui.panels.machine import MachinePanel
+from visualizer.ui.panels.tagged_diagram import Showing, TaggedDiagram
 from visualizer.ui.regions import GAP
 from visualizer.ui.shapes import Layer, Rect, Target, around, pill_width
 from visualizer.ui.theme import SPARE, Color, Theme, named
@@ -70,8 +71,7 @@ class GameGraph:
         self._executor = executor
         self._ready: LaidOut | None = None
         self._coming: Future[LaidOut] | None = None
-        self._diagram: Kept[Layer] = Kept()
-        self._tags: Kept[Layer] = Kept()
+        self._diagram = TaggedDiagram()
         self._counts: Kept[Counter[str | None]] = Kept()
 
     @property
@@ -107,17 +107,13 @@ class GameGraph:
         told = _told(game, machine)
         edges = [flash.edge for flash in animation.shown] if animation and game.playing else []
         edges += [machine.arrow(told)] if told and told.edge else []
-        showing = (picture, state, {}, set(filter(None, edges)))  # type: ignore[var-annotated]
-        still = self._diagram.get((showing, colors), lambda: diagram.draw(colors, *showing))
+        showing: Showing = (picture, state, {}, set(filter(None, edges)))
         counts = self._counts.get(
             (history, game.upto, len(present)),
             lambda: Counter(top_of(history.after(i.latest(game.upto))) for i in present),
         )
         groups = [_count_tags(theme, counts), _phase_tags(theme, told)]
-        tagged = self._tags.get(
-            (showing, groups),
-            lambda: tags.draw(colors, picture, groups, diagram.labelled(*showing)),
-        )
+        still, tagged = self._diagram.draw(colors, colors, showing, groups)
         moving = Layer(area)
         tags.animate(moving, animation, theme.accent, picture)
         return [base, *(part.placed(area, offset, zoom) for part in (still, moving, tagged))]

@@ -48,6 +48,7 @@ def draw(
     active: str | None,
     results: dict[Edge, Mark],
     taken: Set[Edge],
+    unlabelled: Set[Edge] = frozenset(),
 ) -> Layer:
     layer, theme = Layer(Rect(0, 0, picture.width, picture.height)), frame.theme
     current = (ANY, *picture.lineage(active))
@@ -68,7 +69,8 @@ def draw(
         if any(box.name == arrow.edge.source for box in picture.boxes):
             layer.dot(*arrow.points[0], 4.5, color)  # Tells it from a line that only crosses a rim.
     for arrow in labelled(picture, active, results, taken):
-        edge = arrow.edge
+        if (edge := arrow.edge) in unlabelled:
+            continue
         near = edge.source in current or edge in results
         color = theme.accent if edge in taken else theme.text if near else theme.muted
         _label(layer, theme, arrow, color, results.get(edge))

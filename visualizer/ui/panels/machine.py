@@ -7,9 +7,10 @@ from visualizer.analysis.marks import Mark
 from visualizer.analysis.transitions import Instance
 from visualizer.model.machine import ANY, BACK, Edge, Machine
 from visualizer.model.picture import Picture, Point
-from visualizer.ui.frame import Frame, Kept
+from visualizer.ui.frame import Frame
 from visualizer.ui.layouts import LayOut
 from visualizer.ui.panels import diagram, picking, tags
+from visualizer.ui.panels.tagged_diagram import TaggedDiagram
 from visualizer.ui.shapes import Layer, Rect, Target
 
 SMALL = 6
@@ -30,8 +31,7 @@ class MachinePanel:
         self._model: Picture | None = None
         """The arrangement that every size is made from, so that resizing does not drift."""
         self._laid_out = (Machine(), 0.0, 0.0)
-        self._diagram: Kept[Layer] = Kept()
-        self._tags: Kept[Layer] = Kept()
+        self._diagram = TaggedDiagram()
         self._pan: Point | None = None
         self._goal: Point = (0, 0)
 
@@ -84,12 +84,8 @@ class MachinePanel:
                 t.edge for t in frame.followed.transitions if t.edge and t.instance == instance
             }
         showing = (picture, state, marks, taken)
-        key = (showing, frame.theme, frame.colors)
-        still = self._diagram.get(key, lambda: diagram.draw(frame, *showing))
         groups = tags.tags_of(frame, instance, flashes)
-        tagged = self._tags.get(
-            (key, groups), lambda: tags.draw(frame, picture, groups, diagram.labelled(*showing))
-        )
+        still, tagged = self._diagram.draw(frame, frame.colors, showing, groups)
 
         def click(x: float, y: float) -> None:
             frame.view.choice.choose(instance)

@@ -20,11 +20,15 @@ MARGIN = 15
 """Above and below the picture, where a tag may reach."""
 CLEARANCE = 7
 """Between a tag and a node: room for the ring of the active one."""
-# Costs, where each point of distance from its node is 40. A label's is for each square point.
-_ON_BOX, _MISLEADING, _ON_LABEL = 8000, 5000, 20
+# Costs, where each point of distance from its node is 40.
+_ON_BOX, _MISLEADING, _HIDING_LABEL = 8000, 12_000, 4000
+_ON_NEEDED_LABEL = 20
+"""For each square point."""
 
 Tag = tuple[str, Color, Color | None]
 """Its words, its fill, and its text colour where that is not black or white."""
+Groups = list[list[tuple[str | None, Tag]]]
+"""Tags with their states. Each group gets a row beside a node."""
 
 
 def flashes_shown(frame: Frame, instance: Instance) -> list[tuple[Flash, bool]]:
@@ -41,26 +45,25 @@ def flashes_shown(frame: Frame, instance: Instance) -> list[tuple[Flash, bool]]:
     return []
 
 
-def tags_of(
-    frame: Frame, instance: Instance, shown: list[tuple[Flash, bool]]
-) -> list[list[tuple[str | None, Tag]]]:
-    """In two groups, each of which gets a row beside a node."""
+def tags_of(frame: Frame, instance: Instance, shown: list[tuple[Flash, bool]]) -> Groups:
     return [list(_phase_tags(frame, instance, shown)), list(_value_tags(frame, instance))]
 
 
 def draw(
     frame: Colors,
     picture: Picture,
-    groups: list[list[tuple[str | None, Tag]]],
-    labelled: Sequence[Arrow],
+    groups: Groups,
+    needed: Sequence[Arrow],
+    others: Sequence[Arrow],
 ) -> Layer:
+    """Tags keep off the labels of the `needed` arrows, and if they can off those of the others."""
     layer = Layer(Rect(0, 0, picture.width, picture.height))
     nodes = {node.name: node for node in picture.nodes}
     # A superstate's own hooks are tagged beside its title.
     for box in picture.boxes:
         nodes[box.name] = Node(box.name, "", box.title.x, box.title.y, box.title.width, TAG)
     placed: list[Rect] = []
-    labels = tuple(rect_of(arrow.label) for arrow in labelled if arrow.label)
+    labels = [tuple(rect_of(a.label) for a in arrows if a.label) for arrows in (needed, others)]
     for group in groups:
         rows: dict[str | None, list[Tag]] = defaultdict(list)
         for state, tag in group:
@@ -68,7 +71,7 @@ def draw(
         for state, tags in rows.items():
             if state in nodes:
                 widths = tuple(pill_width(words) for words, _, _ in tags)
-                pills = _free_places(picture, nodes[state], widths, labels, tuple(placed))
+                pills = _free_places(picture, nodes[state], widths, tuple(placed), *labels)
                 placed += pills
                 for pill, (words, fill, color) in zip(pills, tags, strict=True):
                     layer.box(pill.grown(1.5), frame.theme.panel, TAG)
@@ -124,8 +127,9 @@ def _free_places(
     picture: Picture,
     node: Node,
     widths: tuple[float, ...],
-    labels: tuple[Rect, ...],
     tags: tuple[Rect, ...],
+    needed_labels: tuple[Rect, ...],
+    other_labels: tuple[Rect, ...],
 ) -> list[Rect]:
     """For a node's tags: of the places around it that touch no node, the one that hides least."""
     own, nodes = rect_of(node), [rect_of(other) for other in picture.nodes]
@@ -156,7 +160,9 @@ def _free_places(
         cost += 1e4 * sum(map(place.overlap, solid))
         if cost < least:
             cost += _ON_BOX * any(map(place.overlap, of_boxes))
-            cost += _ON_LABEL * sum(map(place.grown(1.5).overlap, labels))
+            covers = place.grown(1.5).overlap
+            cost += _ON_NEEDED_LABEL * sum(map(covers, needed_labels))
+            cost += _HIDING_LABEL * sum(covers(label) > 0 for label in other_labels)
         if cost < least:
             left, top, right, bottom = place.x - 4, place.y - 4, place.right + 4, place.bottom + 4
             cost += 40 * sum(left < x < right and top < y < bottom for x, y in points)

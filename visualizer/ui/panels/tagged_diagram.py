@@ -1,0 +1,48 @@
+"""A machine's diagram together with its tags, to which a label of no present interest gives way."""
+
+from visualizer.analysis.marks import Mark
+from visualizer.model.machine import ANY, Edge
+from visualizer.model.picture import Arrow, Picture
+from visualizer.ui.frame import Kept
+from visualizer.ui.panels import diagram, tags
+from visualizer.ui.shapes import Box, Layer
+
+Showing = tuple[Picture, str | None, dict[Edge, Mark], set[Edge]]
+"""A picture, its active state, the marks of its edges, and the edges that were taken."""
+
+
+class TaggedDiagram:
+    """It keeps both layers until they change."""
+
+    def __init__(self) -> None:
+        self._diagram: Kept[Layer] = Kept()
+        self._tags: Kept[tuple[Layer, frozenset[Edge]]] = Kept()
+
+    def draw(
+        self, colors: diagram.Colors, palette: object, showing: Showing, groups: tags.Groups
+    ) -> tuple[Layer, Layer]:
+        """The diagram, and the tags. `palette` is any value that changes when a colour does."""
+        key = (showing, colors.theme, palette)
+        tagged, covered = self._tags.get((key, groups), lambda: _tags(colors, showing, groups))
+        still = self._diagram.get((key, covered), lambda: diagram.draw(colors, *showing, covered))
+        return still, tagged
+
+
+def _tags(
+    colors: diagram.Colors, showing: Showing, groups: tags.Groups
+) -> tuple[Layer, frozenset[Edge]]:
+    """And the edges whose labels give way."""
+    picture, active, marks, taken = showing
+    current = (ANY, *picture.lineage(active))
+    needed: list[Arrow] = []
+    others: list[Arrow] = []
+    for arrow in diagram.labelled(*showing):
+        is_needed = arrow.edge in marks or arrow.edge in taken or arrow.edge.source in current
+        (needed if is_needed else others).append(arrow)
+    layer = tags.draw(colors, picture, groups, needed, others)
+    pills = [shape.rect for shape in layer.shapes if isinstance(shape, Box)]
+    return layer, frozenset(
+        arrow.edge
+        for arrow in others
+        if arrow.label and any(map(diagram.rect_of(arrow.label).overlap, pills))
+    )
