@@ -1,6 +1,5 @@
 """Rows for the first machines: their states over time or, for a crowd, a mark for each change."""
 
-import math
 from bisect import bisect_left, bisect_right
 from functools import partial
 
@@ -10,8 +9,9 @@ from visualizer.model.events import top_of
 from visualizer.ui.frame import Kept
 from visualizer.ui.live.actions import GameView
 from visualizer.ui.live.graphs import colors_of
-from visualizer.ui.panels.timeline import BAND, LONGEST, PAD, POINTER, band_shapes
-from visualizer.ui.shapes import Layer, Rect, Sprite, Target, around
+from visualizer.ui.panels.bands import band_shapes, playhead
+from visualizer.ui.panels.timeline import BAND, LONGEST, PAD
+from visualizer.ui.shapes import Layer, Rect, Target
 
 ROWS, INDENT = 3, 170
 HEIGHT = ROWS * BAND + PAD
@@ -40,12 +40,8 @@ class GameTimeline:
         rows = [(machine, _instances(game, machine)) for machine in machines[:ROWS]]
         key = (game.history, rect, self._start, end, rows, theme, game.run.failure)
         bands = self._bands.get(key, lambda: self._draw_bands(view, rows, rect, end))
-        cursor = Layer(Rect(rect.x, rect.y - POINTER / 2, rect.width, rect.height + POINTER / 2))
-        x = round(self._x(game.tick + 0.5))
-        cursor.box(Rect(x - 1, rect.y, 2, max(len(rows), 1) * BAND + PAD), theme.text)
-        pointer = around(x, rect.y, POINTER * 0.75, POINTER * 1.25)
-        cursor.shapes.append(Sprite("arrowhead", pointer, theme.text, math.pi / 2))
-        return [bands, cursor]
+        x, height = round(self._x(game.tick + 0.5)), max(len(rows), 1) * BAND + PAD
+        return [bands, playhead(theme, rect, x, height, bands.shapes)]
 
     def _x(self, tick: float) -> float:
         return self._track.x + (tick - self._start) / self._span * self._track.width

@@ -1,8 +1,7 @@
 """A row of states for each machine, the two clocks where there are two, and marks for trouble."""
 
-import math
 from bisect import bisect_left, bisect_right
-from functools import lru_cache, partial
+from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -15,15 +14,15 @@ from visualizer.course.steps import Cursor
 from visualizer.model.events import top_of
 from visualizer.typeface import text_width
 from visualizer.ui.frame import Frame, Kept
-from visualizer.ui.shapes import TEXT, Layer, Rect, Shape, Sprite, Target, Text, around
-from visualizer.ui.theme import Color, ink
+from visualizer.ui.panels.bands import band_shapes, playhead
+from visualizer.ui.shapes import TEXT, Layer, Rect, Target, around
+from visualizer.ui.theme import ink
 
 BAND, CLOCK, PAD = 23, 17, 4
 LONGEST, WITH_CLOCKS, LIVE = 1200, 240, 600
 """Ticks in view: at most; at most where single ticks must show; while playing live."""
 SHARE = 0.17
 """The most of the window's height that it takes. Past that, rows near the chosen one are kept."""
-POINTER = 12
 
 
 class TimelineRow(NamedTuple):
@@ -79,15 +78,8 @@ class Timeline:
         finished = self._finished.get(key, lambda: self._draw_finished(frame, rect, starts, marks))
         growing = self._draw_growing(frame, rect, starts, marks, end)
 
-        cursor = Layer(Rect(rect.x, rect.y - POINTER / 2, rect.width, rect.height + POINTER / 2))
-        x = self._x(tick + 0.5)
-        height = len(rows) * BAND + PAD
-        shapes = [*finished.shapes, *growing.shapes]
-        for top, bottom in _between_labels(shapes, x, rect.y, rect.y + height):
-            cursor.box(Rect(x - 2.5, top, 5, bottom - top), frame.theme.window)
-            cursor.box(Rect(x - 1.5, top, 3, bottom - top), frame.theme.text)
-        pointer = around(x, rect.y, POINTER * 0.75, POINTER * 1.25)
-        cursor.shapes.append(Sprite("arrowhead", pointer, frame.theme.text, math.pi / 2))
+        x, height = self._x(tick + 0.5), len(rows) * BAND + PAD
+        cursor = playhead(frame.theme, rect, x, height, [*finished.shapes, *growing.shapes])
         if frame.has_clocks:
             cursor.box(
                 Rect(x - 4.5, rect.y + height - 3, 9, 2 * CLOCK + 2), frame.theme.accent, 2, 2
@@ -222,36 +214,6 @@ class Timeline:
                 ticks.append(tick)
         failed = side.recording.failure and self._start <= side.recording.last < end
         return sorted(ticks) + [side.recording.last] * bool(failed)
-
-
-@lru_cache(maxsize=512)
-def band_shapes(band: Rect, name: str, color: Color, marks: tuple[float, ...]) -> list[Shape]:
-    layer, x = Layer(band), band.x + 6
-    layer.box(band, color, 4)
-    for mark in marks:
-        if x - 12 < mark < x + text_width(name, TEXT, "bold") + 12:
-            x = mark + 14
-    # A short band still gets its initial, so that its colour does not stand alone.
-    room = band.right - x - 2
-    if room < min(text_width(name, TEXT, "bold"), 44):
-        name, x = name[0], x - 3
-    if text_width(name[0], TEXT, "bold") <= band.right - x:
-        layer.text(x, band.centre[1], name, ink(color), TEXT, "bold", room=max(room, TEXT))
-    return layer.shapes
-
-
-def _between_labels(
-    shapes: list[Shape], x: float, top: float, bottom: float
-) -> list[tuple[float, float]]:
-    """The stretches of an upright line that no label is on."""
-    labels = sorted(
-        text.y
-        for text in shapes
-        if isinstance(text, Text)
-        and text.x - 3 < x < text.x + text_width(text.text, text.size, text.face) + 3
-    )
-    tops, bottoms = [top, *(y + 9 for y in labels)], [*(y - 7 for y in labels), bottom]
-    return [(a, b) for a, b in zip(tops, bottoms, strict=True) if a < b]
 
 
 def _rows(frame: Frame, most: int) -> list[TimelineRow]:
