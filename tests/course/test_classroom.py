@@ -1,4 +1,5 @@
 import shutil
+import sys
 import threading
 import time
 
@@ -129,7 +130,8 @@ def until(room, condition):
         room.update(1 / 60)
 
 
-@pytest.mark.parametrize("from_inside", [False, True])
+# Windows lets nobody remove a program's current folder.
+@pytest.mark.parametrize("from_inside", [False] if sys.platform == "win32" else [False, True])
 def test_a_folder_that_is_removed_and_made_anew_reloads(
     open_room, tmp_path, monkeypatch, from_inside
 ):
@@ -144,6 +146,19 @@ def test_a_folder_that_is_removed_and_made_anew_reloads(
     file = folder / "pattern.py"
     file.write_text(file.read_text("utf-8").replace('"blue"', '"pink"'))
     until(room, lambda: room.run.difference == 2)
+
+
+def test_a_lesson_keeps_its_pages_until_its_files_change(open_room, tmp_path):
+    copy_lesson("player", folder := tmp_path / "mine")
+    room = open_room(folder)
+    target, first = room.lesson.target, room.preparation.slides
+    room.open(("context",))
+    room.open(target)
+    assert room.preparation.is_done and room.preparation.slides is first
+    file = folder / "lesson.toml"
+    file.write_text(file.read_text("utf-8") + '[[page]]\ncaption = "More"\n', "utf-8")
+    room.open(target)
+    assert len(room.preparation.slides.pages) == len(first.pages) + 1
 
 
 def test_a_tick_past_the_keys_is_played_to(open_room):

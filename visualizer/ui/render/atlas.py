@@ -8,13 +8,15 @@ from PIL import Image
 from visualizer.typeface import Face
 from visualizer.ui.render import art
 
-SIZE = 3072
+SIZE, FIRST_HEIGHT = 3072, 384
+"""The texture is this wide, and doubles in height until it is square."""
 TALLEST = 512
 """Of a sprite. Every frame of a walk must fit in the texture at once."""
 SHIFTS = 3
 """Glyphs are drawn at thirds of a pixel, which keeps their spacing even and their edges sharp."""
 
 Area = tuple[float, float, float, float]
+"""Left, top, right and bottom, in pixels of the texture."""
 
 
 class Glyph(NamedTuple):
@@ -34,9 +36,8 @@ class AtlasFull(Exception):
 class Atlas:
     """It draws each picture the first time that it is asked for, and packs them in rows."""
 
-    def __init__(self, context: Context, size: int = SIZE) -> None:
-        self._size = size
-        self.texture = context.texture((size, size), components=4)
+    def __init__(self, context: Context) -> None:
+        self.texture = context.texture((SIZE, FIRST_HEIGHT), components=4)
         self.clear()
 
     def clear(self) -> None:
@@ -59,17 +60,24 @@ class Atlas:
         key = (name, min(int(height // step + 1) * step, TALLEST))
         if key not in self._sprites:
             left, top, right, bottom = self._add(art.sprite(*key))
-            half = 0.5 / self._size  # Or filtering would blend its neighbours in.
+            half = 0.5  # Or filtering would blend its neighbours in.
             self._sprites[key] = (left + half, top + half, right - half, bottom - half)
         return self._sprites[key]
 
     def _add(self, image: Image.Image) -> Area:
         width, height = image.size
-        if self._x + width > self._size:
+        if self._x + width > SIZE:
             self._x, self._y, self._row = 0, self._y + self._row, 0
-        if self._y + height > self._size:
+        if self._y + height > SIZE:
             raise AtlasFull
+        while self._y + height > self.texture.height:
+            self._grow()
         x, y = self._x, self._y
         self.texture.write(image.tobytes(), viewport=(x, y, width, height))
         self._x, self._row = x + width, max(self._row, height)
-        return (x / self._size, y / self._size, (x + width) / self._size, (y + height) / self._size)
+        return (x, y, x + width, y + height)
+
+    def _grow(self) -> None:
+        pixels, (width, height) = self.texture.read(), self.texture.size
+        self.texture.resize((width, min(2 * height, SIZE)))
+        self.texture.write(pixels, viewport=(0, 0, width, height))
