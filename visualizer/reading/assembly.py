@@ -63,6 +63,7 @@ class _Assembly:
             if found and state not in self._typos and state.value not in self._misspelt
         }
         ordered = sorted(self._first, key=lambda state: self._index.position(self._first[state]))
+        self._order = {state: number for number, state in enumerate(ordered)}
         self._superstates = set(self._parents.values())
         self.names = self._shown_names({state: self._raw_name(state) for state in ordered})
 
@@ -201,9 +202,10 @@ class _Assembly:
 
     def _sources(self, transition: RawTransition) -> list[str]:
         sources, target = transition.sources, transition.target
-        found = list(filter(sources.includes, self.names))
         if sources.all_but:
-            found = [state for state in found if state not in self._superstates]
+            found = [s for s in self.names if sources.includes(s) and s not in self._superstates]
+        else:
+            found = sorted(self._order.keys() & sources.states, key=self._order.__getitem__)
         found = [state for state in found if not (sources.to_another and state is target)]
         excluded = sources.states - {None, target}
         is_any = sources.all_but and not excluded and (len(found) > 1 or not sources.narrows)

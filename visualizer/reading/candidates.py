@@ -120,8 +120,8 @@ def _mirrors(flow: ValueFlow, items: Cell) -> list[Cell]:
 
 def _is_look(cell: Cell) -> bool:
     """A `frame` that holds one of tkinter's, of several classes, is a page."""
-    pages = [cls for cls in map(class_of, cell.values) if cls and "Frame" in cls.external_bases]
-    return not pages[1:] and not _APPEARANCE_WORDS.isdisjoint(words(str(cell.name)))
+    pages = (cls for cls in map(class_of, cell.values) if cls and "Frame" in cls.external_bases)
+    return not _APPEARANCE_WORDS.isdisjoint(words(str(cell.name))) and len(set(pages)) < 2
 
 
 def _is_separate(machine: RawMachine, chosen: Sequence[RawMachine]) -> bool:
@@ -144,14 +144,15 @@ def _is_separate(machine: RawMachine, chosen: Sequence[RawMachine]) -> bool:
 
 def _is_copy(machine: RawMachine, other: RawMachine) -> bool:
     cell, theirs = machine.states.variable.cell, other.states.variable
-    named = {transition.named_at for transition in other.transitions}
-    is_fed_alike = any(transition.named_at in named for transition in machine.transitions)
+    is_fed_alike = not machine.named.isdisjoint(other.named)
     is_beside = cell.holder in [c.holder for c in (theirs.home, theirs.shown) if c]
+    if not is_fed_alike and not is_beside:
+        return False
     names, their_names = ({state.name for state in assemble(m).states} for m in (machine, other))
     tested = any(state.handled for state in machine.states.all) and not machine.states.are_objects
     if tested and not is_beside and theirs.key is None and not other.states.are_objects:
         return False  # The other only takes its state from this one at times.
-    return is_fed_alike or (is_beside and names <= their_names)
+    return is_fed_alike or names <= their_names
 
 
 def score(raw: RawMachine) -> int:

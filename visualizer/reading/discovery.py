@@ -1,6 +1,5 @@
 """Decides which machines a program has, and in which order."""
 
-import ast
 import gc
 from collections import Counter
 from collections.abc import Iterator, Sequence
@@ -144,8 +143,7 @@ def _separated(machines: Sequence[RawMachine]) -> list[RawMachine]:
     for machine in machines:
         rivals = [] if machine.others else machines
         classes, requests = shared_context.belonging_elsewhere(machine, rivals)
-        named: set[ast.AST] = {transition.named_at for transition in machine.transitions}
-        named.update(machine.unresolved, dict(machine.unknown))
+        named = machine.named.union(machine.unresolved, dict(machine.unknown))
         if classes.intersection(machine.states.owners) or requests & named:
             again = read_machine(machine.states.variable, classes, requests)
             machine = replace(again, name=machine.name)

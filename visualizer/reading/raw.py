@@ -2,6 +2,7 @@
 
 import ast
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from visualizer.model.machine import Machine
 from visualizer.reading.conditions.branches import GuardTest
@@ -47,3 +48,8 @@ class RawMachine:
     others: set[KnownState] = field(default_factory=set)
     """The states that turned out to be another machine's."""
     assembled: Machine | None = field(default=None, init=False)
+
+    @cached_property
+    def named(self) -> set[ast.AST]:
+        """The expressions that name its targets. Ask only once it has been read."""
+        return {transition.named_at for transition in self.transitions}

@@ -38,7 +38,7 @@ def nearest(name: str, names: Iterable[str]) -> str | None:
 def misspelt_tests(machine: RawMachine) -> dict[Value, str]:
     """Strings that a test, a row or a registry waits for in vain, each with the one that is set."""
     states, held = machine.states, machine.states.variable.cell.values
-    if machine.unresolved:
+    if machine.unresolved or (machine.others and states.are_objects):
         return {}
     targets = {transition.target for transition in machine.transitions}
     used = [s for s in states.all if s in targets or (_is_string(s.value) and s.value in held)]
@@ -83,6 +83,8 @@ def _trust(states: KnownStates, name: str) -> tuple[bool, int, int]:
 
 def mistyped_states(states: KnownStates, misspelt: Collection[Value]) -> dict[KnownState, str]:
     """Strings that no code handles, each with the handled state that it nearly spells."""
+    if states.are_objects:
+        return {}
     strings = [s for s in states.all if isinstance(s.value, Constant) and not s.value.name]
     handled = [spelling(s.value) for s in states.all if s.handled and s.value not in misspelt]
     found = {s: nearest(spelling(s.value), handled) for s in strings if not s.handled}
