@@ -12,6 +12,7 @@ from visualizer.reading.flow import syntax
 from visualizer.reading.flow.scopes import Scope
 from visualizer.reading.flow.solver import ValueFlow
 from visualizer.reading.flow.values import (
+    RESULT,
     SELF,
     Cell,
     Container,
@@ -49,8 +50,9 @@ def likely_variables(flow: ValueFlow, taken: Collection[Cell]) -> list[StateVari
     cells = [*(cell for cell in flow.all_cells.values() if cell.scope), *items]
     stacks = dict.fromkeys(filter(None, (stack.under_top(flow, n) for n in _tops(flow, steering))))
     parts = {part for items in stacks for part in (items, *items.parts)}
-    cells = [cell for cell in cells if cell not in parts and not stack.mirrored_by(flow, cell)]
-    found = (c for c in (*cells, *stacks) if c not in taken and _varies(flow, c))
+    cells = [cell for cell in cells if cell not in parts]
+    varying = (c for c in (*cells, *stacks) if c not in taken and _varies(flow, c))
+    found = (cell for cell in varying if cell in stacks or not stack.mirrored_by(flow, cell))
     ranks = {c: (_likelihood(c), uses[c] or int(c in stacks)) for c in found}
     best = sorted((cell for cell in ranks if any(ranks[cell])), key=ranks.__getitem__, reverse=True)
     fields: dict[object, list[Cell]] = {}
@@ -234,7 +236,7 @@ def _pieces(name: str) -> Iterator[str]:
 
 
 def _varies(flow: ValueFlow, cell: Cell) -> bool:
-    if cell.is_result or cell.name in (SELF, "__class__"):
+    if len(cell.writes) + len(cell.values) < 3 or cell.name in (RESULT, SELF, "__class__"):
         return False
     named = sum(not isinstance(value, Opaque | Container) for value in cell.values)
     inside = (flow.index.scope_of[node] is cell.scope for node in cell.writes)

@@ -1,6 +1,7 @@
 """Reads every machine in a project's folder."""
 
 import ast
+import gc
 import math
 from collections import Counter
 from dataclasses import dataclass, replace
@@ -50,6 +51,9 @@ def read_project(folder: Path, main: Path | None = None) -> Project:
                 ranked += [(_rank(raw), assemble(raw)) for raw in find_machines(group)]
             except InputError as error:
                 problems.append(f"{next(iter(group)).file}: {error}")
+        # This makes the trees old objects at once, and spares them the collector's young passes.
+        gc.freeze()
+        gc.unfreeze()
     ranked.sort(key=lambda pair: -pair[0])
     sources = tuple(source for group in groups for source in group)
     machines = _with_modules([machine for _, machine in ranked if machine.states], sources)

@@ -33,6 +33,7 @@ _DISPLAYS = (
 )
 _CONTAINER_MAKERS = {"dict", "list", "set", "deque", "defaultdict", "OrderedDict", "Queue", "field"}
 _CONTAINER_MAKERS |= syntax.SPRITE_GROUPS
+_DOTTED = (ast.Name, ast.Attribute)
 _EMPTIES = {"list", "dict", "set"}
 
 Sources = tuple[list[Cell], list[Value]]
@@ -74,10 +75,14 @@ class Evaluator:
     def values(self, node: ast.AST) -> ValueSet:
         if (found := self._values.get(node)) is None:
             cells, own = self._sources_of(node)
-            found = dict.fromkeys(own) if own else {}
+            options = () if type(node) in _DOTTED else syntax.alternatives(node)
+            if len(cells) == 1 and not own and not options:
+                found = self._values[node] = self.read(cells[0])  # Most need no copy.
+                return found
+            found = dict.fromkeys(own)
             for cell in cells:
                 found |= self.read(cell)
-            for option in syntax.alternatives(node):
+            for option in options:
                 found |= self.values(option)
             self._values[node] = found
         return found
@@ -183,6 +188,8 @@ class Evaluator:
         if isinstance(node, _DISPLAYS):
             self.made(Container(node))
             return [], [Container(node)]
+        if type(node) in (ast.BinOp, ast.Compare, ast.UnaryOp):
+            return [], [OPAQUE]
         lookup = syntax.as_lookup(node)
         containers = self.values(lookup.container) if lookup else {}
         items = [cell for c in containers if lookup for cell in self._items(c, lookup.key)]
