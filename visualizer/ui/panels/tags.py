@@ -12,7 +12,7 @@ from visualizer.errors import counted
 from visualizer.model.picture import Arrow, Node, Picture, SuperstateBox
 from visualizer.ui.frame import Frame
 from visualizer.ui.panels.diagram import Colors, along, length_of, rect_of
-from visualizer.ui.shapes import Layer, Rect, pill_width
+from visualizer.ui.shapes import Layer, Rect, Stroke, pill_width
 from visualizer.ui.theme import Color, faded
 
 TAG = 22
@@ -73,10 +73,24 @@ def draw(
                 widths = tuple(pill_width(words) for words, _, _ in tags)
                 pills = _free_places(picture, nodes[state], widths, tuple(placed), *labels)
                 placed += pills
+                layer.shapes += _leader(pills, rect_of(nodes[state]), frame.theme.muted)
                 for pill, (words, fill, color) in zip(pills, tags, strict=True):
                     layer.box(pill.grown(1.5), frame.theme.panel, TAG)
                     layer.pill(*pill.centre, words, fill, color)
     return layer
+
+
+def _leader(pills: list[Rect], node: Rect, color: Color) -> list[Stroke]:
+    """A line to their node, from tags that found no place beside it."""
+    nearest = min(pills, key=lambda pill: _gap(pill, node))
+    if _gap(nearest, node) < TAG:
+        return []
+    # The ends of a node are round, so the line aims at the middle of the nearer one.
+    (x, y), radius = nearest.centre, node.height / 2
+    end = complex(min(max(x, node.x + radius), node.right - radius), node.centre[1])
+    away = complex(x, y) - end
+    end += away / abs(away) * (radius + 3)
+    return [Stroke(((x, y), (end.real, end.imag)), color, 1.5)]
 
 
 def _phase_tags(
@@ -159,7 +173,7 @@ def _free_places(
             break
         cost += 1e4 * sum(map(place.overlap, solid))
         if cost < least:
-            cost += _ON_BOX * any(map(place.overlap, of_boxes))
+            cost += _ON_BOX * sum(place.overlap(part) > 0 for part in of_boxes)
             covers = place.grown(1.5).overlap
             cost += _ON_NEEDED_LABEL * sum(map(covers, needed_labels))
             cost += _HIDING_LABEL * sum(covers(label) > 0 for label in other_labels)
@@ -210,8 +224,10 @@ def _around(picture: Picture, node: Rect, width: float, height: float) -> Iterat
 
     whole = Rect(2, -MARGIN, picture.width - 4, picture.height + 2 * MARGIN)
     boxes = [rect_of(box).grown(-4.1) for box in picture.boxes if rect_of(box).overlap(node)]
+    # A narrow box may have no room, but there may be some just beside it.
+    beside = [x for box in boxes for x in (box.x - width - 9, box.right + 9)]
     for room in (whole, *boxes):
-        for x in starts(node.x, node.width, width):
+        for x in (*starts(node.x, node.width, width), *beside):
             left = max(min(x, room.right - width), room.x)
             for y in starts(node.y, node.height, height):
                 yield Rect(left, max(min(y, room.bottom - height), room.y), width, height)
