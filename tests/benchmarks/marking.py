@@ -14,15 +14,15 @@ from tests.benchmarks.search import EDITS, SOLUTION, Row
 ANSWERS = [(verdict, *edit) for verdict, edits in EDITS.items() for edit in edits]
 
 
-def measure() -> list[Row]:
+def measure(most: int = 600) -> list[Row]:
     before = sum(os.times()[2:4])
     seconds, right, small = _mark(60)
     processor = sum(os.times()[2:4]) - before
-    _, _, large = _mark(600)
+    _, _, large = _mark(most)
     speed = f"{seconds:.0f} s ({processor:.0f} s of processor time), {right} verdicts as expected"
     return [
         ("Mark 60 submissions of `refactor`", speed, "at most 60 s"),
-        ("Peak memory of all its processes, for 60 and 600", f"{small} MB, {large} MB", "flat"),
+        (f"Peak memory of all its processes, for 60 and {most}", f"{small} MB, {large} MB", "flat"),
     ]
 
 
