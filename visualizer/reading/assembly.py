@@ -164,7 +164,10 @@ class _Assembly:
         """Whether a transition made while building only gives a first state, or one under it."""
         if self._variable.key is None:
             scope = self._index.scope_of[start.site]
-            return start is first or is_set_up(scope.name) or not self._method_label(start)
+            is_first = (
+                first is not None and start.named_at is first.named_at and start.site is first.site
+            )
+            return is_first or is_set_up(scope.name) or not self._method_label(start)
         if not first:
             return False
         is_same = start.target is first.target or self._variable.is_stack

@@ -180,7 +180,8 @@ def score(raw: RawMachine) -> int:
     else:
         is_settled = len(machine.unresolved) + len(moves - sourced) < len(sources) + likelihood
         is_led = len(sources) > 1 and len(states) <= 2 * len(sources)
-        is_machine = is_led and is_settled and bool(machine.initial) and not is_toggle
+        is_begun = bool(machine.initial or raw.states.tags)
+        is_machine = is_led and is_settled and is_begun and not is_toggle
     size = 2 * (len(sourced) + bool(machine.initial)) + len(states)
     return (is_machine and not _is_only_kept(raw)) * size * _WEIGHTS[likelihood]
 

@@ -20,6 +20,7 @@ from visualizer.reading.raw import RawMachine
 from visualizer.reading.states.known import KnownStates
 from visualizer.reading.states.variable import StateVariable
 from visualizer.reading.styles import (
+    chat_bots,
     library,
     own_class,
     separate_parts,
@@ -59,6 +60,7 @@ def _find(flow: ValueFlow) -> list[RawMachine]:
     variables = controller_variables(flow)
     declared = transitions_library.declared_machines(flow, variables)
     declared += statemachine_library.declared_machines(flow)
+    declared += chat_bots.declared_machines(flow)
     found = {machine.states.variable.key: machine for machine in declared}
     others: list[RawMachine] = []
     for variable in variables:

@@ -91,6 +91,8 @@ class TargetSearch:
             for container in origin.registries[0]:
                 self._registries[container].ignores_case = True
             yield replace(origin, node=name)
+        elif self._is_any_tag(node):
+            self._give_up(origin)
         elif inner := objects.naming_part(self._paths, node):
             yield replace(origin, node=inner)
         elif lookup and (containers := flow.filled(lookup.container)):
@@ -124,6 +126,11 @@ class TargetSearch:
             case ast.Attribute(holder, name) if _EARLIER.intersection(words(name)):
                 return self._paths.is_self(node) and not self._paths.is_self(holder)
         return False
+
+    def _is_any_tag(self, node: ast.AST) -> bool:
+        """Whether it is `scene.kind` of a scene that may be any of several."""
+        is_tag = isinstance(node, ast.Attribute) and node.attr in self._states.tags
+        return is_tag and len(self._flow.cells(node)) > 1 and len(self._flow.values(node)) > 1
 
     def _stays(self, node: ast.AST) -> bool:
         """Whether it is `return self` or `self.next = self`. Passing `self` on names its state."""

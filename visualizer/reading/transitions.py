@@ -19,6 +19,7 @@ from visualizer.reading.states.known import KnownState, KnownStates
 from visualizer.reading.states.variable import StateVariable
 from visualizer.reading.styles import (
     allowed_moves,
+    counting,
     objects,
     pending,
     registry,
@@ -46,7 +47,9 @@ def read_machine(
     if variable.key is None and any(not (t.starts or t.unused) for t in machine.transitions):
         # The program drives the machine, so what it never calls is no way out of every state.
         machine.transitions = [t for t in machine.transitions if t.sources.narrows or not t.unused]
+    machine.unresolved[:] = [n for n in machine.unresolved if not counting.add(paths, machine, n)]
     machine.transitions += allowed_moves.for_unknown_targets(paths, machine)
+    machine.unresolved += paths.events.computed
     superstates.share_transitions(machine)
     return machine
 
@@ -83,7 +86,10 @@ def _transitions(
     paths: CallPaths, origin: Origin, target: KnownState | None, row: table.TableRow | None
 ) -> Iterator[RawTransition]:
     named = paths.along(origin.places)
-    if row and any(path.condition.tests for path in named):
+    scope = paths.states.flow.index.scope_of[origin.places[0]]
+    is_built = scope.is_constructor and paths.running(scope) is None
+    own = [paths.branches.condition(origin.places[0])] if is_built else [p.condition for p in named]
+    if row and any(condition.tests for condition in own):
         row = None  # The arguments of a request are no table.
     if not row and (released := pending.released(paths, origin)) is not None:
         owners = reduce(or_, (path.condition.sources for path in named), StateSet())
@@ -99,6 +105,9 @@ def _transitions(
         # `NEXT[state]` has no event of its own, so the tests around the lookup stand in.
         found = [CallPath(Condition())] if row.label else paths.along(origin.taken)
         allowed = origin.allowed & row.sources
+    elif is_built and origin.builds and not paths.is_context(scope.owner):
+        # A new owner gets a machine of its own, whichever state asks for one.
+        found, allowed = [CallPath(own[0])], origin.allowed
     else:
         found, allowed = paths.along(origin.taken) if is_later else named, origin.allowed
     for path in found:

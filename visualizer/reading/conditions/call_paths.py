@@ -8,6 +8,7 @@ from operator import or_
 from typing import NamedTuple
 
 from visualizer.model.names import MAX_STATES, hook_of
+from visualizer.reading.conditions.actors import Actors
 from visualizer.reading.conditions.branches import Branches, Condition
 from visualizer.reading.conditions.callbacks import Callbacks
 from visualizer.reading.conditions.events import EventSenders
@@ -51,8 +52,9 @@ class CallPaths:
     def __init__(self, states: KnownStates) -> None:
         self.states, self._flow, self._index = states, states.flow, states.flow.index
         self.branches = Branches(states)
-        self._events = EventSenders(states.variable)
-        self._callbacks = Callbacks(states, self._playing)
+        self.events = EventSenders(states)
+        self.callbacks = Callbacks(states, self._playing)
+        self._actors = Actors(states, self.running)
         self._sending: dict[ast.AST, list[CallPath]] = {}
         self._entries: dict[Scope, list[CallPath]] = {}
         self._depth = 0
@@ -69,6 +71,8 @@ class CallPaths:
                 found = [_handed_on(path, previous, self._index.scope_of[node]) for path in found]
             previous = node
             found, condition = self._through_senders(found, condition)
+            for test in condition.tests if _is_fanned(found) else ():
+                found = _limited(found, self._actors.passing(test))
             is_tested = _is_tested(condition)
             found = [
                 CallPath(
@@ -138,7 +142,7 @@ class CallPaths:
         """Under `if event == "jump"`, the paths that count are those that send "jump"."""
         for test in condition.tests if paths else ():
             is_known = condition.sources.narrows or all(p.condition.sources.narrows for p in paths)
-            if (senders := self._events.senders(test, through_fields=not is_known)) is None:
+            if (senders := self.events.senders(test, through_fields=not is_known)) is None:
                 continue
             merged = _merged(paths)
             receiving = Condition(merged.condition.sources)
@@ -148,7 +152,8 @@ class CallPaths:
             is_told = all(_tells(path.condition, condition) for path in sent)
             if sent and is_told and isinstance(test.shown, ast.Compare):
                 condition = condition._replace(tests=tuple(t for t in condition.tests if t != test))
-            return sent or [merged], condition
+            is_unasked = not senders and self.events.is_told_by_states(test)
+            return sent or [merged._replace(unused=is_unasked)], condition
         return paths, condition
 
     def _sends(self, sender: ast.AST) -> list[CallPath]:
@@ -181,7 +186,7 @@ class CallPaths:
         if isinstance(scope.node, ast.Lambda) or (is_nested and not calls):
             # A callback belongs where it is written, unless it is kept for another state.
             written = [_later(path) for path in self.along([scope.node])]
-            live = self._callbacks.live_in(scope)
+            live = self.callbacks.live_in(scope)
             is_kept = live and not (written and _merged(written).condition.sources == live)
             return [_calling_back(live)] if live and is_kept else written
         if self.is_context(scope.owner):  # Another subclass's `self` has a machine of its own.
@@ -194,10 +199,12 @@ class CallPaths:
             for path in self._along_call(call, scope)
             if not _sets_up(scope) or path.condition.sources.narrows or self._is_chosen(call, scope)
         ]
-        if not paths and (live := self._callbacks.live_in(scope)):
+        if not paths and (live := self.callbacks.live_in(scope)):
             paths = [_calling_back(live)]
         if _sets_up(scope):
             return [_BUILDING, *paths]
+        if _is_fanned(paths):
+            return _limited(paths, self._actors.present_in(scope.owner))
         return (
             paths
             or self._paths_of_owner(scope)
@@ -210,17 +217,17 @@ class CallPaths:
         if len(self._flow.functions(function)) < 2:
             return paths
         is_named = syntax.last_name(function) == callee.name
-        live = self._picked_in(function, callee) if is_named else self._callbacks.live_in(callee)
-        within = [path.within(live) for path in paths if live and path.condition.sources & live]
-        return within or paths
+        live = self._picked_in(function, callee) if is_named else self.callbacks.live_in(callee)
+        return _limited(paths, live) if live else paths
 
     def _picked_in(self, function: ast.AST, method: Scope) -> StateSet | None:
         """The states in which a switch gives `screen` an object with that method."""
         cells = self._flow.cells(getattr(function, "value", function))
         found = StateSet()
-        for write in (write for cell in cells if cell.is_temporary for write in cell.writes):
+        for write in (write for cell in cells if cell.scope for write in cell.writes):
             classes = filter(None, map(class_of, self._flow.values(write)))
-            if any(cls.method(method.name) is method for cls in classes):
+            is_first = self._index.scope_of[write].is_constructor
+            if not is_first and any(cls.method(method.name) is method for cls in classes):
                 if len(self._index.block(self._index.statement(write))) > 1:
                     return None  # It may be picked for the next state, beside the change.
                 found |= self.branches.condition(write).sources
@@ -325,6 +332,18 @@ def _few(paths: list[CallPath]) -> list[CallPath]:
     crowded = [key for key, same in alike.items() if len(same) > _MAX_ALIKE]
     alike |= {(s, at_start): [CallPath(Condition(s, (), at_start))] for s, at_start in crowded}
     return [path for same in alike.values() for path in same]
+
+
+def _is_fanned(paths: list[CallPath]) -> bool:
+    """Whether several states lead here, each from code of its own."""
+    sources = [path.condition.sources for path in paths]
+    return len({state for s in sources for state in s.states}) > 1 and not any(
+        s.all_but for s in sources
+    )
+
+
+def _limited(paths: list[CallPath], live: StateSet) -> list[CallPath]:
+    return [path.within(live) for path in paths if path.condition.sources & live] or paths
 
 
 def _merged(paths: list[CallPath]) -> CallPath:

@@ -28,7 +28,7 @@ class Callbacks:
 
     def live_in(self, function: Scope) -> StateSet | None:
         """None if the function is no callback, or if nothing limits it."""
-        found = [self._live_at(node, function) for node in self._mentions(function)]
+        found = [self.live_at(node, function.parent) for node in self._mentions(function)]
         found = found or [self._sources(self._group_calls(function))]
         live = reduce(or_, found)
         return live if all(found) and not all(map(live.includes, self._states.all)) else None
@@ -43,13 +43,14 @@ class Callbacks:
             if function in self._flow.values(node)
         ]
 
-    def _live_at(self, mention: ast.AST, function: Scope) -> StateSet:
+    def live_at(self, mention: ast.AST, written_in: Scope | None) -> StateSet:
+        """The states in which what is handed over here can be used. Empty if that is unknown."""
         owners, cls = self._states.owners, self._index.class_around(mention)
         for holder in self._index.ancestors(mention):
             made = self._flow.classes(holder.func) if isinstance(holder, ast.Call) else []
             if len(made) == 1 and made[0] in owners:
                 return only(owners[made[0]])  # `Menu(on_start=self.start)`
-        here, is_local = self._sources([mention]), function.parent is self._index.scope_of[mention]
+        here, is_local = self._sources([mention]), written_in is self._index.scope_of[mention]
         is_in_play = here.narrows and not self._index.scope_of[mention].is_constructor
         if (cls and any(heir in owners for heir in cls.family)) or (
             is_local and here and is_in_play
@@ -72,7 +73,8 @@ class Callbacks:
                     field = field.value
                 cells = self._flow.cells(field) if self._is_field(field) else []
                 for node in filter(syntax.is_read, self._flow.uses.reads(cells)):
-                    if self._index.scope_of[node] is not self._index.scope_of[mention]:
+                    scope = self._index.scope_of[node]
+                    if scope is not self._index.scope_of[mention] or not scope.parent:
                         yield node
 
     def _is_field(self, node: ast.AST) -> bool:

@@ -7,8 +7,8 @@ from functools import cache
 from visualizer.model.names import words
 from visualizer.reading.conditions.branches import GuardTest
 from visualizer.reading.flow import syntax
-from visualizer.reading.flow.values import Cell, Constant, Member, Value
-from visualizer.reading.states.variable import StateVariable
+from visualizer.reading.flow.values import OPAQUE, Cell, Constant, Container, Member, Value
+from visualizer.reading.states.known import KnownStates
 
 _MAX_SENDERS = 500
 _REQUESTS = {"next", "pending", "request", "requested"}
@@ -17,8 +17,10 @@ _REQUESTS = {"next", "pending", "request", "requested"}
 class EventSenders:
     """The places that send each event: a constant passed to a function, or returned by one."""
 
-    def __init__(self, variable: StateVariable) -> None:
-        self._flow, self._variable = variable.flow, variable
+    def __init__(self, states: KnownStates) -> None:
+        self._states, self._flow, self._variable = states, states.flow, states.variable
+        self.computed: dict[ast.AST, None] = {}
+        """What states send that the source does not spell out."""
         self._sent_to = cache(self._find)
 
     def senders(self, test: GuardTest, through_fields: bool) -> list[ast.AST] | None:
@@ -27,11 +29,30 @@ class EventSenders:
             if through_fields and not equality.negated and (posts := self._posts(equality.right)):
                 return posts
             cell, wanted = self._carrier(equality.left), set(self._constants(equality.right))
-            if cell and wanted and (sent := self._sent_to(cell, through_fields)):
+            is_open = through_fields or bool(cell and self._picks_scene(cell))
+            if cell and wanted and (sent := self._sent_to(cell, is_open)):
                 # An `else` stands for whatever none of the arms before it takes.
                 wanted = self._tested(cell) if equality.negated and not test.held else wanted
-                return [n for n, value in sent.items() if (value in wanted) != equality.negated]
+                computed = [node for node, value in sent.items() if value is OPAQUE]
+                self.computed |= dict.fromkeys(computed)
+                asking = (n for n, value in sent.items() if (value in wanted) != equality.negated)
+                return [node for node in asking if node not in computed] or computed
         return None
+
+    def is_told_by_states(self, test: GuardTest) -> bool:
+        """Whether what a test waits for comes from the states, and so not from a user."""
+        equalities = filter(None, map(syntax.as_equality, syntax.conjuncts(test.shown)))
+        cells = filter(None, (self._carrier(equality.left) for equality in equalities))
+        return any(self._is_in_state(n) for cell in cells for n in self._sent_to(cell, True))
+
+    def _picks_scene(self, carrier: Cell) -> bool:
+        """Whether it is the parameter of a setter that makes a state for each name."""
+        is_setter = (
+            carrier.is_parameter
+            and carrier.scope
+            and carrier.scope.owner in self._variable.contexts
+        )
+        return bool(is_setter and self._states.are_objects) and self._variable.key is None
 
     def _posts(self, kind: ast.AST) -> list[ast.AST]:
         """The calls `Event(DIED)`, if pygame's queue gets that kind of event in no other way."""
@@ -47,16 +68,37 @@ class EventSenders:
 
     def _carrier(self, node: ast.AST) -> Cell | None:
         """The variable that holds the event, in `if event == "jump"`."""
+        node = node.target if isinstance(node, ast.NamedExpr) else syntax.as_attribute(node) or node
         cells = self._flow.cells(node)
         if self._is_request(node):
             return self._flow.union(cells)
-        return cells[0] if isinstance(node, ast.Name) and cells and _passes_on(cells[0]) else None
+        # One function's result is a fact that it looks up. Those of the states are their answers.
+        results = [cell.holder.node for cell in cells if cell.is_result]
+        is_word = not results or (len(results) > 1 and all(map(self._is_in_state, results)))
+        is_passed = cells and is_word and all(map(self._passes_on, cells))
+        return self._flow.union(cells) if is_passed else None
+
+    def _is_in_state(self, node: ast.AST) -> bool:
+        cls = self._flow.index.class_around(node)
+        return any(heir in self._states.owners for heir in cls.family) if cls else False
+
+    def _passes_on(self, cell: Cell) -> bool:
+        """Whether it only hands a word on. A setting is kept, and says nothing of the state."""
+        if isinstance(cell.holder, Container):
+            made = cell.holder.node
+            return isinstance(self._flow.index.parent.get(made), ast.Return) or self._is_in_state(
+                made
+            )
+        given = [write for write in cell.writes if not syntax.is_none(write)]
+        is_relay = bool(given) and all(self._flow.functions(syntax.callee(w)) for w in given)
+        return is_relay or _is_variable(cell)
 
     def _is_request(self, node: ast.AST) -> bool:
         """Whether it is a field in which states leave a word: `self.scene.next_scene`."""
         if not isinstance(node, ast.Attribute) or not (cells := self._flow.cells(node)):
             return False
-        is_own = self._variable.is_read_by(node.value)
+        is_returned = isinstance(self._flow.index.parent[node], ast.Return)
+        is_own = self._variable.is_read_by(node.value) or (is_returned and self._is_in_state(node))
         return bool(is_own or _REQUESTS.intersection(words(node.attr))) and not cells[0].is_result
 
     def _constants(self, node: ast.AST) -> Iterator[Value]:
@@ -65,9 +107,10 @@ class EventSenders:
                 yield value
 
     def _find(self, carrier: Cell, through_fields: bool) -> dict[ast.AST, Value]:
-        """Empty unless all that arrives is a constant, and comes straight from other functions."""
-        found = {}
-        nodes = list(carrier.writes) if through_fields or _passes_on(carrier) else []
+        """Empty unless all that arrives is a constant from another function, or a state's word."""
+        found: dict[ast.AST, Value] = {}
+        passes_on = self._passes_on if through_fields else _is_variable
+        nodes = list(carrier.writes) if through_fields or _is_variable(carrier) else []
         for node in nodes:
             cells, options = self._flow.cells(node), syntax.alternatives(node)
             is_request = through_fields and self._is_request(node)
@@ -75,16 +118,25 @@ class EventSenders:
             constant = None if is_passed else next(self._constants(node), None)
             if len(nodes) > _MAX_SENDERS:
                 return {}
-            if options or is_request or (cells and not constant and all(map(_passes_on, cells))):
+            if options or is_request or (cells and not constant and all(map(passes_on, cells))):
                 further = [*options, *(write for cell in cells for write in cell.writes)]
                 nodes += [other for other in further if other not in nodes]
             elif constant and self._flow.index.scope_of[node] is not carrier.scope:
                 found[node] = constant
-            elif not syntax.is_none(node):
+            elif syntax.is_none(node) or (through_fields and _is_blank(node)):
+                continue
+            elif through_fields and self._is_in_state(node):
+                found[node] = OPAQUE
+            else:
                 return {}
-        return found
+        return found if set(found.values()) != {OPAQUE} else {}
 
 
-def _passes_on(cell: Cell) -> bool:
+def _is_blank(node: ast.AST) -> bool:
+    """`True`, `False` and `""` ask for nothing."""
+    return isinstance(node, ast.Constant) and node.value in (True, False, "")
+
+
+def _is_variable(cell: Cell) -> bool:
     is_global = cell.scope and not cell.scope.parent
     return cell.is_temporary or bool(is_global and len(cell.writes) == 1)

@@ -193,7 +193,7 @@ class Evaluator:
         lookup = syntax.as_lookup(node)
         containers = self.values(lookup.container) if lookup else {}
         items = [cell for c in containers if lookup for cell in self._items(c, lookup.key)]
-        if isinstance(node, ast.Call):
+        if isinstance(node, ast.Call) and not syntax.as_attribute(node):
             singletons = self.singletons(node)
             results = [self.cell(f, RESULT) for f in self.functions(node.func) if not singletons]
             return results + items, list(self._results(node, singletons))

@@ -164,6 +164,8 @@ class SourceIndex:
                 if isinstance(node, ast.Call):
                     self.calls.append(node)
                     self._fields_of_record(node)
+                    if attribute := syntax.as_attribute(node):
+                        self._stack.append((attribute, node, scope))
                 self.lookups += filter(None, [syntax.as_lookup(node)])
                 if equality := syntax.as_equality(node):
                     self.equalities.append(equality)

@@ -126,6 +126,15 @@ def as_equality(node: ast.AST) -> Equality | None:
     return None
 
 
+def as_attribute(node: ast.AST) -> ast.Attribute | None:
+    """`a.b` for `getattr(a, "b")`. It is kept on the call, so that it is always the same node."""
+    match node:
+        case ast.Call(ast.Name("getattr"), [holder, ast.Constant(str(name)), *_]):
+            made: ast.Attribute = vars(node).setdefault("attribute", ast.Attribute(holder, name))
+            return made
+    return None
+
+
 def alternatives(node: ast.AST) -> list[ast.expr]:
     """The parts of an expression that it may give back as they are."""
     match node:
@@ -137,6 +146,8 @@ def alternatives(node: ast.AST) -> list[ast.expr]:
             return values if isinstance(op, ast.Or) else values[-1:]
         case ast.Await(value) | ast.NamedExpr(_, value) | ast.Subscript(value, ast.Slice()):
             return [value]
+        case ast.Call(ast.Name("getattr"), [_, _, *default]) if attribute := as_attribute(node):
+            return [attribute, *default]
         case ast.Call(ast.Attribute(value, "copy" | "keys" | "sprites"), []):
             return [value]
         case ast.Call(function, [_, group, *_]) if last_name(function) in _COLLIDERS:

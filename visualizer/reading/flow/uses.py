@@ -7,7 +7,7 @@ from functools import cached_property
 
 from visualizer.reading.flow.evaluation import Evaluator
 from visualizer.reading.flow.scopes import Scope
-from visualizer.reading.flow.values import Cell, Container, Object, Part
+from visualizer.reading.flow.values import SELF, Cell, Container, Object, Part
 
 
 class Uses:
@@ -33,6 +33,17 @@ class Uses:
                 found[container].append(lookup.key)
         items = {container: flow.cell(container, Part.ALL).values for container in found}
         return {c: found[c] for c in found if any(isinstance(v, Object | Scope) for v in items[c])}
+
+    @cached_property
+    def holders(self) -> dict[Object, list[Cell]]:
+        """The fields, globals and named items that each object is kept in."""
+        found = defaultdict(list)
+        for cell in self._flow.all_cells.values():
+            if isinstance(cell.name, str) and cell.name != SELF and not cell.is_temporary:
+                for value in cell.values:
+                    if isinstance(value, Object):
+                        found[value].append(cell)
+        return found
 
     @cached_property
     def _reads(self) -> dict[object, list[ast.AST]]:

@@ -49,6 +49,8 @@ class KnownStates:
         """The states that each class or handler is for."""
         self.parents: dict[KnownState, KnownState] = {}
         """The superstate of each state that has one."""
+        self.tags: set[str] = set()
+        """The attributes in which objects say which state they act for."""
         self._excluded = excluded
         """The classes of other machines' states."""
         self._forms: dict[Value, KnownState] = {}

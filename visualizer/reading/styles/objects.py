@@ -30,7 +30,17 @@ def follow_argument(paths: CallPaths, origin: Origin, setter: Scope, name: str) 
             yield replace(origin, node=value, path=origin.places)  # The state's own choice.
         else:
             builds = origin.builds or paths.builds(call, setter)
-            yield replace(outside, node=value, path=(call,) if is_default else (), builds=builds)
+            passed = replace(outside, node=value, path=(call,) if is_default else (), builds=builds)
+            if origin.taken and _is_widget(paths, setter):
+                live = paths.callbacks.live_at(call, flow.index.scope_of[call])
+                passed = replace(passed, allowed=passed.allowed & live) if live else passed
+            yield passed
+
+
+def _is_widget(paths: CallPaths, maker: Scope) -> bool:
+    """Whether it makes something like a button, each of which has a target of its own."""
+    is_part = paths.is_context(maker.owner) or paths.running(maker) is not None
+    return maker.is_constructor and not is_part
 
 
 def follow_self(paths: CallPaths, origin: Origin) -> list[Origin]:

@@ -7,6 +7,7 @@ from dataclasses import replace
 
 from visualizer.reading.conditions.call_paths import CallPaths
 from visualizer.reading.flow import syntax
+from visualizer.reading.flow.attributes import own_value
 from visualizer.reading.flow.scopes import Scope
 from visualizer.reading.flow.solver import ValueFlow
 from visualizer.reading.flow.values import Cell, class_of, spelling
@@ -52,6 +53,19 @@ def _add_tested(states: KnownStates) -> None:
             if states.variable.is_read_by(one):
                 for state in states.meant_by(other, test.is_membership and one is test.left) or ():
                     state.tested_at(other)
+                if isinstance(other, ast.Attribute) and not states.are_objects:
+                    _add_tagged(states, other)
+
+
+def _add_tagged(states: KnownStates, tag: ast.Attribute) -> None:
+    """The objects that `if scene.kind == self.state` picks from, if each has a kind of its own."""
+    classes = filter(None, map(class_of, states.flow.receivers(tag)))
+    tagged = {cls: states.get(own_value(states.flow, cls, tag.attr)) for cls in classes}
+    if len(tagged) == len(set(tagged.values())) > 1 and not states.variable.is_read_by(tag):
+        states.tags.add(tag.attr)
+        for cls, state in tagged.items():
+            if state:
+                states.join(state, cls)
 
 
 def _add_named_handlers(states: KnownStates) -> None:

@@ -1,0 +1,70 @@
+"""Finds in which scenes an actor exists, where all the scenes update one world."""
+
+import ast
+from collections.abc import Callable, Iterator
+from functools import reduce
+from operator import or_
+
+from visualizer.reading.conditions.branches import GuardTest
+from visualizer.reading.conditions.narrowing import EVERY, StateSet, only
+from visualizer.reading.flow import syntax
+from visualizer.reading.flow.scopes import Scope
+from visualizer.reading.flow.values import Object
+from visualizer.reading.states.known import KnownStates
+
+
+class Actors:
+    """An object lasts as long as the state that makes it, unless something else keeps it."""
+
+    def __init__(self, states: KnownStates, running: Callable[[Scope], StateSet | None]) -> None:
+        self._states, self._flow, self._running = states, states.flow, running
+        self._found: dict[Scope, StateSet] = {}
+
+    def present_in(self, cls: Scope | None) -> StateSet:
+        """The states in which there may be an object of a class or of its subclasses."""
+        states = self._states
+        if not cls or not states.are_objects or states.variable.key is not None:
+            return EVERY
+        if cls in states.variable.contexts:
+            return EVERY
+        if cls not in self._found:
+            self._found[cls] = EVERY  # Classes that make each other tell nothing.
+            found = (where for heir in cls.family for where in self._keepers(heir))
+            self._found[cls] = reduce(or_, found, StateSet()) or EVERY
+        return self._found[cls]
+
+    def passing(self, test: GuardTest) -> StateSet:
+        """`isinstance(thing, Door)` holds only in the states that have a Door."""
+        equality = syntax.as_equality(test.shown)
+        if not equality or equality.negated:
+            return EVERY
+        classes = self._flow.classes(equality.right)
+        if syntax.last_name(equality.left) == "__name__":
+            name = syntax.literal(equality.right)
+            classes = [cls for cls in self._flow.index.classes if cls.name == name]
+        is_actor = len(classes) == 1 and self._running(classes[0]) is None
+        return self.present_in(classes[0]) if is_actor else EVERY
+
+    def _keepers(self, cls: Scope) -> Iterator[StateSet]:
+        flow, makings = self._flow, self._makings(cls)
+        yield from (self._where(flow.index.scope_of[call]) for call in makings)
+        for cell in flow.uses.holders.get(Object(cls), ()) if makings else ():
+            holder = cell.scope
+            if not holder:
+                maker = flow.index.class_around(cell.holder.node)
+                if not maker or maker in self._states.variable.contexts or self._running(maker):
+                    yield EVERY  # It is handed on by name, as in `shared["hero"]`.
+            elif holder in self._states.owners:
+                yield only(self._states.owners[holder])
+            elif not holder.is_class or holder in self._states.variable.contexts:
+                yield EVERY
+            elif any(call in cell.writes for call in makings):
+                yield self.present_in(holder)
+
+    def _makings(self, cls: Scope) -> list[ast.AST]:
+        calls = self._flow.callers.get(cls.maker, ())
+        return [call for call in calls if cls in self._flow.classes(syntax.callee(call))]
+
+    def _where(self, scope: Scope) -> StateSet:
+        running = self._running(scope)
+        return self.present_in(scope.owner) if running is None else running
