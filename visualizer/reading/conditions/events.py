@@ -25,7 +25,7 @@ class EventSenders:
 
     def senders(self, test: GuardTest, through_fields: bool) -> list[ast.AST] | None:
         """The places that send what a test waits for. None if it is no test of an event."""
-        for equality in filter(None, map(syntax.as_equality, syntax.conjuncts(test.shown))):
+        for equality in _equalities(test):
             if through_fields and not equality.negated and (posts := self._posts(equality.right)):
                 return posts
             cell, wanted = self._carrier(equality.left), set(self._constants(equality.right))
@@ -34,15 +34,15 @@ class EventSenders:
                 # An `else` stands for whatever none of the arms before it takes.
                 wanted = self._tested(cell) if equality.negated and not test.held else wanted
                 computed = [node for node, value in sent.items() if value is OPAQUE]
-                self.computed |= dict.fromkeys(computed)
                 asking = (n for n, value in sent.items() if (value in wanted) != equality.negated)
-                return [node for node in asking if node not in computed] or computed
+                if spelt := [node for node in asking if node not in computed]:
+                    self.computed |= dict.fromkeys(computed)
+                return spelt or computed
         return None
 
     def is_told_by_states(self, test: GuardTest) -> bool:
         """Whether what a test waits for comes from the states, and so not from a user."""
-        equalities = filter(None, map(syntax.as_equality, syntax.conjuncts(test.shown)))
-        cells = filter(None, (self._carrier(equality.left) for equality in equalities))
+        cells = filter(None, (self._carrier(equality.left) for equality in _equalities(test)))
         return any(self._is_in_state(n) for cell in cells for n in self._sent_to(cell, True))
 
     def _picks_scene(self, carrier: Cell) -> bool:
@@ -85,13 +85,21 @@ class EventSenders:
     def _passes_on(self, cell: Cell) -> bool:
         """Whether it only hands a word on. A setting is kept, and says nothing of the state."""
         if isinstance(cell.holder, Container):
-            made = cell.holder.node
-            return isinstance(self._flow.index.parent.get(made), ast.Return) or self._is_in_state(
-                made
-            )
-        given = [write for write in cell.writes if not syntax.is_none(write)]
-        is_relay = bool(given) and all(self._flow.functions(syntax.callee(w)) for w in given)
-        return is_relay or _is_variable(cell)
+            is_returned = isinstance(self._flow.index.parent.get(cell.holder.node), ast.Return)
+            return is_returned or self._is_in_state(cell.holder.node)
+        if _is_variable(cell):
+            return True
+        given = [w for w in cell.writes if not syntax.is_none(w) and syntax.literal(w) != ""]
+        is_cleared = len(cell.writes) - len(given) > 1 and any(map(self._is_in_state, given))
+        return is_cleared or (bool(given) and all(map(self._is_relayed, given)))
+
+    def _is_relayed(self, node: ast.AST) -> bool:
+        """Whether it is a function's result, or a button's argument that only states give."""
+        cells = [cell for cell in self._flow.cells(node) if cell.is_parameter]
+        makers = [cell.scope for cell in cells if cell.scope and cell.scope.is_constructor]
+        calls = [call for maker in makers for call in self._flow.callers.get(maker, ())]
+        is_handed = bool(calls) and all(map(self._is_in_state, calls))
+        return is_handed or bool(self._flow.functions(syntax.callee(node)))
 
     def _is_request(self, node: ast.AST) -> bool:
         """Whether it is a field in which states leave a word: `self.scene.next_scene`."""
@@ -130,6 +138,19 @@ class EventSenders:
             else:
                 return {}
         return found if set(found.values()) != {OPAQUE} else {}
+
+
+def _equalities(test: GuardTest) -> Iterator[syntax.Equality]:
+    """Those that must hold. `a == 1 or a == 2` is `a in (1, 2)`."""
+    for part in syntax.conjuncts(test.shown):
+        options = part.values if isinstance(part, ast.BoolOp) else []
+        found = [e for e in map(syntax.as_equality, options) if e and not e.negated]
+        if len(found) == len(options) and len({ast.dump(e.left) for e in found}) == 1:
+            items = [item for e in found for item in getattr(e.right, "elts", [e.right])]
+            if isinstance(getattr(part, "op", None), ast.Or):
+                yield syntax.Equality(found[0].left, ast.Tuple(items), is_membership=True)
+        elif equality := syntax.as_equality(part):
+            yield equality
 
 
 def _is_blank(node: ast.AST) -> bool:

@@ -127,8 +127,16 @@ def _by_value(states: KnownStates, test: ast.expr) -> Narrowing | None:
 
 
 def _by_attribute(states: KnownStates, test: ast.expr) -> Narrowing | None:
-    """`getattr(scene, "won", False)` holds only in the states that have that attribute."""
+    """`getattr(scene, "won", False)` holds only in the states that have that attribute.
+
+    Likewise `scene.won`, if few of them ever raise it.
+    """
     match test:
+        case ast.Attribute(subject, name) if states.are_objects and states.variable.key is None:
+            if states.variable.is_read_by(subject):
+                raising = [state for state in states.all if _raises(states, state, name)]
+                if 0 < 2 * len(raising) <= len(states.all):
+                    return Narrowing(only(raising), EVERY, test)
         case ast.Call(ast.Name("hasattr" | "getattr"), [subject, ast.Constant(str(name)), *rest]):
             is_false = not any(getattr(default, "value", True) for default in rest)
             if is_false and states.are_objects and states.variable.is_read_by(subject):
@@ -137,6 +145,11 @@ def _by_attribute(states: KnownStates, test: ast.expr) -> Narrowing | None:
                 if 0 < len(having) < len(cells):
                     return Narrowing(only(having), EVERY, test)
     return None
+
+
+def _raises(states: KnownStates, state: KnownState, flag: str) -> bool:
+    cell = states.flow.attribute(state.value, flag)
+    return not cell or any(not isinstance(w, ast.Constant) or w.value for w in cell.writes)
 
 
 def _compare(states: KnownStates, equality: syntax.Equality) -> Narrowing | None:

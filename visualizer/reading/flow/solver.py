@@ -313,6 +313,9 @@ class ValueFlow(Evaluator):
         for callee in list(self.values(function)):
             if isinstance(callee, Scope):
                 self._enter(callee, call, function, args)
+        for later, given in syntax.deferred(call):
+            for method in self.functions(later):
+                self._enter(method, call, later, given)
         if isinstance(function, ast.Attribute):
             for key, item in syntax.additions(function.attr, args, call.keywords):
                 for container in self.containers(function.value):

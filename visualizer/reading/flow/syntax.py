@@ -195,6 +195,15 @@ def additions(method: str, args: list[ast.expr], keywords: list[ast.keyword]) ->
     return [(None, item) for item in args[-1:] if method in _ADDERS]
 
 
+def deferred(call: ast.Call) -> list[tuple[ast.expr, list[ast.expr]]]:
+    """What `Timer(1, change, args=("play",))` may call later, each with its arguments."""
+    for keyword in call.keywords:
+        if keyword.arg == "args" and isinstance(keyword.value, ast.Tuple | ast.List):
+            handed = (*call.args, *(other.value for other in call.keywords))
+            return [(node, keyword.value.elts) for node in handed if last_name(node)]
+    return []
+
+
 def each(iterable: ast.expr) -> ast.expr:
     """What a loop over `iterable` assigns."""
     match iterable:

@@ -9,6 +9,7 @@ from visualizer.model.names import words
 from visualizer.reading.conditions.call_paths import CallPaths
 from visualizer.reading.conditions.narrowing import only
 from visualizer.reading.flow import syntax
+from visualizer.reading.flow.scopes import Scope
 from visualizer.reading.flow.values import Constant, Member, Value
 from visualizer.reading.raw import RawMachine, RawTransition
 from visualizer.reading.states.known import KnownState, KnownStates
@@ -84,8 +85,14 @@ class _Count:
 
     def _numbered(self, value: Value | None) -> int | None:
         if isinstance(value, Member):
+            members = value.enum.members
+            if all(syntax.called(self._given(value.enum, name)) == "auto" for name in members):
+                return list(members).index(value.name) + 1
             value = next(iter(self._flow.cell(value.enum, value.name).values), None)
         return value.value if isinstance(value, Constant) and type(value.value) is int else None
+
+    def _given(self, enum: Scope, name: str) -> ast.AST | None:
+        return next(iter(self._flow.cell(enum, name).writes), None)
 
     def _items(self, node: ast.expr) -> list[Value | None]:
         """Those of an Enum, or of a list that is written out and never added to."""
