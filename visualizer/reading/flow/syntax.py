@@ -126,6 +126,15 @@ def as_equality(node: ast.AST) -> Equality | None:
     return None
 
 
+def as_attribute(node: ast.AST) -> ast.Attribute | None:
+    """`a.b` for `getattr(a, "b")`. It is kept on the call, so that it is always the same node."""
+    match node:
+        case ast.Call(ast.Name("getattr"), [holder, ast.Constant(str(name)), *_]):
+            made: ast.Attribute = vars(node).setdefault("attribute", ast.Attribute(holder, name))
+            return made
+    return None
+
+
 def alternatives(node: ast.AST) -> list[ast.expr]:
     """The parts of an expression that it may give back as they are."""
     match node:
@@ -137,6 +146,8 @@ def alternatives(node: ast.AST) -> list[ast.expr]:
             return values if isinstance(op, ast.Or) else values[-1:]
         case ast.Await(value) | ast.NamedExpr(_, value) | ast.Subscript(value, ast.Slice()):
             return [value]
+        case ast.Call(ast.Name("getattr"), [_, _, *default]) if attribute := as_attribute(node):
+            return [attribute, *default]
         case ast.Call(ast.Attribute(value, "copy" | "keys" | "sprites"), []):
             return [value]
         case ast.Call(function, [_, group, *_]) if last_name(function) in _COLLIDERS:
@@ -182,6 +193,15 @@ def additions(method: str, args: list[ast.expr], keywords: list[ast.keyword]) ->
         case "extend", [more]:
             return [(None, item) for _, item in contents(more)]
     return [(None, item) for item in args[-1:] if method in _ADDERS]
+
+
+def deferred(call: ast.Call) -> list[tuple[ast.expr, list[ast.expr]]]:
+    """What `Timer(1, change, args=("play",))` may call later, each with its arguments."""
+    for keyword in call.keywords:
+        if keyword.arg == "args" and isinstance(keyword.value, ast.Tuple | ast.List):
+            handed = (*call.args, *(other.value for other in call.keywords))
+            return [(node, keyword.value.elts) for node in handed if last_name(node)]
+    return []
 
 
 def each(iterable: ast.expr) -> ast.expr:
