@@ -1,5 +1,6 @@
 import io
 import stat
+import sys
 import unicodedata
 import zipfile
 
@@ -217,10 +218,14 @@ def test_a_zip_past_the_limit_is_refused():
         listed(zipped({"s1/pattern.py": bytes(1_000_001)}), limit=1_000_000)
 
 
-def test_links_are_not_followed(tmp_path):
+def test_a_link_in_a_zip_is_not_followed():
     link = zipfile.ZipInfo("s1/pattern.py")
     link.external_attr = stat.S_IFLNK << 16
     assert "is a link" in chosen(listed(zipped({link: b"../solution.py"})))["s1"]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="only an administrator may make a link")
+def test_a_link_in_a_folder_is_not_followed(tmp_path):
     (tmp_path / "s1").mkdir()
     (tmp_path / "s1/pattern.py").symlink_to(__file__)
     assert "is a link" in chosen(list(folder_items(tmp_path)))["s1"]

@@ -1,6 +1,7 @@
 """A game's sound: what comes out, as SDL writes it to a file, and when the game sees it end."""
 
 import array
+import sys
 import time
 import wave
 
@@ -22,6 +23,7 @@ def ramp(folder, seconds):
     return repr(str(folder / "ramp.wav"))
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="SDL locks the file that it writes")
 @pytest.mark.parametrize(
     "start",
     ["pygame.mixer.Sound({}).play()", "music.load({}); music.play()"],
