@@ -61,7 +61,7 @@ class _Conversation:
 
 
 def _group(flow: ValueFlow, cls: Scope) -> _Conversation:
-    """aiogram and telebot: `@router.message(Form.name)`, and `state.set_state(Form.age)`."""
+    """aiogram: `@router.message(Form.name)`, and `state.set_state(Form.age)`."""
     index, talk = flow.index, _Conversation(flow, Cell(cls, "state"), f"{cls.name}.state")
     members = (node for node in ast.walk(cls.node) if syntax.called(node) == "State")
     for call in members:
