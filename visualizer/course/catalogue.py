@@ -70,7 +70,8 @@ def course_in(folder: Path) -> dict[str, Entry]:
 
 def lessons_in(name: str) -> list[str]:
     """Those of the course that a target names, or else the target alone."""
-    return list(() if name in shipped() else course_in(Path(name))) or [name]
+    course = course_in(Path(name))
+    return list(course) if course and name not in shipped() else [name]
 
 
 def _place(entry: Entry) -> tuple[int, list[str]]:
@@ -131,6 +132,8 @@ def lesson_folder(name: str, base: Path = Path()) -> Path:
         return path.parent
     if (path / LESSON_FILE).is_file():
         return path
+    if name == USUAL_LESSON:  # The first frame need not wait for every lesson's file to be read.
+        return LESSONS / USUAL_LESSON
     if name in shipped():
         return shipped()[name].folder
     if path.is_dir():
