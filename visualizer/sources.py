@@ -2,6 +2,7 @@
 
 import ast
 import sys
+import threading
 import tokenize
 import warnings
 from collections.abc import Iterator, Mapping
@@ -12,6 +13,8 @@ from visualizer.errors import InputError
 
 MAX_BYTES = 1_000_000
 LESSONS = Path(__file__).resolve().parent.parent / "lessons"
+_parsing = threading.Lock()
+"""Python 3.11 can raise SystemError if two threads parse at once."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +34,7 @@ class Source:
     def parse(self) -> ast.Module:
         """Raises SyntaxError for whatever Python cannot compile."""
         try:
-            with warnings.catch_warnings(action="ignore"):
+            with _parsing, warnings.catch_warnings(action="ignore"):
                 return ast.parse(self.text, self.file)
         except (ValueError, RecursionError, MemoryError) as error:
             raise SyntaxError(str(error) or "nested too deeply", (self.file, 1, 1, "")) from None

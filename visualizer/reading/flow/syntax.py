@@ -3,6 +3,8 @@
 import ast
 from typing import NamedTuple
 
+from visualizer.sources import Source
+
 EACH = ast.Constant(...)
 """The key of a lookup that takes whichever item comes next, as a loop or a queue does."""
 SOME = ast.Constant(...)
@@ -263,7 +265,7 @@ def as_class(node: ast.Assign) -> ast.stmt:
         ):
             items = listed.elts if isinstance(listed, ast.List | ast.Tuple) else [listed]
             names = " ".join(str(literal(item) or "") for item in items).replace(",", " ")
-            made = ast.parse("class C: pass").body[0]
+            made = Source("", "", "class C: pass").parse().body[0]
             assert isinstance(made, ast.ClassDef)
             made.name, made.bases = name, [maker]
             made.body = [
