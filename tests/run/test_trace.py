@@ -361,6 +361,22 @@ def test_an_arcade_game_runs_with_no_display(drawing):
     assert "     2  space        Robot.state: change Idle -> Jump  [wants_jump]" in result.stdout
 
 
+@pytest.mark.parametrize("also", ["pass", "time.time(), time.time()"])
+def test_an_arcade_game_is_updated_on_every_tick(drawing, tmp_path, also):
+    text = f"""
+        import arcade, time
+        window, seconds = arcade.Window(64, 48), []
+        def update(delta_time):
+            seconds.append(round(delta_time * 60, 1))
+            {also}
+        window.on_update = update
+        window.on_key_press = lambda *_: print(len(seconds), set(seconds[1:]))
+        arcade.run()
+    """
+    result = statelab("run", write(tmp_path, text), "--trace", "--keys", "wait:119 a:1 wait:1")
+    assert "120 {1.0}" in result.stderr
+
+
 def test_a_hidden_arcade_window_takes_system_events_and_keeps_them_from_the_game(drawing, tmp_path):
     text = """
         import pyglet.window

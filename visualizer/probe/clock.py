@@ -40,6 +40,11 @@ class GameClock:
         self.spin(1)
         return self.now
 
+    @property
+    def ahead(self) -> float:
+        """How far the game's last reading is past `now`, since no two readings are equal."""
+        return max(self._finest - self.now, 0)
+
     def _read_finely(self) -> float:
         """No two readings are equal, since games divide by their difference."""
         if threading.get_ident() != self._thread:  # It reads at moments that no replay repeats.

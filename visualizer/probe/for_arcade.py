@@ -160,9 +160,10 @@ class ArcadeLibrary:
             self._dispatch()
             app.platform_event_loop.dispatch_posted_events()
             if not loop.has_exit:
-                seconds = loop.idle()
+                # pyglet counts from its own last reading of the clock.
+                seconds = min(loop.idle() or TICK, TICK) + self._frames.clock.ahead
                 # A little over, or rounding would leave the next frame not quite due.
-                self._frames.wait(min(seconds or TICK, TICK) + SLACK / 1000)
+                self._frames.wait(seconds + SLACK / 1000)
         loop.is_running = False
         loop.dispatch_event("on_exit")
 
