@@ -25,10 +25,11 @@ class HomeLesson:
         return course_in(self.lesson.course) if self.lesson.course else {}
 
     def find(self, target: LessonTarget) -> Lesson:
-        return find_lesson(target, self.scene if self._holds(target) else None, self.lesson.seed)
+        scene = self.scene if self._has_options(target) else None
+        return find_lesson(target, scene, self.lesson.seed)
 
     def renames_for(self, target: LessonTarget) -> Mapping[str, str] | None:
-        return self.renames if self._holds(target) else None
+        return self.renames if self._has_options(target) else None
 
     def beyond(self, here: LessonTarget, by: int) -> list[LessonTarget]:
         """The lessons after one in its course, or before it if `by` is negative, nearest first."""
@@ -47,5 +48,6 @@ class HomeLesson:
                 return str(error)
         return None
 
-    def _holds(self, target: LessonTarget) -> bool:
+    def _has_options(self, target: LessonTarget) -> bool:
+        """Whether the command line's scene and renames were given for this target."""
         return target == self.lesson.target or target[0] in self.own_course

@@ -19,7 +19,7 @@ class Pace(NamedTuple):
 
 
 @dataclass
-class _Picture:
+class _KeptPanel:
     """What was last drawn for a panel, and when the next is due."""
 
     drawn: Any
@@ -29,10 +29,10 @@ class _Picture:
 
 
 class Pacer:
-    """It keeps each panel's picture until that is due. Outside play, every one always is."""
+    """Decides which panels a frame of play redraws. When paused, every frame redraws them all."""
 
     def __init__(self) -> None:
-        self._pictures: dict[str, _Picture] = {}
+        self._panels: dict[str, _KeptPanel] = {}
         self._now = 0
         self._setting: object = None
         self._transitions: list[int] = []
@@ -51,17 +51,17 @@ class Pacer:
 
     def forget(self) -> None:
         """Have every panel redrawn."""
-        self._pictures.clear()
+        self._panels.clear()
 
     def get(self, name: str, pace: Pace, frame: Frame, draw: Callable[[Frame], T]) -> T:
-        """A panel's picture. One that was put off at a transition shows that transition."""
-        picture = self._pictures.get(name)
-        if picture is None:
-            picture = self._pictures[name] = _Picture(draw(frame), self._now + pace.every)
+        """The panel, redrawn if it is due. After a transition, it draws the transition's frame."""
+        panel = self._panels.get(name)
+        if panel is None:
+            panel = self._panels[name] = _KeptPanel(draw(frame), self._now + pace.every)
         elif self._is_transition:
-            picture.due = min(picture.due, self._now + pace.after_transition)
-            picture.transition = frame
-        if picture.due <= self._now:
-            picture.drawn, picture.transition = draw(picture.transition or frame), None
-            picture.due = self._now + pace.every
-        return cast(T, picture.drawn)
+            panel.due = min(panel.due, self._now + pace.after_transition)
+            panel.transition = frame
+        if panel.due <= self._now:
+            panel.drawn, panel.transition = draw(panel.transition or frame), None
+            panel.due = self._now + pace.every
+        return cast(T, panel.drawn)

@@ -12,7 +12,7 @@ Showing = tuple[Picture, str | None, dict[Edge, Mark], set[Edge]]
 
 
 class TaggedDiagram:
-    """It keeps both layers until they change."""
+    """The layers of one machine's diagram and tags, kept until what they show changes."""
 
     def __init__(self) -> None:
         self._diagram: Kept[Layer] = Kept()
@@ -31,7 +31,7 @@ class TaggedDiagram:
 def _tags(
     colors: diagram.Colors, showing: Showing, groups: tags.Groups
 ) -> tuple[Layer, frozenset[Edge]]:
-    """And the edges whose labels give way."""
+    """The layer of tags, and the edges whose labels are left out because a tag covers them."""
     picture, active, marks, taken = showing
     current = (ANY, *picture.lineage(active))
     needed: list[Arrow] = []
