@@ -1,8 +1,11 @@
-"""A worker's own end of its pipes. Every worker imports this as it starts, so it imports little.
+"""The program that every worker runs: `python -m visualizer.serving MODULE`.
+
+It gives each request to that module's `answer`, and sends back what that yields.
 
 A worker stops itself: through its watchdog when it is stuck, and at once when its parent is gone.
 """
 
+import gc
 import os
 import pickle
 import signal
@@ -10,6 +13,7 @@ import sys
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from importlib import import_module
 from queue import SimpleQueue
 from typing import Any, BinaryIO
 
@@ -59,3 +63,11 @@ def sized(value: object) -> bytes:
     """A value as it goes through a pipe, after its length."""
     data = pickle.dumps(value)
     return len(data).to_bytes(4) + data
+
+
+if __name__ == "__main__":
+    gc.disable()  # Importing makes many objects and no garbage.
+    service = import_module(sys.argv.pop())
+    gc.freeze()
+    gc.enable()
+    serve(service.answer)

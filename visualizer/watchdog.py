@@ -28,6 +28,7 @@ class Watchdog:
         self._seconds = 0.0
         self._feeds = 0
         self._is_writing = False
+        self._is_on_duty = threading.Event()
         # On Windows, faulthandler also reports exceptions that a driver goes on to handle.
         if sys.platform != "win32":
             faulthandler.enable(output)
@@ -39,6 +40,10 @@ class Watchdog:
         if seconds != self._seconds:
             self._seconds = seconds
             self._set_alarm()
+            if seconds:
+                self._is_on_duty.set()
+            else:
+                self._is_on_duty.clear()
 
     def rest(self) -> None:
         self.feed(0)
@@ -56,7 +61,7 @@ class Watchdog:
         return excused
 
     def _watch(self) -> None:
-        while True:
+        while self._is_on_duty.wait():
             feeds = self._feeds
             self._set_alarm()
             sleep(_LOOK_SECONDS)

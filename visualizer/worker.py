@@ -63,7 +63,7 @@ class WorkerDied(Exception):
 
 
 class Worker:
-    """The parent's end of a child process. `module` is run as a program, and calls `serve`."""
+    """The parent's end of a child process. `module` has the `answer` to each request."""
 
     def __init__(self, module: str, quiet: bool = False) -> None:
         self.busy = False
@@ -71,7 +71,7 @@ class Worker:
         with _starting:
             self._process = subprocess.Popen(
                 # -P: a student's enum.py in the current folder must not hide the standard one.
-                [sys.executable, "-P", "-m", module],
+                [sys.executable, "-P", "-m", "visualizer.serving", module],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL if quiet else None,

@@ -121,14 +121,11 @@ def test_ctrl_c_stops_a_command_that_would_take_hours(desktop, temp, command):
 def test_a_busy_worker_ends_with_its_parent(desktop):
     endless = """
         import time
-        from visualizer.serving import serve
 
         def answer(request, watchdog):
             print("busy", flush=True)
             time.sleep(120)
             yield
-
-        serve(answer)
     """
     write(desktop, endless, "endless.py")
     parent = (

@@ -5,13 +5,8 @@ from typing import Any
 
 from visualizer.layout import lay_out
 from visualizer.model.picture import Picture
-from visualizer.serving import serve
 from visualizer.watchdog import Watchdog
 
 
 def answer(arguments: tuple[Any, ...], _watchdog: Watchdog) -> Iterator[Picture]:
     yield lay_out(*arguments)
-
-
-if __name__ == "__main__":
-    serve(answer)

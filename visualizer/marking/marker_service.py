@@ -8,7 +8,6 @@ from pathlib import Path
 from visualizer.marking.mark import Assessment, mark_file
 from visualizer.marking.markers import MarkJob
 from visualizer.marking.search.comparison import BrokenReference
-from visualizer.serving import serve
 from visualizer.watchdog import Watchdog
 
 
@@ -21,7 +20,3 @@ def answer(job: MarkJob, watchdog: Watchdog) -> Iterator[Assessment | BrokenRefe
         yield error
     else:
         yield result
-
-
-if __name__ == "__main__":
-    serve(answer)

@@ -6,7 +6,6 @@ from contextlib import suppress
 from visualizer.marking.pattern.observer import Evidence, PatternObserver
 from visualizer.marking.pattern.rules import Objection, objections
 from visualizer.marking.trial import ChangeLog, Trial
-from visualizer.serving import serve
 from visualizer.watchdog import LOAD_SECONDS, Watchdog
 
 
@@ -34,7 +33,3 @@ def _play(trial: Trial, script: bytes, evidence: Evidence, watchdog: Watchdog) -
             last = tick
     observer.game.close()
     return ChangeLog(changes, last)
-
-
-if __name__ == "__main__":
-    serve(answer)

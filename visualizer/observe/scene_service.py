@@ -8,7 +8,6 @@ from typing import Any
 from visualizer.model.events import Failure, Value
 from visualizer.observe.failures import failure_of
 from visualizer.observe.scene_file import SceneError, SceneFile
-from visualizer.serving import serve
 from visualizer.sources import Program
 from visualizer.watchdog import Watchdog
 from visualizer.world.canvas import Canvas, SceneDrawing
@@ -86,5 +85,4 @@ def _defines(node: ast.AST, name: str) -> bool:
     return False
 
 
-if __name__ == "__main__":
-    serve(SceneService().answer)
+answer = SceneService().answer

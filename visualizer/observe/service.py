@@ -7,7 +7,6 @@ from contextlib import redirect_stdout
 from visualizer.model.events import PackedTick
 from visualizer.observe.jobs import Job
 from visualizer.observe.recorder import Recorder
-from visualizer.serving import serve
 from visualizer.watchdog import LOAD_SECONDS, Watchdog
 
 WATCHED_AGAIN = 1200
@@ -57,5 +56,4 @@ def _replay(recorder: Recorder, past: bytes, watchdog: Watchdog) -> PackedTick |
     return None
 
 
-if __name__ == "__main__":
-    serve(Service().answer)
+answer = Service().answer

@@ -28,6 +28,12 @@ _CAUSES = {
     "MissingFunctionException": _TOO_OLD,
 }
 
+_UNUSED_CODECS = (
+    *(f"pyglet.media.codecs.{name}" for name in ("ffmpeg_lib", "gstreamer")),
+    "pyglet.image.codecs.gdkpixbuf2",
+)
+"""pyglet would search the system for their libraries, which takes a fifth of Arcade's import."""
+
 
 @contextmanager
 def opengl(on_screen: bool) -> Iterator[None]:
@@ -39,6 +45,8 @@ def opengl(on_screen: bool) -> Iterator[None]:
     # Arcade's setting is too late here too, if a part of pyglet is imported before it.
     os.environ["PYGLET_SHADOW_WINDOW"] = "0"
     os.environ.pop("ARCADE_HEADLESS", None)
+    for codec in _UNUSED_CODECS:
+        sys.modules.setdefault(codec, None)  # type: ignore[arg-type]  # Its import now fails.
     if not on_screen and sys.platform == "linux" and ctypes.util.find_library("EGL"):
         os.environ["ARCADE_HEADLESS"] = "1"
     on_ctrl_c = signal.getsignal(signal.SIGINT)

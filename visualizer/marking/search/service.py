@@ -11,7 +11,6 @@ from visualizer.marking.search.pair import Pair
 from visualizer.marking.search.play import NamedProgram
 from visualizer.marking.search.searching import Report, Search
 from visualizer.observe.scene_file import SceneFile
-from visualizer.serving import serve
 from visualizer.watchdog import Watchdog
 
 
@@ -34,7 +33,3 @@ def answer(request: SearchJob, watchdog: Watchdog) -> Iterator[Report]:
 
         time.sleep = counted_sleep  # type: ignore[assignment]
         yield from Search(Pair(request.sides, request.scene, budget)).run()
-
-
-if __name__ == "__main__":
-    serve(answer)

@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 
 from visualizer.errors import InputError
-from visualizer.serving import serve
 from visualizer.ui.handout.chapter import Chapter, ChapterJob, write_chapter
 from visualizer.watchdog import Watchdog
 
@@ -13,7 +12,3 @@ def answer(job: ChapterJob, _watchdog: Watchdog) -> Iterator[Chapter | InputErro
         yield write_chapter(job)
     except (InputError, OSError) as error:
         yield error
-
-
-if __name__ == "__main__":
-    serve(answer)
