@@ -11,6 +11,9 @@ from visualizer.course.catalogue import shipped
 from visualizer.course.copying import copy_lesson
 from visualizer.course.narration import narrate
 from visualizer.course.steps import Cursor
+from visualizer.ui.keyboard import Keyboard
+from visualizer.ui.theme import DARK
+from visualizer.ui.view import View
 from visualizer.world.keys import BITS, parse_script
 
 
@@ -210,3 +213,19 @@ def test_pages_that_are_turned_before_they_are_ready_are_all_turned(open_room):
     for _ in range(len(room.lesson.pages) + 2):
         room.turn_page(1)
     until(room, lambda: (room.lesson.target, room.page) == (("hero",), 1))
+
+
+def test_each_press_counts_while_a_step_waits_but_a_held_key_does_not(open_room, tmp_path):
+    gate = tmp_path / "gate"
+    update = f"while not os.path.exists({str(gate)!r}):\n    time.sleep(0.01)"
+    room = open_room(write(tmp_path, "import os, time\n" + controller(update)), keys="")
+    room.be_prompt(0.001)
+    room.playback.pause()
+    keyboard = Keyboard(View(room, DARK))
+    for _ in range(3):
+        keyboard.press("RIGHT")
+    pass_frames(keyboard, 60)
+    keyboard.release("RIGHT")
+    gate.touch()
+    until(room, lambda: not room.playback.busy)
+    assert room.playback.cursor == Cursor(3)

@@ -62,12 +62,17 @@ class Playback:
     @property
     def heading(self) -> Cursor | None:
         """Where it rests, or will come to rest."""
-        return self.goal if self.playing else self._sought if self._waiting.busy else self.cursor
+        return self.goal if self.playing else self._sought if self.is_waiting else self.cursor
 
     @property
     def busy(self) -> bool:
         """Whether time alone will change the picture."""
-        return self.playing or self._waiting.busy or bool(self.animations) or self._unrecorded
+        return self.playing or self.is_waiting or bool(self.animations) or self._unrecorded
+
+    @property
+    def is_waiting(self) -> bool:
+        """Whether a move has yet to get its ticks from a controller."""
+        return self._waiting.busy
 
     @property
     def _unrecorded(self) -> bool:
@@ -75,15 +80,15 @@ class Playback:
 
     def update(self, seconds: float) -> None:
         recorded, seconds = self.run.last, min(seconds, LONGEST_FRAME)
-        if self._waiting.busy:
+        if self.is_waiting:
             self._waiting.carry_on()
         else:
             self.run.record(seconds=0.002 if self.playing else 0.012)
             self._owed += seconds * self.speed * TICKS_A_SECOND * self.playing
-        while self.playing and self._owed > 1 - 1e-6 and not self._waiting.busy:
+        while self.playing and self._owed > 1 - 1e-6 and not self.is_waiting:
             self._owed -= 1
             self._waiting.start(self._play_tick())
-        is_stalled = self._waiting.busy and self.run.last == recorded
+        is_stalled = self.is_waiting and self.run.last == recorded
         self.stalled = self.stalled + seconds if is_stalled else 0.0
         for instance, animation in list(self.animations.items()):
             animation.update(seconds)
@@ -155,12 +160,13 @@ class Playback:
         self.seek(previous_stop(self.side, self.cursor, step or self.step) or self.cursor)
 
     def forward(self, step: Step | None = None) -> None:
-        self.pause()
+        """After any step that still waits for its ticks, so that every press counts."""
+        if self.playing or self._relatched:
+            self.pause()
         if self._relatched:
             self._branch()
             self._relatched = False
-        self._sought = self.cursor
-        self._waiting.start(self._forward(step or self.step))
+        self._waiting.add(self._forward(step or self.step))
 
     def _record(self, tick: int) -> Steps:
         while not self.run.record(tick, self.patience):
@@ -172,6 +178,7 @@ class Playback:
 
     def _forward(self, step: Step) -> Steps:
         """If the recording has no next stop, this runs the game on until there is one."""
+        self._sought = self.cursor
         stop = next_stop(self.side, self.cursor, step, self.run.last)
         scripted, first = len(self.run.keys), self.run.last + 1
         for tick in range(first, first + LOOK_AHEAD):
@@ -195,7 +202,7 @@ class Playback:
     def _branch(self) -> None:
         # After a failure there is no new future, and the keys are kept for the next save.
         # So it is with a tick that has yet to return, which may be about to fail.
-        is_last = self.cursor.tick == self.run.last and (self.run.failed or self._waiting.busy)
+        is_last = self.cursor.tick == self.run.last and (self.run.failed or self.is_waiting)
         if self.cursor.tick < len(self.run.keys) and not is_last:
             self._waiting.cancel()
             self.run.branch(self.cursor.tick)

@@ -60,7 +60,8 @@ class Keyboard:
         self._forget_if_paused()
         if self._view.room.playback.playing:
             self._repeat.action = None
-        self._repeat.update(seconds)
+        if not self._view.room.playback.is_waiting:  # Repeats would pile up, and overshoot.
+            self._repeat.update(seconds)
 
     def _forget_if_paused(self) -> None:
         if not self._view.room.playback.playing:
