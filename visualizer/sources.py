@@ -6,8 +6,9 @@ import threading
 import tokenize
 import warnings
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from visualizer.errors import InputError
 
@@ -17,8 +18,7 @@ _parsing = threading.Lock()
 """Python 3.11 can raise SystemError if two threads parse at once."""
 
 
-@dataclass(frozen=True)
-class Source:
+class Source(Struct, frozen=True):
     """One Python file's text."""
 
     module: str
@@ -54,8 +54,7 @@ class Source:
             return {}
 
 
-@dataclass(frozen=True)
-class Program:
+class Program(Struct, frozen=True):
     """A controller's file, with the files of its own that it imports."""
 
     sources: tuple[Source, ...]

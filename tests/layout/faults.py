@@ -1,8 +1,9 @@
 """Measures a picture with plain geometry that shares nothing with the layout's own."""
 
 import math
-from dataclasses import replace
 from itertools import combinations, pairwise
+
+from msgspec.structs import replace
 
 from visualizer.model.machine import ANY
 from visualizer.model.picture import ARROW_LENGTH, ARROW_WIDTH, CORNER_RADIUS, MARK_WIDTH

@@ -1,9 +1,9 @@
 """statelab graph: which program, and which of its machines."""
 
 import json
-from dataclasses import replace
 
 import pytest
+from msgspec.structs import replace
 
 from tests.layout.samples import MENUS, PLAYER
 from visualizer.commands import graph

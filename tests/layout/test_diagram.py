@@ -1,7 +1,8 @@
 """The shapes that the window makes of a picture."""
 
-from dataclasses import replace
 from types import SimpleNamespace
+
+from msgspec.structs import replace
 
 from tests.layout.samples import MENUS, NESTED, PLATFORMER
 from visualizer.layout import lay_out

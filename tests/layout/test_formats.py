@@ -1,11 +1,11 @@
 import json
 import shutil
 import subprocess
-from dataclasses import replace
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from msgspec.structs import replace
 
 from tests.helpers import need
 from tests.layout.samples import FIXED, MENUS, NESTED, PLAYER, STAR, graph_of

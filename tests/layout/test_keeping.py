@@ -1,6 +1,5 @@
-from dataclasses import replace
-
 import pytest
+from msgspec.structs import replace
 
 from tests.layout.faults import faults, overlaps
 from tests.layout.samples import DUCK, FIXED, PLAYER, STAR, graph_of

@@ -2,10 +2,10 @@ import math
 import pickle
 import subprocess
 import sys
-from dataclasses import replace
 from functools import cache
 
 import pytest
+from msgspec.structs import replace
 
 from tests.layout.faults import box_faults, drawn_crossings, faults, outside, overlaps, rim_gap
 from tests.layout.samples import MENUS, NESTED, PLATFORMER, graph_of, seeded_with_superstates

@@ -1,10 +1,10 @@
 """What the back row needs of the panels, with no OpenGL."""
 
 import math
-from dataclasses import replace
 from itertools import product
 
 import pytest
+from msgspec.structs import replace
 
 from tests.helpers import MACHINES, controller, write
 from tests.layout.faults import doubtful_labels

@@ -1,10 +1,10 @@
 """The panels and their input, with no OpenGL."""
 
 import re
-from dataclasses import fields
 from itertools import combinations
 
 import pytest
+from msgspec.structs import fields
 
 from tests.helpers import controller, pass_frames, write
 from visualizer.course.catalogue import shipped

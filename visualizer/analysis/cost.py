@@ -1,15 +1,15 @@
 """What a change costs: the difference between two versions of a file, and counts taken from it."""
 
 import ast
-from dataclasses import dataclass
 from difflib import SequenceMatcher
 from typing import Literal
+
+from msgspec import Struct
 
 from visualizer.sources import Source
 
 
-@dataclass(frozen=True)
-class DiffLine:
+class DiffLine(Struct, frozen=True):
     """A line that a change keeps, adds or removes."""
 
     mark: Literal[" ", "+", "-"]
@@ -18,8 +18,7 @@ class DiffLine:
     """Its line in each version; 0 where it has none."""
 
 
-@dataclass(frozen=True)
-class Cost:
+class Cost(Struct, frozen=True):
     """The diff between two versions of a file, with what was counted in it."""
 
     old: Source

@@ -6,7 +6,9 @@ from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from copy import copy
-from dataclasses import dataclass, field, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from visualizer.analysis.transitions import (
     ARRIVING,
@@ -24,8 +26,7 @@ from visualizer.model.naming import Naming
 from visualizer.model.recording import END, Recording
 
 
-@dataclass
-class Track:
+class Track(Struct):
     """What one instance has been in: each of `currents` from the end of its tick on."""
 
     key: str | None
@@ -33,8 +34,8 @@ class Track:
     is_stack: bool = False
     gives_stack: bool = False
     """As in `Change`."""
-    ticks: list[int] = field(default_factory=list)
-    currents: list[Current] = field(default_factory=list)
+    ticks: list[int] = []
+    currents: list[Current] = []
 
     def at(self, tick: int) -> Current:
         known = bisect_right(self.ticks, tick)

@@ -1,7 +1,8 @@
 """One controller in a run."""
 
 from collections.abc import Mapping
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from visualizer.analysis.history import History
 from visualizer.errors import about

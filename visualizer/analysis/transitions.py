@@ -1,9 +1,10 @@
 """What a tick did to the machines: hooks and swaps, gathered into transitions."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import takewhile
 from typing import Literal, NamedTuple
+
+from msgspec import Struct
 
 from visualizer.model.events import Current, Value, stack_of, top_of
 from visualizer.model.machine import Edge, Place
@@ -19,8 +20,7 @@ class Instance(NamedTuple):
     number: int = 0
 
 
-@dataclass(frozen=True)
-class Phase:
+class Phase(Struct, frozen=True):
     """A part of a transition: a hook, or the swap of one state for another."""
 
     index: int
@@ -40,8 +40,7 @@ class Phase:
     """Whether it is a hook that did not end on this tick."""
 
 
-@dataclass(frozen=True)
-class Transition:
+class Transition(Struct, frozen=True):
     """One instance going from a state to another, or to the same one again."""
 
     instance: Instance
@@ -94,8 +93,7 @@ class Awaited(NamedTuple):
     since: int
 
 
-@dataclass(frozen=True)
-class TickSummary:
+class TickSummary(Struct, frozen=True):
     """The phases and transitions of a tick. Ticks with the same events share one."""
 
     phases: tuple[Phase, ...] = ()

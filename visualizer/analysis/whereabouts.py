@@ -1,6 +1,6 @@
 """Where a state or an edge lies in one side's source."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from visualizer.analysis.side import Side
 from visualizer.errors import counted
@@ -9,8 +9,7 @@ from visualizer.model.structure import StateCode
 from visualizer.sources import Program
 
 
-@dataclass(frozen=True)
-class PickedEdge:
+class PickedEdge(Struct, frozen=True):
     """An edge that was clicked."""
 
     edge: Edge
@@ -22,8 +21,7 @@ Pick = str | PickedEdge
 """A state, or an edge."""
 
 
-@dataclass(frozen=True)
-class Whereabouts:
+class Whereabouts(Struct, frozen=True):
     """The lines of a state or an edge, and a sentence that counts them."""
 
     code: StateCode

@@ -2,10 +2,10 @@
 
 import sys
 from collections.abc import Iterator
-from dataclasses import dataclass
 from typing import Any
 
 import click
+from msgspec import Struct
 
 from visualizer.analysis.findings import Finding, describe_finding
 from visualizer.commands import options
@@ -20,8 +20,7 @@ from visualizer.model.machine import Place
 from visualizer.world.keys import format_script
 
 
-@dataclass(frozen=True)
-class CheckedTarget:
+class CheckedTarget(Struct, frozen=True):
     """The mistakes in one FILE or lesson."""
 
     target: str

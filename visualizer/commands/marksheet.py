@@ -4,10 +4,11 @@ import csv
 import io
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from visualizer.commands.output import command_line, path_argument
 from visualizer.errors import InputError, printable
@@ -31,8 +32,7 @@ _PLAIN_NUMBER = re.compile(r"[1-9]\d{0,10}")
 """Such as a student's number, which Excel shows unchanged."""
 
 
-@dataclass(frozen=True)
-class StudentRow:
+class StudentRow(Struct, frozen=True):
     """One student's result."""
 
     student: str

@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from msgspec.structs import asdict
 
 from visualizer.analysis.live.history import GameHistory
 from visualizer.commands import options
@@ -149,7 +150,7 @@ def _trace(game: GameCommand, keys: GameScript | None, as_json: bool) -> int:
     history, side = run.history, Path(game.name).stem if game.script else game.name
     events = [{"tick": tick, "side": side} | event for tick, event in _events(history)]
     if as_json:
-        failure = [{"event": "error", **vars(run.failure)}] if run.failure else []
+        failure = [{"event": "error", **asdict(run.failure)}] if run.failure else []
         for event in events + [{"tick": history.last, "side": side} | event for event in failure]:
             say_json(event)
     elif events:

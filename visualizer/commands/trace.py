@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 import click
+from msgspec.structs import asdict
 
 from visualizer.analysis.run import Run
 from visualizer.analysis.sentences import describe_difference, show_value
@@ -89,12 +90,9 @@ def trace_events(run: Run) -> Iterator[dict[str, Any]]:
                 elif phase.kind != "swap":
                     yield when | _hook(side, tick, phase, run.last)
     for side in _failed(run):
-        yield {
-            "tick": run.last,
-            "side": side.name,
-            "event": "error",
-            **vars(side.recording.failure),
-        }
+        failure = side.recording.failure
+        assert failure
+        yield {"tick": run.last, "side": side.name, "event": "error", **asdict(failure)}
 
 
 def _failed(run: Run) -> list[Side]:

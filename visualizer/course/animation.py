@@ -2,7 +2,8 @@
 
 from collections import deque
 from collections.abc import Iterable
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from visualizer.analysis.transitions import Phase, Transition
 from visualizer.model.machine import Edge
@@ -13,8 +14,7 @@ LINGER = 0.45
 MOST_WAITING = 24
 
 
-@dataclass(frozen=True)
-class Flash:
+class Flash(Struct, frozen=True):
     """One phase as the graph shows it: a ring round a state, or a dot along an edge."""
 
     tick: int

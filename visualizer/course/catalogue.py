@@ -4,11 +4,11 @@ import os
 import re
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from functools import cache
 from pathlib import Path
 
-from msgspec import structs
+from msgspec import Struct
+from msgspec.structs import replace
 
 from visualizer.analysis.cost import Cost, cost_of
 from visualizer.course.lesson import Lesson, RefactoringStep
@@ -36,8 +36,7 @@ TOUR = (
 """The demo of a file that has none: it uses every key."""
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(Struct, frozen=True):
     """A lesson of a course, as the menu lists it."""
 
     id: str
@@ -132,8 +131,11 @@ def lesson_folder(name: str, base: Path = Path()) -> Path:
         return path.parent
     if (path / LESSON_FILE).is_file():
         return path
-    if name == USUAL_LESSON:  # The first frame need not wait for every lesson's file to be read.
-        return LESSONS / USUAL_LESSON
+    # Most ids follow from their folders, and then the first frame waits for no other lesson's file.
+    for file in LESSONS.glob(f"*/{LESSON_FILE}"):
+        if (folder := file.parent).name == name.replace("-", "_"):
+            if (read_lesson_file(folder).id or folder.name) == name:
+                return folder
     if name in shipped():
         return shipped()[name].folder
     if path.is_dir():
@@ -227,8 +229,8 @@ def _load(folder: Path, target: tuple[str, ...]) -> Lesson:
 def _with_defaults(page: Page) -> Page:
     """A step shows its diff, unless the page zooms on something else."""
     if page.step and not page.zoom:
-        return structs.replace(page, zoom="step", change=page.step)
-    return structs.replace(page, zoom=page.zoom or "code") if page.count else page
+        return replace(page, zoom="step", change=page.step)
+    return replace(page, zoom=page.zoom or "code") if page.count else page
 
 
 def _steps(file: LessonFile, folder: Path) -> dict[str, RefactoringStep]:

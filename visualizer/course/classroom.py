@@ -1,8 +1,9 @@
 """The open lesson and the teacher's place in it: all that the window shows, short of drawing."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from visualizer.analysis.findings import Finding, source_findings
 from visualizer.analysis.run import Run

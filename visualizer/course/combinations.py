@@ -2,8 +2,9 @@
 
 import random
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from visualizer.analysis.run import Run
 from visualizer.analysis.side import Side
@@ -31,8 +32,7 @@ class Arrival(NamedTuple):
     source: Combination | None
 
 
-@dataclass(frozen=True)
-class Combinations:
+class Combinations(Struct, frozen=True):
     """Those that were reached. The search is no proof that the others cannot be."""
 
     flags: Flags

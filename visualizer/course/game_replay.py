@@ -1,6 +1,6 @@
 """The input of a game's run, as it is given again after a restart, and how that came out."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from visualizer.analysis.live.history import GameHistory
 from visualizer.course.game_run import GameRun
@@ -8,8 +8,7 @@ from visualizer.observe.live.pictures import GamePicture
 from visualizer.observe.live.script import Input
 
 
-@dataclass(frozen=True)
-class GameReplay:
+class GameReplay(Struct, frozen=True):
     """The input to give a game again, and what the last run did on it."""
 
     inputs: dict[int, list[Input]]

@@ -1,7 +1,8 @@
 """What the command line opened, and the lessons that lie beside it in a course."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from visualizer.course.catalogue import Entry, course_in, find_lesson, shipped
 from visualizer.course.lesson import Lesson
@@ -11,8 +12,7 @@ LessonTarget = tuple[str, ...]
 """As on the command line: a lesson's id, a folder, or one or two files."""
 
 
-@dataclass(frozen=True)
-class HomeLesson:
+class HomeLesson(Struct, frozen=True):
     """The first lesson, with the scene and the renames that were given for it."""
 
     lesson: Lesson

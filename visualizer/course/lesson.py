@@ -1,8 +1,10 @@
 """A lesson, ready to run: its programs, keys and pages."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from visualizer.analysis.cost import Cost
 from visualizer.analysis.run import Run
@@ -13,8 +15,7 @@ from visualizer.observe.scene_file import SceneFile
 from visualizer.sources import Program
 
 
-@dataclass(frozen=True)
-class RefactoringStep:
+class RefactoringStep(Struct, frozen=True):
     """A program before and after an edit that should change nothing that it does."""
 
     title: str
@@ -24,8 +25,7 @@ class RefactoringStep:
     after: Program
 
 
-@dataclass(frozen=True)
-class Lesson:
+class Lesson(Struct, frozen=True):
     """What a TARGET names. Controller files alone make a lesson with no pages."""
 
     target: tuple[str, ...]
@@ -38,16 +38,16 @@ class Lesson:
     summary: str = ""
     file: Path | None = None
     """Its lesson.toml."""
-    watches: dict[str, dict[str, str]] = field(default_factory=dict)
-    changes: dict[str, dict[str, Cost]] = field(default_factory=dict)
+    watches: dict[str, dict[str, str]] = {}
+    changes: dict[str, dict[str, Cost]] = {}
     """By name, then by side."""
     pages: tuple[Page, ...] = ()
     is_hunt: bool = False
     course: Path | None = None
     """The folder of lessons that was named, if this is its first."""
     flags: Flags | None = None
-    steps: dict[str, RefactoringStep] = field(default_factory=dict)
-    versions: dict[str, dict[str, Program]] = field(default_factory=dict)
+    steps: dict[str, RefactoringStep] = {}
+    versions: dict[str, dict[str, Program]] = {}
     """The programs that pages may run: those of each step and change, and under "" its own."""
     version: str = ""
     """Which of them `programs` is."""

@@ -3,7 +3,8 @@
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Iterable
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from visualizer.analysis.live.machines import GameInstance, GameMachine
 from visualizer.course.animation import Animation, flashes

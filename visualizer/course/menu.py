@@ -1,8 +1,9 @@
 """What the menu offers, in groups, and what choosing an exercise does."""
 
 import re
-from dataclasses import dataclass
 from pathlib import Path
+
+from msgspec import Struct
 
 from visualizer.course.catalogue import Entry, shipped
 from visualizer.course.classroom import Classroom
@@ -14,8 +15,7 @@ from visualizer.sources import LESSONS
 GROUPS = OWN, TAUGHT, HUNTS, PRACTICE = "Yours", "Lessons", "Bug hunts", "Exercises"
 
 
-@dataclass(frozen=True)
-class MenuEntry:
+class MenuEntry(Struct, frozen=True):
     """One line of the menu."""
 
     group: str

@@ -1,9 +1,10 @@
 """What the caption says: the most pressing of a problem, a page, a finding and a hint."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
+
+from msgspec import Struct
 
 from visualizer.analysis.findings import Finding, describe_finding, tick_findings
 from visualizer.analysis.sentences import describe_difference
@@ -12,8 +13,7 @@ from visualizer.course.classroom import Classroom
 Tone = Literal["plain", "question", "answer", "trouble"]
 
 
-@dataclass(frozen=True)
-class Caption:
+class Caption(Struct, frozen=True):
     """The words under the panels."""
 
     text: str

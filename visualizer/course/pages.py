@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from msgspec import structs
+from msgspec import Struct
+from msgspec.structs import replace
 
 from visualizer.analysis.counts import COUNTS, Count
 from visualizer.analysis.run import Run
@@ -32,8 +32,7 @@ AFTERMATH = 60
 _WORDS = ("start", "end", "difference")
 
 
-@dataclass(frozen=True)
-class Slide:
+class Slide(Struct, frozen=True):
     """A page, with the moment that it points at."""
 
     page: Page
@@ -42,15 +41,15 @@ class Slide:
     followed: int
     instance: Instance | None = None
     """The one whose transition it is about."""
-    shown: dict[str, Place] = field(default_factory=dict)
+    shown: dict[str, Place] = {}
     """The definition to scroll each side's code to."""
     answer: str | None = None
     """To the question on the page before."""
-    marked: dict[str, frozenset[Place]] = field(default_factory=dict)
+    marked: dict[str, frozenset[Place]] = {}
     """The lines to mark, by side."""
     questions: tuple[Cursor, ...] = ()
     """Where the questions still to be answered on these keys stop, in order."""
-    counts: dict[str, list[Count]] = field(default_factory=dict)
+    counts: dict[str, list[Count]] = {}
     """By side."""
 
     def leads_to(self, other: "Slide") -> bool:
@@ -63,8 +62,7 @@ class Slide:
         return self.leads_to(other) and self.cursor > other.cursor
 
 
-@dataclass(frozen=True)
-class Slides:
+class Slides(Struct, frozen=True):
     """A lesson's pages, each as a slide or as the reason why it points at nothing."""
 
     pages: tuple[Slide | str, ...] = ()
@@ -169,7 +167,7 @@ def _with_counts(slide: Slide, run: Run) -> Slide:
         rows = (
             (row[0].title, *(c.result for c in row)) for row in zip(*counts.values(), strict=True)
         )
-        return replace(slide, page=structs.replace(slide.page, table=(("", *counts), *rows)))
+        return replace(slide, page=replace(slide.page, table=(("", *counts), *rows)))
     if slide.page.zoom == "step":
         return replace(slide, counts=counts)
     marked = {

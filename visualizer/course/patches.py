@@ -1,8 +1,9 @@
 """Small edits to a program's text, for bug hunts and for counting what a change costs."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from visualizer.course.lesson_file import Patch
 from visualizer.errors import InputError, about, choose, nearest

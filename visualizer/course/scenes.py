@@ -1,7 +1,8 @@
 """Find the scene that a lesson or --scene names."""
 
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from visualizer.errors import InputError, choose, nearest
 from visualizer.observe.painter import describe_scene

@@ -2,8 +2,9 @@
 
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from visualizer.analysis.moment import is_on_a_line
 from visualizer.analysis.side import Side
@@ -14,8 +15,7 @@ Step = Literal["transition", "tick", "call", "line"]
 STEPS: tuple[Step, ...] = ("transition", "tick", "call", "line")
 
 
-@dataclass(frozen=True, order=True)
-class Cursor:
+class Cursor(Struct, frozen=True, order=True):
     """A point in a side's recording: a tick, and an event of it or its end."""
 
     tick: int

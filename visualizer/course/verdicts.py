@@ -1,9 +1,10 @@
 """What `compare` says of each step of a refactoring."""
 
 import threading
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 from visualizer.analysis.side import machines_of
 from visualizer.course.lesson import Lesson, RefactoringStep
@@ -15,8 +16,7 @@ if TYPE_CHECKING:
     from visualizer.marking.search.comparison import Comparison
 
 
-@dataclass(frozen=True)
-class StepVerdict:
+class StepVerdict(Struct, frozen=True):
     """What a step did to the behaviour, and to the graph."""
 
     comparison: "Comparison"

@@ -1,8 +1,7 @@
 """Carries the nodes of an earlier picture over to a new one, and places only the new nodes."""
 
-from dataclasses import replace
-
 import numpy as np
+from msgspec.structs import replace
 
 from visualizer.layout.annealing import Annealer
 from visualizer.layout.candidates import MOST_SYMMETRIC, inner_area

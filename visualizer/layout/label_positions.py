@@ -1,10 +1,10 @@
 """The positions that an edge's label could take, and what each costs before other labels count."""
 
-from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
+from msgspec import Struct
 
 from visualizer.layout.geometry import (
     BOTH_AXES,
@@ -55,8 +55,7 @@ class LabelPositions(NamedTuple):
         return Label(self.lines[pick], x, y, size.real, size.imag, bool(self.is_clear[pick]))
 
 
-@dataclass(frozen=True, eq=False)
-class LineDrawing:
+class LineDrawing(Struct, frozen=True, eq=False, dict=True):
     """A line drawing is all of a picture but its labels."""
 
     graph: SizedGraph

@@ -1,8 +1,7 @@
 """Removes the overlaps that the score could not, so that no picture has one."""
 
-from dataclasses import replace
-
 import numpy as np
+from msgspec.structs import replace
 
 from visualizer.layout.geometry import BOTH_AXES, Array, bounds, clamp, rect_gap
 from visualizer.layout.placement import place

@@ -1,10 +1,10 @@
 """What is to be laid out: a machine's nodes at a legible size, and the room for them."""
 
 import math
-from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
+from msgspec import Struct
 
 from visualizer.layout.geometry import Array, clamp
 from visualizer.layout.wrapping import wrappings
@@ -21,8 +21,7 @@ BOX_PADDING = 24 + 14j
 TITLE_HEIGHT = 20
 
 
-@dataclass(frozen=True, eq=False)
-class SizedGraph:
+class SizedGraph(Struct, frozen=True, eq=False, dict=True):
     """A sized graph is a machine whose nodes have a size, but no position yet.
 
     Its parts go by number: the nodes, then the boxes (innermost first), then the boxes' titles.

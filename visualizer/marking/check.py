@@ -3,8 +3,10 @@
 import random
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass, replace
 from itertools import groupby
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from visualizer.analysis.findings import Finding, source_findings, tick_findings
 from visualizer.analysis.run import Run
@@ -42,8 +44,7 @@ _PAIRS = b"".join(
 _ALWAYS = (OPENING, _MASHING, _EVERY_CHORD, _HOLDS, _PAIRS)
 
 
-@dataclass(frozen=True)
-class Mistake:
+class Mistake(Struct, frozen=True):
     """A finding, with the keys for it."""
 
     finding: Finding

@@ -3,9 +3,10 @@
 import random
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from itertools import chain
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from visualizer.analysis.difference import differing_paths
 from visualizer.analysis.history import possible_edges
@@ -40,8 +41,7 @@ class Taking(NamedTuple):
     tick: int
 
 
-@dataclass(frozen=True)
-class MarkScheme:
+class MarkScheme(Struct, frozen=True):
     """Key scripts that lead the reference along each of its edges, and what it does on them."""
 
     scripts: tuple[bytes, ...]

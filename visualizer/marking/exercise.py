@@ -1,13 +1,12 @@
 """What a submission is marked against."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from visualizer.observe.scene_file import SceneFile
 from visualizer.sources import Program
 
 
-@dataclass(frozen=True)
-class Exercise:
+class Exercise(Struct, frozen=True):
     """The teacher's side of an exercise. Nothing in it comes from a submission."""
 
     id: str

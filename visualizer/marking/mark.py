@@ -1,9 +1,10 @@
 """Mark one file: against the reference, for findings, and for its use of the pattern."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal
+
+from msgspec import Struct
 
 from visualizer.analysis.findings import describe_finding
 from visualizer.analysis.side import machines_of
@@ -20,8 +21,7 @@ from visualizer.sources import Program, read_program
 AGREEING = ("equivalent", "no-difference-found")
 
 
-@dataclass(frozen=True)
-class Remark:
+class Remark(Struct, frozen=True):
     """A sentence about a submission, with the keys that show what it says."""
 
     text: str
@@ -30,8 +30,7 @@ class Remark:
     seed: int = 0
 
 
-@dataclass(frozen=True)
-class Assessment:
+class Assessment(Struct, frozen=True):
     """All that marking found out about one submission."""
 
     verdict: Verdict | Literal["missing"]

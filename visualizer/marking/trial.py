@@ -2,8 +2,10 @@
 
 from collections.abc import Mapping, Sequence
 from contextlib import closing, suppress
-from dataclasses import dataclass, field, replace
 from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from visualizer.marking.pattern.rules import Objection
 from visualizer.model.events import Current, stack_of
@@ -27,8 +29,7 @@ class ChangeLog(NamedTuple):
     """The last tick that it got through."""
 
 
-@dataclass(frozen=True)
-class Trial:
+class Trial(Struct, frozen=True):
     """A program, and the scripts to play on it."""
 
     program: Program
@@ -36,7 +37,7 @@ class Trial:
     scene: SceneFile
     scripts: tuple[bytes, ...]
     hooks: tuple[str, ...] = ()
-    renames: Mapping[str, str] = field(default_factory=dict)
+    renames: Mapping[str, str] = {}
 
     def run(self) -> tuple[list[ChangeLog], list[Objection] | None]:
         """A log for each script, and the objections: None if it never got going."""

@@ -1,9 +1,9 @@
 """What the observer saw on one tick. States go by their raw names, as the program spelt them."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import msgspec
+from msgspec import Struct
 
 from visualizer.model.names import Hook
 
@@ -109,8 +109,7 @@ class Values(msgspec.Struct, frozen=True, array_like=True, gc=False):
     extras: Extras = ()
 
 
-@dataclass(frozen=True)
-class Failure:
+class Failure(Struct, frozen=True):
     """What stopped a controller, and on which of its lines."""
 
     file: str

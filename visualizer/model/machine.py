@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import re
-from dataclasses import dataclass
 from functools import cached_property
 from typing import TYPE_CHECKING
+
+from msgspec import Struct
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -16,16 +17,14 @@ BACK = "<back>"
 """The target of a way back: a pop, or a return to the previous state."""
 
 
-@dataclass(frozen=True, order=True)
-class Place:
+class Place(Struct, frozen=True, order=True):
     """A line of a file."""
 
     file: str
     line: int
 
 
-@dataclass(frozen=True, order=True)
-class Span:
+class Span(Struct, frozen=True, order=True):
     """An expression or a statement of a file, by the positions that `ast` gives it."""
 
     file: str
@@ -39,16 +38,14 @@ class Span:
         return Place(self.file, self.line)
 
 
-@dataclass(frozen=True)
-class Operand:
+class Operand(Struct, frozen=True):
     """A value that a guard reads: `ticks`, in `self.ticks >= 15`."""
 
     name: str
     span: Span
 
 
-@dataclass(frozen=True)
-class Guard:
+class Guard(Struct, frozen=True):
     """A test that must come out one way for an edge to be taken."""
 
     test: Span
@@ -60,8 +57,7 @@ class Guard:
     """Whether the same test also asks for the state, as in `state is IDLE and moving`."""
 
 
-@dataclass(frozen=True)
-class State:
+class State(Struct, frozen=True):
     """A state, or a superstate: one that other states name as their `parent`."""
 
     name: str
@@ -76,8 +72,7 @@ class State:
     """Whether its enter hook is more than `pass`."""
 
 
-@dataclass(frozen=True)
-class Edge:
+class Edge(Struct, frozen=True):
     """A transition that the machine may make."""
 
     source: str
@@ -99,8 +94,7 @@ class Edge:
     """Whether only a run showed it."""
 
 
-@dataclass(frozen=True)
-class Typo:
+class Typo(Struct, frozen=True):
     """A name that is probably mistyped, and the name that was probably meant."""
 
     place: Place
@@ -108,8 +102,7 @@ class Typo:
     meant: str | None = None
 
 
-@dataclass(frozen=True)
-class Slip:
+class Slip(Struct, frozen=True):
     """A line that cannot do what it was written for. Its code and arguments are a finding's."""
 
     code: str
@@ -118,8 +111,7 @@ class Slip:
     meant: str | None = None
 
 
-@dataclass(frozen=True)
-class Home:
+class Home(Struct, frozen=True):
     """The variable that holds a machine's state: an attribute of a class's objects, or a global."""
 
     file: str
@@ -128,8 +120,7 @@ class Home:
     variable: str
 
 
-@dataclass(frozen=True)
-class Machine:
+class Machine(Struct, frozen=True, dict=True):
     """One machine. A program may have several, and a machine several instances."""
 
     initial: str | None = None

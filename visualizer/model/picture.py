@@ -1,6 +1,6 @@
 """A laid-out graph, in pixels from the top left corner."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from visualizer.model.machine import ANY, BACK, Edge
 
@@ -26,8 +26,7 @@ def label_text(edge: Edge) -> str:
     return f"{edge.label} (push)" if edge.label.strip() else "push"
 
 
-@dataclass(frozen=True)
-class Node:
+class Node(Struct, frozen=True):
     """A node is the pill of a state, or of ANY or BACK, given by its centre."""
 
     name: str
@@ -40,8 +39,7 @@ class Node:
     """The superstate whose box it is in."""
 
 
-@dataclass(frozen=True)
-class Label:
+class Label(Struct, frozen=True):
     """A label is some lines of text in a rectangle, given by its centre."""
 
     lines: tuple[str, ...]
@@ -53,8 +51,7 @@ class Label:
     """Whether it is whole, and plainly its edge's, even while another state is active."""
 
 
-@dataclass(frozen=True)
-class SuperstateBox:
+class SuperstateBox(Struct, frozen=True):
     """A superstate is drawn as a rounded box round its states, given by its centre."""
 
     name: str
@@ -66,8 +63,7 @@ class SuperstateBox:
     parent: str | None = None
 
 
-@dataclass(frozen=True)
-class Arrow:
+class Arrow(Struct, frozen=True):
     """An arrow is the line and the label of one edge."""
 
     edge: Edge
@@ -76,8 +72,7 @@ class Arrow:
     label: Label | None
 
 
-@dataclass(frozen=True)
-class Picture:
+class Picture(Struct, frozen=True):
     """A picture says where each part of one machine's graph is drawn."""
 
     width: float

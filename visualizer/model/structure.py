@@ -1,8 +1,10 @@
 """How a machine is written: its classes, and the lines of each state."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from visualizer.model.machine import Place
 
@@ -11,8 +13,7 @@ Role = Literal[
 ]
 
 
-@dataclass(frozen=True)
-class ClassBox:
+class ClassBox(Struct, frozen=True):
     """One box of a class diagram."""
 
     name: str
@@ -28,8 +29,7 @@ class ClassBox:
     """False if it has its base's methods without naming that as a base."""
 
 
-@dataclass(frozen=True)
-class ClassDiagram:
+class ClassDiagram(Struct, frozen=True):
     """The context, and the classes of what its state variable holds."""
 
     context: ClassBox
@@ -64,8 +64,7 @@ class ClassDiagram:
         return next((n for n, box in enumerate(self.classes) if state in box.states), None)
 
 
-@dataclass(frozen=True)
-class StateCode:
+class StateCode(Struct, frozen=True):
     """Where one state is written."""
 
     lines: frozenset[Place] = frozenset()
@@ -74,8 +73,7 @@ class StateCode:
     """The other lines that change to it."""
 
 
-@dataclass(frozen=True)
-class Structure:
+class Structure(Struct, frozen=True):
     """What the source shows of one machine, besides its graph."""
 
     diagram: ClassDiagram

@@ -4,10 +4,11 @@ import sys
 import weakref
 from collections import ChainMap, deque
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
 from itertools import count
 from types import ModuleType
 from typing import Any, TypeVar
+
+from msgspec import Struct
 
 from visualizer.model.events import Current, stack_of, top_of
 from visualizer.model.machine import Machine
@@ -21,8 +22,7 @@ MAX_INSTANCES = 200
 T = TypeVar("T")
 
 
-@dataclass(eq=False)
-class LiveInstance:
+class LiveInstance(Struct, eq=False):
     """One running machine: a part of `Controller.state`, or an object that holds a state."""
 
     serial: int
@@ -37,9 +37,9 @@ class LiveInstance:
     state: Any = None
     """The current state as the program has it."""
     gives_stack: bool = False
-    left: list[str | None] = field(default_factory=list)
+    left: list[str | None] = []
     """The states that it has left on this tick."""
-    first_events: list[int] | None = field(default_factory=list)
+    first_events: list[int] | None = []
     """The indices of its changes, until the tick of its first has ended."""
     is_hidden: bool = False
     part: "LiveInstance | None" = None

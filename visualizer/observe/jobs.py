@@ -1,7 +1,8 @@
 """What a simulation sends to its worker."""
 
-from dataclasses import dataclass
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from visualizer.model.machine import Machine
 from visualizer.observe.scene_file import PLAYER, SceneFile
@@ -11,8 +12,7 @@ SERVICE = "visualizer.observe.service"
 """The worker's program, by name, so that the window need not import the observer."""
 
 
-@dataclass(frozen=True)
-class Setup:
+class Setup(Struct, frozen=True):
     """All that a worker needs to know to record a program."""
 
     program: Program

@@ -2,9 +2,10 @@
 
 import threading
 import weakref
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
+
+from msgspec.structs import replace
 
 from visualizer.model.events import Failure, Value
 from visualizer.observe.failures import failure_of_dump

@@ -9,8 +9,9 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple, TypeVar
+
+from msgspec import Struct
 
 from visualizer.model.events import Current, Evaluation, Line, Value, stack_of
 from visualizer.model.machine import ANY, BACK, Guard, Machine
@@ -58,8 +59,7 @@ def _assigned_variable(call: Activation, statement: Statement) -> Holding | None
     return Holding(statement.variable, call if is_local else None, id(call.owner))
 
 
-@dataclass(eq=False)
-class OpenRequest:
+class OpenRequest(Struct, eq=False):
     """A request that no change has used up yet."""
 
     machine: int

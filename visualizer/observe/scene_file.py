@@ -3,10 +3,12 @@
 import ast
 import inspect
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from operator import attrgetter
 from types import CodeType, ModuleType
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from visualizer.errors import suggest
 from visualizer.model.events import Failure, Value
@@ -27,8 +29,7 @@ class SceneError(Exception):
         self.name = name
 
 
-@dataclass(frozen=True)
-class SceneFile:
+class SceneFile(Struct, frozen=True):
     """All that the window knows of a scene, without running its code. The default is the player."""
 
     name: str = "player"
@@ -37,12 +38,15 @@ class SceneFile:
     fields: tuple[str, ...] = Player.FIELDS
     first: tuple[Value, ...] = attrgetter(*Player.FIELDS)(Player())
     """The values that the fields start with."""
-    keys: Mapping[str, str] = field(default_factory=dict, hash=False)
+    keys: Mapping[str, str] = {}
     has_player: bool = True
     has_drawing: bool = False
     """Whether it is drawn otherwise than the plain player."""
     failure: Failure | None = None
     """Why it cannot be loaded."""
+
+    def __hash__(self) -> int:
+        return hash((self.name, self.sources))
 
     def apart_from(self, program: Program) -> Program:
         """A controller may import its scene, which is still no part of the controller."""

@@ -1,15 +1,15 @@
 """The places in a program that get a probe. A probe reports its place by number."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from visualizer.model.events import Line
 from visualizer.model.machine import Machine, Span
 from visualizer.model.names import Hook
 
 
-@dataclass(frozen=True, eq=False)
-class Function:
+class Function(Struct, frozen=True, eq=False):
     """A function of the program, and the hook that its name makes it."""
 
     file: int
@@ -21,8 +21,7 @@ class Function:
     """The state in its name, as in `on_enter_walk`."""
 
 
-@dataclass(frozen=True, eq=False)
-class Statement:
+class Statement(Struct, frozen=True, eq=False):
     """A statement of a function, or the first line of a compound one."""
 
     event: Line

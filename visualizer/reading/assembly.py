@@ -4,8 +4,9 @@ import ast
 import difflib
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cache, cached_property, partial
+
+from msgspec.structs import replace
 
 from visualizer.model.machine import ANY, BACK, Edge, Home, Machine, Span, State, Typo
 from visualizer.model.names import shown_names, stack_hook_of, words

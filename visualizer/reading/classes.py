@@ -2,8 +2,9 @@
 
 import ast
 from collections import defaultdict
-from dataclasses import replace
 from pathlib import Path
+
+from msgspec.structs import replace
 
 from visualizer.model.structure import ClassBox, ClassDiagram, Role
 from visualizer.reading.flow.scopes import Scope

@@ -4,7 +4,8 @@ import gc
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from visualizer.errors import InputError
 from visualizer.model.machine import Machine
@@ -148,7 +149,7 @@ def _separated(machines: Sequence[RawMachine]) -> list[RawMachine]:
         named = machine.named.union(machine.unresolved, dict(machine.unknown))
         if classes.intersection(machine.states.owners) or requests & named:
             again = read_machine(machine.states.variable, classes, requests)
-            machine = replace(again, name=machine.name)
+            machine = replace(again, name=machine.name, assembled=None)
         found.append(machine)
     return found
 

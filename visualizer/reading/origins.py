@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import ast
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from visualizer.reading.conditions.call_paths import CallPaths
 from visualizer.reading.conditions.narrowing import EVERY, StateSet
@@ -11,8 +13,7 @@ from visualizer.reading.flow.syntax import is_written
 from visualizer.reading.flow.values import Container
 
 
-@dataclass(frozen=True)
-class Origin:
+class Origin(Struct, frozen=True):
     """An expression whose value reaches the state variable: `Walk()` in `change(Walk())`."""
 
     node: ast.AST

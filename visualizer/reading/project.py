@@ -4,8 +4,10 @@ import ast
 import gc
 import math
 from collections import Counter
-from dataclasses import dataclass, replace
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from visualizer.errors import InputError
 from visualizer.model.machine import Machine
@@ -18,8 +20,7 @@ from visualizer.reading.raw import RawMachine
 from visualizer.sources import Source, read_python
 
 
-@dataclass(frozen=True)
-class Project:
+class Project(Struct, frozen=True):
     """What was read in a folder."""
 
     machines: tuple[Machine, ...]

@@ -1,8 +1,9 @@
 """A machine while it is being read: syntax nodes, where the model has names and spans."""
 
 import ast
-from dataclasses import dataclass, field
 from functools import cached_property
+
+from msgspec import Struct
 
 from visualizer.model.machine import Machine
 from visualizer.reading.conditions.branches import GuardTest
@@ -11,8 +12,7 @@ from visualizer.reading.flow.scopes import Scope
 from visualizer.reading.states.known import KnownState, KnownStates
 
 
-@dataclass(frozen=True)
-class RawTransition:
+class RawTransition(Struct, frozen=True):
     """A transition from a set of states. It becomes one edge for each of them."""
 
     sources: StateSet
@@ -35,19 +35,19 @@ class RawTransition:
     """It is in a method that nothing in the program calls."""
 
 
-@dataclass
-class RawMachine:
+class RawMachine(Struct, dict=True):
     """The states and transitions that were found for one state variable."""
 
     states: KnownStates
-    transitions: list[RawTransition] = field(default_factory=list)
-    unresolved: list[ast.AST] = field(default_factory=list)
-    unknown: list[tuple[ast.AST, str]] = field(default_factory=list)
+    transitions: list[RawTransition] = []
+    unresolved: list[ast.AST] = []
+    unknown: list[tuple[ast.AST, str]] = []
     name: str | None = None
     """Set where the variable's own name would not tell it from another machine."""
-    others: set[KnownState] = field(default_factory=set)
+    others: set[KnownState] = set()
     """The states that turned out to be another machine's."""
-    assembled: Machine | None = field(default=None, init=False)
+    assembled: Machine | None = None
+    """Kept by `assemble`. A copy that differs must not have it."""
 
     @cached_property
     def named(self) -> set[ast.AST]:

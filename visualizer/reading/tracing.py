@@ -3,7 +3,8 @@
 import ast
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from visualizer.model.names import words
 from visualizer.reading import unresolved

@@ -3,9 +3,10 @@
 import ast
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from dataclasses import replace
 from functools import reduce
 from operator import or_
+
+from msgspec.structs import replace
 
 from visualizer.reading.conditions.branches import Condition, GuardTest
 from visualizer.reading.conditions.call_paths import CallPath, CallPaths

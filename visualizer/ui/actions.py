@@ -1,6 +1,6 @@
 """The one table behind the hotkeys, the buttons and the help."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from visualizer.course.steps import Cursor
 from visualizer.ui.desktop import MACOS

@@ -1,9 +1,11 @@
 """Arranges a class diagram: the context on the left, and the states under their interface."""
 
-from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import product
 from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from visualizer.model.picture import Point
 from visualizer.model.structure import ClassBox, ClassDiagram
@@ -34,8 +36,7 @@ class ClassRow(NamedTuple):
     """The names that it stands for, if it is the last of a list that is cut short."""
 
 
-@dataclass(frozen=True)
-class PlacedClass:
+class PlacedClass(Struct, frozen=True):
     """A class's box, with its rows and its lines to other boxes."""
 
     box: ClassBox
@@ -53,8 +54,7 @@ class PlacedClass:
     """A free x to its right, by which to reach it. None if it can be reached from below."""
 
 
-@dataclass(frozen=True, eq=False)
-class ClassPicture:
+class ClassPicture(Struct, frozen=True, eq=False):
     """One way to arrange a diagram."""
 
     diagram: ClassDiagram

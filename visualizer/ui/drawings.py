@@ -1,8 +1,10 @@
 """Drawings to take away, as layers: the window without its hotkeys, and a machine on its own."""
 
-from dataclasses import dataclass, replace
 from itertools import cycle
 from typing import NamedTuple
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from visualizer.model.machine import Machine
 from visualizer.ui.layouts import lay_out_here
@@ -43,8 +45,7 @@ def of_window(view: View, size: tuple[int, int]) -> Illustration:
     return Illustration([one for one in layers if one.clip != screen.regions.controls], area, scale)
 
 
-@dataclass(frozen=True)
-class _SpareColors:
+class _SpareColors(Struct, frozen=True):
     theme: Theme
     colors: dict[str | None, str]
 

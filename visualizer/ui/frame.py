@@ -1,9 +1,10 @@
 """What all panels draw from, so that they all show the same moment."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Generic, TypeVar
+
+from msgspec import Struct
 
 from visualizer.analysis.moment import Moment
 from visualizer.analysis.side import Side
@@ -19,8 +20,7 @@ from visualizer.ui.view import View
 T = TypeVar("T")
 
 
-@dataclass(frozen=True)
-class Frame:
+class Frame(Struct, frozen=True, dict=True):
     """The moment of each side, and how the window is set, for one picture."""
 
     view: View

@@ -1,15 +1,15 @@
 """What a window's table of actions is made of, and the repeating of one whose key is held."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Generic, TypeVar
+
+from msgspec import Struct
 
 REPEAT_AFTER, REPEAT_EVERY = 0.4, 0.06
 _View = TypeVar("_View")
 
 
-@dataclass(frozen=True)
-class Action(Generic[_View]):
+class Action(Struct, Generic[_View], frozen=True):
     """Something that a hotkey or a button does to a window's view."""
 
     keys: tuple[str, ...]

@@ -2,8 +2,9 @@
 
 from bisect import bisect_right
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import Any, NamedTuple, TypeVar, cast
+
+from msgspec import Struct
 
 from visualizer.ui.frame import Frame
 
@@ -18,8 +19,7 @@ class Pace(NamedTuple):
     """The panels take turns, so that no one frame has to redraw them all."""
 
 
-@dataclass
-class _KeptPanel:
+class _KeptPanel(Struct):
     """What was last drawn for a panel, and when the next is due."""
 
     drawn: Any

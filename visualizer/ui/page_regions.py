@@ -1,6 +1,6 @@
 """Makes room among the usual panels for a list or table, a question's choices, and the classes."""
 
-from dataclasses import replace
+from msgspec.structs import replace
 
 from visualizer.ui.panels.choices import height as height_of_choices
 from visualizer.ui.regions import GAP, PANE, Regions, arrange

@@ -1,6 +1,6 @@
 """Where the panels go, at any size and zoom."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from visualizer.ui.shapes import Rect
 from visualizer.ui.subject import Subject
@@ -21,8 +21,7 @@ TOP = 295
 NARROWEST_GRAPH = 340
 
 
-@dataclass(frozen=True)
-class Regions:
+class Regions(Struct, frozen=True):
     """The rectangle of each panel."""
 
     header: Rect

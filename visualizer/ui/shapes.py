@@ -1,8 +1,9 @@
 """What panels draw with: plain values, in points from the top left. A point is a pixel at 720p."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from visualizer.errors import printable
 from visualizer.model.picture import Point
@@ -110,16 +111,15 @@ class Target(NamedTuple):
     """Given the pointer's place, for a target that works out for itself what was hit."""
 
 
-@dataclass
-class Layer:
+class Layer(Struct):
     """Shapes, moved by `offset`, magnified by `zoom` and cut off at `clip`."""
 
     clip: Rect
     background: Color | None = None
     offset: Point = (0, 0)
     zoom: float = 1
-    shapes: list[Shape] = field(default_factory=list)
-    targets: list[Target] = field(default_factory=list)
+    shapes: list[Shape] = []
+    targets: list[Target] = []
 
     def placed(self, clip: Rect, offset: Point, zoom: float) -> "Layer":
         """The same shapes somewhere else. Targets stay where they are."""

@@ -1,8 +1,8 @@
 """Colours. Every text colour has a contrast of at least 4.5:1 on what it is drawn on."""
 
-from dataclasses import dataclass
 from functools import lru_cache
 
+from msgspec import Struct
 from PIL import ImageColor
 
 from visualizer.world.colors import color_of
@@ -18,8 +18,7 @@ def rgb(code: str) -> Color:
 WHITE, BLACK = rgb("#ffffff"), rgb("#000000")
 
 
-@dataclass(frozen=True, eq=False)
-class Theme:
+class Theme(Struct, frozen=True, eq=False):
     """The colour of each part of the window."""
 
     window: Color

@@ -1,8 +1,9 @@
 """How the window is set, apart from the lesson: theme, text size, overlay."""
 
 from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
 from typing import Literal
+
+from msgspec import Struct, field
 
 from visualizer.course.classroom import Classroom
 from visualizer.course.lesson_file import ZOOMS
@@ -16,8 +17,7 @@ from visualizer.ui.theme import DARK, LIGHT, Theme
 Overlay = Literal["help", "menu"]
 
 
-@dataclass
-class View:
+class View(Struct):
     """The settings of one window."""
 
     room: Classroom
@@ -26,14 +26,14 @@ class View:
     is_interactive: bool = True
     """False in a drawing to take away, which must not name a key to press or a place to click."""
     overlay: Overlay | None = None
-    menu: list[MenuEntry] = field(default_factory=list)
+    menu: list[MenuEntry] = []
     """As it was when it was last opened."""
     menu_entry: int = 0
     choice: Choice = field(default_factory=Choice)
     lay_out: LayOut = lay_out_here
     rearranged: int = 0
     """How often a fresh layout of the graph has been asked for."""
-    window_jobs: Mapping[str, Callable[[], object]] = field(default_factory=dict)
+    window_jobs: Mapping[str, Callable[[], object]] = {}
     """What only a real window can do."""
 
     def swap_theme(self) -> None:

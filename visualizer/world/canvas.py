@@ -1,7 +1,8 @@
 """What a scene draws on. A drawing is plain data, which the window turns into shapes."""
 
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from visualizer.errors import suggest
 from visualizer.world.colors import color_of
@@ -23,11 +24,10 @@ class Drawn(NamedTuple):
     text: str = ""
 
 
-@dataclass
-class SceneDrawing:
+class SceneDrawing(Struct):
     """All that a scene drew for one moment."""
 
-    items: list[Drawn] = field(default_factory=list)
+    items: list[Drawn] = []
     centre: float = 0
     width: float = HEIGHT
     """The metres that must fit across the stage."""

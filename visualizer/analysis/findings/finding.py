@@ -1,6 +1,6 @@
 """A finding, and the lines that one may be laid on."""
 
-from dataclasses import dataclass
+from msgspec import Struct
 
 from visualizer.analysis.history import History
 from visualizer.analysis.side import Side
@@ -8,8 +8,7 @@ from visualizer.analysis.transitions import Phase, Transition
 from visualizer.model.machine import Place
 
 
-@dataclass(frozen=True)
-class Finding:
+class Finding(Struct, frozen=True):
     """A mistake of one kind, on one line. `describe_finding` puts it into words."""
 
     code: str

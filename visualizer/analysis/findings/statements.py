@@ -3,8 +3,9 @@
 import ast
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from functools import lru_cache
+
+from msgspec import Struct
 
 from visualizer.model.machine import Place
 from visualizer.model.names import Words, words
@@ -12,23 +13,22 @@ from visualizer.reading.flow.syntax import as_equality, called, last_name, liter
 from visualizer.sources import Program
 
 
-@dataclass
-class LineFacts:
+class LineFacts(Struct):
     """The statements that begin on one line, without their bodies. `a.b.c` goes by `c`."""
 
-    reads: set[str] = field(default_factory=set)
-    sets: dict[str, ast.expr] = field(default_factory=dict)
+    reads: set[str] = set()
+    sets: dict[str, ast.expr] = {}
     """What it gives a new value, with that value."""
-    steps: set[str] = field(default_factory=set)
+    steps: set[str] = set()
     """What it works out from its own last value, as `ticks += 1` does."""
-    shared: set[str] = field(default_factory=set)
+    shared: set[str] = set()
     """Those of `sets` that are attributes of another object than `self`."""
     has_lambda: bool = False
     begins_loop: bool = False
     """Whether it is the first in the body of a `while`."""
     block: range = range(0)
     """The lines of the statements that it is listed with."""
-    branches: dict[Words, range] = field(default_factory=dict)
+    branches: dict[Words, range] = {}
     """The lines of each branch around it, by what that branch's test compares with."""
 
 

@@ -3,11 +3,10 @@
 from array import array
 from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass, field
 from itertools import zip_longest
 from typing import NamedTuple
 
-from msgspec import msgpack
+from msgspec import Struct, msgpack
 
 from visualizer.analysis.live.causes import Causes, SeenCause
 from visualizer.analysis.live.machines import (
@@ -46,8 +45,7 @@ class _Kind(NamedTuple):
     phases: tuple[tuple[Hook | None, str | None], ...]
 
 
-@dataclass
-class _Change:
+class _Change(Struct):
     """One of the latest report's, while its hooks are gathered."""
 
     position: int
@@ -57,7 +55,7 @@ class _Change:
     after: Current
     holder: int = 0
     cause: SeenCause = SeenCause()
-    hooks: list[tuple[int, Hook | None, str | None]] = field(default_factory=list)
+    hooks: list[tuple[int, Hook | None, str | None]] = []
     is_move: bool = False
 
 

@@ -5,7 +5,9 @@ from __future__ import annotations
 from array import array
 from bisect import bisect_right
 from collections import defaultdict
-from dataclasses import dataclass, field, replace
+
+from msgspec import Struct, field
+from msgspec.structs import replace
 
 from visualizer.analysis.history import possible_edges
 from visualizer.analysis.transitions import Instance, Transition
@@ -24,8 +26,7 @@ MOST_VALUES, MOST_IF_NAMED = 20, 40
 """A variable that only the run has found is no machine if it takes more."""
 
 
-@dataclass(eq=False, slots=True)
-class GameInstance:
+class GameInstance(Struct, eq=False):
     """One holder of a machine's state. `changes` are positions in the game's history."""
 
     machine: GameMachine

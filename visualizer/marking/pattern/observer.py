@@ -4,11 +4,12 @@ import sys
 from collections import Counter, deque
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field
 from enum import Enum
 from itertools import islice
 from types import CodeType, FrameType
 from typing import Any, NamedTuple, TypeVar
+
+from msgspec import Struct, field
 
 from visualizer.marking.pattern.probes import (
     ComparisonSite,
@@ -75,25 +76,24 @@ class RunComparison(NamedTuple):
     outcome: object
 
 
-@dataclass
-class Evidence:
+class Evidence(Struct):
     """What all the runs of one program have shown."""
 
-    sites: list[Site] = field(default_factory=list)
-    code: dict[Source, CodeType] = field(default_factory=dict)
+    sites: list[Site] = []
+    code: dict[Source, CodeType] = {}
     states: dict[tuple[str, str], tuple[ClassName | None, Place | None]] = field(
         default_factory=dict
     )
     """By key and raw name: the class of what `state` gave, and the statement that first set it."""
     ticks: Counter[tuple[Tops, bool, frozenset[RunStatement]]] = field(default_factory=Counter)
     """By the states that a tick began in, whether it stayed in them, and what it ran."""
-    statements: set[RunStatement] = field(default_factory=set)
+    statements: set[RunStatement] = set()
     """All that ran, on tick 0 too."""
-    writers: set[RunStatement] = field(default_factory=set)
+    writers: set[RunStatement] = set()
     """Those that changed the scene."""
-    changers: set[tuple[RunStatement, ...]] = field(default_factory=set)
+    changers: set[tuple[RunStatement, ...]] = set()
     """For each change of state: the statements that were running, the innermost first."""
-    comparisons: set[RunComparison] = field(default_factory=set)
+    comparisons: set[RunComparison] = set()
 
 
 class PatternObserver(Observer):

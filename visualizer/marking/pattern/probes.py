@@ -2,8 +2,9 @@
 
 import ast
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from typing import Any
+
+from msgspec import Struct
 
 from visualizer.model.machine import Place
 from visualizer.model.names import Hook, Words, hook_and_state_of, hook_of, stack_hook_of, words
@@ -15,8 +16,7 @@ _DISPLAY = ast.Dict | ast.Set | ast.List | ast.Tuple
 _FunctionDef = ast.FunctionDef | ast.AsyncFunctionDef
 
 
-@dataclass(frozen=True, eq=False)
-class FunctionSite:
+class FunctionSite(Struct, frozen=True, eq=False):
     """A function of the program."""
 
     place: Place
@@ -31,8 +31,7 @@ class FunctionSite:
         return f"{self.scope}.{self.name}" if self.scope else self.name
 
 
-@dataclass(frozen=True, eq=False)
-class StatementSite:
+class StatementSite(Struct, frozen=True, eq=False):
     """A statement of a function."""
 
     place: Place
@@ -42,8 +41,7 @@ class StatementSite:
     is_empty: bool
 
 
-@dataclass(frozen=True, eq=False)
-class ComparisonSite:
+class ComparisonSite(Struct, frozen=True, eq=False):
     """An `==`, `is`, `in`, `isinstance` or `match`, which may ask which state is current."""
 
     place: Place

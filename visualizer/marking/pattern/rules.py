@@ -2,7 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from visualizer.marking.pattern.observer import ClassName, Evidence, RunComparison, RunStatement
 from visualizer.marking.pattern.probes import ComparisonSite, FunctionSite, StatementSite
@@ -12,8 +13,7 @@ from visualizer.model.naming import Naming
 from visualizer.sources import Program
 
 
-@dataclass(frozen=True)
-class Objection:
+class Objection(Struct, frozen=True):
     """One reason why a program does not count as using the pattern."""
 
     place: Place

@@ -3,9 +3,11 @@
 import math
 from collections.abc import Mapping, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Literal
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from visualizer.analysis.run import Run
 from visualizer.analysis.sentences import describe_difference
@@ -32,8 +34,7 @@ class BrokenReference(InputError):
     """No file can be judged by it."""
 
 
-@dataclass(frozen=True)
-class Comparison:
+class Comparison(Struct, frozen=True):
     """The verdict on one file, with the keys that show it."""
 
     verdict: Verdict
@@ -41,19 +42,18 @@ class Comparison:
     keys: bytes | None = None
     tick: int | None = None
     failure: Failure | None = None
-    renames: dict[str, str] = field(default_factory=dict)
+    renames: dict[str, str] = {}
     """What to add to --rename, where the difference is one of names."""
     seed: int = 0
     """The --seed that the keys need."""
 
 
-@dataclass(frozen=True)
-class Judge:
+class Judge(Struct, frozen=True, dict=True):
     """Compares files with one reference. Where the search settles nothing, `demo` is tried too."""
 
     reference: Program
     scene: SceneFile = PLAYER
-    renames: Mapping[str, str] = field(default_factory=dict)
+    renames: Mapping[str, str] = {}
     seconds: float = math.inf
     demo: bytes = b""
 

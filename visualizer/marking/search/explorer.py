@@ -1,8 +1,9 @@
 """One side's situations, and where each leads on any keys. No tick is run twice."""
 
 import sys
-from dataclasses import dataclass, field
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from visualizer.marking.search.limits import UNWATCHED, Library, Unprovable, screen
 from visualizer.marking.search.memory import Memory, Snapshot
@@ -17,8 +18,7 @@ class NeedsX(Exception):
     """Where the player stands matters after all."""
 
 
-@dataclass(eq=False, slots=True)
-class Situation:
+class Situation(Struct, eq=False):
     """All that one side remembers between two ticks.
 
     It leaves out the previous keys: those are an input to the next tick, like its own keys.
@@ -26,7 +26,7 @@ class Situation:
 
     snapshot: Snapshot
     states: States
-    steps: dict[int, dict[int, "Successor"]] = field(default_factory=dict)
+    steps: dict[int, dict[int, "Successor"]] = {}
     """By the keys that were asked about, and then by which of those were down."""
 
     def known(self, keys: int) -> "Successor | None":

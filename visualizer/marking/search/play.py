@@ -1,8 +1,9 @@
 """Run a controller, noting only what is compared: its state changes and the scene's fields."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from visualizer.analysis.difference import Paths
 from visualizer.marking.search.budget import Budget

@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from visualizer.marking.search.budget import OutOfTime
 from visualizer.marking.search.limits import Library, Unprovable
@@ -19,12 +20,11 @@ SEEDS = 50
 """Besides 0, for code that uses chance."""
 
 
-@dataclass
-class Report:
+class Report(Struct):
     """How far a search has got."""
 
     fault: Fault | None = None
-    renames: dict[str, str] = field(default_factory=dict)
+    renames: dict[str, str] = {}
     situations: int = 0
     scripts: int = 0
     ticks: int = 0

@@ -3,7 +3,9 @@
 import io
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from visualizer.errors import InputError
 from visualizer.files import is_device
@@ -19,8 +21,7 @@ _UNSAFE = re.compile(r'[\\:*?"<>|\0-\x1f]')
 """Windows allows none of these in a name, and the first two would lead out of the copy."""
 
 
-@dataclass(frozen=True)
-class Chosen:
+class Chosen(Struct, frozen=True):
     """The file to mark, and all that belongs in its temporary copy."""
 
     origin: str

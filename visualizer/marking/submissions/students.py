@@ -3,8 +3,10 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
 from pathlib import PurePosixPath
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from visualizer.errors import InputError
 from visualizer.marking.exercise import Exercise
@@ -27,8 +29,7 @@ _Student = tuple[str, str]
 """A name, and the site's number for that person."""
 
 
-@dataclass(frozen=True)
-class Submission:
+class Submission(Struct, frozen=True):
     """All that one student handed in. The items' parts are counted from the student's own top."""
 
     student: str

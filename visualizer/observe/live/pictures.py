@@ -3,8 +3,8 @@
 import io
 import threading
 from bisect import bisect_right, insort
-from dataclasses import dataclass
 
+from msgspec import Struct
 from PIL import Image
 
 BUDGET = 24_000_000
@@ -12,8 +12,7 @@ BUDGET = 24_000_000
 WIDTH, SMALL_WIDTH = 480, 200
 
 
-@dataclass(frozen=True, eq=False)
-class GamePicture:
+class GamePicture(Struct, frozen=True, eq=False):
     """One frame's pixels, at four bytes each."""
 
     tick: int

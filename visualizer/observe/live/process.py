@@ -9,9 +9,11 @@ import threading
 import time
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, suppress
-from dataclasses import dataclass, field, replace
 from pathlib import Path
 from queue import Empty, Queue
+
+from msgspec import Struct
+from msgspec.structs import asdict, replace
 
 from visualizer import probe
 from visualizer.errors import InputError
@@ -34,8 +36,7 @@ PATIENCE = 0.01
 Report = tuple[FrameReport | GameEnd | Whereat, GamePicture | None]
 
 
-@dataclass(frozen=True)
-class GameCommand:
+class GameCommand(Struct, frozen=True):
     """How a game is started. Two runs of one command on the same input go the same way."""
 
     python: str
@@ -46,7 +47,7 @@ class GameCommand:
     """Those that the user named."""
     seed: int = 0
     epoch: float = SCRIPT_EPOCH
-    typed: list[str] = field(default_factory=list)
+    typed: list[str] = []
     """The lines that it has read from the terminal, which a replay reads again."""
 
     def afresh(self) -> "GameCommand":
@@ -58,11 +59,10 @@ class GameCommand:
         return Path(self.script).name if self.script else str(self.module)
 
 
-@dataclass(frozen=True)
-class RunPlan:
+class RunPlan(Struct, frozen=True):
     """What a run does before it obeys orders, and what is wanted of it."""
 
-    inputs: Mapping[int, Sequence[Input]] = field(default_factory=dict)
+    inputs: Mapping[int, Sequence[Input]] = {}
     replay_to: int = -1
     """Up to this tick it runs as fast as it can."""
     mode: str = "play"
@@ -108,7 +108,7 @@ class GameProcess:
         except OSError as error:
             raise InputError(f"Cannot run {command.python}: {error.strerror}.") from None
         folder = self._folder if plan.has_pictures else None
-        setup = vars(command) | vars(plan) | {"folder": folder}
+        setup = asdict(command) | asdict(plan) | {"folder": folder}
         threading.Thread(target=self._read, args=[setup], daemon=True).start()
 
     def send(self, *message: object) -> None:

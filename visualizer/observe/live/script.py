@@ -3,7 +3,8 @@
 import re
 import string
 from collections import defaultdict
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from visualizer.errors import nearest
 from visualizer.world.keys import bad_item, script_items
@@ -27,11 +28,10 @@ ALIASES = {"return": "enter", "esc": "escape", "shift": "lshift", "ctrl": "lctrl
 _CLICK = re.compile(r"click@(\d{1,5})[x×](\d{1,5})")
 
 
-@dataclass(frozen=True)
-class GameScript:
+class GameScript(Struct, frozen=True):
     """The input of each tick that has any, and how many ticks there are."""
 
-    inputs: dict[int, list[Input]] = field(default_factory=dict)
+    inputs: dict[int, list[Input]] = {}
     ticks: int = 0
     held: tuple[tuple[int, str], ...] = ()
     """Each item's first tick, and its keys as they were written."""

@@ -7,7 +7,8 @@ or if the game loop calls through it. One that is counted up or down never does.
 import ast
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from visualizer.model.names import words
 
@@ -44,12 +45,11 @@ _LIBRARIES = {"pygame", "pg", "arcade", "key", "keys"}
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
-@dataclass
-class NameUsage:
+class NameUsage(Struct):
     """What a game does with one name, whatever it is an attribute of."""
 
-    compared: set[str] = field(default_factory=set)
-    assigned: set[str] = field(default_factory=set)
+    compared: set[str] = set()
+    assigned: set[str] = set()
     """The constants, as they are written."""
     is_reassigned: bool = False
     """Whether it is set outside `__init__`."""
@@ -58,11 +58,11 @@ class NameUsage:
     is_top_used: bool = False
     is_pushed: bool = False
     is_key: bool = False
-    writers: set[str] = field(default_factory=set)
+    writers: set[str] = set()
     """The classes whose methods set it on `self`."""
-    defaults: set[str] = field(default_factory=set)
+    defaults: set[str] = set()
     """The classes whose body sets it."""
-    holders: set[str] = field(default_factory=set)
+    holders: set[str] = set()
     """The names that it is set on: `Game`, in `Game.state = MENU`."""
 
 

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import ast
-from dataclasses import dataclass, field
 from functools import cached_property
+
+from msgspec import Struct
 
 from visualizer.reading.flow.syntax import called, last_name, literal
 from visualizer.sources import Source
@@ -13,26 +14,25 @@ FunctionNode = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 _DEEPEST = 50
 
 
-@dataclass(eq=False)
-class Scope:
+class Scope(Struct, eq=False, dict=True):
     """A module, a class or a function, with the names that it binds."""
 
     node: ast.AST
     name: str
     source: Source
     parent: Scope | None = None
-    bound: dict[str, ast.AST] = field(default_factory=dict)
+    bound: dict[str, ast.AST] = {}
     """Each of its own names, with the node that first binds it."""
-    defined: dict[str, Scope] = field(default_factory=dict)
-    outer: dict[str, bool] = field(default_factory=dict)
+    defined: dict[str, Scope] = {}
+    outer: dict[str, bool] = {}
     """Names declared `global` (True) or `nonlocal`."""
-    imported: dict[str, tuple[str, str | None]] = field(default_factory=dict)
-    starred: list[str] = field(default_factory=list)
-    lineage: list[Scope] = field(default_factory=list)
+    imported: dict[str, tuple[str, str | None]] = {}
+    starred: list[str] = []
+    lineage: list[Scope] = []
     """A class, then its bases in the order that Python searches them."""
-    family: list[Scope] = field(default_factory=list)
+    family: list[Scope] = []
     """A class and its subclasses."""
-    external_bases: set[str] = field(default_factory=set)
+    external_bases: set[str] = set()
     """A class's bases that the sources don't define."""
 
     @cached_property

@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from enum import Enum, auto
 from typing import NamedTuple
 
+from msgspec import Struct
+
 from visualizer.reading.flow.scopes import Scope
 from visualizer.reading.flow.syntax import called, last_name
 
@@ -76,14 +78,13 @@ SELF = "<self>"
 CellKey = tuple[Scope | Container, str | int | Part]
 
 
-@dataclass(eq=False, slots=True)
-class Cell:
+class Cell(Struct, eq=False):
     """A place that holds values: a variable, a function's result, an attribute or an item."""
 
     holder: Scope | Container
     name: str | int | Part
-    values: ValueSet = field(default_factory=dict)
-    writes: dict[ast.AST, None] = field(default_factory=dict)
+    values: ValueSet = {}
+    writes: dict[ast.AST, None] = {}
     """The expressions that are stored in it."""
     is_full: bool = False
     """It has so many values that no more are added."""
@@ -117,8 +118,7 @@ class Cell:
         return bool(self.scope and isinstance(self.scope.bound.get(str(self.name)), ast.arg))
 
 
-@dataclass(frozen=True)
-class Hidden:
+class Hidden(Struct, frozen=True):
     """The objects to leave out, so that one object of a class can be followed alone."""
 
     calls: frozenset[ast.AST] = frozenset()

@@ -3,7 +3,8 @@
 import ast
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from dataclasses import dataclass, field
+
+from msgspec import Struct
 
 from visualizer.reading.flow.attributes import own_value
 from visualizer.reading.flow.scopes import Scope
@@ -20,17 +21,16 @@ from visualizer.reading.flow.values import (
 from visualizer.reading.states.variable import StateVariable
 
 
-@dataclass(eq=False)
-class KnownState:
+class KnownState(Struct, eq=False):
     """One state, with the values that stand for it and the code that belongs to it."""
 
     value: Value
-    forms: ValueSet = field(default_factory=dict)
+    forms: ValueSet = {}
     """Every value that stands for it, an object's own name first."""
-    code: list[Scope] = field(default_factory=list)
+    code: list[Scope] = []
     """Its class, or the functions that handle it."""
     definition: ast.AST | None = None
-    mentions: list[ast.AST] = field(default_factory=list)
+    mentions: list[ast.AST] = []
     handled: bool = False
     """Whether any code is written for being in it."""
 

@@ -2,7 +2,8 @@
 
 import ast
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from visualizer.model.names import words
 from visualizer.reading.conditions.call_paths import CallPaths

@@ -3,8 +3,9 @@
 import ast
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import takewhile
+
+from msgspec.structs import replace
 
 from visualizer.model.names import hook_of
 from visualizer.reading.conditions.call_paths import CallPath, CallPaths

@@ -1,7 +1,8 @@
 """States that return the next state: `if player.moving: return Walk()`."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from visualizer.reading.conditions.call_paths import CallPaths
 from visualizer.reading.flow.scopes import Scope

@@ -1,7 +1,8 @@
 """Machines that were read as one, because a loop or a factory makes all their contexts."""
 
 import ast
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from visualizer.reading.flow.index import SourceIndex
 from visualizer.reading.raw import RawMachine
@@ -40,7 +41,12 @@ def _only(machine: RawMachine, states: list[KnownState]) -> RawMachine:
     name = f"{path}.{machine.states.variable.cell.name}" if path else machine.name
     unresolved = list(filter(is_own, machine.unresolved))
     return replace(
-        machine, transitions=transitions, unresolved=unresolved, others=others, name=name
+        machine,
+        transitions=transitions,
+        unresolved=unresolved,
+        others=others,
+        name=name,
+        assembled=None,
     )
 
 

@@ -3,7 +3,8 @@
 import ast
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from visualizer.reading.conditions.narrowing import only
 from visualizer.reading.flow import syntax

@@ -1,10 +1,11 @@
 """A machine of the `transitions` package: `Machine(states=..., transitions=...)`."""
 
 import ast
-from dataclasses import replace
 from functools import reduce
 from itertools import pairwise
 from operator import or_
+
+from msgspec.structs import replace
 
 from visualizer.reading.conditions.narrowing import EVERY, StateSet, only
 from visualizer.reading.flow import syntax

@@ -3,7 +3,8 @@
 import ast
 from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from visualizer.reading.conditions.call_paths import CallPaths
 from visualizer.reading.flow import syntax

@@ -3,9 +3,10 @@
 import math
 import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
 from functools import lru_cache
 from html import escape
+
+from msgspec import Struct
 
 from visualizer.analysis.moment import Moment
 from visualizer.course.catalogue import find_lesson
@@ -29,8 +30,7 @@ _KANA, _KOREAN_WORD = re.compile("[\u3041-\u30fa]"), re.compile("[\uac00-\ud7a3]
 _lay_out = lru_cache(maxsize=256)(lay_out_here)
 
 
-@dataclass(frozen=True)
-class ChapterJob:
+class ChapterJob(Struct, frozen=True):
     """Which lesson to write, with the options of the command line."""
 
     key: str
@@ -43,8 +43,7 @@ class ChapterJob:
     renames: Mapping[str, str] | None = None
 
 
-@dataclass(frozen=True)
-class Chapter:
+class Chapter(Struct, frozen=True):
     """A lesson's part of the document."""
 
     key: str

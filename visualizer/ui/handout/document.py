@@ -3,8 +3,9 @@
 import base64
 import hashlib
 from collections.abc import Sequence
-from dataclasses import fields
 from importlib.resources import files
+
+from msgspec.structs import fields
 
 from visualizer.ui.handout.chapter import Chapter, as_html, as_text
 from visualizer.ui.handout.stops import MOST_STOPS

@@ -1,9 +1,10 @@
 """A classroom's moment as SVG, laid out for a wide screen and again for a phone."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import fields, replace
 from html import escape
 from typing import Any
+
+from msgspec.structs import fields, replace
 
 from visualizer.model.picture import Point
 from visualizer.typeface import text_width

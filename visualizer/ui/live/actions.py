@@ -1,7 +1,8 @@
 """The one table behind this window's hotkeys and buttons. A game that plays gets all but F8."""
 
-from dataclasses import dataclass
 from typing import Literal
+
+from msgspec import Struct
 
 from visualizer.course.live_game import LiveGame
 from visualizer.ui.desktop import MACOS
@@ -15,8 +16,7 @@ Zoom = Literal["game", "graph", "code"] | None
 _ZOOMS: tuple[Zoom, ...] = (None, "game", "graph", "code")
 
 
-@dataclass
-class GameView:
+class GameView(Struct):
     """The settings of the window."""
 
     game: LiveGame

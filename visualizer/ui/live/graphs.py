@@ -3,9 +3,10 @@
 from collections import Counter
 from concurrent.futures import Executor, Future
 from copy import copy
-from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import NamedTuple
+
+from msgspec import Struct
 
 from visualizer.analysis.live.machines import GameMachine
 from visualizer.analysis.transitions import Transition
@@ -35,8 +36,7 @@ HEIGHTS = ((3, 140), (4, 165), (7, 200), (999, 280))
 NO_MACHINE = ("No machine has shown itself yet.", "Play on, or name one: --machine Player.mode")
 
 
-@dataclass(frozen=True)
-class StateColors:
+class StateColors(Struct, frozen=True):
     """The colours of one machine's states, which go by their order."""
 
     theme: Theme

@@ -1,7 +1,8 @@
 """A character, posed from its recorded fields alone."""
 
 import math
-from dataclasses import dataclass
+
+from msgspec import Struct
 
 from visualizer.model.picture import Point
 from visualizer.ui.shapes import Layer, Rect, Sprite, around
@@ -24,8 +25,7 @@ _POSES = {
 }
 
 
-@dataclass(frozen=True)
-class Figure:
+class Figure(Struct, frozen=True):
     """All that decides how a character looks."""
 
     kind: str

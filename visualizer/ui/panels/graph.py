@@ -1,7 +1,8 @@
 """The graph panel: the machines side by side, or the chosen one alone where they do not fit."""
 
-from dataclasses import replace
 from functools import partial
+
+from msgspec.structs import replace
 
 from visualizer.analysis.marks import Mark, marks, operands
 from visualizer.analysis.sentences import show_value

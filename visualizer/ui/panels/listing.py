@@ -1,8 +1,10 @@
 """What a code pane lists: a file as it runs, or the lines that a change adds and removes."""
 
-from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
+
+from msgspec import Struct
+from msgspec.structs import replace
 
 from visualizer.analysis.cost import Cost
 from visualizer.analysis.moment import Moment
@@ -17,8 +19,7 @@ ROWS = 11
 """A small change gets as many unchanged lines around it as fit in this."""
 
 
-@dataclass(frozen=True)
-class ListedLine:
+class ListedLine(Struct, frozen=True):
     """One row of a code pane."""
 
     number: int | None
@@ -31,15 +32,14 @@ class ListedLine:
     """Whether it is one of the lines that the page, or a click, is about."""
 
 
-@dataclass(frozen=True)
-class Listing:
+class Listing(Struct, frozen=True):
     """The rows of a code pane, and which of them to mark and keep in view."""
 
     file: str
     lines: list[ListedLine]
     focus: range
     """The rows to keep in view. If they do not all fit, the last wins."""
-    ran: frozenset[int] = field(default_factory=frozenset)
+    ran: frozenset[int] = frozenset()
     current: int | None = None
     pinned: bool = False
     """Whether the focus goes to the top."""

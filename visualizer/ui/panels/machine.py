@@ -1,7 +1,8 @@
 """One machine's live graph: its picture, which part of that is in view, and what happens on it."""
 
 import math
-from dataclasses import replace
+
+from msgspec.structs import replace
 
 from visualizer.analysis.marks import Mark
 from visualizer.analysis.transitions import Instance

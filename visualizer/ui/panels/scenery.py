@@ -1,9 +1,10 @@
 """Turn what a scene drew, in metres, into the shapes of one stage."""
 
 import math
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
+
+from msgspec import Struct
 
 from visualizer.analysis.moment import Moment
 from visualizer.analysis.side import Side
@@ -23,8 +24,7 @@ FAR = 1e4
 _PLANTS = ("bush", "mushroomRed", "cactus", "rock")
 
 
-@dataclass(frozen=True)
-class Shot:
+class Shot(Struct, frozen=True):
     """A view of the world on one stage."""
 
     layer: Layer

@@ -1,9 +1,10 @@
 """One side's stage: its scene, its keys, and the values that its conditions read."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import replace
 from functools import lru_cache, partial
 from typing import NamedTuple
+
+from msgspec.structs import replace
 
 from visualizer.analysis.difference import differing_fields, value_of
 from visualizer.analysis.marks import operands

@@ -2,11 +2,11 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from functools import lru_cache, partial
 from typing import NamedTuple
 
 from arcade.gl import BufferDescription, Context, Framebuffer
+from msgspec import Struct
 from PIL import Image
 from pyglet import gl
 
@@ -22,8 +22,7 @@ Pixels = tuple[int, int, int, int]
 """Left, top, right and bottom."""
 
 
-@dataclass(frozen=True)
-class _Drawn:
+class _Drawn(Struct, frozen=True):
     layer: Layer
     clip: Pixels
     offset: tuple[int, int]
