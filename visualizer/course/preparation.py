@@ -50,8 +50,11 @@ class Preparation:
             self._thread = threading.Thread(target=self._prepare, daemon=True)
             self._thread.start()
 
+    def on_done(self, call: Callable[[], object]) -> None:
+        self._slides.add_done_callback(lambda _: call())
+
     def on_problem(self, tell: Callable[[str], object]) -> None:
-        self._slides.add_done_callback(lambda done: (it := done.result().problem) and tell(it))
+        self.on_done(lambda: (problem := self._slides.result().problem) and tell(problem))
 
     def _prepare(self) -> None:
         try:

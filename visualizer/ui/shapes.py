@@ -52,7 +52,11 @@ def around(x: float, y: float, width: float, height: float) -> Rect:
     return Rect(x - width / 2, y - height / 2, width, height)
 
 
-class Box(NamedTuple):
+class _Shape(Struct, frozen=True, gc=False):
+    """The renderer keeps thousands of shapes, which the garbage collector need not walk."""
+
+
+class Box(_Shape, frozen=True):
     """A rectangle with round corners, filled or outlined."""
 
     rect: Rect
@@ -62,7 +66,7 @@ class Box(NamedTuple):
     """Its width; 0 fills the box."""
 
 
-class Stroke(NamedTuple):
+class Stroke(_Shape, frozen=True):
     """A line through some points."""
 
     points: tuple[Point, ...]
@@ -70,7 +74,7 @@ class Stroke(NamedTuple):
     width: float
 
 
-class Text(NamedTuple):
+class Text(_Shape, frozen=True):
     """One line of text in one colour."""
 
     x: float
@@ -82,7 +86,7 @@ class Text(NamedTuple):
     face: Face
 
 
-class Sprite(NamedTuple):
+class Sprite(_Shape, frozen=True):
     """A named picture or icon, tinted."""
 
     name: str

@@ -1,5 +1,6 @@
 """The real window: it passes input to the screen, and shows its layers when they change."""
 
+import gc
 from pathlib import Path
 
 from pyglet.window import key, mouse
@@ -35,6 +36,8 @@ class Window(PanelWindow):
         self.panels = Screen(View(room, THEMES[theme], lay_out=lay_out, window_jobs=jobs))
         super().__init__(size)
         self.renderer = Renderer(self.ctx)
+        # By then networkx is imported, and a full collection of that too would drop frames.
+        room.preparation.on_done(gc.freeze)
 
     def advance(self, seconds: float) -> None:
         run, notice = self.room.run, self.room.notice

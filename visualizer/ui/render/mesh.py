@@ -4,7 +4,8 @@ import math
 import struct
 import unicodedata
 from itertools import pairwise
-from typing import NamedTuple
+
+from msgspec import Struct
 
 from visualizer.typeface import CAP_HEIGHT, advance
 from visualizer.ui.render.atlas import SHIFTS, Atlas
@@ -57,7 +58,7 @@ Bounds = tuple[float, float, float, float]
 """Left, top, right and bottom, in pixels."""
 
 
-class Mesh(NamedTuple):
+class Mesh(Struct, gc=False):
     """The vertices of one shape, and the pixels that they may touch."""
 
     bounds: Bounds

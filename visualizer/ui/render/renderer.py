@@ -209,8 +209,9 @@ def _batches(parts: list[Part]) -> list[_Batch]:
         (x, y), background = drawn.offset, drawn.layer.background
         left, top, right, bottom = area[0] - x, area[1] - y, area[2] - x, area[3] - y
         vertices = [
-            data
-            for (a, b, c, d), data in drawn.meshes.values()
+            one.vertices
+            for one in drawn.meshes.values()
+            for a, b, c, d in [one.bounds]
             if a < right and c > left and b < bottom and d > top
         ]
         if batches and not background and batches[-1][:2] == (area, drawn.offset):
