@@ -157,22 +157,33 @@ def idle():
 
 
 def reload(folder):
-    """Seconds from a save to the new picture."""
+    """Seconds from a save to the new picture, paused at the demo's end, in the real event loop."""
     from visualizer.course.steps import Cursor
 
     window = open_window(folder)
-    room, file, times = window.room, Path(folder, "pattern.py"), []
+    import pyglet
+
+    room, file, saves, times = window.room, Path(folder, "pattern.py"), [], []
     room.watch()
-    room.playback.seek(Cursor(room.run.last))
-    for number in range(5):
-        time.sleep(0.5)
-        run, start = room.run, time.perf_counter()
-        file.write_text(f"{file.read_text()}# {number}\n")
-        while room.run is run:
-            time.sleep(0.1)
-            window.advance(0.1)
-        times.append(time.perf_counter() - start)
+    room.playback.seek(Cursor(len(room.run.keys)))
+
+    def save(_seconds):
+        saves.append((room.run, time.perf_counter()))
+        file.write_text(f"{file.read_text()}# {len(saves)}\n")
+
+    def show(show=window.show):
+        show()
+        if len(times) < len(saves) and room.run is not saves[-1][0]:
+            window.ctx.finish()
+            times.append(time.perf_counter() - saves[-1][1])
+
+    window.show = show
+    # Long enough for "Reloaded." to go, so that each save finds the window idle.
+    pyglet.clock.schedule_interval(save, 5.03)
+    pyglet.clock.schedule_once(lambda _: pyglet.app.exit(), 29)
+    window.run()
     room.close()
+    assert len(times) == 5
     return statistics.median(times)
 
 

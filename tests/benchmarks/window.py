@@ -56,15 +56,15 @@ def first_frame(display, *which):
 
 
 def frames(display, folder):
-    playing = probe(display, "playing", "player")
-    yield (
-        "Slowest 1% of frames, against the median",
-        ratio(playing["slowest"], playing["median"]),
-        "4x",
+    """The machine's speed drifts, so the three take turns."""
+    targets = ["player", *(wanderer(folder, name) for name in ("triangle", "generated50"))]
+    rounds = [[probe(display, "playing", target) for target in targets] for _ in range(3)]
+    player, few, many = (
+        {key: statistics.median(run[key] for run in runs) for key in runs[0]}
+        for runs in zip(*rounds, strict=True)
     )
-    few, many = (
-        probe(display, "playing", wanderer(folder, n)) for n in ("triangle", "generated50")
-    )
+    slowest = ratio(player["slowest"], player["median"])
+    yield "Slowest 1% of frames, against the median", slowest, "4x"
     yield "A frame with 50 states, against 3", ratio(many["whole"], few["whole"]), "1.5x"
     yield from first_frames(display)
 

@@ -93,13 +93,12 @@ def test_a_bad_save_loses_nothing(copy):
 
 def test_a_save_by_rename_is_noticed(copy):
     room, file = copy
+    room.wake = (woken := threading.Event()).set
     room.watch()
-    text, deadline = file.read_text("utf-8").replace('"blue"', '"pink"'), time.monotonic() + 60
-    while room.run.difference is None and time.monotonic() < deadline:
-        file.with_suffix(".tmp").write_text(text)
-        file.with_suffix(".tmp").replace(file)
-        time.sleep(0.5)
-        room.update(0)
+    file.with_suffix(".tmp").write_text(file.read_text("utf-8").replace('"blue"', '"pink"'))
+    file.with_suffix(".tmp").replace(file)
+    assert woken.wait(60)
+    room.update(0)
     assert (room.playback.cursor, room.run.difference) == (Cursor(30), 7)
 
 

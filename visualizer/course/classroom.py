@@ -1,6 +1,6 @@
 """The open lesson and the teacher's place in it: all that the window shows, short of drawing."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -45,6 +45,8 @@ class Classroom:
         self.notice: str | None = None
         self.unopened: str | None = None
         """Why a lesson was passed over, or did not open. It stands until the next page."""
+        self.wake: Callable[[], object] = lambda: None
+        """Called on another thread, when a save needs `update` to be called."""
         self.home = HomeLesson(lesson, scene, renames)
         self._clicked: tuple[Pick | None, Cursor] | None = None
         self._notice_left = 0.0
@@ -232,7 +234,7 @@ class Classroom:
         if self._reloader and self._reloader.folders != folders:
             self._reloader.close()
             self._reloader = None
-        self._reloader = self._reloader or Reloader(folders, self.reload)
+        self._reloader = self._reloader or Reloader(folders, self.reload, self.wake)
 
     def reload(self) -> Loaded | None:
         """Read the files again, and replay the keys on them. It changes nothing here."""

@@ -13,7 +13,7 @@ from visualizer.course.lesson import Lesson
 from visualizer.course.preparation import Preparation
 from visualizer.errors import InputError
 
-POLL_SECONDS, SETTLE_SECONDS = 0.08, 0.03
+POLL_SECONDS, SETTLE_SECONDS = 0.1, 0.03
 
 
 class Loaded(NamedTuple):
@@ -30,9 +30,12 @@ class Reloader:
     It polls by name, since the system's notices end when a folder is removed and made anew.
     """
 
-    def __init__(self, folders: set[Path], load: Callable[[], Loaded | None]) -> None:
+    def __init__(
+        self, folders: set[Path], load: Callable[[], Loaded | None], wake: Callable[[], object]
+    ) -> None:
+        """`wake` is called on that thread, when there may be something to take."""
         self.folders = folders
-        self._load = load
+        self._load, self._wake = load, wake
         self._home = Path.cwd()
         self._ready: SimpleQueue[Loaded | str] = SimpleQueue()
         self._stop = threading.Event()
@@ -53,6 +56,7 @@ class Reloader:
             while (stamps := self._stamps()) != seen and not self._stop.wait(SETTLE_SECONDS):
                 seen = stamps
             self._reload()
+            self._wake()
         while ready := self.take():
             if isinstance(ready, Loaded):
                 ready.run.close()

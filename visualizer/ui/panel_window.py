@@ -11,8 +11,8 @@ from visualizer.errors import printable
 from visualizer.ui import desktop
 from visualizer.ui.render.renderer import Renderer
 
-BUSY, IDLE = 1 / 60, 1 / 10
-"""Seconds between frames. An idle window only looks for saved files."""
+BUSY = 1 / 60
+"""Seconds between frames, while something changes."""
 
 
 class PanelWindow(arcade.Window):
@@ -100,7 +100,12 @@ class PanelWindow(arcade.Window):
         self.on_expose()
 
     def on_expose(self) -> None:
-        self._stale = self._exposed = True
+        self._exposed = True
+        self._touch()
+
+    def wake(self) -> None:
+        """Have a frame drawn soon. Any thread may call this."""
+        pyglet.app.platform_event_loop.post_event(self, "on_expose")
 
     def _in_points(self, x: float, y: float) -> tuple[float, float]:
         return x * self._points, (self.get_size()[1] - y) * self._points

@@ -9,7 +9,7 @@ from visualizer.course.classroom import Classroom
 from visualizer.files import new_file
 from visualizer.ui import desktop
 from visualizer.ui.layouts import LayOut, lay_out_here
-from visualizer.ui.panel_window import BUSY, IDLE, PanelWindow, key_name
+from visualizer.ui.panel_window import BUSY, PanelWindow, key_name
 from visualizer.ui.regions import scale_for
 from visualizer.ui.render.renderer import Renderer
 from visualizer.ui.screen import Screen
@@ -18,6 +18,8 @@ from visualizer.ui.view import View
 
 PATIENCE = 0.012
 """Seconds that a frame waits for a tick. A slower one is shown on a later frame."""
+IDLE = 0.5
+"""Seconds between frames while nothing changes. On Windows, Ctrl+C waits for one."""
 
 
 class Window(PanelWindow):
@@ -36,6 +38,7 @@ class Window(PanelWindow):
         self.panels = Screen(View(room, THEMES[theme], lay_out=lay_out, window_jobs=jobs))
         super().__init__(size)
         self.renderer = Renderer(self.ctx)
+        room.wake = self.wake
         # By then networkx is imported, and a full collection of that too would drop frames.
         room.preparation.on_done(gc.freeze)
 

@@ -10,9 +10,11 @@ from visualizer.ui.layouts import LayOut
 from visualizer.ui.live.actions import GameView
 from visualizer.ui.live.renderer import GameRenderer
 from visualizer.ui.live.screen import GameScreen
-from visualizer.ui.panel_window import BUSY, IDLE, PanelWindow, key_name
+from visualizer.ui.panel_window import BUSY, PanelWindow, key_name
 from visualizer.ui.regions import scale_for
 
+IDLE = 0.1
+"""Seconds between frames while nothing changes, but that the game may end or be saved."""
 _BUTTONS = {mouse.LEFT: 1, mouse.MIDDLE: 2, mouse.RIGHT: 3}
 
 
