@@ -6,9 +6,10 @@ import threading
 
 import pytest
 
-from tests.reading.helpers import read, read_all
+from tests.reading.helpers import read, read_all, sources_of
 from visualizer.errors import InputError
 from visualizer.model.machine import Machine, Place
+from visualizer.reading.structure import read_structures
 from visualizer.reading.typos import is_near
 
 CONTROLLER = """\
@@ -347,3 +348,9 @@ def test_a_scene_that_is_only_kept_for_later_is_no_machine():
             def update(self): self.scene.update(self)
     """)
     assert [machine.name for machine in machines] == ["Game.scene"]
+
+
+def test_a_states_lines_are_read_in_a_program_that_uses_getattr():
+    text = CONTROLLER + "        if getattr(self.player, 'moving', False): self.state = 'walk'\n"
+    (structure,) = read_structures(tuple(sources_of(text)))
+    assert structure.diagram.variable == "state"

@@ -1,7 +1,7 @@
 """Gives one form to the many spellings of a lookup, a comparison, a loop and a pattern."""
 
 import ast
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from visualizer.sources import Source
 
@@ -132,8 +132,8 @@ def as_attribute(node: ast.AST) -> ast.Attribute | None:
     """`a.b` for `getattr(a, "b")`. It is kept on the call, so that it is always the same node."""
     match node:
         case ast.Call(ast.Name("getattr"), [holder, ast.Constant(str(name)), *_]):
-            made: ast.Attribute = vars(node).setdefault("attribute", ast.Attribute(holder, name))
-            return made
+            made = ast.Attribute(holder, name, ast.Load())
+            return cast(ast.Attribute, vars(node).setdefault("attribute", made))
     return None
 
 
