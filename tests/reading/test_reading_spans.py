@@ -145,7 +145,10 @@ def test_a_stored_computed_target_is_unresolved_where_it_is_used():
         ("isinstance(self.event, (Hit, int))", {"event": "self.event"}),
         ("self.keys.pressed('jump')", {"jump pressed": "self.keys.pressed('jump')"}),
         ("(left := self.player.fuel) > 0", {"fuel": "self.player.fuel"}),
-        ("self.allows(self.state)", {"allows(state)": "self.allows(self.state)"}),
+        (
+            "self.state == 'idle' and self.allows(self.state)",
+            {"allows(state)": "self.allows(self.state)"},
+        ),
     ],
 )
 def test_operands(test, operands):

@@ -33,6 +33,8 @@ class RawTransition(Struct, frozen=True):
     """The state's method that answers for it."""
     unused: bool = False
     """It is in a method that nothing in the program calls."""
+    unsure: bool = False
+    """Something that can't be read limits the states that it leaves."""
 
 
 class RawMachine(Struct, dict=True):

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 
 from visualizer.reading.conditions.branches import Condition, GuardTest
 from visualizer.reading.conditions.call_paths import CallPath, CallPaths
-from visualizer.reading.conditions.narrowing import StateSet, only
+from visualizer.reading.conditions.narrowing import StateSet, asks_state, only
 from visualizer.reading.flow import syntax
 from visualizer.reading.flow.scopes import Scope
 from visualizer.reading.origins import Origin
@@ -51,6 +51,8 @@ def read_machine(
     machine.unresolved[:] = [n for n in machine.unresolved if not counting.add(paths, machine, n)]
     machine.transitions += allowed_moves.for_unknown_targets(paths, machine)
     machine.unresolved += paths.events.computed
+    machine.unresolved += (t.named_at for t in machine.transitions if t.unsure)
+    machine.transitions = [t for t in machine.transitions if not t.unsure]
     superstates.share_transitions(machine)
     return machine
 
@@ -67,6 +69,9 @@ def _add_transitions(
             by_statement[index.statement(origin.places[0])].append(target)
     made: set[ast.AST] = set()
     for origin, target in targets:
+        if origin in rows and rows[origin].sources == StateSet():
+            machine.unresolved.append(origin.node)
+            continue
         found = list(_transitions(paths, origin, target, rows.get(origin)))
         statement = index.statement(origin.places[0])
         is_direct = origin.node is origin.write and not any(t.starts for t in found)
@@ -132,7 +137,15 @@ def _transitions(
             yield replace(plain, site=row.node, event="", requests=(origin.use,))
         elif target or not starts:
             requests = _requests(paths, origin, path, is_later, starts)
-            yield replace(plain, requests=requests, starts=starts, handler=path.handler)
+            unsure = sources.all_but and not starts and _is_unsure(paths.states, path)
+            yield replace(
+                plain, requests=requests, starts=starts, handler=path.handler, unsure=unsure
+            )
+
+
+def _is_unsure(states: KnownStates, path: CallPath) -> bool:
+    """Whether a path is open in only some states, and the source does not say which."""
+    return path.unsure or any(asks_state(states, test.shown) for test in path.condition.tests)
 
 
 def _is_in_script(paths: CallPaths, origin: Origin) -> bool:

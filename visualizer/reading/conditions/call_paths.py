@@ -36,6 +36,8 @@ class CallPath(NamedTuple):
     """The state's method that answers for it. A helper that the method calls is not that."""
     unused: bool = False
     """It starts in a method that nothing in the program calls."""
+    unsure: bool = False
+    """It starts in code that runs in some states only, and the source does not say which."""
 
     def within(self, states: StateSet) -> "CallPath":
         sources = self.condition.sources & states
@@ -80,6 +82,7 @@ class CallPaths:
                     node if is_tested or path.dispatched else path.site,
                     handler=path.handler,
                     unused=path.unused,
+                    unsure=path.unsure,
                 )
                 for path in found
             ]
@@ -185,7 +188,8 @@ class CallPaths:
         is_nested = scope.parent and scope.parent.is_function
         if isinstance(scope.node, ast.Lambda) or (is_nested and not calls):
             # A callback belongs where it is written, unless it is kept for another state.
-            written = [_later(path) for path in self.along([scope.node])]
+            unsure = self._belongs_to_states(self._index.class_around(scope.node))
+            written = [_later(path, unsure) for path in self.along([scope.node])]
             live = self.callbacks.live_in(scope)
             is_kept = live and not (written and _merged(written).condition.sources == live)
             return [_calling_back(live)] if live and is_kept else written
@@ -205,11 +209,20 @@ class CallPaths:
             return [_BUILDING, *paths]
         if _is_fanned(paths):
             return _limited(paths, self._actors.present_in(scope.owner))
-        return (
-            paths
-            or self._paths_of_owner(scope)
-            or [_PLAYING._replace(unused=is_unused(self._index, scope))]
-        )
+        if paths := paths or self._paths_of_owner(scope):
+            return paths
+        # What only a hidden context calls is another machine's code, and runs in any state.
+        unsure = not self._flow.whole.callers.get(scope) and self._belongs_to_states(scope.owner)
+        return [_PLAYING._replace(unused=is_unused(self._index, scope), unsure=unsure)]
+
+    def _belongs_to_states(self, cls: Scope | None) -> bool:
+        """Whether a class has a base in common with the states, or some state makes its objects."""
+        if not cls or self.is_context(cls) or not self.states.are_objects:
+            return False
+        if any(cls.lineage[-1] in known.lineage for known in self.states.owners):
+            return True
+        paths = (path for call in self._flow.makings(cls) for path in self.along([call]))
+        return any(path.condition.sources.narrows for path in paths)
 
     def _along_call(self, call: ast.AST, callee: Scope) -> list[CallPath]:
         """`self.action()` or `screen.update()` calls many functions, but each in its own states."""
@@ -315,9 +328,9 @@ def _sets_up(function: Scope) -> bool:
     return function.is_constructor or is_set_up(function.name)
 
 
-def _later(path: CallPath) -> CallPath:
+def _later(path: CallPath, unsure: bool) -> CallPath:
     condition = path.condition._replace(at_start=False, changed=False)
-    return CallPath(condition, dispatched=True, handler=path.handler)
+    return CallPath(condition, dispatched=True, handler=path.handler, unsure=unsure)
 
 
 def _calling_back(live: StateSet) -> CallPath:

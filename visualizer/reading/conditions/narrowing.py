@@ -5,7 +5,7 @@ from __future__ import annotations
 import ast
 from collections.abc import Callable, Iterable
 from functools import reduce
-from operator import and_, ge, gt, le, lt, or_
+from operator import and_, contains, ge, gt, le, lt, or_
 from typing import Any, NamedTuple
 
 from visualizer.reading.flow import syntax
@@ -96,6 +96,8 @@ def narrow(states: KnownStates, test: ast.expr, depth: int = 0) -> Narrowing:
                 reduce(failed, (part.failed for part in parts)),
                 syntax.joined(op, [part.rest for part in parts]),
             )
+    if found := _by_value(states, test):
+        return found
     if equality := syntax.as_equality(test):
         narrowing = _compare(states, equality)
         if not narrowing:
@@ -103,24 +105,44 @@ def narrow(states: KnownStates, test: ast.expr, depth: int = 0) -> Narrowing:
         return ~narrowing if equality.negated else narrowing
     if states.variable.is_read_by(test):
         return Narrowing(~_UNSET, _UNSET)
-    found = _by_value(states, test) or _by_attribute(states, test)
-    return found or _named_test(states, test, depth)
+    return _by_attribute(states, test) or _named_test(states, test, depth)
+
+
+def asks_state(states: KnownStates, rest: ast.AST) -> bool:
+    """Whether what `narrow` left of a test still turns on the state: `allows(state)`.
+
+    An object has more to it than which state it is, and so has `ticks > DURATION[state]`.
+    """
+    if states.are_objects:
+        return False
+    if rest in states.flow.index.parent and states.variable.is_read_by(rest):
+        return True
+    parts = list(ast.iter_child_nodes(rest))
+    if isinstance(rest, ast.Compare) and type(rest.ops[0]) in _ORDERS:
+        parts = [part for part in parts if not any(map(syntax.as_lookup, ast.walk(part)))]
+    return any(asks_state(states, part) for part in parts)
 
 
 def _by_value(states: KnownStates, test: ast.expr) -> Narrowing | None:
-    """Tries `state < PLAYING` or `state.startswith("attack")` on each state."""
+    """Tries `state < PLAYING`, `"run" in state` or `state.startswith("run")` on each state."""
     match test:
         case ast.Compare(subject, [op], [other]) if type(op) in _ORDERS and syntax.last_name(other):
+            kind: type = int
             holds = _ORDERS[type(op)]
+        case ast.Compare(other, [ast.In()], [subject]):
+            kind, holds = str, contains
+        case ast.Compare(other, [ast.NotIn()], [subject]):
+            found = _by_value(states, ast.Compare(other, [ast.In()], [subject]))
+            return found and ~found
         case ast.Call(ast.Attribute(subject, "startswith" | "endswith" as method), [other]):
-            holds = getattr(str, method)
+            kind, holds = str, getattr(str, method)
         case _:
             return None
     if not states.variable.is_read_by(subject) or len(states.flow.values(other)) != 1:
         return None
     values = [*states.flow.values(other), *(state.value for state in states.all)]
     given, *own = (value.value if isinstance(value, Constant) else None for value in values)
-    if {type(value) for value in (given, *own)} != {int if isinstance(test, ast.Compare) else str}:
+    if {type(value) for value in (given, *own)} != {kind}:
         return None
     passing = only(s for s, value in zip(states.all, own, strict=True) if holds(value, given))
     return Narrowing(passing, ~passing)
@@ -172,7 +194,7 @@ def _compare(states: KnownStates, equality: syntax.Equality) -> Narrowing | None
     if syntax.is_none(other):
         return Narrowing(_UNSET, ~_UNSET)
     if (meant := states.meant_by(other, equality.is_membership)) is None:
-        return Narrowing(EVERY, EVERY if equality.is_membership else _TO_ANOTHER)
+        return None if equality.is_membership else Narrowing(EVERY, _TO_ANOTHER)
     return Narrowing(only(meant), ~only(meant))
 
 

@@ -55,11 +55,13 @@ def read_rows(states: KnownStates, origins: Iterable[Origin]) -> dict[Origin, Ta
 
 
 def source_states(states: KnownStates, node: ast.expr) -> StateSet:
-    is_any = syntax.is_none(node) or _WILDCARDS & {syntax.literal(node), syntax.last_name(node)}
-    found = None if is_any else states.meant_by(node, bool(states.flow.containers(node)))
-    for state in found or ():
+    """The states that an entry names. Empty if the source does not say."""
+    if syntax.is_none(node) or _WILDCARDS & {syntax.literal(node), syntax.last_name(node)}:
+        return EVERY
+    found = states.meant_by(node, bool(states.flow.containers(node))) or []
+    for state in found:
         state.tested_at(node)
-    return EVERY if found is None else only(found)
+    return only(found)
 
 
 def label(states: KnownStates, cells: Columns) -> str:
@@ -109,6 +111,8 @@ def _level(flow: ValueFlow, node: ast.AST, keyed: bool) -> Columns | None:
                 pairs = zip(keys, values, strict=True)
                 return {str(syntax.literal(k)): v for k, v in pairs if v is not node}
             return _numbered(_spread(key), node)
+        case ast.Tuple() if keyed and isinstance(flow.index.parent[holder], ast.Return):
+            return None  # `return data, self.waiting` gives two results, and is no row.
         case ast.Tuple(items) | ast.List(items) | ast.Set(items):
             return _numbered(items, node) if keyed else {}
         case ast.keyword():

@@ -136,7 +136,10 @@ class _Declaration:
             self.machine.unresolved.append(row)
             return
         listed = (_plain(self._flow, node) for node in _items(self._flow, cells["source"]))
-        sources = reduce(or_, (table.source_states(self._states, n) for n in listed), StateSet())
+        each = [table.source_states(self._states, node) for node in listed]
+        if not all(each):
+            self.machine.unresolved.append(row)
+        sources = reduce(or_, each, StateSet())
         dest = cells["dest"]
         label = table.label(self._states, {k: cells[k] for k in _LABELLED if k in cells})
         requests = self._requests(cells.get("trigger"))

@@ -51,6 +51,10 @@ def _assigned(flow: ValueFlow, cell: Cell, use: ast.AST) -> list[ast.AST]:
 def _add_tested(states: KnownStates) -> None:
     for test in states.flow.index.equalities_near(states.variable.reads):
         for one, other in ((test.left, test.right), (test.right, test.left)):
+            # `"attack" in state` may name only a part of a state.
+            is_part = test.is_membership and one is test.right and syntax.literal(other)
+            if is_part and not states.get(states.flow.single(other)):
+                continue
             if states.variable.is_read_by(one):
                 for state in states.meant_by(other, test.is_membership and one is test.left) or ():
                     state.tested_at(other)
