@@ -129,3 +129,32 @@ class Worker:
                 if len(data := pipe.read(size)) == size:  # Else it died while writing.
                     self._received.put((mark, data))
             self._received.put((mark, pipe.read()))
+
+
+class WorkerPool:
+    """Workers of one module, for jobs that have one reply each. Each thread gets its own."""
+
+    def __init__(self, module: str) -> None:
+        self._module = module
+        self._idle: SimpleQueue[Worker] = SimpleQueue()
+        self._workers: list[Worker] = []
+
+    def ask(self, job: object) -> Any:
+        """A reply that is an exception is raised. So is WorkerDied."""
+        try:
+            worker = self._idle.get_nowait()
+        except Empty:
+            self._workers.append(worker := Worker(self._module))
+        try:
+            [reply] = worker.ask(job)
+        except WorkerDied:
+            worker.close()
+            raise
+        self._idle.put(worker)
+        if isinstance(reply, Exception):
+            raise reply
+        return reply
+
+    def close(self) -> None:
+        for worker in self._workers:
+            worker.close()

@@ -137,9 +137,7 @@ class History:
         for change in (event for event in events if isinstance(event, Change)):
             name = self._machine_name(change)
             naming = namings.get(name) or Naming(Machine(name=name, key=change.key), self._renames)
-            for raw in stack_of(change.after):
-                naming = naming.including(raw)
-            namings[name] = naming
+            namings[name] = naming.including(change.after)
         return namings
 
     def _append(self, tick: int, summary: TickSummary) -> None:

@@ -1,6 +1,7 @@
 """One controller in a run."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -23,6 +24,7 @@ MAX_LOOKS = 2000
 """Of a scene, that are drawn only to find a mistake."""
 
 
+@lru_cache(maxsize=8)  # Marking asks again for each test of a file, and for each student.
 def machines_of(program: Program) -> tuple[Machine, ...]:
     """At least one, which is empty if the source shows none."""
     try:

@@ -10,12 +10,12 @@ from msgspec import Struct
 from visualizer.analysis.findings import Finding, describe_finding
 from visualizer.commands import options
 from visualizer.commands.batch import in_parallel
-from visualizer.commands.output import BAD, FINE, FOUND, command_line, path_argument, say, say_json
+from visualizer.commands.output import BAD, FINE, FOUND, how_to_see, path_argument, say, say_json
 from visualizer.course.catalogue import find_lesson, lessons_in
 from visualizer.course.lesson import Lesson
 from visualizer.course.scenes import find_scene
 from visualizer.errors import InputError, counted
-from visualizer.marking.check import ERROR, Mistake, check
+from visualizer.marking.check import ERROR, Mistake, check, crash
 from visualizer.model.machine import Place
 from visualizer.world.keys import format_script
 
@@ -39,20 +39,20 @@ def command(targets: tuple[str, ...], scene: str | None, as_json: bool) -> None:
     """
     extra = ("--scene", find_scene(scene).name) if scene else ()
     targets = tuple(name for target in targets for name in lessons_in(target))
-    files, codes = 0, []
-    reported = set()
+    files = 0
+    reported: set[tuple[str, Place]] = set()
     for checked in in_parallel(lambda target: _check(target, scene), targets, "Checking"):
         files += checked.files
         for mistake in checked.mistakes:
             # Two controllers may share a file.
-            if (key := (mistake.finding.code, mistake.finding.place)) in reported:
+            if mistake.key in reported:
                 continue
-            reported.add(key)
-            codes.append(mistake.finding.code)
+            reported.add(mistake.key)
             if as_json:
                 say_json(_as_json(mistake))
             else:
                 _print(mistake, checked.target, extra)
+    codes = [code for code, _ in reported]
     if not as_json:
         say(_summary(files, codes))
     sys.exit(BAD if ERROR in codes else FOUND if codes else FINE)
@@ -73,8 +73,7 @@ def _mistakes(lesson: Lesson) -> Iterator[Mistake]:
         with lesson.start(line_values=False, quiet=True) as run:
             run.record()
             if failure := run.drawing_failure():
-                place = Place(failure.file, failure.line)
-                yield Mistake(Finding(ERROR, place, (failure.message,)))
+                yield Mistake(crash(failure))
 
 
 def _as_json(mistake: Mistake) -> dict[str, Any]:
@@ -88,13 +87,9 @@ def _as_json(mistake: Mistake) -> dict[str, Any]:
 
 def _print(mistake: Mistake, target: str, extra: tuple[str, ...]) -> None:
     finding, place = mistake.finding, mistake.finding.place
-    say(f"{place.file}:{place.line}: {finding.code}" if place.line else f"{place.file}: {ERROR}")
-    say(f"  {describe_finding(finding)}")
-    if mistake.keys:
-        keys, tick = format_script(mistake.keys), str(finding.tick)
-        say(f"  Keys: {keys}")
-        see = command_line(path_argument(target), "--keys", keys, "--tick", tick, *extra)
-        say(f"  See it: {see}")
+    see = how_to_see([path_argument(target)], mistake.keys, finding.tick, 0, extra)
+    say(f"{place if place.line else place.file}: {finding.code}")
+    say(f"  {describe_finding(finding)}", *see)
 
 
 def _summary(files: int, codes: list[str]) -> str:

@@ -11,12 +11,21 @@ from rich.cells import cell_len
 
 from visualizer.commands import options
 from visualizer.commands.batch import in_parallel
-from visualizer.commands.output import BAD, FINE, FOUND, command_line, path_argument, say, say_json
+from visualizer.commands.output import (
+    BAD,
+    FINE,
+    FOUND,
+    command_line,
+    how_to_see,
+    path_argument,
+    say,
+    say_json,
+    script_argument,
+)
 from visualizer.course.catalogue import find_lesson, side_names
 from visualizer.errors import InputError, counted, printable
 from visualizer.marking.search.comparison import BrokenReference, Comparison, Judge
 from visualizer.sources import read_program
-from visualizer.world.keys import format_script
 
 Target = tuple[str, ...]
 
@@ -51,8 +60,7 @@ def command(
             "Give the reference and then the files to compare with it, or a lesson with two sides."
         )
     judge = Judge(sides[0][1], lesson.scene, renames, seconds or math.inf)
-    targets: list[Target] = [(files[0], file) for file in files[1:]]
-    targets = targets or [files]
+    targets: list[Target] = [(files[0], file) for file in files[1:]] or [files]
     extra = (*(("--scene", scene) if scene else ()), *_rename_options(renames))
 
     def work(target: Target) -> Comparison:
@@ -88,7 +96,7 @@ def _compare(judge: Judge, reference: Path, file: Path) -> Comparison:
 def _as_json(file: str, result: Comparison) -> dict[str, Any]:
     row: dict[str, Any] = {"file": file, "verdict": result.verdict}
     if result.keys is not None:
-        row |= {"keys": _script(result.keys), "tick": result.tick}
+        row |= {"keys": script_argument(result.keys), "tick": result.tick}
     if result.seed:
         row["seed"] = result.seed
     if result.failure:
@@ -98,26 +106,14 @@ def _as_json(file: str, result: Comparison) -> dict[str, Any]:
     return row | {"message": result.message}
 
 
-def _script(keys: bytes) -> str:
-    """A difference on tick 0 needs no keys, but a command needs some."""
-    return format_script(keys) or "wait:1"
-
-
 def _rename_options(renames: dict[str, str]) -> list[str]:
     return [word for old, new in renames.items() for word in ("--rename", f"{old}={new}")]
 
 
 def _print(target: Target, result: Comparison, extra: tuple[str, ...]) -> None:
     paths = [path_argument(name) for name in target]
-    say(f"{target[-1]}: {result.verdict}")
-    when = f"On tick {result.tick}, " if result.verdict == "different" else ""
-    say(f"  {when}{result.message}")
-    if result.keys is not None:
-        keys = _script(result.keys)
-        say(f"  Keys: {keys}")
-        seed = ("--seed", str(result.seed)) if result.seed else ()
-        see = command_line(*paths, "--keys", keys, "--tick", str(result.tick), *seed, *extra)
-        say(f"  See it: {see}")
+    see = how_to_see(paths, result.keys, result.tick, result.seed, extra)
+    say(f"{target[-1]}: {result.verdict}", f"  {result.sentence}", *see)
     if result.renames:
         pairs = ", ".join(f"{old} for {new}" for old, new in result.renames.items())
         again = command_line("compare", *paths, *extra, *_rename_options(result.renames))

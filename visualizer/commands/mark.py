@@ -85,8 +85,7 @@ def command(
             if as_json:
                 say_json(row.as_json())
             else:
-                for line in _summary(row) if submissions else feedback(row, exercise, folder):
-                    say(line)
+                say(*(_summary(row) if submissions else feedback(row, exercise, folder)))
     passed = sum(row.result.passed for row in rows)
     if submissions and not as_json:
         say(f"{counted(len(rows), 'student')}: {passed} passed, {len(rows) - passed} did not.")

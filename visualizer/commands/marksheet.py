@@ -10,12 +10,11 @@ from typing import Any
 
 from msgspec import Struct
 
-from visualizer.commands.output import command_line, path_argument
+from visualizer.commands.output import how_to_see, path_argument
 from visualizer.errors import InputError, printable
 from visualizer.files import is_device, replacing
 from visualizer.marking.exercise import Exercise
 from visualizer.marking.mark import AGREEING, Assessment, Remark
-from visualizer.world.keys import format_script
 
 MARKS, FEEDBACK = "marks.csv", "feedback"
 COLUMNS = (
@@ -65,13 +64,9 @@ def feedback(row: StudentRow, exercise: Exercise, folder: Path = Path()) -> Iter
         name = path_argument(folder / Path(name).name)
     scene = ("--scene", name) if name != "player" else ()
 
-    def shown(remark: Remark, *files: str) -> Iterator[str]:
-        yield f"  {remark.text}"
-        if remark.keys is not None:
-            keys = format_script(remark.keys) or "wait:1"
-            seed = ("--seed", str(remark.seed)) if remark.seed else ()
-            see = command_line(*files, "--keys", keys, "--tick", str(remark.tick), *seed, *scene)
-            yield from (f"  Keys: {keys}", f"  See it: {see}")
+    def shown(remark: Remark, *files: str) -> list[str]:
+        see = how_to_see(files, remark.keys, remark.tick, remark.seed, scene)
+        return [f"  {remark.text}", *see]
 
     yield f"{row.student}: {'passed' if result.passed else 'not passed'}"
     yield exercise.title

@@ -4,11 +4,13 @@ import json
 import re
 import shlex
 import sys
+from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 import click
 
 from visualizer.errors import printable
+from visualizer.world.keys import format_script
 
 if TYPE_CHECKING:
     from rich.progress import Progress
@@ -17,8 +19,9 @@ FINE, FOUND, BAD = 0, 1, 2
 """Exit statuses."""
 
 
-def say(line: str = "") -> None:
-    click.echo(printable(line))
+def say(*lines: str) -> None:
+    for line in lines or [""]:
+        click.echo(printable(line))
 
 
 def complain(line: object) -> None:
@@ -33,6 +36,22 @@ def command_line(*arguments: str) -> str:
     """A statelab command, quoted to be pasted into this system's shell."""
     words = ["statelab", *arguments]
     return " ".join(map(_for_powershell if sys.platform == "win32" else shlex.quote, words))
+
+
+def script_argument(keys: bytes) -> str:
+    """What shows on tick 0 needs no keys, but a command needs some."""
+    return format_script(keys) or "wait:1"
+
+
+def how_to_see(
+    files: Sequence[str], keys: bytes | None, tick: int | None, seed: int, options: Sequence[str]
+) -> list[str]:
+    """The lines that give a result's keys, if it has any, and the command that shows it."""
+    if keys is None:
+        return []
+    script, seeded = script_argument(keys), ("--seed", str(seed)) if seed else ()
+    see = command_line(*files, "--keys", script, "--tick", str(tick), *seeded, *options)
+    return [f"  Keys: {script}", f"  See it: {see}"]
 
 
 def _for_powershell(word: str) -> str:

@@ -14,6 +14,7 @@ from visualizer.analysis.side import Side
 from visualizer.marking.search.budget import OutOfTime
 from visualizer.marking.search.scripts import CHORDS, KEYS, OPENING, scripts
 from visualizer.marking.search.shrinking import shrink
+from visualizer.model.events import Failure
 from visualizer.model.machine import Edge, Place
 from visualizer.observe.jobs import Setup
 from visualizer.observe.scene_file import PLAYER, SceneFile
@@ -51,6 +52,11 @@ class Mistake(Struct, frozen=True):
     keys: bytes | None = None
     """What shows it in a run."""
 
+    @property
+    def key(self) -> tuple[str, Place]:
+        """Equal for two sights of one mistake."""
+        return self.finding.code, self.finding.place
+
 
 def check(program: Program, scene: SceneFile = PLAYER, demo: bytes = b"") -> list[Mistake]:
     """Each kind once for each place, in the order of the source. The clock has no say in it."""
@@ -58,13 +64,13 @@ def check(program: Program, scene: SceneFile = PLAYER, demo: bytes = b"") -> lis
     with Run([side]) as run:
         trials = _Trials(run)
         shown = trials.explore(demo)
-        mistakes = {_key(f): Mistake(f) for f in trials.source_findings()}
-        mistakes |= {_key(mistake.finding): mistake for mistake in trials.shrunk(shown)}
+        found = [*map(Mistake, trials.source_findings()), *trials.shrunk(shown)]
+    mistakes = {mistake.key: mistake for mistake in found}
     return sorted(mistakes.values(), key=lambda m: (m.finding.place, m.finding.code))
 
 
-def _key(finding: Finding) -> tuple[str, Place]:
-    return finding.code, finding.place
+def crash(failure: Failure, tick: int | None = None) -> Finding:
+    return Finding(ERROR, Place(failure.file, failure.line), (failure.message,), tick)
 
 
 def _abridged(script: bytes) -> list[bytes]:
@@ -93,10 +99,8 @@ class _Trials:
 
         def play(script: bytes) -> None:
             for mistake in self._play(script):
-                earlier = found.setdefault(_key(mistake.finding), mistake)
-                found[_key(mistake.finding)] = min(
-                    earlier, mistake, key=lambda m: len(m.keys or b"")
-                )
+                earlier = found.get(mistake.key, mistake)
+                found[mistake.key] = min(earlier, mistake, key=lambda m: len(m.keys or b""))
 
         with suppress(OutOfTime):
             for script in (demo, *_ALWAYS):
@@ -132,7 +136,7 @@ class _Trials:
         def trial(script: bytes) -> bytes | None:
             nonlocal mistake
             for other in self._play(script):
-                if _key(other.finding) == _key(mistake.finding):
+                if other.key == mistake.key:
                     mistake = other  # Its message may name other states.
                     return other.keys
             return None
@@ -155,9 +159,8 @@ class _Trials:
         for tick in range(run.last + 1):
             for finding in tick_findings(side, script, tick):
                 yield Mistake(finding, script[: finding.tick])
-        if failure := run.failure:
-            crash = Finding(ERROR, Place(failure.file, failure.line), (failure.message,), run.last)
-            yield Mistake(crash, script[: run.last])
+        if run.failure:
+            yield Mistake(crash(run.failure, run.last), script[: run.last])
 
     def _record(self, script: bytes) -> None:
         run, recording = self._run, self._side.recording

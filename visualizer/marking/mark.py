@@ -94,8 +94,8 @@ def mark_file(path: Path, exercise: Exercise, scheme: MarkScheme) -> Assessment:
     logs, objections = trial.run()
     findings = []
     for mistake in check(program, scene, exercise.demo):
-        finding, place = mistake.finding, mistake.finding.place
-        text = f"{place.file}:{place.line}: {describe_finding(finding)}"
+        finding = mistake.finding
+        text = f"{finding.place}: {describe_finding(finding)}"
         remark = Remark(text, mistake.keys, len(mistake.keys or b""))
         if finding.code != ERROR:
             findings.append(remark)
@@ -118,8 +118,7 @@ def _borrowed_states(
     texts = {source.file: source.text.split() for source in program.sources}
     places = [state.place for machine in machines for state in machine.states if state.place]
     if places and all(texts.get(p.file) == exercise.reference.main.text.split() for p in places):
-        where = f"{places[0].file}:{places[0].line}"
-        return [f"{where}: These states are the reference's own. Write yours."]
+        return [f"{places[0]}: These states are the reference's own. Write yours."]
     return []
 
 
@@ -159,9 +158,7 @@ def _is_stack_by_key(logs: Sequence[ChangeLog]) -> dict[str, bool]:
 
 
 def _remark(comparison: Comparison) -> Remark:
-    text = comparison.message
-    if comparison.verdict == "different":
-        text = f"On tick {comparison.tick}, {text}"
+    text = comparison.sentence
     if comparison.renames:
         pairs = ", ".join(f"{new}, not {old}" for old, new in comparison.renames.items())
         text += f" Keep the states' names: {pairs}."

@@ -2,19 +2,20 @@
 
 import shutil
 import sys
-from collections.abc import Mapping
-from contextlib import ExitStack, suppress
+import tempfile
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, chdir, suppress
 from pathlib import Path
-from queue import Empty, SimpleQueue
-from tempfile import mkdtemp
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
-from visualizer.errors import InputError, about, choose
+from visualizer.errors import about, choose
 from visualizer.files import is_device
 from visualizer.marking.credit import MarkScheme, mark_scheme
 from visualizer.marking.exercise import Exercise
-from visualizer.marking.mark import Assessment, Remark
-from visualizer.worker import Worker, WorkerDied, temporary_folder
+from visualizer.marking.mark import Assessment, Remark, mark_file
+from visualizer.marking.search.comparison import BrokenReference
+from visualizer.watchdog import Watchdog
+from visualizer.worker import WorkerDied, WorkerPool, temporary_folder
 
 
 class MarkJob(NamedTuple):
@@ -37,44 +38,40 @@ class Markers:
                 choose(state, self.scheme.states, "state")
         self._cleanup = ExitStack()
         self._root = self._cleanup.enter_context(temporary_folder())
-        self._idle: SimpleQueue[Worker] = SimpleQueue()
-        self._workers: list[Worker] = []
+        self._workers = WorkerPool(__name__)
 
     def mark(self, main: str, files: Mapping[str, bytes]) -> Assessment:
         """`files` go by their paths from the folder of `main`, which is one of them."""
         exercise = self._exercise
         teachers = {exercise.reference_name: exercise.given[exercise.reference_name]}
-        folder = Path(mkdtemp(dir=self._root))
+        folder = Path(tempfile.mkdtemp(dir=self._root))
         try:
             # In this order, since Switch.py and switch.py may be one file.
             for name, content in [*exercise.given.items(), *files.items(), *teachers.items()]:
                 with suppress(OSError):  # This system may not allow the name of a file beside it.
                     _write(folder / name, content)
-            return self._ask(MarkJob(folder, main, exercise, self.scheme))
+            return cast(Assessment, self._workers.ask(MarkJob(folder, main, exercise, self.scheme)))
+        except WorkerDied:
+            stopped = Remark(f"{main} ended the process that was marking it.")
+            return Assessment("error", stopped, len(self.scheme.edges))
         finally:
             shutil.rmtree(folder, ignore_errors=True)
 
     def close(self) -> None:
-        for worker in self._workers:
-            worker.close()
+        self._workers.close()
         self._cleanup.close()
 
-    def _ask(self, job: MarkJob) -> Assessment:
-        try:
-            worker = self._idle.get_nowait()
-        except Empty:
-            self._workers.append(worker := Worker(f"{__package__}.marker_service"))
-        try:
-            [reply] = worker.ask(job)
-        except WorkerDied:
-            worker.close()
-            stopped = Remark(f"{job.file} ended the process that was marking it.")
-            return Assessment("error", stopped, len(self.scheme.edges))
-        self._idle.put(worker)
-        if isinstance(reply, InputError):
-            raise reply
-        assert isinstance(reply, Assessment)
-        return reply
+
+def answer(job: MarkJob, watchdog: Watchdog) -> Iterator[Assessment | BrokenReference]:
+    """In the worker. The workers that it starts inherit its folder."""
+    tempfile.tempdir = str(job.folder.parent)  # That is removed even if this process is killed.
+    try:
+        with chdir(job.folder):
+            result = mark_file(Path(job.file), job.exercise, job.scheme)
+    except BrokenReference as error:
+        yield error
+    else:
+        yield result
 
 
 def _write(path: Path, content: bytes) -> None:

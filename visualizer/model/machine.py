@@ -23,6 +23,9 @@ class Place(Struct, frozen=True, order=True):
     file: str
     line: int
 
+    def __str__(self) -> str:
+        return f"{self.file}:{self.line}"
+
 
 class Span(Struct, frozen=True, order=True):
     """An expression or a statement of a file, by the positions that `ast` gives it."""

@@ -6,7 +6,7 @@ from collections.abc import Mapping, Sequence
 
 from msgspec.structs import replace
 
-from visualizer.model.events import Current
+from visualizer.model.events import Current, stack_of
 from visualizer.model.machine import Machine
 from visualizer.model.names import shown_names, words
 
@@ -46,10 +46,14 @@ class Naming:
             return tuple(self.name(raw) or raw for raw in current)
         return self.name(current) or current
 
-    def including(self, raw: str) -> Naming:
-        """Itself if it knows the state. Else a new one, in which other seen names may differ."""
-        machine, renames, seen = self._made_from
-        return self if words(raw) in self._names else Naming(machine, renames, (*seen, raw))
+    def including(self, current: Current) -> Naming:
+        """Itself if it knows these states. Else a new one, in which other seen names may differ."""
+        naming = self
+        for raw in stack_of(current):
+            if words(raw) not in naming._names:
+                machine, renames, seen = naming._made_from
+                naming = Naming(machine, renames, (*seen, raw))
+        return naming
 
     def _renamed(self, name: str) -> str:
         return self._renames.get(words(name), name)

@@ -20,7 +20,7 @@ class Objection(Struct, frozen=True):
     message: str
 
     def __str__(self) -> str:
-        return f"{self.place.file}:{self.place.line}: {self.message}"
+        return f"{self.place}: {self.message}"
 
 
 def objections(

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Mapping, Sequence
 from contextlib import closing
-from functools import cached_property
 from typing import Literal
 
 from msgspec import Struct
@@ -47,8 +46,13 @@ class Comparison(Struct, frozen=True):
     seed: int = 0
     """The --seed that the keys need."""
 
+    @property
+    def sentence(self) -> str:
+        when = f"On tick {self.tick}, " if self.verdict == "different" else ""
+        return when + self.message
 
-class Judge(Struct, frozen=True, dict=True):
+
+class Judge(Struct, frozen=True):
     """Compares files with one reference. Where the search settles nothing, `demo` is tried too."""
 
     reference: Program
@@ -57,16 +61,12 @@ class Judge(Struct, frozen=True, dict=True):
     seconds: float = math.inf
     demo: bytes = b""
 
-    @cached_property
-    def _reference(self) -> NamedProgram:
-        return NamedProgram(self.reference, machines_of(self.reference), self.renames)
-
     def compare(self, file: Program, names: tuple[str, str] = ("reference", "file")) -> Comparison:
         """`names` are what the message calls the two sides."""
         if self.scene.failure:
             raise BrokenReference(f"The scene fails. {self.scene.failure}")
         file = self.scene.apart_from(file)
-        sides = (self._reference, NamedProgram(file, machines_of(file), self.renames))
+        sides = [NamedProgram(p, machines_of(p), self.renames) for p in (self.reference, file)]
         report = Report()
         with temporary_folder() as folder:
             trail = folder / "trail"

@@ -1,13 +1,13 @@
 """Run a controller, noting only what is compared: its state changes and the scene's fields."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from visualizer.analysis.difference import Paths
 from visualizer.marking.search.budget import Budget
-from visualizer.model.events import Current, Extras, Failure, Value, stack_of
+from visualizer.model.events import Current, Extras, Failure, Value
 from visualizer.model.machine import Machine
 from visualizer.model.names import words
 from visualizer.model.naming import Naming
@@ -45,19 +45,21 @@ class NamedProgram:
     def names(self) -> set[str]:
         return {name for naming in self.namings.values() for name in naming.names}
 
-    def learn(self, changes: States) -> None:
+    def naming(self, key: str) -> Naming:
+        return self.namings[words(key)]
+
+    def learn(self, changes: Iterable[tuple[str, Current]]) -> None:
         for key, current in changes:
-            naming = self.namings.get(words(key)) or Naming(Machine(), self._renames)
-            for raw in stack_of(current):
-                naming = naming.including(raw)
-            if naming is not self.namings.get(words(key)):
+            known = self.namings.get(words(key))
+            naming = (known or Naming(Machine(), self._renames)).including(current)
+            if naming is not known:
                 self.namings = self.namings | {words(key): naming}
 
     def paths(self, result: TickResult) -> Paths:
         paths = {key: [current] for key, current in result.before}
         for key, current in result.changes:
             paths.setdefault(key, [None]).append(current)
-        return {key: [*map(self.namings[words(key)].shown, path)] for key, path in paths.items()}
+        return {key: [*map(self.naming(key).shown, path)] for key, path in paths.items()}
 
 
 class Play:

@@ -1,7 +1,7 @@
 """The program that a search's worker runs."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from mmap import mmap
 from pathlib import Path
 from typing import NamedTuple
@@ -17,7 +17,7 @@ from visualizer.watchdog import Watchdog
 class SearchJob(NamedTuple):
     """What a worker is to search. It keeps the keys that it is playing in the file `trail`."""
 
-    sides: tuple[NamedProgram, NamedProgram]
+    sides: Sequence[NamedProgram]
     scene: SceneFile
     seconds: float
     trail: Path
