@@ -51,7 +51,7 @@ def test_environments_libraries_and_tests_are_skipped(tmp_path):
 def test_separate_games_are_read_apart_and_named_by_their_files(tmp_path):
     write(tmp_path, {"one.py": DOOR, "more/two.py": DOOR.replace('"open"', '"ajar"')})
     assert names(read_project(tmp_path)) == ["one.Door.state", "more.two.Door.state"]
-    (machine,) = read_project(tmp_path, tmp_path / "more" / "two.py").machines
+    (machine,) = read_project(tmp_path / "more").machines
     assert (machine.name, pairs(machine)) == ("Door.state", {("Shut", "Ajar")})
 
 

@@ -17,7 +17,7 @@ from visualizer.reading.flow.syntax import is_read
 from visualizer.reading.flow.values import Constant, Container, class_of, spelling
 from visualizer.reading.raw import RawMachine, RawTransition
 from visualizer.reading.slips import find_slips
-from visualizer.reading.states.hooks import enter_hooks, is_empty, is_hook, is_set_up, is_stack_hook
+from visualizer.reading.states.hooks import enter_hooks, is_empty, is_hook, is_set_up
 from visualizer.reading.states.known import KnownState
 from visualizer.reading.typos import misnamed_hooks, misspelt_tests, mistyped_states, nearest
 
@@ -236,9 +236,8 @@ class _Assembly:
         return self._label_of(self._index.scope_of[transition.site])
 
     def _label_of(self, scope: Scope) -> str:
-        flow, owners = self._machine.states.flow, self._machine.states.owners
-        is_own = scope.owner and any(cls in owners for cls in scope.owner.family)
-        is_paused = is_own and self._variable.is_stack and is_stack_hook(scope.name)
+        flow, is_own = self._machine.states.flow, self._machine.states.has_class(scope.owner)
+        is_paused = is_own and self._variable.is_stack and stack_hook_of(scope.name)
         is_routine = is_hook(scope.name) or is_paused or _ROUTINE.intersection(words(scope.name))
         is_event = scope.is_function and scope.name[0] not in "_<" and not is_routine
         is_outer = not any(flow.index.scope_of[c].is_function for c in flow.callers.get(scope, ()))

@@ -183,21 +183,7 @@ def score(raw: RawMachine) -> int:
         is_begun = bool(machine.initial or raw.states.tags)
         is_machine = is_led and is_settled and is_begun and not is_toggle
     size = 2 * (len(sourced) + bool(machine.initial)) + len(states)
-    return (is_machine and not _is_only_kept(raw)) * size * _WEIGHTS[likelihood]
-
-
-def _is_only_kept(machine: RawMachine) -> bool:
-    """Whether a variable's objects are handed on, but never asked to do anything."""
-    parent, reads = machine.states.flow.index.parent, machine.states.variable.reads
-    uses = [node for node in reads if syntax.is_read(node)]
-
-    def is_handed_on(node: ast.AST) -> bool:
-        holder = parent[node]
-        is_argument = isinstance(holder, ast.Call) and holder.func is not node
-        is_own = is_argument and machine.states.flow.functions(syntax.callee(holder))
-        return bool(is_own) or isinstance(holder, ast.Assign | ast.keyword | ast.Return)
-
-    return machine.states.are_objects and bool(uses) and all(map(is_handed_on, uses))
+    return is_machine * size * _WEIGHTS[likelihood]
 
 
 def _likelihood(cell: Cell) -> int:
@@ -252,4 +238,4 @@ def _steering(flow: ValueFlow) -> Iterator[ast.AST]:
     for lookup in flow.index.lookups:
         yield from lookup.key.elts if isinstance(lookup.key, ast.Tuple) else [lookup.key]
     for call in flow.index.calls:
-        yield call.func.value if isinstance(call.func, ast.Attribute) else call.func
+        yield syntax.receiver(call) or call.func

@@ -31,8 +31,8 @@ class Project(Struct, frozen=True):
     """A sentence for each file that was left out."""
 
 
-def read_project(folder: Path, main: Path | None = None) -> Project:
-    """With `main`, only the files that imports join to that one, in either direction."""
+def read_project(folder: Path) -> Project:
+    """It undoes `gc.freeze`, so call it before a window opens."""
     trees: dict[Source, ast.Module] = {}
     problems, ranked = [], []
     with without_collection():
@@ -45,8 +45,6 @@ def read_project(folder: Path, main: Path | None = None) -> Project:
             except (InputError, OSError) as error:
                 problems.append(str(error))
         groups = programs(trees)
-        if main:
-            groups = [g for g in groups if any(main.samefile(source.file) for source in g)]
         for group in groups:
             try:
                 ranked += [(_rank(raw), assemble(raw)) for raw in find_machines(group)]

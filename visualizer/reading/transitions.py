@@ -3,14 +3,12 @@
 import ast
 from collections import defaultdict
 from collections.abc import Collection, Iterator
-from functools import reduce
-from operator import or_
 
 from msgspec.structs import replace
 
 from visualizer.reading.conditions.branches import Condition, GuardTest
 from visualizer.reading.conditions.call_paths import CallPath, CallPaths
-from visualizer.reading.conditions.narrowing import StateSet, asks_state, only
+from visualizer.reading.conditions.narrowing import StateSet, any_of, asks_state, only
 from visualizer.reading.flow import syntax
 from visualizer.reading.flow.scopes import Scope
 from visualizer.reading.origins import Origin
@@ -98,7 +96,7 @@ def _transitions(
     if row and any(condition.tests for condition in own):
         row = None  # The arguments of a request are no table.
     if not row and (released := pending.released(paths, origin)) is not None:
-        owners = reduce(or_, (path.condition.sources for path in named), StateSet())
+        owners = any_of(path.condition.sources for path in named)
         for flag, path in released:
             if sources := path.condition.sources & origin.allowed & owners:
                 site, tests = path.site or flag, path.condition.tests

@@ -4,11 +4,11 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 
 from visualizer.model.machine import Typo
-from visualizer.model.names import HOOK_NAMES, hook_of, words
+from visualizer.model.names import HOOK_NAMES, hook_of, stack_hook_of, words
 from visualizer.reading.flow.scopes import Scope
 from visualizer.reading.flow.values import Constant, Value, class_of, spelling
 from visualizer.reading.raw import RawMachine
-from visualizer.reading.states.hooks import is_hook, is_stack_hook
+from visualizer.reading.states.hooks import is_hook
 from visualizer.reading.states.known import KnownState, KnownStates
 from visualizer.reading.states.vocabulary import is_usual
 
@@ -92,8 +92,7 @@ def mistyped_states(states: KnownStates, misspelt: Collection[Value]) -> dict[Kn
 
 
 def misnamed_hooks(states: KnownStates) -> Iterator[Typo]:
-    index = states.flow.index
-    classes = dict.fromkeys(base for cls in states.owners for base in cls.lineage)
+    index, classes = states.flow.index, states.classes
     called = [
         node.attr
         for node in index.attributes
@@ -103,7 +102,7 @@ def misnamed_hooks(states: KnownStates) -> Iterator[Typo]:
     for cls in classes:
         for name, method in cls.defined.items():
             is_used = name in called or (name in index.mentioned and not is_hook(name))
-            if method.is_unwrapped and not is_used and not is_stack_hook(name):
+            if method.is_unwrapped and not is_used and not stack_hook_of(name):
                 if meant := _meant_hook(cls, name, called):
                     yield Typo(index.place(method.node), name, meant)
 

@@ -92,7 +92,7 @@ def _may_change(states: KnownStates, call: ast.Call, setters: set[Scope]) -> boo
         return False
     if name == "partial" or flow.functions(call.func):
         return False
-    args = [*call.args, *(keyword.value for keyword in call.keywords)]
+    args = syntax.arguments(call)
     is_alike = any(s.name == name for s in setters) and any(_is_state(states, a) for a in args)
     return is_alike or any(setters.intersection(flow.functions(arg)) for arg in args)
 

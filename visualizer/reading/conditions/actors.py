@@ -2,11 +2,9 @@
 
 import ast
 from collections.abc import Callable, Iterator
-from functools import reduce
-from operator import or_
 
 from visualizer.reading.conditions.branches import GuardTest
-from visualizer.reading.conditions.narrowing import EVERY, StateSet, only
+from visualizer.reading.conditions.narrowing import EVERY, StateSet, any_of, only
 from visualizer.reading.flow import syntax
 from visualizer.reading.flow.scopes import Scope
 from visualizer.reading.flow.values import Object
@@ -30,7 +28,7 @@ class Actors:
         if cls not in self._found:
             self._found[cls] = EVERY  # Classes that make each other tell nothing.
             found = (where for heir in cls.family for where in self._keepers(heir))
-            self._found[cls] = reduce(or_, found, StateSet()) or EVERY
+            self._found[cls] = any_of(found) or EVERY
         return self._found[cls]
 
     def passing(self, test: GuardTest) -> StateSet:
@@ -62,6 +60,7 @@ class Actors:
                 yield self.present_in(holder)
 
     def _makings(self, cls: Scope) -> list[ast.AST]:
+        """Unlike the flow's, these include the calls that may make one of several classes."""
         calls = self._flow.callers.get(cls.maker, ())
         return [call for call in calls if cls in self._flow.classes(syntax.callee(call))]
 

@@ -3,8 +3,6 @@
 import ast
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from functools import reduce
-from operator import or_
 from typing import NamedTuple
 
 from visualizer.model.names import MAX_STATES, hook_of
@@ -12,7 +10,7 @@ from visualizer.reading.conditions.actors import Actors
 from visualizer.reading.conditions.branches import Branches, Condition
 from visualizer.reading.conditions.callbacks import Callbacks
 from visualizer.reading.conditions.events import EventSenders
-from visualizer.reading.conditions.narrowing import EVERY, StateSet, only
+from visualizer.reading.conditions.narrowing import EVERY, StateSet, any_of, only
 from visualizer.reading.flow import syntax
 from visualizer.reading.flow.scopes import Scope
 from visualizer.reading.flow.values import SELF, class_of
@@ -360,8 +358,7 @@ def _limited(paths: list[CallPath], live: StateSet) -> list[CallPath]:
 
 
 def _merged(paths: list[CallPath]) -> CallPath:
-    sources = reduce(or_, (path.condition.sources for path in paths))
-    return CallPath(Condition(sources, at_start=False))
+    return CallPath(Condition(any_of(path.condition.sources for path in paths), at_start=False))
 
 
 def _tells(sender: Condition, receiver: Condition) -> bool:

@@ -2,11 +2,9 @@
 
 import ast
 from collections.abc import Callable, Iterable, Iterator
-from functools import reduce
-from operator import or_
 
 from visualizer.model.names import words
-from visualizer.reading.conditions.narrowing import StateSet, only
+from visualizer.reading.conditions.narrowing import StateSet, any_of, only
 from visualizer.reading.flow import syntax
 from visualizer.reading.flow.scopes import Scope
 from visualizer.reading.states.known import KnownStates
@@ -30,7 +28,7 @@ class Callbacks:
         """None if the function is no callback, or if nothing limits it."""
         found = [self.live_at(node, function.parent) for node in self._mentions(function)]
         found = found or [self._sources(self._group_calls(function))]
-        live = reduce(or_, found)
+        live = any_of(found)
         return live if all(found) and not all(map(live.includes, self._states.all)) else None
 
     def _mentions(self, function: Scope) -> list[ast.AST]:
@@ -52,9 +50,7 @@ class Callbacks:
                 return only(owners[made[0]])  # `Menu(on_start=self.start)`
         here, is_local = self._sources([mention]), written_in is self._index.scope_of[mention]
         is_in_play = here.narrows and not self._index.scope_of[mention].is_constructor
-        if (cls and any(heir in owners for heir in cls.family)) or (
-            is_local and here and is_in_play
-        ):
+        if self._states.has_class(cls) or (is_local and here and is_in_play):
             return here
         calls = (self._frame_calls(cls, verbs) for verbs in (_ACTING, _DRAWING))
         for uses in (self._field_uses(mention), *calls):
@@ -63,7 +59,7 @@ class Callbacks:
         return here if is_local else StateSet()
 
     def _sources(self, nodes: Iterable[ast.AST]) -> StateSet:
-        return reduce(or_, (found for node in nodes for found in self._playing(node)), StateSet())
+        return any_of(found for node in nodes for found in self._playing(node))
 
     def _field_uses(self, mention: ast.AST) -> Iterator[ast.AST]:
         """The reads of `self.buttons`, where it is assigned or given what holds the callback."""

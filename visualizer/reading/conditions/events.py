@@ -79,8 +79,7 @@ class EventSenders:
         return self._flow.union(cells) if is_passed else None
 
     def _is_in_state(self, node: ast.AST) -> bool:
-        cls = self._flow.index.class_around(node)
-        return any(heir in self._states.owners for heir in cls.family) if cls else False
+        return self._states.has_class(self._flow.index.class_around(node))
 
     def _passes_on(self, cell: Cell) -> bool:
         """Whether it only hands a word on. A setting is kept, and says nothing of the state."""

@@ -61,6 +61,10 @@ def only(states: Iterable[KnownState | None]) -> StateSet:
     return StateSet(frozenset(states))
 
 
+def any_of(sets: Iterable[StateSet]) -> StateSet:
+    return reduce(or_, sets, StateSet())
+
+
 EVERY = StateSet(all_but=True)
 _ORDERS: dict[type, Callable[[Any, Any], object]] = {
     ast.Lt: lt,

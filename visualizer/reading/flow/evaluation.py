@@ -291,8 +291,6 @@ def _built_in(value: Value, name: str) -> Value | None:
 
 def _given_name(cls: Scope, call: ast.Call) -> str:
     maker = cls.method("__init__")
-    given = dict(zip(maker.parameters[1:] if maker else cls.parameters, call.args, strict=False))
-    name = syntax.literal(
-        next((k.value for k in call.keywords if k.arg == "name"), given.get("name"))
-    )
+    given = syntax.by_parameter(call, maker.parameters[1:] if maker else cls.parameters)
+    name = syntax.literal(given.get("name"))
     return name if isinstance(name, str) else ""

@@ -100,8 +100,8 @@ class ValueFlow(Evaluator):
 
     def receivers_of(self, method: Scope) -> list[ast.AST]:
         """The expressions that a method is called on."""
-        functions = (getattr(call, "func", None) for call in self.callers.get(method, ()))
-        return [function.value for function in functions if isinstance(function, ast.Attribute)]
+        calls = (call for call in self.callers.get(method, ()) if isinstance(call, ast.Call))
+        return list(filter(None, map(syntax.receiver, calls)))
 
     def union(self, cells: Sequence[Cell], holder: Scope | None = None) -> Cell:
         """One cell that stands for several, such as the items of two lists."""
@@ -336,7 +336,7 @@ class ValueFlow(Evaluator):
         implicit = callee.self_name and (not explicit or "classmethod" in callee.decorators)
         names = callee.parameters[bool(implicit) :]
         given: Arguments = dict(zip(names, args, strict=False))
-        named = {keyword.arg: keyword.value for keyword in call.keywords if keyword.arg}
+        named = syntax.by_parameter(call)
         if isinstance(callee.node, FunctionNode):
             signature = callee.node.args
             given = callee.defaults | given

@@ -1,6 +1,7 @@
 """Gives one form to the many spellings of a lookup, a comparison, a loop and a pattern."""
 
 import ast
+from collections.abc import Iterable
 from typing import NamedTuple, cast
 
 from visualizer.sources import Source
@@ -55,6 +56,22 @@ def callee(node: ast.AST) -> ast.AST:
 
 def called(node: ast.AST | None) -> str:
     return last_name(node.func) if isinstance(node, ast.Call) else ""
+
+
+def receiver(call: ast.AST) -> ast.expr | None:
+    """`a` of `a.b(x)`."""
+    function = callee(call)
+    return function.value if isinstance(function, ast.Attribute) else None
+
+
+def arguments(call: ast.Call) -> list[ast.expr]:
+    return [*call.args, *(keyword.value for keyword in call.keywords)]
+
+
+def by_parameter(call: ast.Call, parameters: Iterable[str] = ()) -> dict[str, ast.expr]:
+    """A call's keyword arguments, and as many of the others as `parameters` names."""
+    named = {keyword.arg: keyword.value for keyword in call.keywords if keyword.arg}
+    return dict(zip(parameters, call.args, strict=False)) | named
 
 
 def literal(node: ast.AST | None) -> str | int | None:
@@ -199,10 +216,9 @@ def additions(method: str, args: list[ast.expr], keywords: list[ast.keyword]) ->
 
 def deferred(call: ast.Call) -> list[tuple[ast.expr, list[ast.expr]]]:
     """What `Timer(1, change, args=("play",))` may call later, each with its arguments."""
-    for keyword in call.keywords:
-        if keyword.arg == "args" and isinstance(keyword.value, ast.Tuple | ast.List):
-            handed = (*call.args, *(other.value for other in call.keywords))
-            return [(node, keyword.value.elts) for node in handed if last_name(node)]
+    given = by_parameter(call).get("args") if call.keywords else None
+    if isinstance(given, ast.Tuple | ast.List):
+        return [(node, given.elts) for node in arguments(call) if last_name(node)]
     return []
 
 

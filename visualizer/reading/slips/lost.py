@@ -137,15 +137,11 @@ def _drops_result(machine: RawMachine, statement: ast.Expr, functions: list[Scop
         return False
     if not any(index.statement(node) in made for node in named):
         # Strings may be answers that only happen to spell a state.
-        return all(f in states.owners or f.owner in _lineages(states) for f in functions) or not (
+        return all(f in states.owners or states.has_class(f.owner) for f in functions) or not (
             any(isinstance(node, ast.Constant) for node in named) and len(made) > 1
         )
-    is_own = index.scope_of[statement].owner in _lineages(states)
+    is_own = states.has_class(index.scope_of[statement].owner)
     return is_own and not any(_following(index, statement))
-
-
-def _lineages(states: KnownStates) -> set[Scope]:
-    return {base for cls in states.owners for base in cls.lineage}
 
 
 def _following(index: SourceIndex, statement: ast.AST) -> Iterator[ast.AST]:

@@ -47,7 +47,7 @@ def converts_values(states: KnownStates) -> bool:
 
 def misnamed_methods(states: KnownStates) -> Iterator[Slip]:
     flow, index = states.flow, states.flow.index
-    classes = dict.fromkeys(base for cls in states.owners for base in cls.lineage)
+    classes = states.classes
     called = [
         call.func.attr
         for call in index.calls

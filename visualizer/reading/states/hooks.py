@@ -45,8 +45,3 @@ def is_unused(index: SourceIndex, method: Scope) -> bool:
 def is_hook(method: str) -> bool:
     """Whether a method is named like an enter or exit hook."""
     return hook_of(method) in ("enter", "exit")
-
-
-def is_stack_hook(method: str) -> bool:
-    """Whether a method is named like the hooks that a push and a pop run: `pause`, `on_resume`."""
-    return [w for w in words(method) if w not in ("on", "async")] in (["pause"], ["resume"])

@@ -66,6 +66,15 @@ class KnownStates:
     def get(self, value: Value | None) -> KnownState | None:
         return self._forms.get(value) if value else None
 
+    @property
+    def classes(self) -> dict[Scope, None]:
+        """The states' classes, with their bases."""
+        return {base: None for cls in self.owners for base in cls.lineage}
+
+    def has_class(self, cls: Scope | None) -> bool:
+        """Whether a class is a state's, or a base of one."""
+        return cls is not None and any(heir in self.owners for heir in cls.family)
+
     def lineage(self, state: KnownState) -> list[KnownState]:
         """A state, and then its superstates from the nearest outwards."""
         found = [state]
@@ -79,6 +88,12 @@ class KnownStates:
             self.all.append(KnownState(value))
             self.join(self.all[-1], value)
         return self.get(value)
+
+    def declare(self, name: str, definition: ast.AST) -> KnownState | None:
+        """Add a state that is declared to a library."""
+        if state := self.admit(Constant(name)):
+            state.definition, state.handled = state.definition or definition, True
+        return state
 
     def join(self, state: KnownState, value: Value) -> None:
         """Make a value, and whatever names it, stand for a state."""

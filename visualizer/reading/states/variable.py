@@ -10,7 +10,8 @@ from visualizer.reading.flow.scopes import Scope
 from visualizer.reading.flow.solver import ValueFlow
 from visualizer.reading.flow.values import SELF, Cell, Container, Member, Part, class_of
 
-_IDENTIFYING = ("name", "value", "__class__", "__name__")
+IDENTIFYING = ("name", "value", "__class__", "__name__")
+"""The attributes that tell any object from others of its kind."""
 _OTHER_TIMES = {"next", "new", "pending", "wanted", "target", "previous", "prev", "last", "old"}
 _PARENT_WORDS = {"parent", "parents", "superstate", "superstates"}
 MAX_STEPS = 8
@@ -37,7 +38,7 @@ class StateVariable:
         self.shown = shown or cell
         """What `Controller.state` gives."""
         last = (syntax.last_name(node) for node in self.shown.writes if self.shown is not cell)
-        self.identifying = list(dict.fromkeys([*_IDENTIFYING, *last]))
+        self.identifying = list(dict.fromkeys([*IDENTIFYING, *last]))
         """Attributes that tell one state object from another."""
         self._stored = {
             source: flow.index.place(write)
@@ -190,7 +191,7 @@ def parallel_fields(flow: ValueFlow, cell: Cell) -> list[Cell]:
 def parameters_in(flow: ValueFlow, node: ast.AST) -> list[Cell]:
     """`new`, in `new`, `new.name`, `type(new).__name__` and `states[new]`."""
     match node:
-        case ast.Attribute(inner, name) if name in _IDENTIFYING:
+        case ast.Attribute(inner, name) if name in IDENTIFYING:
             return parameters_in(flow, inner)
         case ast.Call(ast.Name("type"), [inner]):
             return parameters_in(flow, inner)

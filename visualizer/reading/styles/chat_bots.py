@@ -33,11 +33,6 @@ class _Conversation:
         self.handlers: dict[Scope, StateSet] = defaultdict(StateSet)
         self._flow, self._branches = flow, Branches(self.states)
 
-    def declare(self, name: str, definition: ast.AST) -> KnownState | None:
-        if state := self.states.admit(Constant(name)):
-            state.definition, state.handled = state.definition or definition, True
-        return state
-
     def handle(self, node: ast.AST, sources: StateSet) -> None:
         """Lists the functions that an expression mentions."""
         for part in ast.walk(self._flow.behind(node) if isinstance(node, ast.expr) else node):
@@ -65,7 +60,7 @@ def _group(flow: ValueFlow, cls: Scope) -> _Conversation:
     index, talk = flow.index, _Conversation(flow, Cell(cls, "state"), f"{cls.name}.state")
     members = (node for node in ast.walk(cls.node) if syntax.called(node) == "State")
     for call in members:
-        talk.declare(syntax.last_name(index.target_of.get(call)), call)
+        talk.states.declare(syntax.last_name(index.target_of.get(call)), call)
 
     def named(node: ast.AST) -> list[KnownState]:
         parts = (part for part in ast.walk(node) if isinstance(part, ast.Attribute))
@@ -99,11 +94,10 @@ def _handlers(flow: ValueFlow, call: ast.Call) -> _Conversation:
     """python-telegram-bot: `states={NAME: [MessageHandler(..., ask)]}`, and `return AGE`."""
     name = syntax.last_name(flow.index.target_of.get(call)) or "conversation"
     talk = _Conversation(flow, Cell(Container(call), name), name)
-    given = dict(zip(("entry_points", "states", "fallbacks"), call.args, strict=False))
-    given |= {keyword.arg: keyword.value for keyword in call.keywords if keyword.arg}
+    given = syntax.by_parameter(call, ("entry_points", "states", "fallbacks"))
     for table in flow.containers(given.pop("states", call)):
         for listed, key in flow.entries[table].items():
-            if key and (state := talk.declare(_name(key), key)):
+            if key and (state := talk.states.declare(_name(key), key)):
                 talk.handle(listed, only([state]))
     talk.handle(given.get("fallbacks", ast.Pass()), EVERY)
     for function, sources in talk.handlers.items():
@@ -125,7 +119,7 @@ def _returned(talk: _Conversation, handler: Scope) -> Iterator[tuple[ast.AST, Kn
         if further := [*syntax.alternatives(node), *passed]:
             nodes += [other for other in further if other not in nodes]
         elif _name(node) == "END":
-            yield node, talk.declare("END", node)
+            yield node, talk.states.declare("END", node)
         elif not syntax.is_none(node):
             yield node, talk.states.get(Constant(_name(node)))
 

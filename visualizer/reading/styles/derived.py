@@ -6,8 +6,7 @@ from collections.abc import Iterator
 from visualizer.reading.flow import syntax
 from visualizer.reading.flow.solver import ValueFlow
 from visualizer.reading.flow.values import OPAQUE, SELF, Cell
-
-_NAMING = ("name", "value", "__name__", "__class__")
+from visualizer.reading.states.variable import IDENTIFYING
 
 
 def is_derived(flow: ValueFlow, result: Cell) -> bool:
@@ -39,7 +38,7 @@ def _with_tests(flow: ValueFlow, cell: Cell) -> Iterator[ast.AST]:
 
 def _changes(flow: ValueFlow, node: ast.AST, cells: list[Cell]) -> bool:
     name = syntax.last_name(node)
-    if name in _NAMING or name.isupper() or flow.containers(node):
+    if name in IDENTIFYING or name.isupper() or flow.containers(node):
         return False
     if isinstance(node, ast.Attribute) and not cells:
         return OPAQUE in flow.receivers(node)  # The player's, which the game changes.

@@ -20,7 +20,8 @@ _ADDING = {"add", "register"}
 
 def kept_variables(flow: ValueFlow) -> Iterator[StateVariable]:
     """Stand-ins for the variables that libraries keep states in."""
-    changes = [(call, call.args[0]) for call in flow.foreign_calls if _changes(call) and call.args]
+    calls = (call for call in flow.foreign_calls if call.args and syntax.receiver(call))
+    changes = [(call, call.args[0]) for call in calls if _is_changing(syntax.called(call))]
     registries = dict(_registries(flow))
     by_method: dict[str, list[ast.AST]] = defaultdict(list)
     registered = {_class(flow, item) for found in registries for item in flow.entries[found]}
@@ -41,7 +42,7 @@ def kept_variables(flow: ValueFlow) -> Iterator[StateVariable]:
         ways = {way for way, key in asked if any(map(registry.find, flow.values(key)))}
         keys = [key for way, key in asked if way in ways]
         if keys:
-            beside = (*call.args, *(k.value for k in call.keywords)) if container.is_mapping else ()
+            beside = syntax.arguments(call) if container.is_mapping else []
             keys += [first for first in beside if any(map(registry.find, flow.values(first)))]
             states: ValueSet = dict.fromkeys(registry.items.values())
             cell = Cell(Container(call), _name(flow, call), states, dict.fromkeys(keys))
@@ -57,10 +58,6 @@ def stand_in(
     return Cell(holder, name, values, dict.fromkeys(writes))
 
 
-def _changes(call: ast.Call) -> bool:
-    return isinstance(call.func, ast.Attribute) and _is_changing(call.func.attr)
-
-
 def _is_changing(name: str) -> bool:
     """`change`, `go_to` and `next_scene`, but not `set_caption`."""
     found = set(words(name))
@@ -73,7 +70,7 @@ def _registries(flow: ValueFlow) -> Iterator[tuple[Container, ast.Call]]:
     added: dict[object, dict[ast.AST, ast.Call]] = defaultdict(dict)
     keys: dict[ast.AST, ast.expr] = {}
     for call in flow.foreign_calls:
-        given = [*call.args, *(keyword.value for keyword in call.keywords)]
+        given = syntax.arguments(call)
         for container in (found for node in given for found in flow.containers(node)):
             if container.is_mapping and container not in used and _has_states(flow, container):
                 yield container, call
@@ -110,6 +107,6 @@ def _is_name(flow: ValueFlow, node: ast.AST) -> bool:
 def _name(flow: ValueFlow, call: ast.Call) -> str:
     """After where the library's object is kept: `Game.state_machine`."""
     statement, owner = flow.index.statement(call), flow.index.class_around(call)
-    kept = statement.targets[0] if isinstance(statement, ast.Assign) else call.func
-    name = syntax.last_name(kept if kept is not call.func else getattr(kept, "value", None))
+    kept = statement.targets[0] if isinstance(statement, ast.Assign) else syntax.receiver(call)
+    name = syntax.last_name(kept)
     return f"{owner.name}.{name or 'state'}" if owner else name or "state"

@@ -7,7 +7,7 @@ from visualizer.model.names import words
 from visualizer.reading.flow.attributes import own_value
 from visualizer.reading.flow.scopes import Scope
 from visualizer.reading.flow.solver import ValueFlow
-from visualizer.reading.flow.syntax import as_lookup, called, callee, literal
+from visualizer.reading.flow.syntax import as_lookup, called, callee, literal, receiver
 from visualizer.reading.flow.values import (
     OPAQUE,
     Constant,
@@ -108,7 +108,7 @@ def items_for(
 def recased(key: ast.AST) -> ast.expr | None:
     """`name`, of `name.lower()`."""
     is_recased = called(key) in ("lower", "upper", "casefold")
-    return getattr(callee(key), "value", None) if is_recased else None
+    return receiver(key) if is_recased else None
 
 
 def _entries(flow: ValueFlow, item: Value) -> Sequence[Value]:

@@ -105,9 +105,9 @@ def belonging_elsewhere(
     that can reach it, and so does each request in its code that those machines saw.
     """
     class_around = machine.states.flow.index.class_around
-    mine = _code(machine)
-    machines = [other for other in machines if mine and not mine.isdisjoint(_code(other))]
-    code = {cls for other in machines for cls in _code(other)}
+    mine = machine.states.classes.keys()
+    machines = [other for other in machines if mine and not mine.isdisjoint(other.states.classes)]
+    code = {cls for other in machines for cls in other.states.classes}
     own = _reached(machine, code)
     classes: set[Scope] = set()
     requests: set[ast.AST] = set()
@@ -117,10 +117,6 @@ def belonging_elsewhere(
         named = [*(t.named_at for t in other.transitions), *other.unresolved, *dict(other.unknown)]
         requests.update(node for node in named if class_around(node) in theirs)
     return classes, requests
-
-
-def _code(machine: RawMachine) -> set[Scope]:
-    return {base for cls in machine.states.owners for base in cls.lineage}
 
 
 def _reached(machine: RawMachine, state_code: set[Scope]) -> set[Scope]:

@@ -39,26 +39,21 @@ class _Declaration:
 
     def _declare(self, call: ast.Call) -> None:
         """`idle = State(initial=True)`, or `States.from_enum(Status, initial=Status.IDLE)`."""
-        given = {keyword.arg: keyword.value for keyword in call.keywords}
+        given = syntax.by_parameter(call)
         first = None
         if syntax.called(call) == "State" and (
             name := syntax.last_name(self._index.target_of.get(call))
         ):
-            state = self._state(name, call)
+            state = self._states.declare(name, call)
             first = state if getattr(given.get("initial"), "value", False) else None
         elif syntax.called(call) == "from_enum" and call.args:
             for enum in self._flow.classes(call.args[0]):
                 for name, node in enum.members.items():
-                    self._state(name, node)
+                    self._states.declare(name, node)
             first = self._named(given.get("initial", call.args[-1]))
         if first:
             start = RawTransition(EVERY, first, call, call, requests=(call,), starts=True)
             self.machine.transitions.append(start)
-
-    def _state(self, name: str, definition: ast.AST) -> KnownState | None:
-        if state := self._states.admit(Constant(name)):
-            state.definition, state.handled = definition, True
-        return state
 
     def _named(self, node: ast.AST) -> KnownState | None:
         return self._states.get(Constant(syntax.last_name(node)))
@@ -81,7 +76,7 @@ class _Declaration:
                 others = [*call.args]
             case _:
                 return
-        given = {keyword.arg: keyword.value for keyword in call.keywords}
+        given = syntax.by_parameter(call)
         if getattr(given.get("internal"), "value", False):
             return  # It neither leaves nor enters.
         for other in others:
@@ -95,7 +90,7 @@ class _Declaration:
             else:
                 self.machine.unresolved.append(call)
 
-    def _label(self, call: ast.Call, given: dict[str | None, ast.expr]) -> str:
+    def _label(self, call: ast.Call, given: table.Columns) -> str:
         event, guard, unless = (
             table.label(self._states, {key: given[key]}) if key in given else ""
             for key in ("event", "cond", "unless")

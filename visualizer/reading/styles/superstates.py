@@ -121,7 +121,7 @@ def _passes_up(states: KnownStates, state: KnownState, method: str) -> bool:
         scope = index.scope_of[node]
         if not isinstance(node, ast.Attribute) or not isinstance(node.ctx, ast.Load):
             continue
-        if not scope.owner or not any(other in states.owners for other in scope.owner.family):
+        if not states.has_class(scope.owner):
             return True
         if cls and _runs(cls, scope) and method in scope.terms:
             return True

@@ -1,13 +1,11 @@
 """A machine of the `transitions` package: `Machine(states=..., transitions=...)`."""
 
 import ast
-from functools import reduce
 from itertools import pairwise
-from operator import or_
 
 from msgspec.structs import replace
 
-from visualizer.reading.conditions.narrowing import EVERY, StateSet, only
+from visualizer.reading.conditions.narrowing import EVERY, any_of, only
 from visualizer.reading.flow import syntax
 from visualizer.reading.flow.scopes import Scope
 from visualizer.reading.flow.solver import ValueFlow
@@ -116,9 +114,7 @@ class _Declaration:
 
     def _calls(self, method: str) -> list[ast.Call]:
         calls = (call for call in self._flow.foreign_calls if syntax.called(call) == method)
-        return [
-            c for c in calls if isinstance(c.func, ast.Attribute) and self._is_own(c.func.value)
-        ]
+        return [call for call in calls if (owner := syntax.receiver(call)) and self._is_own(owner)]
 
     def _requests(self, trigger: ast.expr | None) -> tuple[ast.AST, ...]:
         """The calls of a trigger. None are given if some call's trigger is computed."""
@@ -139,7 +135,7 @@ class _Declaration:
         each = [table.source_states(self._states, node) for node in listed]
         if not all(each):
             self.machine.unresolved.append(row)
-        sources = reduce(or_, each, StateSet())
+        sources = any_of(each)
         dest = cells["dest"]
         label = table.label(self._states, {k: cells[k] for k in _LABELLED if k in cells})
         requests = self._requests(cells.get("trigger"))
@@ -243,8 +239,7 @@ def _columns(flow: ValueFlow, row: ast.AST, order: tuple[str, ...] = _COLUMNS) -
     if isinstance(row, ast.Call):
         packed = (pair for found in _packed(flow, row) for pair in flow.entries[found].items())
         named = {str(syntax.literal(k)): v for v, k in packed if isinstance(v, ast.expr)}
-        named |= {keyword.arg: keyword.value for keyword in row.keywords if keyword.arg}
-        return dict(zip(order, row.args, strict=False)) | named
+        return named | syntax.by_parameter(row, order)
     if isinstance(row, ast.Dict):
         return {str(syntax.literal(key)): item for key, item in syntax.contents(row)}
     return dict(zip(order, (item for _, item in syntax.contents(row)), strict=False))
