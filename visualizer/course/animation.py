@@ -2,6 +2,7 @@
 
 from collections import deque
 from collections.abc import Iterable
+from typing import Any
 
 from msgspec import Struct
 
@@ -32,10 +33,6 @@ class Animation:
 
     def __init__(self) -> None:
         self._waiting: deque[Flash] = deque(maxlen=MOST_WAITING)
-        self.clear()
-
-    def clear(self) -> None:
-        self._waiting.clear()
         self.shown: list[Flash] = []
         """The flashes of one tick so far. The last is the one in progress."""
         self._elapsed = 0.0
@@ -71,3 +68,11 @@ class Animation:
             self._elapsed = 0.0
         elif self.shown and self._elapsed > SECONDS[self.shown[-1].phase.kind] + LINGER:
             self.shown = []
+
+
+def move_on(animations: dict[Any, Animation], seconds: float) -> None:
+    """Update each animation, and drop those that have ended."""
+    for key, animation in list(animations.items()):
+        animation.update(seconds)
+        if not animation.busy:
+            del animations[key]

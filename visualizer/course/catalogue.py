@@ -18,11 +18,12 @@ from visualizer.course.lesson_file import (
     Hunt,
     LessonFile,
     Page,
+    file_in,
     read_lesson_file,
 )
 from visualizer.course.patches import patched
 from visualizer.course.scenes import find_scene
-from visualizer.errors import InputError, about, choose, nearest, suggest
+from visualizer.errors import InputError, about, choose, suggest
 from visualizer.observe.scene_file import SceneFile
 from visualizer.sources import LESSONS, Program, read_program, read_text
 from visualizer.world.keys import parse_script
@@ -243,12 +244,7 @@ def _steps(file: LessonFile, folder: Path) -> dict[str, RefactoringStep]:
 
 
 def _read(names: Sequence[str], folder: Path) -> dict[str, Program]:
-    for name in names:
-        if not (folder / name).is_file():
-            near = nearest(Path(name).stem, [path.stem for path in folder.glob("*.py")])
-            hint = f" Did you mean '{near}.py'?" if near else ""
-            raise InputError(f"There is no file {name!r}.{hint}")
-    return _programs([folder / name for name in names])
+    return _programs([file_in(folder, name) for name in names])
 
 
 def _plain(file: LessonFile, folder: Path) -> Lesson:

@@ -11,7 +11,7 @@ import msgspec
 from msgspec import field
 
 from visualizer.analysis.counts import COUNTS
-from visualizer.errors import InputError, about, choose, counted, suggest
+from visualizer.errors import InputError, about, choose, counted, nearest, suggest
 from visualizer.model.names import Hook
 from visualizer.sources import read_text
 from visualizer.world.keys import parse_script
@@ -169,6 +169,15 @@ def read_lesson_file(folder: Path) -> LessonFile:
             raise InputError(_explain(str(error))) from None
         _check(file)
     return file
+
+
+def file_in(folder: Path, name: str) -> Path:
+    """The .py file that a lesson names."""
+    if not (folder / name).is_file():
+        near = nearest(Path(name).stem, [path.stem for path in folder.glob("*.py")])
+        hint = f" Did you mean '{near}.py'?" if near else ""
+        raise InputError(f"There is no file {name!r}.{hint}")
+    return folder / name
 
 
 def _explain(error: str) -> str:

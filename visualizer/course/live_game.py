@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from msgspec.structs import replace
 
 from visualizer.analysis.live.machines import GameInstance, GameMachine
-from visualizer.course.animation import Animation, flashes
+from visualizer.course.animation import Animation, flashes, move_on
 from visualizer.course.game_replay import GameReplay
 from visualizer.course.game_run import GameRun
 from visualizer.observe.live.process import RunPlan
@@ -28,8 +28,10 @@ class LiveGame:
     def __init__(self, run: GameRun) -> None:
         self.playing = False
         self.stop_at_transitions = False
-        self.followed: tuple[str, int | None] | None = None
-        """A machine's name, and the number of one of its instances or None for all of them."""
+        self.followed: str | None = None
+        """The name of the machine whose transitions are stepped through, or None for all."""
+        self._number: int | None = None
+        """Of the followed instance of that machine, or None for all."""
         self.replay: GameReplay | None = None
         """One that is under way, or that ended short of its tick."""
         self.is_saved = False
@@ -85,10 +87,7 @@ class LiveGame:
             self._since_look, self.is_saved = 0.0, self.history.source.is_changed
 
     def animate(self, seconds: float) -> None:
-        for name, animation in list(self.animations.items()):
-            animation.update(seconds)
-            if not animation.busy:
-                del self.animations[name]
+        move_on(self.animations, seconds)
 
     def take(self, changes: list[int]) -> None:
         """Move on to the report that has just come, with its changes."""
@@ -104,10 +103,9 @@ class LiveGame:
                 self.change = at
         if not self.replay:
             self._flash(changes)
-        name, number = self.followed or (None, None)
-        if self.playing and number is not None:
-            if any(machine.name == name and not self.lit(machine) for machine in history.machines):
-                self.followed = None  # It has left the game.
+        if self.playing and self._number is not None:
+            if any(m.name == self.followed and not self.lit(m) for m in history.machines):
+                self.followed = self._number = None  # It has left the game.
         if followed and self.playing and self.run.is_stopped:
             self.playing = self._is_seeking = False
             self._go_to_change(followed[0])
@@ -179,30 +177,34 @@ class LiveGame:
             self._resume()
 
     def follow(self, name: str | None, number: int | None = None) -> None:
-        self.followed = None if name is None else (name, number)
+        self.followed, self._number = name, number
         self.change = self._previous(self.upto + 1)
 
     def next_machine(self) -> None:
         names = [None, *(machine.name for machine in self.history.machines)]
-        now = self.followed[0] if self.followed and self.followed[0] in names else None
+        now = self.followed if self.followed in names else None
         self.follow(names[(names.index(now) + 1) % len(names)])
 
     def next_instance(self, of: str | None = None) -> None:
         """Of the followed machine, or else of the first that has several; after the last, all."""
-        name, number = self.followed or (None, None)
         crowds = [machine for machine in self.history.machines if len(self.present(machine)) > 1]
-        for machine in sorted(crowds, key=lambda machine: machine.name != (of or name))[:1]:
-            past = number if machine.name == name and number is not None else -1
-            later = (other.number for other in self.present(machine) if other.number > past)
+        for machine in sorted(crowds, key=lambda machine: machine.name != (of or self.followed))[
+            :1
+        ]:
+            past = self.followed_number(machine)
+            later = (i.number for i in self.present(machine) if past is None or i.number > past)
             self.follow(machine.name, min(later, default=None))
+
+    def followed_number(self, machine: GameMachine) -> int | None:
+        """That of the machine's instance which is followed, if one is."""
+        return self._number if machine.name == self.followed else None
 
     def present(self, machine: GameMachine) -> list[GameInstance]:
         return self.history.present(machine, self.tick, self.upto)
 
     def lit(self, machine: GameMachine) -> GameInstance | None:
         """The instance whose state is lit: the followed one, or else the last that changed."""
-        name, number = self.followed or (None, None)
-        if name == machine.name and number is not None:
+        if (number := self.followed_number(machine)) is not None:
             return next((i for i in self.present(machine) if i.number == number), None)
         if self.change is not None and self.history.instances[self.change].machine is machine:
             if (changed := self.history.instances[self.change]) in self.present(machine):
@@ -255,13 +257,12 @@ class LiveGame:
 
     def _flash(self, changes: list[int]) -> None:
         """One of each machine's is enough: a crowd's would queue up for seconds."""
-        history, (name, number) = self.history, self.followed or (None, None)
+        history = self.history
         shown = {
             history.instances[at].machine.name: at
             for at in changes
             if history.is_transition(at)
-            if history.instances[at].machine.name != name
-            or number in (None, history.instances[at].number)
+            if not self._is_passed_over(history.instances[at])
         }
         for machine, at in shown.items():
             transition = history.transition(at)
@@ -269,9 +270,15 @@ class LiveGame:
             found = flashes(history.ticks[at], transition.phases, [drawn])
             self.animations[machine].add(found)
 
+    def _is_passed_over(self, instance: GameInstance) -> bool:
+        """Whether another instance of its machine is followed."""
+        return self.followed_number(instance.machine) not in (None, instance.number)
+
     def _is_followed(self, at: int) -> bool:
-        instance, (name, number) = self.history.instances[at], self.followed or (None, None)
-        is_wanted = name in (None, instance.machine.name) and number in (None, instance.number)
+        instance = self.history.instances[at]
+        is_wanted = self.followed in (None, instance.machine.name) and not self._is_passed_over(
+            instance
+        )
         return is_wanted and self.history.is_transition(at) and instance.machine.is_shown
 
     def _previous(self, before: int) -> int | None:

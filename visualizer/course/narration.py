@@ -9,6 +9,8 @@ from msgspec import Struct
 from visualizer.analysis.findings import Finding, describe_finding, tick_findings
 from visualizer.analysis.sentences import describe_difference
 from visualizer.course.classroom import Classroom
+from visualizer.model.events import Failure
+from visualizer.model.machine import Place
 
 Tone = Literal["plain", "question", "answer", "trouble"]
 
@@ -29,8 +31,7 @@ def narrate(room: Classroom) -> Caption:
     if room.unopened:
         return Caption(room.unopened, "Not opened:", "trouble")
     if run.failure and tick == run.last:
-        failure = run.failure
-        return Caption(failure.message, _where(failure.file, failure.line), "trouble")
+        return Caption(run.failure.message, where(run.failure), "trouble")
     if slide and slide.page.is_question:
         asking = "Predict:" if slide.page.ask else "Question:"
         return Caption(
@@ -70,9 +71,9 @@ def _troubles(room: Classroom) -> Iterator[Caption]:
 
 
 def _told(finding: Finding) -> Caption:
-    prefix = f"{_where(finding.place.file, finding.place.line)} {finding.code}."
+    prefix = f"{where(finding.place)} {finding.code}."
     return Caption(describe_finding(finding), prefix, "trouble")
 
 
-def _where(file: str, line: int) -> str:
-    return f"{Path(file).name}, line {line}:"
+def where(place: Place | Failure) -> str:
+    return f"{Path(place.file).name}, line {place.line}:"

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from visualizer.analysis.run import Run
 from visualizer.analysis.side import Side
 from visualizer.analysis.transitions import Instance
-from visualizer.course.animation import Animation, flashes
+from visualizer.course.animation import Animation, flashes, move_on
 from visualizer.course.steps import STEPS, Cursor, Step, next_stop, previous_stop
 from visualizer.course.waiting import Steps, Waiting
 from visualizer.model.recording import END
@@ -90,10 +90,7 @@ class Playback:
             self._waiting.start(self._play_tick())
         is_stalled = self.is_waiting and self.run.last == recorded
         self.stalled = self.stalled + seconds if is_stalled else 0.0
-        for instance, animation in list(self.animations.items()):
-            animation.update(seconds)
-            if not animation.busy:
-                del self.animations[instance]
+        move_on(self.animations, seconds)
 
     def play(self, goal: Cursor | None = None) -> None:
         self.playing, self.goal = True, goal

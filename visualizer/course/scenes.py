@@ -4,7 +4,8 @@ from pathlib import Path
 
 from msgspec.structs import replace
 
-from visualizer.errors import InputError, choose, nearest
+from visualizer.course.lesson_file import file_in
+from visualizer.errors import InputError, choose
 from visualizer.observe.painter import describe_scene
 from visualizer.observe.scene_file import PLAYER, SceneFile
 from visualizer.sources import LESSONS, read_program
@@ -18,11 +19,8 @@ def find_scene(name: str | None, folder: Path = Path()) -> SceneFile:
     if not name or name == "player":
         return PLAYER
     if name.lower().endswith(".py"):
-        if not (folder / name).is_file():
-            near = nearest(Path(name).stem, [path.stem for path in folder.glob("*.py")])
-            hint = f" Did you mean '{near}.py'?" if near else ""
-            raise InputError(f"There is no file {name!r}.{hint}")
-        return describe_scene(str(folder / name), read_program(folder / name).sources)
+        path = file_in(folder, name)
+        return describe_scene(str(path), read_program(path).sources)
     shared = ["player", *sorted(path.stem for path in SHARED.glob("[!_]*.py"))]
     if name not in shared and (folder / f"{name}.py").is_file():
         raise InputError(f"There is no scene {name!r}. Did you mean '{name}.py'?")

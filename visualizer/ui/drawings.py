@@ -1,9 +1,7 @@
 """Drawings to take away, as layers: the window without its hotkeys, and a machine on its own."""
 
-from itertools import cycle
 from typing import NamedTuple
 
-from msgspec import Struct
 from msgspec.structs import replace
 
 from visualizer.model.machine import Machine
@@ -12,7 +10,7 @@ from visualizer.ui.panels import diagram
 from visualizer.ui.regions import CONTROLS, GAP, scale_for
 from visualizer.ui.screen import Screen
 from visualizer.ui.shapes import Layer, Rect
-from visualizer.ui.theme import SPARE, Color, Theme, named
+from visualizer.ui.theme import Theme
 from visualizer.ui.view import View
 
 GRAPH = (640, 360)
@@ -45,14 +43,6 @@ def of_window(view: View, size: tuple[int, int]) -> Illustration:
     return Illustration([one for one in layers if one.clip != screen.regions.controls], area, scale)
 
 
-class _SpareColors(Struct, frozen=True):
-    theme: Theme
-    colors: dict[str | None, str]
-
-    def color(self, state: str | None) -> Color:
-        return named(self.colors.get(state, "gray"))
-
-
 def of_machine(
     machine: Machine, theme: Theme, size: tuple[int, int] | None
 ) -> tuple[Illustration, int]:
@@ -69,8 +59,7 @@ def of_machine(
         area = Rect(0, 0, width / scale, height / scale)
     else:
         scale, area = min(2, LARGEST / max(across, down)), Rect(0, 0, across, down)
-    colors = _SpareColors(theme, dict(zip((s.name for s in machine.states), cycle(SPARE))))
     offset = ((area.width - picture.width) / 2, (area.height - picture.height) / 2)
-    drawn = diagram.draw(colors, picture, None, {}, set())
+    drawn = diagram.draw(diagram.colors_of(theme, machine), picture, None, {}, set())
     layer = replace(drawn, clip=area, offset=offset, background=theme.panel)
     return Illustration([layer], area, scale), left_out

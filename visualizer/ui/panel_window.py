@@ -5,10 +5,11 @@ import time
 
 import arcade
 import pyglet
-from pyglet.window import key
+from pyglet.window import key, mouse
 
 from visualizer.errors import printable
 from visualizer.ui import desktop
+from visualizer.ui.pointer import Pointer
 from visualizer.ui.render.renderer import Renderer
 
 BUSY = 1 / 60
@@ -16,8 +17,9 @@ BUSY = 1 / 60
 
 
 class PanelWindow(arcade.Window):
-    """A subclass gives `advance`, `_render`, `_title`, `_release` and `_scroll`."""
+    """A subclass gives `advance`, `_render`, `_title` and `_release`."""
 
+    panels: Pointer
     renderer: Renderer
 
     def __init__(self, size: tuple[int, int] | None) -> None:
@@ -52,9 +54,6 @@ class PanelWindow(arcade.Window):
     def _release(self, name: str) -> None:
         raise NotImplementedError
 
-    def _scroll(self, x: float, y: float, across: float, notches: int) -> None:
-        raise NotImplementedError
-
     def show(self) -> None:
         self.switch_to()
         if self._render() or self._exposed:
@@ -80,13 +79,30 @@ class PanelWindow(arcade.Window):
         self._release(key_name(symbol))
 
     def on_deactivate(self) -> None:
+        self.panels.release()
         # On X11, pyglet would take the next press of a key that is down now for a repeat.
         getattr(self, "pressed_keys", set()).clear()
+
+    def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
+        if button == mouse.LEFT:
+            self.panels.press(*self._in_points(x, y))
+            self._touch()
+
+    def on_mouse_drag(self, x: int, y: int, dx: int, dy: int, buttons: int, modifiers: int) -> None:
+        self.panels.drag(self._in_points(x, y)[0])
+        self._touch()
+
+    def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
+        self.panels.release()
 
     def on_mouse_scroll(self, x: int, y: int, scroll_x: float, scroll_y: float) -> None:
         if (notches := self._wheel.turn(scroll_y)) or scroll_x:
             self._scroll(*desktop.wheel_position(x, y, self.get_pixel_ratio()), scroll_x, notches)
             self._touch()
+
+    def _scroll(self, x: float, y: float, across: float, notches: int) -> None:
+        if notches:
+            self.panels.scroll(*self._in_points(x, y), notches)
 
     def on_resize(self, width: int, height: int) -> None:
         self.on_expose()

@@ -38,9 +38,9 @@ class Regions(Struct, frozen=True):
     verdict: Rect | None = None
 
     @property
-    def panels(self) -> list[Rect]:
+    def panels(self) -> tuple[Rect, ...]:
         others = (self.graph, self.notes, self.classes, self.verdict)
-        return [*self.stages, *self.code, *filter(None, others)]
+        return (*self.stages, *self.code, *filter(None, others))
 
 
 def scale_for(size: tuple[int, int], density: float, large_text: bool) -> float:

@@ -42,10 +42,7 @@ class Screen(Pointer):
         self.timeline = Timeline()
         self._combinations = CombinationsPanel()
         self._palette = Palette()
-        self._corners: Kept[Layer] = Kept()
-        self._notes: Kept[Layer] = Kept()
         self._controls: Kept[Layer] = Kept()
-        self._caption_height: Kept[float] = Kept()
         self._stop: object = None
         self._pacer = Pacer()
 
@@ -88,10 +85,7 @@ class Screen(Pointer):
         return layers + self._page_panels(regions, frame)
 
     def _arrange(self, whole: Rect, frame: Frame) -> Regions:
-        lesson = frame.room.lesson
-        words = self._caption_height.get(
-            (lesson, whole.width), lambda: caption.height(lesson, whole.width)
-        )
+        words = caption.height(frame.room.lesson.pages, whole.width)
         return arrange_page(self.view, whole, words, self.timeline.height(frame, whole.height))
 
     def _graph(self, regions: Regions, frame: Frame) -> list[Layer]:
@@ -107,14 +101,11 @@ class Screen(Pointer):
 
     def _page_panels(self, regions: Regions, frame: Frame) -> list[Layer]:
         """Those that only some pages have."""
-        slide, theme, layers = frame.room.slide, frame.theme, []
+        slide, layers = frame.room.slide, []
         if regions.verdict:
             layers.append(verdict.draw(frame, regions.verdict))
-        if (area := regions.notes) and slide:
-            page = slide.page
-            layers.append(
-                self._notes.get((page, area, theme), lambda: notes.draw(theme, page, area))
-            )
+        if regions.notes and slide:
+            layers.append(notes.draw(frame.theme, slide.page, regions.notes))
         if regions.classes:
             layers += self._classes.draw(frame, regions.classes)
         if regions.choices:
@@ -126,7 +117,7 @@ class Screen(Pointer):
         theme = frame.theme
         return [
             *self._page_panels(regions, frame),
-            self._corners.get((regions, theme), lambda: corners(whole, regions.panels, theme)),
+            corners(whole, regions.panels, theme),
             header.draw(frame, regions.header),
             caption.draw(frame, regions.caption),
             *(self.timeline.draw(frame, regions.timeline) if regions.timeline else ()),

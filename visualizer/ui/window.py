@@ -3,7 +3,7 @@
 import gc
 from pathlib import Path
 
-from pyglet.window import key, mouse
+from pyglet.window import key
 
 from visualizer.course.classroom import Classroom
 from visualizer.files import new_file
@@ -24,6 +24,8 @@ IDLE = 0.5
 
 class Window(PanelWindow):
     """It draws a frame only while something changes, and never waits long for a controller."""
+
+    panels: Screen
 
     def __init__(
         self,
@@ -83,24 +85,7 @@ class Window(PanelWindow):
 
     def on_deactivate(self) -> None:
         self.panels.keyboard.release_all()
-        self.panels.release()
         super().on_deactivate()
-
-    def on_mouse_press(self, x: int, y: int, button: int, modifiers: int) -> None:
-        if button == mouse.LEFT:
-            self.panels.press(*self._in_points(x, y))
-            self._touch()
-
-    def on_mouse_drag(self, x: int, y: int, dx: int, dy: int, buttons: int, modifiers: int) -> None:
-        self.panels.drag(self._in_points(x, y)[0])
-        self._touch()
-
-    def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
-        self.panels.release()
-
-    def _scroll(self, x: float, y: float, across: float, notches: int) -> None:
-        if notches:
-            self.panels.scroll(*self._in_points(x, y), notches)
 
     def _swap_full_screen(self) -> None:
         if desktop.MACOS:

@@ -3,10 +3,8 @@
 from collections import Counter
 from concurrent.futures import Executor, Future
 from copy import copy
-from functools import lru_cache, partial
+from functools import partial
 from typing import NamedTuple
-
-from msgspec import Struct
 
 from visualizer.analysis.live.machines import GameMachine
 from visualizer.analysis.transitions import Transition
@@ -18,11 +16,12 @@ from visualizer.ui.frame import Kept
 from visualizer.ui.layouts import LayOut
 from visualizer.ui.live.actions import GameView
 from visualizer.ui.panels import stack, tags
+from visualizer.ui.panels.diagram import colors_of
 from visualizer.ui.panels.machine import MachinePanel
 from visualizer.ui.panels.tagged_diagram import Showing, TaggedDiagram
 from visualizer.ui.regions import GAP
 from visualizer.ui.shapes import Layer, Rect, Target, around, pill_width
-from visualizer.ui.theme import SPARE, Color, Theme, named
+from visualizer.ui.theme import Theme
 
 TITLE, TABS, NOTE = 28, 30, 116
 LOW = 157
@@ -34,23 +33,6 @@ ROOMIER = 0.8
 HEIGHTS = ((3, 140), (4, 165), (7, 200), (999, 280))
 """The least height for a graph of up to so many states."""
 NO_MACHINE = ("No machine has shown itself yet.", "Play on, or name one: --machine Player.mode")
-
-
-class StateColors(Struct, frozen=True):
-    """The colours of one machine's states, which go by their order."""
-
-    theme: Theme
-    states: tuple[str, ...]
-
-    def color(self, state: str | None) -> Color:
-        if state not in self.states:
-            return named("gray")
-        return named(SPARE[self.states.index(state) % len(SPARE)])
-
-
-@lru_cache(maxsize=64)
-def colors_of(theme: Theme, machine: Machine) -> StateColors:
-    return StateColors(theme, tuple(state.name for state in machine.states))
 
 
 class LaidOut(NamedTuple):
@@ -170,16 +152,16 @@ def _phase_tags(theme: Theme, told: Transition | None) -> list[tuple[str | None,
 def _title(layer: Layer, view: GameView, machine: GameMachine, count: int) -> Rect:
     """Returns the room that is left for the graph: below it, or in a low panel beside it."""
     game, theme, rect = view.game, view.theme, layer.clip
-    name, number = game.followed or (None, None)
-    is_followed, y = name == machine.name, rect.y + TITLE / 2 + 3
+    is_followed, number = game.followed == machine.name, game.followed_number(machine)
+    y = rect.y + TITLE / 2 + 3
     fill, color = (theme.accent, None) if is_followed else (theme.raised, theme.text)
     is_low = rect.height < LOW
     room = rect.width * (0.3 if is_low else 0.6)
     pill = layer.pill(rect.x + 8, y, machine.name, fill, color, align=0, room=room)
     note = f"{count} instances" if count > 1 else "" if count else "no instance now"
-    if is_followed and number is not None and is_low:
+    if number is not None and is_low:
         note = f"following #{number}" if game.lit(machine) else f"no #{number} now"
-    elif is_followed and number is not None:
+    elif number is not None:
         among = f", one of {count}" * (count > 1) if game.lit(machine) else ", which is not there"
         note = f"following #{number}{among}"
     if is_low:
@@ -242,7 +224,7 @@ def _height(machine: GameMachine) -> int:
 def _fitting(view: GameView, machines: list[GameMachine], height: float) -> list[GameMachine]:
     """The followed one, and while paused the one that is told of, are always among them."""
     game = view.game
-    first = game.followed[0] if game.followed else None
+    first = game.followed
     if not first and not game.playing and game.change is not None:
         first = game.history.instances[game.change].machine.name
     chosen: list[GameMachine] = []

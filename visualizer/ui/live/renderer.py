@@ -6,7 +6,8 @@ from pyglet import gl
 from visualizer.observe.live.pictures import GamePicture
 from visualizer.ui.live.screen import GameScreen
 from visualizer.ui.regions import scale_for
-from visualizer.ui.render.renderer import Renderer
+from visualizer.ui.render.mesh import pixels_of
+from visualizer.ui.render.renderer import Renderer, copy_pixels
 
 _FORMATS = {"BGRX": gl.GL_BGRA, "RGBX": gl.GL_RGBA}
 
@@ -25,34 +26,25 @@ class GameRenderer(Renderer):
         """Returns whether any pixel may have changed."""
         scale = scale_for(size, density, large_text=False)
         layers = screen.layers(size[0] / scale, size[1] / scale)
-        stage, picture = screen.stage, screen.picture
-        left, top, right, bottom = (
-            round(scale * at) for at in (stage.x, stage.y, stage.right, stage.bottom)
-        )
-        if self._place != (left, top, right, bottom):
-            self._place = (left, top, right, bottom)
+        place, picture = pixels_of(screen.stage, scale), screen.picture
+        if place != self._place:
+            self._place = place
             self.forget()
         has_changed = self.draw(layers, size, scale) or picture is not self._picture
         if picture and has_changed:
+            left, top, right, bottom = place
             top, bottom = (top, bottom)[:: picture.rows]
             source = self._upload(picture)
             self._target.use(force=True)
-            gl.glDisable(gl.GL_SCISSOR_TEST)
-            gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, source.glo)  # type: ignore[attr-defined]
-            gl.glBlitFramebuffer(
-                0, 0, *picture.size, left, top, right, bottom, gl.GL_COLOR_BUFFER_BIT, gl.GL_LINEAR
-            )
-            gl.glEnable(gl.GL_SCISSOR_TEST)
+            copy_pixels(source, (left, top, right, bottom), gl.GL_LINEAR)
             self._target.use(force=True)
         return has_changed
 
     def _upload(self, picture: GamePicture) -> Framebuffer:
         if not self._source or self._source.size != picture.size:
             texture = self._context.texture(picture.size, components=4)
-            self._source, self._picture = (
-                self._context.framebuffer(color_attachments=[texture]),
-                None,
-            )
+            self._source = self._context.framebuffer(color_attachments=[texture])
+            self._picture = None
             self._context.gc()
         if picture is not self._picture:
             self._picture, layout = picture, _FORMATS[picture.layout]

@@ -16,7 +16,7 @@ from visualizer.ui.panels.corners import corners
 from visualizer.ui.panels.listing import Listing, lines_of
 from visualizer.ui.pointer import Pointer
 from visualizer.ui.regions import CONTROLS, GAP, HEADER
-from visualizer.ui.shapes import TEXT, Layer, Rect, Target, around, pill_width
+from visualizer.ui.shapes import TEXT, Layer, Rect, Target, around
 
 CAPTION = 44
 LEAST_CODE = code.TITLE + 6 * code.LINE + 4
@@ -39,7 +39,6 @@ class GameScreen(Pointer):
         """Where that picture goes."""
         self._code = code.CodePane()
         self._timeline = timeline.GameTimeline()
-        self._caption: Kept[Layer] = Kept()
         self._controls: Kept[Layer] = Kept()
 
     @property
@@ -56,9 +55,8 @@ class GameScreen(Pointer):
         picture, stage = self.view.game.run.picture, self.stage
         width, height = picture.game_size if picture else (1, 1)
         across, down = (x - stage.x) / max(stage.width, 1), (y - stage.y) / max(stage.height, 1)
-        return min(max(int(across * width), 0), width - 1), min(
-            max(int(down * height), 0), height - 1
-        )
+        column, row = int(across * width), int(down * height)
+        return min(max(column, 0), width - 1), min(max(row, 0), height - 1)
 
     def layers(self, width: float, height: float) -> list[Layer]:
         view, whole = self.view, Rect(0, 0, width, height)
@@ -73,12 +71,12 @@ class GameScreen(Pointer):
         layers = [Layer(whole, theme.window), self._header(Rect(0, 0, width, HEADER))]
         layers += [self._stage(stage), *(self._listing(pane) if pane else ())]
         layers += self.graphs.draw(view, right)
-        said, shown = words.caption_of(game), self.graphs.shown
+        shown = self.graphs.shown
         setting = (buttons, theme, game.playing, game.stop_at_transitions, game.is_saved)
         self._layers = [
             *layers,
-            corners(whole, [*filter(None, [pane]), *shown.values()], theme),
-            self._caption.get((said, line, theme), lambda: caption.layer_of(theme, said, line)),
+            corners(whole, (*filter(None, [pane]), *shown.values()), theme),
+            caption.layer_of(theme, words.caption_of(game), line),
             *self._timeline.draw(view, list(dict.fromkeys([*shown, *game.history.machines])), band),
             self._controls.get(setting, lambda: self._buttons(buttons)),
         ]
@@ -95,27 +93,15 @@ class GameScreen(Pointer):
 
     def _header(self, rect: Rect) -> Layer:
         game, theme, layer, y = self.view.game, self.view.theme, Layer(rect), rect.centre[1]
-        status = words.status_of(game)
-        # Room for the widest digits, so that nothing trembles as the ticks go by.
-        x = rect.right - GAP - pill_width("".join("0" if c.isdigit() else c for c in status))
-        fill, color = (
-            (theme.bad, None) if words.failure_at_cursor(game) else (theme.raised, theme.text)
-        )
-        layer.pill(x, y, status, fill, color, align=0)
+        colors = (theme.bad, None) if words.failure_at_cursor(game) else (theme.raised, theme.text)
+        x = header.status_pill(layer, rect.right - GAP, y, words.status_of(game), *colors)
         picture = game.run.picture_at(game.tick)
         note = "keys go to the game" if game.playing else ""
         if picture and not game.playing and not game.run.is_picture_of(picture, game.tick):
             note = f"picture from tick {picture.tick}"
         x -= layer.text(x - 10, y, note, theme.muted, align=1) + 24
-        layer.text(
-            16,
-            y,
-            game.run.title or game.run.command.name,
-            theme.text,
-            header.TITLE,
-            "bold",
-            room=x - 16,
-        )
+        title = game.run.title or game.run.command.name
+        layer.text(16, y, title, theme.text, header.TITLE, "bold", room=x - 16)
         return layer
 
     def _stage(self, rect: Rect) -> Layer:
@@ -138,13 +124,8 @@ class GameScreen(Pointer):
             head.text(*rect.centre, hint, theme.muted, align=0.5, room=rect.width - 16)
             return [head]
         lines = lines_of(source)
-        x = rect.x + 12
-        x += (
-            head.text(
-                x, y, Path(source.file).name, theme.text, TEXT + 1, "bold", room=rect.width / 2
-            )
-            + 14
-        )
+        x, name = rect.x + 12, Path(source.file).name
+        x += head.text(x, y, name, theme.text, TEXT + 1, "bold", room=rect.width / 2) + 14
         scope = "".join(line.scope or "top level" for line in lines[place.line - 1 : place.line])
         head.text(x, y, scope, theme.name, TEXT, "bold", room=rect.right - x - 10)
         listing = Listing(source.file, lines, range(place.line - 1, place.line), current=place.line)

@@ -21,6 +21,7 @@ _BUTTONS = {mouse.LEFT: 1, mouse.MIDDLE: 2, mouse.RIGHT: 3}
 class GameWindow(PanelWindow):
     """It closes when its game does."""
 
+    panels: GameScreen
     renderer: GameRenderer
 
     def __init__(self, view: GameView, size: tuple[int, int] | None, lay_out: LayOut) -> None:
@@ -70,7 +71,6 @@ class GameWindow(PanelWindow):
 
     def on_deactivate(self) -> None:
         self.panels.keyboard.release_all()
-        self.panels.release()
         self._game_buttons = 0
         super().on_deactivate()
 
@@ -82,27 +82,25 @@ class GameWindow(PanelWindow):
         if self._is_on_game(x, y) and button in _BUTTONS:
             self._game_buttons |= button
             self._give(x, y, ("button", _BUTTONS[button], True))
-        elif button == mouse.LEFT:
-            self.panels.press(*self._in_points(x, y))
-            self._touch()
+        else:
+            super().on_mouse_press(x, y, button, modifiers)
 
     def on_mouse_drag(self, x: int, y: int, dx: int, dy: int, buttons: int, modifiers: int) -> None:
         if self._game_buttons:
             self._give(x, y)
-        self.panels.drag(self._in_points(x, y)[0])
-        self._touch()
+        super().on_mouse_drag(x, y, dx, dy, buttons, modifiers)
 
     def on_mouse_release(self, x: int, y: int, button: int, modifiers: int) -> None:
         if self._game_buttons & button:
             self._game_buttons &= ~button
             self._give(x, y, ("button", _BUTTONS[button], False))
-        self.panels.release()
+        super().on_mouse_release(x, y, button, modifiers)
 
     def _scroll(self, x: float, y: float, across: float, notches: int) -> None:
         if self._is_on_game(x, y):
             self._give(x, y, ("wheel", across, notches))
         else:
-            self.panels.scroll(*self._in_points(x, y), notches)
+            super()._scroll(x, y, across, notches)
 
     def _is_on_game(self, x: float, y: float) -> bool:
         return self.game.playing and self.panels.stage.holds(*self._in_points(x, y))

@@ -1,10 +1,8 @@
 """What the caption says of a game: the most pressing of a crash, a save and a transition."""
 
-from pathlib import Path
-
 from visualizer.analysis.sentences import show_current, show_value
 from visualizer.course.live_game import LiveGame
-from visualizer.course.narration import Caption
+from visualizer.course.narration import Caption, where
 from visualizer.model.events import Failure
 from visualizer.model.machine import Place
 from visualizer.ui.live.actions import PAUSE_CAP
@@ -34,13 +32,10 @@ def caption_of(game: LiveGame) -> Caption:
     run, key = game.run, f"{PAUSE_CAP}, then R," if game.playing else "R"
     if failure := failure_at_cursor(game):
         hint = " Saved: R replays." if game.is_saved else " Mend it, save, and press R."
-        return Caption(failure.message.rstrip(".") + "." + hint, _where(failure), "trouble")
+        return Caption(failure.message.rstrip(".") + "." + hint, where(failure), "trouble")
     if run.stuck_at:
-        return Caption(
-            "the game has been here for a while. Is it an endless loop?",
-            _where(run.stuck_at),
-            "trouble",
-        )
+        question = "the game has been here for a while. Is it an endless loop?"
+        return Caption(question, where(run.stuck_at), "trouble")
     if game.replay:
         if game.is_replaying:
             return Caption("The game has been restarted, and is given the same input again.")
@@ -85,7 +80,3 @@ def _of_change(game: LiveGame, at: int) -> Caption:
         parts.append(", ".join(phases))
     parts += ["line unknown"] * (not transition.chosen_at)
     return Caption("  ·  ".join(parts), f"Tick {history.ticks[at]}, {whose}:", "question")
-
-
-def _where(place: Place | Failure) -> str:
-    return f"{Path(place.file).name}, line {place.line}:"

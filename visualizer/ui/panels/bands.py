@@ -1,17 +1,71 @@
-"""What a lesson's timeline and a game's are both drawn with: a state's band, and the playhead."""
+"""What a lesson's timeline and a game's are both made of: an axis, bands, and the playhead."""
 
 import math
+from collections.abc import Callable
 from functools import lru_cache
 
 from visualizer.typeface import text_width
-from visualizer.ui.shapes import TEXT, Layer, Rect, Shape, Sprite, Text, around
+from visualizer.ui.panels.diagram import Colors
+from visualizer.ui.shapes import TEXT, Layer, Rect, Shape, Sprite, Target, Text, around
 from visualizer.ui.theme import Color, Theme, ink
 
-POINTER = 12
+BAND, PAD, POINTER = 23, 4, 12
+LONGEST = 1200
+"""The most ticks in view."""
+
+
+class TickAxis:
+    """Which ticks a timeline has in view, and where on its track each of them lies."""
+
+    def __init__(self) -> None:
+        self.start, self.span = 0, LONGEST
+        self.track = Rect(0, 0, 1, 1)
+
+    @property
+    def stop(self) -> int:
+        return self.start + self.span
+
+    def place(self, timeline: Rect, indent: float) -> None:
+        """`indent` is the room for the names of the rows."""
+        self.track = Rect(
+            timeline.x + indent, timeline.y + PAD / 2, timeline.width - indent - 10, BAND - 2
+        )
+
+    def x(self, tick: float) -> float:
+        return self.track.x + (tick - self.start) / self.span * self.track.width
+
+    def row(self, number: int) -> Rect:
+        return self.track._replace(y=self.track.y + number * BAND)
+
+    def band(
+        self,
+        colors: Colors,
+        row: Rect,
+        state: str | None,
+        ticks: range,
+        marks: tuple[float, ...] = (),
+    ) -> list[Shape]:
+        """The state's name keeps clear of the x of each mark."""
+        left = self.x(ticks.start)
+        band = Rect(left, row.y, max(self.x(ticks.stop) - left - 1, 1), row.height)
+        color = colors.color(state) if state else colors.theme.raised
+        return _band(band, state or "no state", color, marks)
+
+    def target(self, rect: Rect, now: Callable[[], int], seek: Callable[[int], object]) -> Target:
+        """A drag seeks the tick under the pointer, and the wheel moves on from the tick `now`."""
+
+        def drag(x: float) -> None:
+            share = min(max((x - self.track.x) / self.track.width, 0), 0.9999)
+            seek(self.start + int(share * self.span))
+
+        def scroll(notches: float) -> None:
+            seek(max(now() - round(notches * self.span / 20), 0))
+
+        return Target(rect, drag=drag, scroll=scroll)
 
 
 @lru_cache(maxsize=512)
-def band_shapes(band: Rect, name: str, color: Color, marks: tuple[float, ...]) -> list[Shape]:
+def _band(band: Rect, name: str, color: Color, marks: tuple[float, ...]) -> list[Shape]:
     layer, x = Layer(band), band.x + 6
     layer.box(band, color, 4)
     for mark in marks:

@@ -1,6 +1,8 @@
 """The page's words, or whatever else needs saying."""
 
-from visualizer.course.lesson import Lesson
+from functools import lru_cache
+
+from visualizer.course.lesson_file import Page
 from visualizer.course.narration import Caption, narrate
 from visualizer.typeface import wrap
 from visualizer.ui.frame import Frame
@@ -13,11 +15,12 @@ WIDE, LARGER = 1500, 1.2
 _ROOM_FOR_A_PREFIX = "Answer: 2 (Jump, Walk). "
 
 
-def height(lesson: Lesson, width: float) -> float:
+@lru_cache(maxsize=2)
+def height(pages: tuple[Page, ...], width: float) -> float:
     """The same for all of a lesson's pages, so that the panels hold still."""
-    answers = ["", *(page.answer or "" for page in lesson.pages)]
-    pages = zip(answers, lesson.pages, strict=False)
-    texts = [_ROOM_FOR_A_PREFIX + answer + page.caption for answer, page in pages]
+    answers = ["", *(page.answer or "" for page in pages)]
+    pairs = zip(answers, pages, strict=False)
+    texts = [_ROOM_FOR_A_PREFIX + answer + page.caption for answer, page in pairs]
     scale = _scale(width - 2 * PAD)
     lines = max((len(wrap(text, width / scale - 4 * PAD, TEXT + 2)) for text in texts), default=2)
     return round(min(max(lines, 2), 4) * LINE * scale) + PAD
@@ -31,6 +34,7 @@ def draw(frame: Frame, rect: Rect) -> Layer:
     return layer_of(frame.theme, narrate(frame.room), rect)
 
 
+@lru_cache(maxsize=2)
 def layer_of(theme: Theme, caption: Caption, rect: Rect) -> Layer:
     layer = Layer(rect)
     tones = {"question": theme.accent, "answer": theme.good, "trouble": theme.bad}

@@ -9,6 +9,7 @@ from visualizer.typeface import text_width
 from visualizer.ui.class_layout import ClassPicture, best_picture
 from visualizer.ui.frame import Frame, Kept
 from visualizer.ui.panels import uml
+from visualizer.ui.panels.header import side_heading
 from visualizer.ui.shapes import TEXT, Layer, Rect, Target
 
 TITLE, NOTE, PAD, LARGEST = 34, 28, 6, 1.5
@@ -132,17 +133,10 @@ def _told(diagram: ClassDiagram, calling: Calling) -> str:
 
 
 def _title(layer: Layer, frame: Frame, side: int, cell: Rect, calls: str, shown: int) -> None:
-    theme, x, y, right = frame.theme, cell.x + 12, cell.y + 17, cell.right - 10
+    theme, y = frame.theme, cell.y + 17
     if cell.x > layer.clip.x:
         layer.box(Rect(cell.x - 2, cell.y, 4, cell.height), theme.window)
-    if shown < len(frame.sides) and frame.view.is_interactive:
-        other = frame.sides[1 - side].name
-        tab = layer.pill(right, y, f"Show {other} · O", theme.raised, theme.text, align=1, room=220)
-        layer.targets.append(Target(tab, frame.perform("other")))
-        right = tab.x - 10
-    if side == frame.playback.followed and len(frame.sides) > 1:
-        layer.icon("arrowhead", x + 5, y, 11, theme.accent)
-        x += 18
+    x, right = side_heading(layer, frame, side, cell, y, shown < len(frame.sides))
     name, file = frame.sides[side].name, Path(frame.sides[side].program.main.file)
     name = file.name if file.stem == name else name
     if len(frame.view.choice.instances(frame.sides[side].history)) > 1:

@@ -14,6 +14,7 @@ from visualizer.typeface import text_width, wrap
 from visualizer.ui.frame import Frame, Kept
 from visualizer.ui.panels import file_map
 from visualizer.ui.panels import listing as listings
+from visualizer.ui.panels.header import side_heading
 from visualizer.ui.panels.listing import Listing
 from visualizer.ui.shapes import TEXT, Layer, Rect, Target
 from visualizer.ui.theme import Theme
@@ -46,14 +47,12 @@ class CodePane:
         count = int(max(rect.bottom - top - 2, 0) // LINE)
         body = Rect(rect.x, top, rect.width - (file_map.WIDTH + 4) * bool(picked), count * LINE)
         listing = _with_marks(frame, side, listing, picked, count)
-        rows = range(first := self._aim(listing, count), first + count)
-        # Rows keep their place in the file, so scrolling moves a layer and rebuilds nothing.
-        offset = (body.x, body.y - first * LINE)
+        rows, text = self._in_view(theme, listing, body)
         findings = frame.room.source_findings(frame.sides[side])
         suspect = {f.place.line for f in findings if f.place.file == listing.file}
 
         def head_and_marks() -> tuple[Layer, Layer]:
-            head, marks = Layer(rect, theme.panel), Layer(body, offset=offset)
+            head, marks = Layer(rect, theme.panel), Layer(body, offset=text.offset)
             follow = partial(frame.playback.follow, side)
             head.targets.append(Target(rect, follow, scroll=self._scroll))
             for number, line in enumerate(summary):
@@ -70,32 +69,35 @@ class CodePane:
 
         setting = (rect, alone, theme, frame.colors, frame.sides, frame.side, frame.room.slide)
         content = (listing, rows, summary, picked, suspect, moment.path, moment.failure)
-        is_playing = frame.playback.playing
-        key = (body, rows, theme, listing.lines[first : rows.stop])
-        text = self._text.get(key, lambda: _text(Layer(body, offset=offset), theme, listing, rows))
-        return [*self._marks.get((setting, content, is_playing), head_and_marks), text]
+        key = (setting, content, frame.playback.playing)
+        return [*self._marks.get(key, head_and_marks), text]
 
     def draw_listing(self, theme: Theme, listing: Listing, rect: Rect, failed: bool) -> list[Layer]:
         """The lines alone, under a title that the caller draws."""
         count = int(max(rect.height - TITLE - 2, 0) // LINE)
         body = Rect(rect.x, rect.y + TITLE, rect.width, count * LINE)
-        rows = range(first := self._aim(listing, count), first + count)
-        offset = (body.x, body.y - first * LINE)
-        marks = Layer(body, offset=offset, targets=[Target(rect, scroll=self._scroll)])
+        rows, text = self._in_view(theme, listing, body)
+        marks = Layer(body, offset=text.offset, targets=[Target(rect, scroll=self._scroll)])
         _marks(marks, theme, listing, rows, failed, set())
+        return [marks, text]
+
+    def _in_view(self, theme: Theme, listing: Listing, body: Rect) -> tuple[range, Layer]:
+        """The rows that it is scrolled to, and their text."""
+        count = int(body.height // LINE)
+        rows = range(first := self._aim(listing, count), first + count)
+        # Rows keep their place in the file, so scrolling moves a layer and rebuilds nothing.
+        offset = (body.x, body.y - first * LINE)
         key = (body, rows, theme, listing.lines[first : rows.stop])
         text = self._text.get(key, lambda: _text(Layer(body, offset=offset), theme, listing, rows))
-        return [marks, text]
+        return rows, text
 
     def _scroll(self, notches: float) -> None:
         self._top -= round(notches * 3)
 
     def _aim(self, listing: Listing, rows: int) -> int:
         """The first row in view. It stays where it is, or is scrolled to, until the focus moves."""
-        focus, aim = (
-            listing.focus,
-            (listing.file, len(listing.lines), listing.focus, listing.pinned, rows),
-        )
+        focus = listing.focus
+        aim = (listing.file, len(listing.lines), focus, listing.pinned, rows)
         if aim != self._aimed:
             self._aimed = aim
             margin = min(2, max(rows - len(focus), 0) // 2)
@@ -158,16 +160,8 @@ def _title(
     layer: Layer, frame: Frame, side: int, listing: Listing, rows: range, alone: bool, counts: bool
 ) -> None:
     theme, rect, moment = frame.theme, layer.clip, frame.moments[side]
-    x, y, right = rect.x + 12, rect.y + 16, rect.right - 10
-    followed = side == frame.playback.followed
-    if alone and frame.view.is_interactive:
-        other = frame.moments[1 - side].side
-        tab = layer.pill(right, y, f"Show {other} · O", theme.raised, theme.text, align=1, room=220)
-        layer.targets.append(Target(tab, frame.perform("other")))
-        right = tab.x - 10
-    if followed and len(frame.moments) > 1:
-        layer.icon("arrowhead", x + 5, y, 11, theme.accent)
-        x += 18
+    y, followed = rect.y + 16, side == frame.playback.followed
+    x, right = side_heading(layer, frame, side, rect, y, alone)
     name = Path(listing.file).name
     if Path(listing.file).stem != moment.side:
         name = f"{moment.side}: {name}"
@@ -226,16 +220,9 @@ def _marks(
             layer.icon("arrowhead", 10, band.centre[1], 11, theme.bad if failed else theme.accent)
         elif line.sign != " ":
             added = line.sign == "+"
+            sign, color = ("+", theme.good) if added else ("−", theme.bad)
             layer.box(band, theme.ran_line if added else theme.bad_line)
-            layer.text(
-                9,
-                band.centre[1],
-                "+" if added else "−",
-                theme.good if added else theme.bad,
-                TEXT,
-                "bold",
-                0.5,
-            )
+            layer.text(9, band.centre[1], sign, color, TEXT, "bold", 0.5)
         elif line.number in suspect:
             layer.box(band, theme.bad_line)
             layer.text(9, band.centre[1], "!", theme.bad, TEXT, "bold", 0.5)

@@ -52,19 +52,15 @@ def draw(frame: Frame, rect: Rect) -> Layer:
     return layer
 
 
-def cap_width(action: str) -> float:
-    return _cap_width(ACTIONS[action].cap)
-
-
 def button_width(action: str, label: str) -> float:
     return key_width(ACTIONS[action].cap, label)
 
 
 def key_width(cap: str, label: str) -> float:
-    return _cap_width(cap) + 3 + (text_width(label, TEXT) + 6 if label else 0)
+    return cap_width(cap) + 3 + (text_width(label, TEXT) + 6 if label else 0)
 
 
-def _cap_width(cap: str) -> float:
+def cap_width(cap: str) -> float:
     return max(text_width(cap, TEXT, "bold") + 14, 28)
 
 
@@ -94,7 +90,7 @@ def key_button(
     height: float = 26,
 ) -> None:
     """A key cap and what it does."""
-    key = Rect(x, y - height / 2, _cap_width(cap), height)
+    key = Rect(x, y - height / 2, cap_width(cap), height)
     layer.box(key, theme.accent if lit else theme.raised, 6)
     layer.text(*key.centre, cap, ink(theme.accent) if lit else theme.text, TEXT, "bold", 0.5)
     layer.text(key.right + 6, y, label, theme.muted)

@@ -1,6 +1,7 @@
 """The round corners of the panels."""
 
 import math
+from functools import lru_cache
 
 from visualizer.ui.shapes import Layer, Rect, Sprite
 from visualizer.ui.theme import Theme
@@ -8,7 +9,8 @@ from visualizer.ui.theme import Theme
 CORNER = 9
 
 
-def corners(whole: Rect, panels: list[Rect], theme: Theme) -> Layer:
+@lru_cache(maxsize=2)
+def corners(whole: Rect, panels: tuple[Rect, ...], theme: Theme) -> Layer:
     """Panels are cleared as rectangles, and rounded off afterwards."""
     layer = Layer(whole)
     for panel in panels:

@@ -6,8 +6,10 @@ from functools import lru_cache
 from itertools import pairwise, starmap
 from typing import Protocol
 
+from msgspec import Struct
+
 from visualizer.analysis.marks import Mark
-from visualizer.model.machine import ANY, Edge
+from visualizer.model.machine import ANY, Edge, Machine
 from visualizer.model.picture import (
     ARROW_LENGTH,
     ARROW_WIDTH,
@@ -25,7 +27,7 @@ from visualizer.model.picture import (
     SuperstateBox,
 )
 from visualizer.ui.shapes import Layer, Rect, Shape, Sprite, Stroke, around
-from visualizer.ui.theme import Color, Theme, as_line, ink, mix
+from visualizer.ui.theme import SPARE, Color, Theme, as_line, ink, mix, named
 
 
 class Colors(Protocol):
@@ -35,6 +37,23 @@ class Colors(Protocol):
     def theme(self) -> Theme: ...
 
     def color(self, state: str | None) -> Color: ...
+
+
+class StateColors(Struct, frozen=True):
+    """The colours of one machine's states, which go by their order."""
+
+    theme: Theme
+    states: tuple[str, ...]
+
+    def color(self, state: str | None) -> Color:
+        if state not in self.states:
+            return named("gray")
+        return named(SPARE[self.states.index(state) % len(SPARE)])
+
+
+@lru_cache(maxsize=64)
+def colors_of(theme: Theme, machine: Machine) -> StateColors:
+    return StateColors(theme, tuple(state.name for state in machine.states))
 
 
 def mark_color(theme: Theme, mark: Mark) -> Color:

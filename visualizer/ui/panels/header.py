@@ -1,4 +1,4 @@
-"""The title, the page, the tick, and whether the sides agree."""
+"""Headings: the window's, with the page, the tick and whether the sides agree; and a side's."""
 
 from visualizer.ui.frame import Frame
 from visualizer.ui.panels.controls import button, button_width
@@ -21,11 +21,7 @@ def draw(frame: Frame, rect: Rect) -> Layer:
         pill = layer.pill(x - 6, y, words, fill, color, align=1)
         layer.targets.append(Target(pill, frame.perform("difference")))
         x = pill.x
-    status = _status(frame)
-    # Room for the widest digits, so that nothing trembles as the ticks go by.
-    width = pill_width("".join("0" if c.isdigit() else c for c in status))
-    layer.pill(x - 8 - width, y, status, theme.raised, theme.text, align=0)
-    x -= width + 20
+    x = status_pill(layer, x - 8, y, _status(frame), theme.raised, theme.text) - 12
 
     page = f"page {room.page} of {len(room.lesson.pages)}" if room.page else ""
     page = page if wide else page.replace("page ", "").replace(" of ", "/")
@@ -33,6 +29,31 @@ def draw(frame: Frame, rect: Rect) -> Layer:
     title = layer.text(16, y, room.lesson.title, theme.text, TITLE, "bold", room=x - 16 - spare)
     layer.text(16 + title + 14, y + 1, page, theme.muted)
     return layer
+
+
+def status_pill(
+    layer: Layer, right: float, y: float, status: str, fill: Color, color: Color | None
+) -> float:
+    """Returns its left edge."""
+    # Room for the widest digits, so that nothing trembles as the ticks go by.
+    x = right - pill_width("".join("0" if c.isdigit() else c for c in status))
+    return layer.pill(x, y, status, fill, color, align=0).x
+
+
+def side_heading(
+    layer: Layer, frame: Frame, side: int, panel: Rect, y: float, alone: bool
+) -> tuple[float, float]:
+    """An arrow if it is followed, and a tab for the other if `alone`. Returns the room between."""
+    theme, left, right = frame.theme, panel.x + 12, panel.right - 10
+    if alone and frame.view.is_interactive:
+        words = frame.with_hotkey(f"Show {frame.sides[1 - side].name}", "other")
+        tab = layer.pill(right, y, words, theme.raised, theme.text, align=1, room=220)
+        layer.targets.append(Target(tab, frame.perform("other")))
+        right = tab.x - 10
+    if side == frame.playback.followed and len(frame.sides) > 1:
+        layer.icon("arrowhead", left + 5, y, 11, theme.accent)
+        left += 18
+    return left, right
 
 
 def _status(frame: Frame) -> str:

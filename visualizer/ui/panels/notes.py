@@ -1,5 +1,6 @@
 """A page's own list or table, as large as its room allows."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 from visualizer.course.lesson_file import Page
@@ -22,6 +23,7 @@ class _Setting(NamedTuple):
         return [max(*map(len, row), 1) * self.size * PITCH for row in self.cells]
 
 
+@lru_cache(maxsize=2)
 def draw(theme: Theme, page: Page, rect: Rect) -> Layer:
     layer, inner = Layer(rect, theme.panel), rect.grown(-PAD)
     rows, is_table = page.table or tuple(("•", item) for item in page.items), bool(page.table)

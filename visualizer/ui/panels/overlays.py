@@ -52,6 +52,7 @@ def _help(layer: Layer, frame: Frame) -> None:
         column, row = divmod(number, rows)
         x, y = dialog.x + 24 + column * (WIDTH / 2 - 12), dialog.y + TOP + row * pitch
         line = Rect(x, y, 360, pitch)
-        button(layer, frame, x + 66 - cap_width(name), line.centre[1], name, "", height=pitch - 4)
+        left = x + 66 - cap_width(action.cap)
+        button(layer, frame, left, line.centre[1], name, "", height=pitch - 4)
         layer.text(x + 80, line.centre[1], action.help, theme.text, 18, room=line.width - 80)
         layer.targets.append(Target(line, frame.perform(name)))

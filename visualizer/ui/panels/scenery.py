@@ -1,13 +1,13 @@
 """Turn what a scene drew, in metres, into the shapes of one stage."""
 
 import math
-from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
 
 from visualizer.analysis.moment import Moment
 from visualizer.analysis.side import Side
+from visualizer.course.narration import where
 from visualizer.model.events import Failure
 from visualizer.model.picture import Point
 from visualizer.typeface import wrap
@@ -99,8 +99,7 @@ def _item(shot: Shot, item: Drawn) -> Point | None:
 
 def _failure(layer: Layer, theme: Theme, failure: Failure) -> None:
     rect, layer.background = layer.clip, theme.panel
-    where = f"{Path(failure.file).name}, line {failure.line}:"
-    lines = (where, *wrap(failure.message, rect.width - 24, TEXT))
+    lines = (where(failure), *wrap(failure.message, rect.width - 24, TEXT))
     for number, line in enumerate(lines[: max(int((rect.height - GROUND - 84) / 20), 2)]):
         color = theme.text if number else theme.bad
         layer.text(rect.x + 12, rect.y + 78 + number * 20, line, color, room=rect.width - 24)

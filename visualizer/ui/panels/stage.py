@@ -18,6 +18,7 @@ from visualizer.model.recording import END
 from visualizer.typeface import text_width
 from visualizer.ui.frame import Frame
 from visualizer.ui.panels import scenery
+from visualizer.ui.panels.controls import cap_width
 from visualizer.ui.shapes import TEXT, Layer, Rect, Shape, Target, Text, around, pill_width
 from visualizer.ui.theme import BLACK, WHITE, Theme, faded, ink, rgb
 from visualizer.world.keys import BITS
@@ -164,13 +165,9 @@ def _caps(captions: Mapping[str, str], room: float) -> list[dict[str, str]]:
     cuts = sorted(range(1, len(captions)), key=lambda cut: abs(cut - len(captions) / 2))
     in_two = [[dict(caps[:cut]), dict(caps[cut:])] for caps in (both, alone) for cut in cuts]
     for rows in ([dict(both)], [dict(alone)], *in_two):
-        if all(sum(_cap_width(cap) + 4 for cap in row.values()) <= room for row in rows):
+        if all(sum(cap_width(cap) + 4 for cap in row.values()) <= room for row in rows):
             return rows
     return [{key: SHORT_CAPS[key] for key in captions}]
-
-
-def _cap_width(cap: str) -> float:
-    return max(text_width(cap, TEXT, "bold") + 14, 28)
 
 
 def _keys(frame: Frame, rect: Rect, tick: int) -> tuple[list[Shape], list[Target]]:
@@ -190,9 +187,9 @@ def _key_shapes(
     top, height = (30, 25) if len(rows) == 1 else (43, 20)
     caps, places = {}, []
     for number, row in enumerate(rows):
-        x = rect.centre[0] - (sum(_cap_width(cap) + 4 for cap in row.values()) - 4) / 2
+        x = rect.centre[0] - (sum(cap_width(cap) + 4 for cap in row.values()) - 4) / 2
         for name, cap in row.items():
-            key = Rect(x, rect.bottom - top + number * (height + 2), _cap_width(cap), height)
+            key = Rect(x, rect.bottom - top + number * (height + 2), cap_width(cap), height)
             caps[BITS[name]], x = cap, key.right + 4
             places.append((BITS[name], key))
     for bit, key in places:

@@ -1,6 +1,6 @@
 """A row of states for each machine, the two clocks where there are two, and marks for trouble."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from functools import partial
 from itertools import pairwise
 from typing import NamedTuple
@@ -9,18 +9,17 @@ from visualizer.analysis.findings import tick_findings
 from visualizer.analysis.history import History
 from visualizer.analysis.side import Side
 from visualizer.analysis.transitions import Instance
-from visualizer.course.playback import Playback
 from visualizer.course.steps import Cursor
 from visualizer.model.events import top_of
 from visualizer.typeface import text_width
 from visualizer.ui.frame import Frame, Kept
-from visualizer.ui.panels.bands import band_shapes, playhead
+from visualizer.ui.panels.bands import BAND, LONGEST, PAD, TickAxis, playhead
 from visualizer.ui.shapes import TEXT, Layer, Rect, Target, around
 from visualizer.ui.theme import ink
 
-BAND, CLOCK, PAD = 23, 17, 4
-LONGEST, WITH_CLOCKS, LIVE = 1200, 240, 600
-"""Ticks in view: at most; at most where single ticks must show; while playing live."""
+CLOCK = 17
+WITH_CLOCKS, LIVE = 240, 600
+"""Ticks in view: at most where single ticks must show; while playing live."""
 SHARE = 0.17
 """The most of the window's height that it takes. Past that, rows near the chosen one are kept."""
 
@@ -48,11 +47,11 @@ class Timeline:
     """It remembers which ticks are in view."""
 
     def __init__(self) -> None:
-        self._start, self._span = 0, LIVE
-        self._track = Rect(0, 0, 1, 1)
+        self._axis = TickAxis()
         self._rows: list[TimelineRow] = []
         self._finished: Kept[Layer] = Kept()
-        self._troubled: dict[History, dict[tuple[int, bool], bool]] = {}
+        self._troubled: dict[str, dict[tuple[History, int, bool], bool]] = {}
+        """By side: whether each of the ticks that were last in view has a finding."""
 
     def height(self, frame: Frame, window: float) -> float:
         """It chooses the rows that `draw` will draw."""
@@ -62,23 +61,21 @@ class Timeline:
 
     def draw(self, frame: Frame, rect: Rect) -> list[Layer]:
         run, tick = frame.room.run, frame.followed.tick
-        rows = self._rows
+        axis, rows = self._axis, self._rows
         names = max(text_width(row.label, TEXT) for row in rows)
         indent = min(max(names, 52), 170 if len(rows) == len(run.sides) else 230) + 32
-        self._track = Rect(
-            rect.x + indent, rect.y + PAD / 2, rect.width - indent - 10, rect.height - PAD
-        )
+        axis.place(rect, indent)
         self._follow(frame)
-        end = min(frame.last_shown + 1, self._start + self._span)
+        end = min(frame.last_shown + 1, axis.stop)
         marks = self._marks(frame, end)
         starts = [self._starts(row, end) for row in rows]
         # While playing, only the last band of each row grows from frame to frame.
-        histories, view = [side.history for side in run.sides], (rect, self._start, self._span)
+        histories, view = [side.history for side in run.sides], (rect, axis.start, axis.span)
         key = (view, rows, histories, starts, marks, frame.colors, frame.theme)
         finished = self._finished.get(key, lambda: self._draw_finished(frame, rect, starts, marks))
         growing = self._draw_growing(frame, rect, starts, marks, end)
 
-        x, height = self._x(tick + 0.5), len(rows) * BAND + PAD
+        x, height = axis.x(tick + 0.5), len(rows) * BAND + PAD
         cursor = playhead(frame.theme, rect, x, height, [*finished.shapes, *growing.shapes])
         if frame.has_clocks:
             cursor.box(
@@ -88,62 +85,52 @@ class Timeline:
 
     def _follow(self, frame: Frame) -> None:
         """The view moves in jumps, and only when the cursor leaves it."""
-        playback, tick = frame.playback, frame.followed.tick
+        axis, playback, tick = self._axis, frame.playback, frame.followed.tick
         length = len(playback.run.keys) + 1
         span = -(-length // LIVE) * LIVE if playback.improvised else length
-        self._span = min(max(span, 60), WITH_CLOCKS if frame.has_clocks else LONGEST)
-        if length <= self._span:
-            self._start = 0
-        elif not self._start <= tick < self._start + self._span:
-            start = max(tick - self._span // 3, 0)
-            self._start = start if playback.improvised else min(start, length - self._span)
-
-    def _x(self, tick: float) -> float:
-        return self._track.x + (tick - self._start) / self._span * self._track.width
-
-    def _seek(self, playback: Playback, x: float) -> None:
-        share = min(max((x - self._track.x) / self._track.width, 0), 0.9999)
-        playback.seek(Cursor(self._start + int(share * self._span)))
-
-    def _scroll(self, playback: Playback, notches: float) -> None:
-        playback.seek(Cursor(max(playback.cursor.tick - round(notches * self._span / 20), 0)))
-
-    def _row(self, number: int) -> Rect:
-        return Rect(self._track.x, self._track.y + number * BAND, self._track.width, BAND - 2)
+        axis.span = min(max(span, 60), WITH_CLOCKS if frame.has_clocks else LONGEST)
+        if length <= axis.span:
+            axis.start = 0
+        elif not axis.start <= tick < axis.stop:
+            start = max(tick - axis.span // 3, 0)
+            axis.start = start if playback.improvised else min(start, length - axis.span)
 
     def _marks(self, frame: Frame, end: int) -> list[TimelineMark]:
-        marks, rows = [], self._rows
-        if frame.difference is not None and self._start <= frame.difference < end:
-            y = self._row(sum(row.side is rows[0].side for row in rows)).y - 1
-            x = self._x(frame.difference + 0.5) - 13
+        marks, axis, rows = [], self._axis, self._rows
+        if frame.difference is not None and axis.start <= frame.difference < end:
+            y = axis.row(sum(row.side is rows[0].side for row in rows)).y - 1
+            x = axis.x(frame.difference + 0.5) - 13
             marks.append(TimelineMark(x, y, "≠", frame.difference))
         for number, row in enumerate(rows):
             for tick in self._troubles(frame, row.side, end) if row.is_first else ():
                 # Beside its tick, where the cursor does not cover it.
-                x = min(self._x(tick + 0.5) + 13, self._track.right)
-                marks.append(TimelineMark(x, self._row(number).centre[1], "!", tick))
+                x = min(axis.x(tick + 0.5) + 13, axis.track.right)
+                marks.append(TimelineMark(x, axis.row(number).centre[1], "!", tick))
         return marks
 
     def _starts(self, row: TimelineRow, end: int) -> list[int]:
         """The first tick of each of a row's bands."""
-        track = row.side.history.tracks.get(row.instance)
+        track, start = row.side.history.tracks.get(row.instance), self._axis.start
         changes = self._in_view(track.ticks, end) if track else []
-        is_made_later = track and track.key is None and self._start < track.ticks[0]
-        return changes if is_made_later or self._start in changes[:1] else [self._start, *changes]
+        is_made_later = track and track.key is None and start < track.ticks[0]
+        return changes if is_made_later or start in changes[:1] else [start, *changes]
 
     def _draw_finished(
         self, frame: Frame, rect: Rect, starts: list[list[int]], marks: list[TimelineMark]
     ) -> Layer:
-        layer, track = Layer(rect), self._track
-        seek, scroll = partial(self._seek, frame.playback), partial(self._scroll, frame.playback)
-        layer.targets.append(Target(rect, drag=seek, scroll=scroll))
+        layer, playback = Layer(rect), frame.playback
+        layer.targets.append(
+            self._axis.target(
+                rect, lambda: playback.cursor.tick, lambda to: playback.seek(Cursor(to))
+            )
+        )
         for number, (_, instance, label, _) in enumerate(self._rows):
-            row = self._row(number)
+            row = self._axis.row(number)
             layer.text(
-                rect.x + 8, row.centre[1], label, frame.theme.muted, room=track.x - rect.x - 16
+                rect.x + 8, row.centre[1], label, frame.theme.muted, room=row.x - rect.x - 16
             )
             if len(self._rows) > len(frame.sides):
-                name = row._replace(x=rect.x, width=track.x - rect.x)
+                name = row._replace(x=rect.x, width=row.x - rect.x)
                 layer.targets.append(Target(name, partial(frame.view.choice.choose, instance)))
             layer.box(row, frame.theme.panel, 4)
             self._draw_states(layer, frame, number, starts[number], marks)
@@ -155,9 +142,9 @@ class Timeline:
         layer, theme = Layer(rect), frame.theme
         for number, ticks in enumerate(starts):
             self._draw_states(layer, frame, number, [*ticks[-1:], end], marks)
-            if frame.room.question and self._x(end) + 40 < rect.right:
-                y = self._row(number).centre[1]
-                layer.text(self._x(end) + 28, y, "?", theme.accent, TEXT, "bold")
+            if frame.room.question and self._axis.x(end) + 40 < rect.right:
+                y = self._axis.row(number).centre[1]
+                layer.text(self._axis.x(end) + 28, y, "?", theme.accent, TEXT, "bold")
         if frame.has_clocks:
             self._draw_clocks(layer, frame, len(starts), end)
         for x, y, sign, tick in marks:
@@ -173,46 +160,41 @@ class Timeline:
         self, layer: Layer, frame: Frame, number: int, ticks: list[int], marks: list[TimelineMark]
     ) -> None:
         """A band between each two of the ticks."""
-        (side, instance, _, _), row = self._rows[number], self._row(number)
+        (side, instance, _, _), row = self._rows[number], self._axis.row(number)
         taken = tuple(sorted(mark.x for mark in marks if abs(mark.y - row.centre[1]) < BAND - 2))
         for first, after in pairwise(ticks):
             if first < after:
-                state, left = top_of(side.history.current(instance, first)), self._x(first)
-                band = Rect(left, row.y, max(self._x(after) - left - 1, 1), row.height)
-                color = frame.color(state) if state else frame.theme.raised
-                layer.shapes += band_shapes(band, state or "no state", color, taken)
+                state = top_of(side.history.current(instance, first))
+                layer.shapes += self._axis.band(frame, row, state, range(first, after), taken)
 
     def _draw_clocks(self, layer: Layer, frame: Frame, rows: int, end: int) -> None:
-        recording, theme = frame.side.recording, frame.theme
-        width = 2 * max(self._track.width / self._span // 4, 1)
+        axis, recording, theme = self._axis, frame.side.recording, frame.theme
+        width = 2 * max(axis.track.width / axis.span // 4, 1)
         for row, name in enumerate(("update", "fixed")):
-            y = self._track.y + rows * BAND + row * CLOCK
+            y = axis.track.y + rows * BAND + row * CLOCK
             layer.text(layer.clip.x + 8, y + 7, name, theme.muted)
-            for tick in range(max(self._start, 1), end):
+            for tick in range(max(axis.start, 1), end):
                 if not row or recording.values(tick).fixed:
-                    mark = Rect(self._x(tick + 0.5) - width / 2, y + 2, width, CLOCK - 5)
+                    mark = Rect(axis.x(tick + 0.5) - width / 2, y + 2, width, CLOCK - 5)
                     layer.box(mark, theme.name if row else theme.line)
 
     def _in_view(self, ticks: list[int], end: int) -> list[int]:
-        return ticks[bisect_left(ticks, self._start) : bisect_right(ticks, end - 1)]
+        return ticks[bisect_left(ticks, self._axis.start) : bisect_left(ticks, end)]
 
     def _troubles(self, frame: Frame, side: Side, end: int) -> list[int]:
         """The ticks with a finding or a failure. Findings in the source stand at tick 0."""
-        history = side.history
-        if history not in self._troubled or len(self._troubled[history]) > 2000:
-            kept = [other.history for other in frame.sides if other.history in self._troubled]
-            self._troubled = {other: self._troubled[other] for other in kept} | {history: {}}
-        troubled = self._troubled[history]
-        ticks = [0] * (self._start == 0 and bool(frame.room.source_findings(side)))
+        history, start, known = side.history, self._axis.start, self._troubled.get(side.name, {})
         # A finding may depend on the ticks just after it, until awaited hooks have ended.
         unsettled = 0 if history.awaited[-1] else side.recording.last
-        for tick in {*self._in_view(history.eventful, end), *[1] * (self._start <= 1 < end)}:
-            key = (tick, tick < unsettled)
-            if key not in troubled:
-                troubled[key] = any(tick_findings(side, frame.room.run.keys, tick))
+        ticks = [0] * (start == 0 and bool(frame.room.source_findings(side)))
+        troubled = self._troubled[side.name] = {}
+        for tick in {*self._in_view(history.eventful, end), *[1] * (start <= 1 < end)}:
+            if (key := (history, tick, tick < unsettled)) not in known:
+                known[key] = any(tick_findings(side, frame.room.run.keys, tick))
+            troubled[key] = known[key]
             if troubled[key]:
                 ticks.append(tick)
-        failed = side.recording.failure and self._start <= side.recording.last < end
+        failed = side.recording.failure and start <= side.recording.last < end
         return sorted(ticks) + [side.recording.last] * bool(failed)
 
 

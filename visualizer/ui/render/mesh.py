@@ -9,7 +9,7 @@ from msgspec import Struct
 
 from visualizer.typeface import CAP_HEIGHT, advance
 from visualizer.ui.render.atlas import SHIFTS, Atlas
-from visualizer.ui.shapes import Box, Shape, Sprite, Stroke, Text
+from visualizer.ui.shapes import Box, Rect, Shape, Sprite, Stroke, Text
 
 FORMAT = "2f 2f 2f 2f 4f 4f1"
 ATTRIBUTES = ["centre", "half_size", "turn", "form", "area", "color"]
@@ -56,6 +56,8 @@ void main() {
 
 Bounds = tuple[float, float, float, float]
 """Left, top, right and bottom, in pixels."""
+Pixels = tuple[int, int, int, int]
+"""The same, rounded to whole pixels."""
 
 
 class Mesh(Struct, gc=False):
@@ -75,10 +77,17 @@ def mesh_of(shape: Shape, scale: float, atlas: Atlas) -> Mesh:
     return _stroke(shape, scale, atlas)
 
 
+def pixels_of(rect: Rect, scale: float) -> Pixels:
+    x, y, width, height = rect
+    left, top = round(x * scale), round(y * scale)
+    return left, top, round((x + width) * scale), round((y + height) * scale)
+
+
 def _edges(shape: Box | Sprite, scale: float, snap: bool) -> Bounds:
+    if snap:
+        return pixels_of(shape.rect, scale)
     x, y, width, height = shape.rect
-    edges = (x * scale, y * scale, (x + width) * scale, (y + height) * scale)
-    return (round(edges[0]), round(edges[1]), round(edges[2]), round(edges[3])) if snap else edges
+    return x * scale, y * scale, (x + width) * scale, (y + height) * scale
 
 
 def _box(box: Box, scale: float, atlas: Atlas) -> Mesh:

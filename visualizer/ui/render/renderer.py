@@ -12,14 +12,11 @@ from pyglet import gl
 
 from visualizer.ui.render import mesh
 from visualizer.ui.render.atlas import Atlas, AtlasFull
-from visualizer.ui.render.mesh import Bounds, Mesh
+from visualizer.ui.render.mesh import Bounds, Mesh, Pixels
 from visualizer.ui.shapes import Layer, Shape
 from visualizer.ui.theme import Color
 
 KEPT_MESHES = 12_000
-
-Pixels = tuple[int, int, int, int]
-"""Left, top, right and bottom."""
 
 
 class _Drawn(Struct, frozen=True):
@@ -88,14 +85,9 @@ class Renderer:
     def present(self) -> None:
         """Copy the picture to the window. Arcade's own copy scales twice on a HiDPI screen."""
         self._context.screen.use()
-        gl.glDisable(gl.GL_SCISSOR_TEST)
-        gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, self._target.glo)  # type: ignore[attr-defined]
         width, height = self._target.size
-        gl.glBlitFramebuffer(
-            0, 0, width, height, 0, height, width, 0, gl.GL_COLOR_BUFFER_BIT, gl.GL_NEAREST
-        )
+        copy_pixels(self._target, (0, height, width, 0), gl.GL_NEAREST)
         gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, 0)
-        gl.glEnable(gl.GL_SCISSOR_TEST)
 
     def image(self) -> Image.Image:
         data = self._target.read(components=4)
@@ -123,17 +115,11 @@ class Renderer:
             meshes = before.meshes
         else:
             meshes = {shape: self._mesh_of(shape, scale * layer.zoom) for shape in layer.shapes}
-        x, y, width, height = layer.clip
-        clip = (
-            round(x * scale),
-            round(y * scale),
-            round((x + width) * scale),
-            round((y + height) * scale),
-        )
+        clip = mesh.pixels_of(layer.clip, scale)
         # Rounded with the clip, so that a layer moved whole keeps its pixels.
         offset = (
-            clip[0] - round((x - layer.offset[0]) * scale),
-            clip[1] - round((y - layer.offset[1]) * scale),
+            clip[0] - round((layer.clip.x - layer.offset[0]) * scale),
+            clip[1] - round((layer.clip.y - layer.offset[1]) * scale),
         )
         return _Drawn(layer, clip, offset, meshes)
 
@@ -179,6 +165,14 @@ class Renderer:
                     self._program["offset"] = offset = batch.offset
                 self._geometry.render(self._program, first=first, vertices=count)
                 first += count
+
+
+def copy_pixels(source: Framebuffer, to: Pixels, filtering: int) -> None:
+    """All of a framebuffer, into an area of the one that is in use."""
+    gl.glDisable(gl.GL_SCISSOR_TEST)
+    gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, source.glo)  # type: ignore[attr-defined]
+    gl.glBlitFramebuffer(0, 0, *source.size, *to, gl.GL_COLOR_BUFFER_BIT, filtering)
+    gl.glEnable(gl.GL_SCISSOR_TEST)
 
 
 def _content(drawn: _Drawn, area: Pixels) -> object:
