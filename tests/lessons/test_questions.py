@@ -5,7 +5,10 @@ import re
 import pytest
 
 from visualizer.course.catalogue import shipped
+from visualizer.ui.panels import choices
 from visualizer.ui.screen import Screen
+from visualizer.ui.shapes import Box, Rect
+from visualizer.ui.theme import DARK
 from visualizer.ui.view import View
 
 
@@ -50,3 +53,24 @@ def test_a_page_that_goes_past_a_question_is_caught(open_room, tmp_path):
         encoding="utf-8",
     )
     assert give_aways(open_room(tmp_path)) == [(2, 3)]
+
+
+@pytest.mark.parametrize("at", ["Idle -> Walk", "Idle -> Nowhere"], ids=["sound", "broken"])
+def test_no_choice_is_lit_before_the_answer_in_a_lesson_opened_again(open_room, tmp_path, at):
+    (tmp_path / "lesson.toml").write_text(
+        f"""title = "T"
+        sides = [{str(shipped()["player"].folder / "pattern.py")!r}]
+        page = [
+            {{ caption = "a", at = "{at}", choices = ["yes", "no"], answer = "no" }},
+            {{ caption = "b", at = "end" }},
+        ]""",
+        encoding="utf-8",
+    )
+    room = open_room(tmp_path)
+    screen, lit = Screen(View(room)), []
+    room.open(room.lesson.target)
+    for _ in range(2):
+        room.turn_page(1)
+        shapes = choices.draw(screen.frame(), Rect(0, 0, 800, 50)).shapes
+        lit.append([shape.color == DARK.good for shape in shapes if isinstance(shape, Box)])
+    assert lit == [[False, False], [False, True]]

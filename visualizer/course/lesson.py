@@ -59,6 +59,14 @@ class Lesson(Struct, frozen=True):
             return self
         return replace(self, programs=self.versions[version], version=version)
 
+    def choices_on(self, number: int) -> tuple[tuple[str, ...], str | None]:
+        """A page's own choices, or else those of the page before it and the right one of them."""
+        page = self.pages[number - 1]
+        if page.choices or number == 1:
+            return page.choices, None
+        asked = self.pages[number - 2]
+        return asked.choices, asked.answer
+
     @property
     def followed(self) -> int:
         """The side that steps follow at first."""

@@ -178,14 +178,10 @@ def _caption(caption: Caption) -> str:
 
 
 def _choices(lesson: Lesson, number: int) -> str:
-    """Those of this page, or else those of the page that it answers, with the right one lit."""
-    page = lesson.pages[number - 1]
-    asked = page if page.choices or number == 1 else lesson.pages[number - 2]
+    choices, answer = lesson.choices_on(number)
     items = "".join(
-        f'<li class="right">{as_html(choice)}</li>'
-        if asked is not page and choice == asked.answer
-        else f"<li>{as_html(choice)}</li>"
-        for choice in asked.choices
+        ('<li class="right">' if choice == answer else "<li>") + f"{as_html(choice)}</li>"
+        for choice in choices
     )
     return f'<ol class="choices">{items}</ol>' if items else ""
 

@@ -3,7 +3,6 @@
 from string import ascii_uppercase
 
 from visualizer.course.classroom import Classroom
-from visualizer.course.lesson_file import Page
 from visualizer.typeface import text_width, wrap
 from visualizer.ui.frame import Frame
 from visualizer.ui.shapes import Layer, Rect
@@ -13,24 +12,24 @@ SIZE, LINE, GAP, LETTER = 20, 24, 8, 44
 
 
 def height(room: Classroom, width: float) -> float:
-    page = _question(room)
-    if not page:
+    choices = room.lesson.choices_on(room.page)[0] if room.slide else ()
+    if not choices:
         return 0
-    columns, cell, lines = _grid(page, width)
-    return -(-len(page.choices) // columns) * (lines * LINE + 12 + GAP)
+    columns, _, lines = _grid(choices, width)
+    return -(-len(choices) // columns) * (lines * LINE + 12 + GAP)
 
 
 def draw(frame: Frame, rect: Rect) -> Layer:
-    layer, theme, page = Layer(rect), frame.theme, _question(frame.room)
-    if not page or not frame.room.slide:
+    layer, theme, room = Layer(rect), frame.theme, frame.room
+    choices, answer = room.lesson.choices_on(room.page) if room.slide else ((), None)
+    if not choices:
         return layer
-    columns, width, count = _grid(page, rect.width)
-    for number, choice in enumerate(page.choices):
+    columns, width, count = _grid(choices, rect.width)
+    for number, choice in enumerate(choices):
         row, column = divmod(number, columns)
         tall = count * LINE + 12
         cell = Rect(rect.x + column * (width + GAP), rect.y + row * (tall + GAP), width, tall)
-        is_open = page is frame.room.slide.page
-        is_right = not is_open and choice == page.answer
+        is_open, is_right = answer is None, choice == answer
         color = ink(theme.good) if is_right else theme.text if is_open else theme.muted
         layer.box(cell, theme.good if is_right else theme.raised, 8)
         letter, y = theme.accent if is_open else color, cell.centre[1]
@@ -41,17 +40,11 @@ def draw(frame: Frame, rect: Rect) -> Layer:
     return layer
 
 
-def _question(room: Classroom) -> Page | None:
-    """This page if it has choices, or else the one that it answers."""
-    pages = room.lesson.pages[max(room.page - 2, 0) : room.page] if room.slide else ()
-    return next((page for page in reversed(pages) if page.choices), None)
-
-
-def _grid(page: Page, width: float) -> tuple[int, float, int]:
+def _grid(choices: tuple[str, ...], width: float) -> tuple[int, float, int]:
     """How many columns, how wide each is, and how many lines a choice may take."""
-    count = len(page.choices)
-    longest = max(text_width(choice, SIZE) for choice in page.choices) + LETTER + GAP
+    count = len(choices)
+    longest = max(text_width(choice, SIZE) for choice in choices) + LETTER + GAP
     columns = count if count <= 3 or longest <= 1.6 * width / count else -(-count // 2)
     cell = (width - GAP * (columns - 1)) / columns
-    lines = max(len(wrap(choice, cell - LETTER - GAP, SIZE)) for choice in page.choices)
+    lines = max(len(wrap(choice, cell - LETTER - GAP, SIZE)) for choice in choices)
     return columns, cell, min(lines, 4)
