@@ -124,6 +124,18 @@ def test_the_clicker_goes_past_a_page_that_a_save_has_broken(copy):
     assert narrate(room).prefix == "Predict:"
 
 
+def test_a_turn_that_waits_for_a_page_is_dropped_if_a_save_removes_it(copy, monkeypatch):
+    room, file = copy
+    room.be_prompt(0.001)
+    monkeypatch.setattr(room.preparation, "has_slide", lambda number: False)
+    room.turn_page(1)
+    file.with_name("lesson.toml").write_text('title = "No pages"')
+    room.switch_to(room.reload())
+    room.preparation.wait()
+    room.update(0)
+    assert (room.page, room.slide, room.page_problem) == (0, None, None)
+
+
 def until(room, condition):
     deadline = time.monotonic() + 60
     while not condition():

@@ -202,7 +202,8 @@ class Classroom(OpenLesson):
             yield from self._use_version(version, self.playback.patience)
             self.show_page(number, play)
         except InputError as error:
-            self.show_broken_page(number, str(error))
+            if number <= len(self.lesson.pages):  # A save may have removed it meanwhile.
+                self.show_broken_page(number, str(error))
 
 
 def _started(run: Run, patience: float | None) -> Steps:
