@@ -63,6 +63,20 @@ def test_sound_is_heard_in_play_and_not_in_a_pause_a_step_or_a_replay(tmp_path, 
         assert tick // 60 - 0.05 < heard()[0] < tick / 60 + 0.15
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="SDL locks the file that it writes")
+def test_a_sound_stops_at_its_maxtime_though_the_game_never_asks(tmp_path, monkeypatch):
+    output = tmp_path / "output.raw"
+    monkeypatch.setenv("SDL_AUDIODRIVER", "disk")
+    monkeypatch.setenv("SDL_DISKAUDIOFILE", str(output))
+    before = f"{MIXER}pygame.mixer.Sound({ramp(tmp_path, 1)}).play(loops=-1, maxtime=200)"
+    with playing(looped(tmp_path, "pass", before), is_silent=False) as played:
+        played.until(lambda: played.game.tick > 20)
+        size = output.stat().st_size
+        played.until(lambda: output.stat().st_size > size + 16384)
+        samples = output.read_bytes()
+    assert any(samples) and not any(samples[-4096:])
+
+
 WAITS = {
     "any channel": ("sound.play()", "not pygame.mixer.get_busy()", 30),
     "one channel": ("channel = sound.play(loops=1)", "not channel.get_busy()", 60),

@@ -78,8 +78,8 @@ class _Voice:
         return self.end_event
 
     def end_if_due(self) -> None:
-        if self.playing is not None and (self._played >= self._cut_at or self._has_run_out()):
-            if self._played >= self._cut_at:
+        if self.playing is not None and (self.is_cut_off or self._has_run_out()):
+            if self.is_cut_off:
                 self._real.stop()
             self._end()
 
@@ -93,6 +93,11 @@ class _Voice:
             self._is_sent = True
             if self._cut_at < inf and self._missed:
                 self._real.fadeout(max(round((self._cut_at - self._played) * 1000), 1))
+
+    @property
+    def is_cut_off(self) -> bool:
+        """Whether its `maxtime`, or its fade, is over."""
+        return self._played >= self._cut_at
 
     @property
     def _played(self) -> float:
