@@ -148,3 +148,15 @@ def test_popping_and_pushing_is_the_same_as_replacing_the_top(tmp_path):
         for n, way in ways.items()
     ]
     assert compare(*files, "--json").rows[0]["verdict"] == "equivalent"
+
+
+@pytest.mark.parametrize("owner", ["Door", "_Door"])
+def test_a_private_state_is_found_under_its_mangled_name(tmp_path, owner):
+    text = (
+        f"class {owner}:\n"
+        "    def __init__(self): self.__state = 'shut'\n"
+        "    def update(self):\n"
+        "        if self.__state == 'shut': self.__state = 'open'\n"
+        "        elif self.__state == 'open': self.__state = 'shut'\n"
+    ) + controller("self.door.update()", f"self.door, self.state = {owner}(), 'idle'")
+    assert (1, "Shut", "Open") in trace(write(tmp_path, text), "wait:1", "tick", "from", "to")

@@ -21,7 +21,7 @@ from visualizer.analysis.transitions import (
     with_hooks,
 )
 from visualizer.model.events import Call, Change, Current, Event, Return, Value, stack_of
-from visualizer.model.machine import BACK, Edge, Machine, Place, State
+from visualizer.model.machine import Edge, Machine, Place, State, learnt_edge
 from visualizer.model.naming import Naming
 from visualizer.model.recording import END, Recording
 
@@ -264,31 +264,20 @@ class History:
 
     def _learn(self, transition: Transition) -> Transition:
         """Add to the machine what the source did not show."""
-        source, target = transition.source, transition.target
+        before, after = transition.before, transition.after
         machine = self.machines[transition.instance.machine]
         known = {state.name for state in machine.states}
-        if new := [State(name) for name in stack_of(transition.after) if name not in known]:
+        if new := [State(name) for name in stack_of(after) if name not in known]:
             machine = replace(machine, states=(*machine.states, *dict.fromkeys(new)))
-        if target and not machine.initial:
-            machine = replace(machine, initial=target)
-        if source and target and transition.is_change and not transition.edge:
-            pushes = len(stack_of(transition.after)) > len(stack_of(transition.before))
-            edge = Edge(source, BACK if transition.is_pop else target, pushes=pushes, learnt=True)
-            if edge not in machine.edges and not any(possible_edges(machine, transition)):
+        if transition.target and not machine.initial:
+            machine = replace(machine, initial=transition.target)
+        if not transition.edge and (edge := learnt_edge(before, after)):
+            if edge not in machine.edges and not machine.edges_between(before, after):
                 machine = replace(machine, edges=(*machine.edges, edge))
             transition = replace(transition, edge=edge if edge in machine.edges else None)
         if machine is not self.machines[machine.name]:
             self.machines = self.machines | {machine.name: machine}
         return transition
-
-
-def possible_edges(machine: Machine, transition: Transition) -> Iterator[Edge]:
-    """Those that lead where a transition went."""
-    may_go_back = transition.is_pop or isinstance(transition.after, str)
-    targets = (transition.target, BACK if may_go_back else None)
-    return (
-        e for e in machine.edges if e.target in targets and machine.leaves(e, transition.source)
-    )
 
 
 def _is_loop(edge: Edge | None) -> bool:

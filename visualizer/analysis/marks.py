@@ -2,7 +2,6 @@
 
 from typing import Literal
 
-from visualizer.analysis.history import possible_edges
 from visualizer.analysis.moment import GuardResult, Moment, OperandValue
 from visualizer.analysis.transitions import Instance
 from visualizer.model.machine import ANY, Edge
@@ -24,7 +23,8 @@ def marks(moment: Moment, instance: Instance) -> dict[Edge, Mark]:
         if any(machine.leaves(edge, state) for state in states)
     }
     doubtful = [edge for r in results if not r.instance for edge in (*r.met, *r.refuted)]
-    doubtful += [e for t in transitions if not t.edge for e in possible_edges(machine, t)]
+    unseen = (t for t in transitions if not t.edge)
+    doubtful += [edge for t in unseen for edge in machine.edges_between(t.before, t.after)]
     found |= {edge: "unknown" for edge in doubtful if edge in found}
     found |= {edge: "false" for result in own for edge in result.refuted}
     found |= {edge: "true" for result in own for edge in result.met}

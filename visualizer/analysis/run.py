@@ -29,14 +29,18 @@ class Run:
         return min(side.recording.last for side in self.sides)
 
     @property
+    def failures(self) -> dict[Side, Failure]:
+        """Those that end the run. Both sides may fail on its last tick."""
+        found = {side: side.recording.failure for side in self.sides}
+        return {side: f for side, f in found.items() if f and side.recording.last == self.last}
+
+    @property
     def failed(self) -> Side | None:
-        """The side whose failure ends the run."""
-        failed = (side for side in self.sides if side.recording.failure)
-        return next((side for side in failed if side.recording.last == self.last), None)
+        return next(iter(self.failures), None)
 
     @property
     def failure(self) -> Failure | None:
-        return self.failed.recording.failure if self.failed else None
+        return next(iter(self.failures.values()), None)
 
     def drawing_failure(self) -> Failure | None:
         return next(filter(None, (side.drawing_failure() for side in self.sides)), None)

@@ -1,7 +1,7 @@
 """One controller in a run."""
 
 from collections.abc import Mapping
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
 from msgspec.structs import replace
 
@@ -59,14 +59,20 @@ class Side:
         namings = [Naming(machine, renames) for machine in machines]
         self.history = History(self.recording, files, namings, renames)
         self._namings = namings
-        self._structures: dict[str, Structure] | None = None
 
     def structure(self, machine: str) -> Structure | None:
-        """How a machine is written. It is read when it is first asked for."""
-        if self._structures is None:
-            pairs = zip(self._namings, read_structures(self.program.sources), strict=False)
-            self._structures = {n.machine.name: read.renamed(n.name) for n, read in pairs}
+        """How a machine is written."""
         return self._structures.get(machine)
+
+    @cached_property
+    def _structures(self) -> dict[str, Structure]:
+        pairs = zip(self._namings, read_structures(self.program.sources), strict=False)
+        return {naming.machine.name: read.renamed(naming.name) for naming, read in pairs}
+
+    @property
+    def last_whole(self) -> int:
+        """The last tick that ran to its end."""
+        return len(self.history.ticks) - 1 - bool(self.recording.failure)
 
     def state(self, tick: int) -> str | None:
         """That of the main machine, at the end of a tick."""

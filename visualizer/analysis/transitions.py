@@ -6,7 +6,7 @@ from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
-from visualizer.model.events import Current, Value, stack_of, top_of
+from visualizer.model.events import Current, Value, is_pop, top_of
 from visualizer.model.machine import Edge, Place
 from visualizer.model.names import Hook
 
@@ -71,8 +71,8 @@ class Transition(Struct, frozen=True):
 
     @property
     def is_pop(self) -> bool:
-        before, after = stack_of(self.before), stack_of(self.after)
-        return 0 < len(after) < len(before) and before[: len(after)] == after
+        """Whether it uncovers a state of a stack."""
+        return bool(self.after) and is_pop(self.before, self.after)
 
     @property
     def begin(self) -> int:

@@ -8,12 +8,11 @@ from pathlib import Path
 from typing import Any
 
 import click
-from msgspec.structs import asdict
 
 from visualizer.analysis.live.history import GameHistory
 from visualizer.commands import options
 from visualizer.commands.output import BAD, FINE, complain, progress_bar, say, say_json
-from visualizer.commands.trace import change_event, in_words
+from visualizer.commands.trace import change_event, error_event, hook_event, in_words
 from visualizer.course.game_run import GameRun
 from visualizer.course.live_game import LiveGame
 from visualizer.errors import InputError
@@ -148,25 +147,24 @@ def _trace(game: GameCommand, keys: GameScript | None, as_json: bool) -> int:
         for _ in run.finish():
             pass
     history, side = run.history, Path(game.name).stem if game.script else game.name
-    events = [{"tick": tick, "side": side} | event for tick, event in _events(history)]
+    events = list(_events(history, side))
     if as_json:
-        failure = [{"event": "error", **asdict(run.failure)}] if run.failure else []
-        for event in events + [{"tick": history.last, "side": side} | event for event in failure]:
+        for event in events:
             say_json(event)
+        if run.failure:
+            say_json({"tick": history.last, "side": side} | error_event(run.failure))
     elif events:
         _print_text(history, events, keys or GameScript())
     return _status(run)
 
 
-def _events(history: GameHistory) -> Iterator[tuple[int, dict[str, Any]]]:
+def _events(history: GameHistory, side: str) -> Iterator[dict[str, Any]]:
     for at, tick in enumerate(history.ticks):
         if history.instances[at].machine.is_shown:
             transition = history.transition(at)
-            machine, number = transition.instance
             for phase in transition.phases:
-                whose = {"state": phase.state, "machine": machine, "instance": number}
-                is_swap = phase.kind == "swap"
-                yield tick, change_event(transition) if is_swap else {"event": phase.kind} | whose
+                event = change_event(transition) if phase.kind == "swap" else hook_event(phase)
+                yield {"tick": tick, "side": side} | event
 
 
 def _print_text(history: GameHistory, events: list[dict[str, Any]], keys: GameScript) -> None:

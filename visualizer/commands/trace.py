@@ -18,7 +18,7 @@ from visualizer.course.catalogue import find_lesson, lessons_in
 from visualizer.course.lesson import Lesson
 from visualizer.course.pages import slides_of
 from visualizer.errors import InputError, counted
-from visualizer.model.events import Value, stack_of
+from visualizer.model.events import Failure, Value, stack_of
 from visualizer.world.keys import key_names
 
 
@@ -68,7 +68,7 @@ def _trace(
             _print_text(run)
         for event in trace_events(run) if as_json else ():
             say_json(heading | event)
-        failures = list(dict.fromkeys(side.recording.failure for side in _failed(run)))
+        failures = list(dict.fromkeys(run.failures.values()))
         if not failures and (undrawn := run.drawing_failure()):
             failures = [undrawn]
     if keys is None and not failures and (problem := slides_of(lesson, renames).problem):
@@ -87,16 +87,16 @@ def trace_events(run: Run) -> Iterator[dict[str, Any]]:
             for phase in summary.begun:
                 if phase in changes:
                     yield when | change_event(changes[phase])
+                elif phase.suspended:
+                    yield when | hook_event(phase) | {"until": _until(side, tick, phase, run.last)}
                 elif phase.kind != "swap":
-                    yield when | _hook(side, tick, phase, run.last)
-    for side in _failed(run):
-        failure = side.recording.failure
-        assert failure
-        yield {"tick": run.last, "side": side.name, "event": "error", **asdict(failure)}
+                    yield when | hook_event(phase)
+    for side, failure in run.failures.items():
+        yield {"tick": run.last, "side": side.name} | error_event(failure)
 
 
-def _failed(run: Run) -> list[Side]:
-    return [s for s in run.sides if s.recording.failure and s.recording.last == run.last]
+def error_event(failure: Failure) -> dict[str, Any]:
+    return {"event": "error", **asdict(failure)}
 
 
 def change_event(change: Transition) -> dict[str, Any]:
@@ -121,14 +121,15 @@ def _as_json(value: Value) -> Value:
     return str(value) if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def _hook(side: Side, tick: int, hook: Phase, last: int) -> dict[str, Any]:
+def hook_event(hook: Phase) -> dict[str, Any]:
     machine, number = hook.instance or (None, None)
-    event = {"event": hook.kind, "state": hook.state, "machine": machine, "instance": number}
-    if hook.suspended:
-        awaited = Awaited(hook.kind, hook.state, hook.instance, tick)
-        ended = (t for t in range(tick, last + 1) if awaited not in side.history.awaited[t])
-        event["until"] = next(ended, None)
-    return event
+    return {"event": hook.kind, "state": hook.state, "machine": machine, "instance": number}
+
+
+def _until(side: Side, tick: int, hook: Phase, last: int) -> int | None:
+    """The tick on which a suspended hook ends, if the run gets that far."""
+    awaited = Awaited(hook.kind, hook.state, hook.instance, tick)
+    return next((t for t in range(tick, last + 1) if awaited not in side.history.awaited[t]), None)
 
 
 def _print_text(run: Run) -> None:

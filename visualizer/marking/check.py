@@ -1,6 +1,5 @@
 """Play one controller on many keys, and gather its mistakes and crashes."""
 
-import random
 from collections.abc import Iterator
 from contextlib import suppress
 from itertools import groupby
@@ -12,7 +11,7 @@ from visualizer.analysis.findings import Finding, source_findings, tick_findings
 from visualizer.analysis.run import Run
 from visualizer.analysis.side import Side
 from visualizer.marking.search.budget import OutOfTime
-from visualizer.marking.search.scripts import CHORDS, KEYS, OPENING, scripts
+from visualizer.marking.search.scripts import CHORDS, KEYS, MASHING, OPENING, scripts
 from visualizer.marking.search.shrinking import shrink
 from visualizer.model.events import Failure
 from visualizer.model.machine import Edge, Place
@@ -33,7 +32,6 @@ _STRIDE = 100
 _BRISK = 12
 _ENDLESS_EVENTS = 2000
 
-_MASHING = bytes(random.Random(0).choices(CHORDS, k=250))
 _EVERY_CHORD = b"".join(bytes([keys]) * 4 + bytes(12) for keys in CHORDS if keys & 3 != 3)
 _HOLDS = b"".join(bytes([key]) * 70 + bytes(20) for key in KEYS)
 _PAIRS = b"".join(
@@ -42,7 +40,7 @@ _PAIRS = b"".join(
     for second in KEYS[1:]
 )
 """One key interrupts what another has begun, and there is time to see what follows."""
-_ALWAYS = (OPENING, _MASHING, _EVERY_CHORD, _HOLDS, _PAIRS)
+_ALWAYS = (OPENING, MASHING, _EVERY_CHORD, _HOLDS, _PAIRS)
 
 
 class Mistake(Struct, frozen=True):

@@ -9,26 +9,25 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from visualizer.analysis.difference import differing_paths
-from visualizer.analysis.history import possible_edges
 from visualizer.analysis.run import Run
 from visualizer.analysis.side import Side, machines_of
-from visualizer.errors import InputError
-from visualizer.marking.search.scripts import CHORDS, KEYS, OPENING, scripts
+from visualizer.marking.search.comparison import broken_reference
+from visualizer.marking.search.scripts import KEYS, MASHING, OPENING, few_keys, scripts
 from visualizer.marking.trial import ChangeLog, Trial
 from visualizer.model.events import Current, top_of
-from visualizer.model.machine import ANY, BACK, Edge
+from visualizer.model.machine import Edge
 from visualizer.model.names import words
+from visualizer.model.picture import PSEUDO_NODES
 from visualizer.observe.jobs import Setup
 from visualizer.observe.scene_file import SceneFile
 from visualizer.sources import Program
-from visualizer.world.keys import format_script
 
 SHORT_SCRIPTS, SHORT_TICKS = 30, 140
 MORE_TICKS = 40_000
 """For the edges that the short scripts miss, such as those behind a long timer."""
 ROUTES = 4
 """To each edge, so that one early fault does not hide it."""
-_MASHING = bytes(random.Random(0).choices(CHORDS, k=200))
+_MASHING = MASHING[:200]
 
 _MachineEdge = tuple[str, Edge]
 """With its machine's key."""
@@ -86,8 +85,7 @@ def _path(changes: Sequence[tuple[int, Current]], tick: int) -> list[Current]:
 
 
 def _describe(key: str, edge: Edge) -> str:
-    source = "any state" if edge.source == ANY else edge.source
-    text = f"{source} -> {'back' if edge.target == BACK else edge.target}"
+    text = " -> ".join(PSEUDO_NODES.get(end, end) for end in (edge.source, edge.target))
     return (f"{key}: " if key else "") + text + (f" ({edge.label})" if edge.label else "")
 
 
@@ -129,8 +127,7 @@ def _short_scripts() -> Iterator[bytes]:
     for number in range(SHORT_SCRIPTS):
         script = bytes(2) + bytes([KEYS[number % len(KEYS)]]) * 3
         while len(script) < SHORT_TICKS:
-            keys = sum(chance.sample(KEYS, chance.choice((0, 1, 1, 1, 2, 2))))
-            script += bytes([keys]) * chance.choice((2, 3, 5, 12, 30))
+            script += bytes([few_keys(chance)]) * chance.choice((2, 3, 5, 12, 30))
         yield script[:SHORT_TICKS]
 
 
@@ -143,12 +140,11 @@ def _taken(run: Run, script: bytes) -> Iterator[tuple[int, _MachineEdge]]:
     run.use_keys(script)
     run.record()
     if run.failure:
-        when = f" on the keys {format_script(script[: run.last])}" if run.last else ""
-        raise InputError(f"The reference fails{when}. {run.failure}")
+        raise broken_reference(run.failure, script[: run.last])
     history = run.sides[0].history
     for tick in history.eventful:
-        for transition in history.ticks[tick].transitions:
-            machine = history.machines[transition.instance.machine]
+        for t in history.ticks[tick].transitions:
+            machine = history.machines[t.instance.machine]
             if machine.key is not None:
-                seen = [transition.edge] if transition.edge else possible_edges(machine, transition)
+                seen = [t.edge] if t.edge else machine.edges_between(t.before, t.after)
                 yield from ((tick, (machine.key, edge)) for edge in seen)

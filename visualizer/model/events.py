@@ -25,6 +25,12 @@ def top_of(current: Current) -> str | None:
     return current if isinstance(current, str) else current[-1] if current else None
 
 
+def is_pop(before: Current, after: Current) -> bool:
+    """Whether states have only been taken off the top, perhaps all of them."""
+    old, new = stack_of(before), stack_of(after)
+    return len(new) < len(old) and old[: len(new)] == new
+
+
 class _Event(msgspec.Struct, frozen=True, array_like=True, gc=False):
     file: int
     """An index into the program's sources."""

@@ -8,7 +8,11 @@ from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
+from visualizer.model.events import Current, is_pop, stack_of, top_of
+
 if TYPE_CHECKING:
+    import ast
+
     import networkx as nx
 
 ANY = "*"
@@ -35,6 +39,11 @@ class Span(Struct, frozen=True, order=True):
     column: int
     end_line: int
     end_column: int
+
+    @staticmethod
+    def of(file: str, node: ast.stmt | ast.expr | ast.pattern) -> Span:
+        end = node.end_lineno or 0, node.end_col_offset or 0
+        return Span(file, node.lineno, node.col_offset, *end)
 
     @property
     def place(self) -> Place:
@@ -95,6 +104,15 @@ class Edge(Struct, frozen=True):
     """Whether the target goes on top of the source, on a stack."""
     learnt: bool = False
     """Whether only a run showed it."""
+
+
+def learnt_edge(before: Current, after: Current) -> Edge | None:
+    """The edge to add for a change that the source does not show, if it has a state at each end."""
+    old, new = stack_of(before), stack_of(after)
+    if not (old and new) or old == new:
+        return None
+    target = BACK if is_pop(old, new) else new[-1]
+    return Edge(old[-1], target, pushes=len(new) > len(old), learnt=True)
 
 
 class Typo(Struct, frozen=True):
@@ -175,6 +193,12 @@ class Machine(Struct, frozen=True, dict=True):
     def leaves(self, edge: Edge, state: str | None) -> bool:
         """Whether an edge is a way out of a state: its own, a superstate's or any state's."""
         return state is not None and (edge.source == ANY or edge.source in self.lineage(state))
+
+    def edges_between(self, before: Current, after: Current) -> list[Edge]:
+        """Those that a change may have gone along. With no stack, any one may be a way back."""
+        may_go_back = isinstance(after, str) or is_pop(before, after)
+        source, targets = top_of(before), (top_of(after), BACK if may_go_back else None)
+        return [edge for edge in self.edges if edge.target in targets and self.leaves(edge, source)]
 
     def graph(self) -> nx.MultiDiGraph[str]:
         """The same machine for networkx. Each edge has its position in `edges` as its key."""

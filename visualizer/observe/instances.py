@@ -12,7 +12,7 @@ from msgspec import Struct
 
 from visualizer.model.events import Current, stack_of, top_of
 from visualizer.model.machine import Machine
-from visualizer.model.names import words
+from visualizer.model.names import mangled, words
 from visualizer.model.naming import Naming
 from visualizer.observe.calls import Activation
 
@@ -215,9 +215,7 @@ class Instances:
         homes: dict[str, list[int]] = {}
         for number, machine in enumerate(self._machines):
             if (home := machine.home) and (home.owner, home.file) in bases:
-                is_private = home.variable.startswith("__") and not home.variable.endswith("__")
-                variable = f"_{home.owner}{home.variable}" if is_private else home.variable
-                homes.setdefault(variable, []).append(number)
+                homes.setdefault(mangled(home.variable, home.owner), []).append(number)
         return homes
 
 

@@ -192,7 +192,7 @@ class AllProbes(StateProbes):
             only_tests = _only_reads(case.guard or case.pattern)
             statement = Statement(line, self._function, is_case=True, only_tests=only_tests)
             yield probing(self._line(statement))
-        number = self._sites.tests.get(self._span(case.pattern))
+        number = self._sites.tests.get(Span.of(self._source.file, case.pattern))
         if number is None:
             yield case
             return
@@ -208,7 +208,7 @@ class AllProbes(StateProbes):
         is_apart = isinstance(node, ast.Lambda | ast.GeneratorExp)
         with self._setting(_can_suspend=self._can_suspend and not is_apart):
             super()._visit(node)
-        sites, span = self._sites, self._span(node)
+        sites, span = self._sites, Span.of(self._source.file, node)
         self._tap_owner(node, sites.operands.get(span))
         if not isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
             return node
@@ -227,7 +227,7 @@ class AllProbes(StateProbes):
         return ast.copy_location(new, node)
 
     def _request(self, node: ast.stmt | ast.expr) -> ast.expr | None:
-        if (number := self._sites.requests.get(self._span(node))) is None:
+        if (number := self._sites.requests.get(Span.of(self._source.file, node))) is None:
             return None
         self._sites.statement_of[number] = self._current
         if node in self._assigned:
@@ -268,11 +268,6 @@ class AllProbes(StateProbes):
             node.value = _probe("calls.suspend", _call(), node.value or ast.Constant(None))
             return _probe("calls.go_on", _call(), node)
         return node
-
-    def _span(self, node: Any) -> Span:
-        return Span(
-            self._source.file, node.lineno, node.col_offset, node.end_lineno, node.end_col_offset
-        )
 
 
 def _call() -> ast.expr:

@@ -158,11 +158,8 @@ class PygameLibrary:
         return sum(getattr(pygame, f"KMOD_{name}") for name in held)
 
     def _patch_display(self) -> None:
-        pygame, display, set_mode = (
-            self._pygame,
-            self._pygame.display,
-            self._pygame.display.set_mode,
-        )
+        pygame, display = self._pygame, self._pygame.display
+        set_mode = display.set_mode
 
         def set_plain_mode(
             size: Any = (0, 0), flags: int = 0, depth: int = 0, display: int = 0, vsync: int = 0

@@ -126,8 +126,7 @@ def _is_uncovered(side: Side, tick: int, change: Transition) -> bool:
 
 def _enter_due(side: Side, tick: int) -> int | None:
     """Some machines enter on their next update, or once an awaited exit has ended."""
-    whole = len(side.history.ticks) - bool(side.recording.failure)
-    return next((t for t in range(tick + 1, whole) if not side.history.awaited[t - 1]), None)
+    return next((t + 1 for t in range(tick, side.last_whole) if not side.history.awaited[t]), None)
 
 
 def unknown_entered(side: Side, tick: int, change: Transition) -> Iterator[Finding]:

@@ -32,3 +32,9 @@ def cause_of(side: Side, tick: int, change: Transition) -> Place:
 def is_compared(history: History, change: Transition) -> bool:
     """Only `Controller.state` is known to be meant to move once an update, and with the keys."""
     return history.tracks[change.instance].key is not None
+
+
+def lasts(side: Side, tick: int, change: Transition) -> bool:
+    """Whether a change is seen to stand at the end of its tick, and at the end of the next."""
+    currents = (side.history.current(change.instance, at) for at in (tick, tick + 1))
+    return tick < side.last_whole and all(current == change.after for current in currents)

@@ -3,28 +3,19 @@
 import ast
 from collections.abc import Iterator
 
-from visualizer.analysis.findings.calls import (
-    CallStack,
-    is_code_of,
-    lines_of,
-    stacks_of,
-)
-from visualizer.analysis.findings.finding import Finding, cause_of
+from visualizer.analysis.findings.calls import CallStack, is_code_of, lines_of, stacks_of
+from visualizer.analysis.findings.finding import Finding, cause_of, lasts
 from visualizer.analysis.findings.statements import facts_of
 from visualizer.analysis.side import Side
 from visualizer.analysis.transitions import Transition
-from visualizer.model.events import Call
 from visualizer.model.machine import Place
 from visualizer.model.names import words
 
 
 def code_after_leaving(side: Side, tick: int, change: Transition) -> Iterator[Finding]:
     """It does harm only if it overwrites the transition's work, and nothing puts that right."""
-    history, source = side.history, change.source
-    whole = len(history.ticks) - bool(side.recording.failure)
-    if not source or not change.target or change.swap.inside or not 0 < tick < whole - 1:
-        return
-    if any(history.current(change.instance, t) != change.after for t in (tick, tick + 1)):
+    source = change.source
+    if change.swap.inside or not (tick and source and change.target and lasts(side, tick, change)):
         return
     facts, stacks = facts_of(side.program), stacks_of(side, tick)
     cause, work = cause_of(side, tick, change), None
@@ -50,18 +41,14 @@ def code_after_leaving(side: Side, tick: int, change: Transition) -> Iterator[Fi
 def _running_on(side: Side, at_swap: CallStack, now: CallStack, state: str) -> Place | None:
     """The line of a state's own function or branch that made a swap, and is still running."""
     shared = [(a, b) for a, b in zip(at_swap, now, strict=False) if a.began == b.began]
-    later = (opened.call for opened in now[len(shared) :])
-    if not shared or any(call.hook or _owner(side, call) not in (None, state) for call in later):
+    later = ((o.call.hook, side.history.name(o.call.owner)) for o in now[len(shared) :])
+    if not shared or any(hook or owner not in (None, state) for hook, owner in later):
         return None
     then, still = shared[-1]
     place = side.history.place(still.at)
     branches = facts_of(side.program).at(side.history.place(then.at)).branches
     is_own = is_code_of(side, still.call, state) or place.line in branches.get(words(state), ())
     return place if is_own and then.at != still.at else None
-
-
-def _owner(side: Side, call: Call) -> str | None:
-    return side.history.name(call.owner)
 
 
 def lines_of_change(side: Side, tick: int, change: Transition) -> Iterator[tuple[int, Place]]:

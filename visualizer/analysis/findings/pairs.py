@@ -6,7 +6,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from visualizer.analysis.findings.calls import CallStack, is_code_of, stacks_of
-from visualizer.analysis.findings.finding import Finding, line_of
+from visualizer.analysis.findings.finding import Finding, lasts, line_of
 from visualizer.analysis.side import Side
 from visualizer.analysis.transitions import Instance, Phase, Transition
 from visualizer.model.events import stack_of, top_of
@@ -78,10 +78,7 @@ def _is_by_swap(side: Side, hook: _HookCall) -> bool:
 
 def missing_resume(side: Side, tick: int, change: Transition) -> Iterator[Finding]:
     history, state = side.history, change.target
-    whole = len(history.ticks) - bool(side.recording.failure)
-    if not change.is_pop or not state or tick + 1 >= whole or history.awaited[tick + 1]:
-        return
-    if any(history.current(change.instance, t) != change.after for t in (tick, tick + 1)):
+    if not (change.is_pop and state and lasts(side, tick, change)) or history.awaited[tick + 1]:
         return
     if _has_both_hooks(side, change.instance, state, tick):
         past = _past(side, change.instance, state, tick + 1, None)

@@ -28,9 +28,8 @@ def endless_reentries(side: Side, keys: bytes | bytearray, tick: int) -> Iterato
             continue
         if all(instance in _reentries(side, earlier) for earlier in range(first, tick)):
             place = _cause(side, tick, index)
-            if timers := _restarted(side, tick, index, place, state) & _needed(
-                side, tick, instance, state
-            ):
+            restarted = _restarted(side, tick, index, place, state)
+            if timers := restarted & _needed(side, tick, instance, state):
                 yield Finding("endless-reentry", place, (state, min(timers)), tick)
 
 

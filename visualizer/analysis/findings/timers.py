@@ -3,12 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator
 
-from visualizer.analysis.findings.calls import (
-    deferred_depth,
-    is_code_of,
-    lines_of,
-    stacks_of,
-)
+from visualizer.analysis.findings.calls import deferred_depth, is_code_of, lines_of, stacks_of
 from visualizer.analysis.findings.finding import Finding, cause_of
 from visualizer.analysis.findings.leftovers import lines_of_change, work_of, written
 from visualizer.analysis.findings.statements import facts_of

@@ -130,7 +130,7 @@ class GameHistory:
         )
         packed = self._values[self._ends[at] : self._ends[at + 1]]
         values = tuple((k, _shown(machine, value)) for k, value in _decode_values(packed))
-        edge = kind.edge or machine.learnt_edge(kind.before, kind.after)
+        edge = kind.edge or machine.learnt(kind.before, kind.after)
         return Transition(name, before, after, phases, edge, kind.chosen_at, None, values)
 
     def is_transition(self, at: int) -> bool:

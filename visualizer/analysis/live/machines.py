@@ -9,10 +9,9 @@ from collections import defaultdict
 from msgspec import Struct, field
 from msgspec.structs import replace
 
-from visualizer.analysis.history import possible_edges
 from visualizer.analysis.transitions import Instance, Transition
 from visualizer.model.events import Current, stack_of, top_of
-from visualizer.model.machine import BACK, Edge, Machine, State
+from visualizer.model.machine import Edge, Machine, State, learnt_edge
 from visualizer.model.names import MAX_STATES, words
 from visualizer.model.naming import Naming
 from visualizer.observe.live.messages import NewVariable
@@ -70,7 +69,8 @@ class GameMachine:
         self._raws: dict[str, str] = {}
         """By the probe's label."""
         self._seen: dict[str, None] = {}
-        self._steps: dict[tuple[str, str, bool], None] = {}
+        self._learnt: dict[Edge, None] = {}
+        """Between raw names."""
         self._machine: Machine | None = None
 
     @property
@@ -106,8 +106,7 @@ class GameMachine:
             seen = dict.fromkeys(str(name(raw)) for raw in self._seen)
             states = (*read.states, *(State(state) for state in seen if state not in known))
             learnt = (
-                Edge(str(name(a)), b if b == BACK else str(name(b)), pushes=pushes, learnt=True)
-                for a, b, pushes in self._steps
+                replace(e, source=name(e.source), target=name(e.target)) for e in self._learnt
             )
             edges = (*read.edges, *dict.fromkeys(learnt))
             initial = read.initial or next(iter(seen), None)
@@ -118,7 +117,7 @@ class GameMachine:
         """The edge of `machine` that a transition went along, or the only one that leads there."""
         if transition.edge in self.machine.edges:
             return transition.edge
-        found = list(possible_edges(self.machine, transition))
+        found = self.machine.edges_between(transition.before, transition.after)
         if edge := transition.edge:
             found = [e for e in found if (e.source, e.target) == (edge.source, edge.target)]
         return found[0] if len(found) == 1 else None
@@ -153,20 +152,17 @@ class GameMachine:
 
     def possible_edges(self, before: Current, after: Current) -> list[Edge]:
         """Those of the source that lead from one to the other."""
-        source, target = (top_of(self.shown(current)) for current in (before, after))
-        is_pop = len(stack_of(after)) < len(stack_of(before))
-        targets = (target, BACK if is_pop or isinstance(after, str) else None)
-        return [e for e in self.read.edges if e.target in targets and self.read.leaves(e, source)]
+        return self.read.edges_between(self.shown(before), self.shown(after))
 
     def learn(self, before: Current, after: Current) -> None:
-        if step := _step(before, after):
-            if step not in self._steps and len(self._seen) <= MAX_STATES:
-                self._steps[step], self._machine = None, None
+        edge = learnt_edge(before, after)
+        if edge and edge not in self._learnt and len(self._seen) <= MAX_STATES:
+            self._learnt[edge], self._machine = None, None
 
-    def learnt_edge(self, before: Current, after: Current) -> Edge | None:
-        step = _step(self.shown(before), self.shown(after))
-        is_learnt = step and _step(before, after) in self._steps
-        return Edge(*step[:2], pushes=step[2], learnt=True) if step and is_learnt else None
+    def learnt(self, before: Current, after: Current) -> Edge | None:
+        """The edge that `learn` has added for such a change, if any."""
+        is_learnt = learnt_edge(before, after) in self._learnt
+        return learnt_edge(self.shown(before), self.shown(after)) if is_learnt else None
 
 
 def _bundled(edges: tuple[Edge, ...]) -> tuple[Edge, ...]:
@@ -181,13 +177,6 @@ def _bundled(edges: tuple[Edge, ...]) -> tuple[Edge, ...]:
         for ends, bundle in bundles.items()
     )
     return tuple(replace(edge, label="") for edge in drawn) if drawn[MOST_LABELS:] else drawn
-
-
-def _step(before: Current, after: Current) -> tuple[str, str, bool] | None:
-    old, new = stack_of(before), stack_of(after)
-    if not (old and new) or old == new:
-        return None
-    return old[-1], BACK if old[: len(new)] == new else new[-1], len(new) > len(old)
 
 
 def read_as(source: GameSource, variable: NewVariable) -> list[Machine]:

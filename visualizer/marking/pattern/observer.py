@@ -81,9 +81,7 @@ class Evidence(Struct):
 
     sites: list[Site] = []
     code: dict[Source, CodeType] = {}
-    states: dict[tuple[str, str], tuple[ClassName | None, Place | None]] = field(
-        default_factory=dict
-    )
+    states: dict[tuple[str, str], tuple[ClassName | None, Place | None]] = {}
     """By key and raw name: the class of what `state` gave, and the statement that first set it."""
     ticks: Counter[tuple[Tops, bool, frozenset[RunStatement]]] = field(default_factory=Counter)
     """By the states that a tick began in, whether it stayed in them, and what it ran."""

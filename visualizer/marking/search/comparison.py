@@ -33,6 +33,12 @@ class BrokenReference(InputError):
     """No file can be judged by it."""
 
 
+def broken_reference(failure: Failure, keys: bytes, seed: int = 0) -> BrokenReference:
+    when = f" on the keys {format_script(keys)}" if keys else ""
+    when += f" with --seed {seed}" if seed else ""
+    return BrokenReference(f"The reference fails{when}. {failure}")
+
+
 class Comparison(Struct, frozen=True):
     """The verdict on one file, with the keys that show it."""
 
@@ -115,7 +121,5 @@ class Judge(Struct, frozen=True):
 
 def _failed(side: int, failure: Failure, keys: bytes, seed: int) -> Comparison:
     if side == 0:
-        when = f" on the keys {format_script(keys)}" if keys else ""
-        when += f" with --seed {seed}" if seed else ""
-        raise BrokenReference(f"The reference fails{when}. {failure}")
+        raise broken_reference(failure, keys, seed)
     return Comparison("error", str(failure), keys or None, len(keys) or None, failure, seed=seed)

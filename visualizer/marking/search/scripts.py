@@ -13,6 +13,7 @@ OPENING = parse_script(
     "action:1 wait:60 jump:1 wait:15 down:5 wait:40 right+down:10 right+action:5 wait:40"
 )
 """Plain play, which meets most states and most faults."""
+MASHING = bytes(random.Random(0).choices(CHORDS, k=250))
 
 
 def scripts() -> Iterator[bytes]:
@@ -29,9 +30,11 @@ def scripts() -> Iterator[bytes]:
 
 
 def _chord(chance: random.Random) -> int:
-    """Mostly of a key or two, as people play."""
-    if chance.random() < 0.3:
-        return chance.choice(CHORDS)
+    return chance.choice(CHORDS) if chance.random() < 0.3 else few_keys(chance)
+
+
+def few_keys(chance: random.Random) -> int:
+    """Up to two, as people play."""
     return sum(chance.sample(KEYS, chance.choice((0, 1, 1, 1, 2, 2))))
 
 

@@ -1,6 +1,5 @@
 """Find the file to mark among those that a student handed in, and the files that go with it."""
 
-import io
 import re
 from collections.abc import Iterator, Sequence
 
@@ -10,7 +9,7 @@ from msgspec.structs import replace
 from visualizer.errors import InputError
 from visualizer.files import is_device
 from visualizer.marking.exercise import Exercise
-from visualizer.marking.submissions.files import Item, open_zip, zip_items
+from visualizer.marking.submissions.files import Item, unzipped
 from visualizer.marking.submissions.students import Submission, has_controller, stem_of
 from visualizer.sources import MAX_BYTES
 
@@ -66,15 +65,14 @@ def _with_zips_opened(items: Sequence[Item], encoding: str, refusals: list[str])
     found, room = [], MAX_SUBMISSION_BYTES
     queue = [(item, 0) for item in items]
     for item, depth in queue:
-        if item.kind != "file" or not item.name.lower().endswith(".zip") or depth == MAX_ZIP_DEPTH:
+        if not item.is_zip or depth == MAX_ZIP_DEPTH:
             found.append(item)
             continue
         try:
             if item.size > room:
                 limit = f"{MAX_SUBMISSION_BYTES / 1e6:g} MB"
                 raise InputError(f"{item.origin} is over the limit of {limit} for one student.")
-            archive = open_zip(io.BytesIO(item.read()), item.origin)
-            inside = zip_items(archive, item.origin, encoding, MAX_SUBMISSION_BYTES)
+            inside = unzipped(item, encoding, MAX_SUBMISSION_BYTES)
         except InputError as error:
             refusals.append(str(error))
             continue

@@ -44,6 +44,10 @@ class Item(Struct, frozen=True):
     def name(self) -> str:
         return self.parts[-1]
 
+    @property
+    def is_zip(self) -> bool:
+        return self.kind == "file" and self.name.lower().endswith(".zip")
+
 
 def folder_items(folder: Path, above: Parts = ()) -> Iterator[Item]:
     """Links are never followed: one could lead to the teacher's own solution."""
@@ -105,17 +109,16 @@ def zip_items(archive: zipfile.ZipFile, origin: str, encoding: str, limit: int) 
     return sorted(items, key=lambda item: item.parts)
 
 
+def unzipped(item: Item, encoding: str, limit: int) -> list[Item]:
+    return zip_items(open_zip(io.BytesIO(item.read()), item.origin), item.origin, encoding, limit)
+
+
 def opened(items: list[Item], encoding: str) -> list[Item]:
     """A zip that is all there is, as a folder: it may hold the whole class."""
-    if (
-        len(items) != 1
-        or items[0].kind != "file"
-        or not (only := items[0]).name.lower().endswith(".zip")
-    ):
+    if len(items) != 1 or not (only := items[0]).is_zip:
         return items
     _check_size(only.size, only.origin)
-    archive = open_zip(io.BytesIO(only.read()), only.origin)
-    inside = zip_items(archive, only.origin, encoding, MAX_ZIP_BYTES)
+    inside = unzipped(only, encoding, MAX_ZIP_BYTES)
     top = (*only.parts[:-1], only.name[: -len(".zip")])
     return [replace(item, parts=(*top, *item.parts)) for item in inside] or items
 

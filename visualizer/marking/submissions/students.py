@@ -94,13 +94,7 @@ def _by_top(items: Iterable[Item]) -> dict[str, list[Item]]:
 def _answers(items: Iterable[Item], exercise: Exercise) -> list[Item]:
     """The files that may be, or hold, somebody's answer."""
     files = (item for item in items if item.kind == "file" and item.name not in exercise.given)
-    return [
-        file
-        for file in files
-        if file.name.lower().endswith(".zip")
-        or _is_wanted(file.name, exercise)
-        or has_controller(file)
-    ]
+    return [f for f in files if f.is_zip or _is_wanted(f.name, exercise) or has_controller(f)]
 
 
 def _unwrapped(items: Sequence[Item], exercise: Exercise) -> Sequence[Item]:

@@ -3,6 +3,8 @@
 import ast
 from collections.abc import Iterator
 
+from visualizer.reading.flow.syntax import last_name
+
 _HOLDERS = {"pygame", "pg", "locals", "arcade", "mouse"}
 _INPUTS = {"key", "symbol", "type", "button"}
 
@@ -25,13 +27,9 @@ def key_comparisons(tree: ast.Module) -> Iterator[tuple[ast.expr, ast.expr, str]
 
 
 def _key_name(value: ast.expr, constant: ast.expr) -> str | None:
-    name, holder = _last(constant), _last(getattr(constant, "value", None))
+    name, holder = last_name(constant), last_name(getattr(constant, "value", None))
     if name.startswith("K_"):
         return name
     if name.isupper() and holder in ("key", "keys"):
         return f"{holder}.{name}"
-    return name if name.isupper() and (holder in _HOLDERS or _last(value) in _INPUTS) else None
-
-
-def _last(node: object) -> str:
-    return str(getattr(node, "attr", None) or getattr(node, "id", ""))
+    return name if name.isupper() and (holder in _HOLDERS or last_name(value) in _INPUTS) else None

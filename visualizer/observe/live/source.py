@@ -10,7 +10,7 @@ from typing import Any
 
 from visualizer.errors import InputError
 from visualizer.model.machine import Edge, Machine, Span
-from visualizer.model.names import Hook, hook_and_state_of, hook_of, stack_hook_of
+from visualizer.model.names import Hook, hook_and_state_of, hook_of, mangled, stack_hook_of
 from visualizer.observe.live.key_names import key_comparisons
 from visualizer.observe.live.usage import GameUsage, lasting_locals, name_of
 from visualizer.probe.for_arcade import VIEW
@@ -31,11 +31,6 @@ def variable_of(machine: Machine) -> str:
         return mangled(machine.home.variable, machine.home.owner)
     name = machine.name.split(" ")[0].removesuffix('"]').rpartition('["')[2].rpartition(".")[2]
     return VIEW if name == "view" else name
-
-
-def mangled(name: str, owner: str | None) -> str:
-    is_private = owner and name.startswith("__") and not name.endswith("__")
-    return f"_{str(owner).lstrip('_')}{name}" if is_private else name
 
 
 class GameSource:
@@ -115,7 +110,7 @@ class GameSource:
                 continue
             self.usage.add(self.trees[source.file])
             for value, key, key_name in key_comparisons(self.trees[source.file]):
-                self.key_names[_span(source.file, value)][_span(source.file, key)] = key_name
+                self.key_names[Span.of(source.file, value)][Span.of(source.file, key)] = key_name
             for name in imported_modules(source):
                 found = (locate_module(name, root) for root in (top, *self._homes))
                 if (other := next(filter(None, found), None)) and self._is_own(other.resolve()):
@@ -217,8 +212,4 @@ def _done_flags(file: str, tree: ast.Module) -> Iterator[Span]:
         match node:
             case ast.Assign([ast.Attribute() as flag], value):
                 if name_of(flag) in _DONE_FLAGS and getattr(value, "value", 1) is not False:
-                    yield _span(file, value)
-
-
-def _span(file: str, node: ast.expr) -> Span:
-    return Span(file, node.lineno, node.col_offset, node.end_lineno or 0, node.end_col_offset or 0)
+                    yield Span.of(file, value)

@@ -11,35 +11,17 @@ from collections.abc import Iterator
 from msgspec import Struct
 
 from visualizer.model.names import words
+from visualizer.reading.flow.syntax import literal
 
 _STATE_WORDS = {"state", "states", "status", "scene", "scenes", "mode", "phase", "gamestate"}
-_STATE_WORDS |= {
-    "screen",
-    "screens",
-    "stage",
-    "page",
-    "view",
-    "stack",
-    "estado",
-    "etat",
-    "zustand",
-    "stato",
-}
+_STATE_WORDS |= {"screen", "screens", "stage", "page", "view", "stack"}
+_STATE_WORDS |= {"estado", "etat", "zustand", "stato"}
 _STATE_WORDS |= {"状態", "ステート", "シーン", "画面", "モード", "상태", "화면", "장면"}
 _OTHER_WORDS = {"next", "new", "pending", "wanted", "target", "previous", "prev", "last", "old"}
 _OTHER_WORDS |= {"timer", "time", "count", "counter", "text", "label", "message", "msg", "width"}
 _OTHER_WORDS |= {"height", "x", "y", "image", "color", "colour", "frame", "font", "title", "music"}
-_LOOK_WORDS = {
-    "direction",
-    "dir",
-    "facing",
-    "face",
-    "heading",
-    "orientation",
-    "side",
-    "key",
-    "name",
-}
+_LOOK_WORDS = {"direction", "dir", "facing", "face", "heading", "orientation", "side"}
+_LOOK_WORDS |= {"key", "name"}
 _LOOP_WORDS = {"update", "draw", "render", "handle", "run", "tick", "step", "execute", "process"}
 _LIBRARIES = {"pygame", "pg", "arcade", "key", "keys"}
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
@@ -131,7 +113,7 @@ class GameUsage:
                     self._note_write(target, value, owner, function)
             case ast.AnnAssign(target, _, ast.expr() as value):
                 self._note_write(target, value, owner, function)
-            case ast.AugAssign(target, _, value) if not isinstance(_literal(value), str):
+            case ast.AugAssign(target, _, value) if not isinstance(literal(value), str):
                 self._of(target).is_counted |= not isinstance(value, ast.List)
             case ast.Compare(left, [ast.Eq() | ast.NotEq() | ast.Is() | ast.In()], [right]):
                 self._of(left).compared.update(_constants(right))
@@ -170,7 +152,7 @@ class GameUsage:
                     usage.holders.update([owner] * (name_of(holder) == "cls"))
             case ast.Name(name) if function is None:
                 usage.defaults.update(filter(None, [owner]))
-                if type(number := _literal(value)) is int:
+                if type(number := literal(value)) is int:
                     self._numbers[name].add(number)
 
     def _note_call(self, called: ast.expr) -> None:
@@ -227,10 +209,6 @@ def _stack_under(node: ast.AST) -> str | None:
 
 def _is_lookup(node: ast.expr) -> bool:
     return isinstance(node, ast.Subscript) and not isinstance(node.slice, ast.Constant)
-
-
-def _literal(node: ast.expr) -> object:
-    return node.value if isinstance(node, ast.Constant) else None
 
 
 def _constants(node: ast.expr) -> Iterator[str]:
