@@ -183,6 +183,15 @@ class Machine(Struct, frozen=True, dict=True):
     def label_words(self) -> frozenset[str]:
         return frozenset(re.findall(r"\w+", " ".join(edge.label for edge in self.edges)))
 
+    def requests(self) -> dict[Span, list[int]]:
+        """Each expression that asks for a state, with the positions of the edges that it is for."""
+        edgeless = (*self.unresolved, self.initial_site)
+        found: dict[Span, list[int]] = {span: [] for span in edgeless if span}
+        for position, edge in enumerate(self.edges):
+            for span in edge.requests:
+                found.setdefault(span, []).append(position)
+        return found
+
     def lineage(self, state: str) -> list[str]:
         """A state, and then its superstates from the nearest outwards."""
         found = [state]

@@ -55,12 +55,6 @@ def _folded(function: str) -> str:
     return function.replace("_", "").lower().removesuffix("async")
 
 
-def mangled(name: str, owner: str | None) -> str:
-    """An attribute as Python stores it: `__state`, in the class `Player`, is `_Player__state`."""
-    is_private = owner and name.startswith("__") and not name.endswith("__")
-    return f"_{str(owner).lstrip('_')}{name}" if is_private else name
-
-
 _SELF_NAMED = (type, FunctionType, MethodType)
 """A tuple, since a union would be built anew on each of millions of calls."""
 

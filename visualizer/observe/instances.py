@@ -12,9 +12,10 @@ from msgspec import Struct
 
 from visualizer.model.events import Current, stack_of, top_of
 from visualizer.model.machine import Machine
-from visualizer.model.names import mangled, words
+from visualizer.model.names import words
 from visualizer.model.naming import Naming
 from visualizer.observe.calls import Activation
+from visualizer.probe.trees import mangled
 
 MAX_INSTANCES = 200
 """Of one machine. Later ones are not shown."""

@@ -114,13 +114,11 @@ class Requests:
 
     def _index(self, number: int, machine: Machine) -> None:
         tests, requests = self._sites.tests, self._sites.requests
-        for span in filter(None, (*machine.unresolved, machine.initial_site)):
-            self._requested[requests[span]][number] = []
+        for span, positions in machine.requests().items():
+            self._requested[requests[span]][number] = positions
         for position, edge in enumerate(machine.edges):
             for guard in edge.guards:
                 self._guarded[tests[guard.test]].setdefault(number, {})[position] = guard
-            for span in edge.requests:
-                self._requested[requests[span]].setdefault(number, []).append(position)
         self._tests.append([[(tests[g.test], g.expected) for g in e.guards] for e in machine.edges])
 
     def begin_tick(self) -> None:

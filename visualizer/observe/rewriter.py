@@ -24,8 +24,6 @@ The real names begin with "@", so that no program can have them.
 """
 
 import ast
-import sys
-import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
 from types import CodeType
@@ -35,36 +33,11 @@ from visualizer.model.events import Line
 from visualizer.model.machine import Span
 from visualizer.model.names import hook_and_state_of, hook_of, stack_hook_of
 from visualizer.observe.sites import Function, Sites, Statement
+from visualizer.probe.trees import UNTOUCHED, after, as_statement, compile_rewritten, probe
 from visualizer.sources import Source
 
 _FunctionDef = ast.FunctionDef | ast.AsyncFunctionDef
 _Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp
-_NEVER_RUN = {"annotation", "returns", "type_params", "pattern"}
-"""Fields where a probe would be a syntax error, or would show in a type hint's text."""
-_DEEPEST = 20_000
-"""A long chain of `elif` is a deep tree."""
-
-
-def _probe(name: str, *arguments: ast.expr | int | bool) -> ast.expr:
-    """A call such as `@calls.line(3)`."""
-    holder, method = name.split(".")
-    function = ast.Attribute(ast.Name(f"@{holder}", ast.Load()), method, ast.Load())
-    return ast.Call(
-        function, [a if isinstance(a, ast.expr) else ast.Constant(a) for a in arguments], []
-    )
-
-
-def _after(probe: ast.expr, node: ast.expr) -> ast.expr:
-    """The same value, once a probe that returns None has run."""
-    return ast.copy_location(ast.BoolOp(ast.Or(), [probe, node]), node)
-
-
-def _do(probe: ast.expr, where: ast.AST) -> ast.stmt:
-    statement = ast.Expr(probe)
-    # On one line, as Python reports a call that spans several at the last of them.
-    statement.lineno = statement.end_lineno = getattr(where, "lineno", 1)
-    statement.col_offset = statement.end_col_offset = 0
-    return statement
 
 
 class StateProbes:
@@ -78,23 +51,15 @@ class StateProbes:
         source = self._source
         # Python's own errors and warnings are about the text as it was written.
         compile(source.text, source.file, "exec", dont_inherit=True)
-        limit = sys.getrecursionlimit()
-        sys.setrecursionlimit(_DEEPEST)
-        try:
-            tree = ast.fix_missing_locations(self._visit(source.parse()))
-            with warnings.catch_warnings(action="ignore"):
-                code: CodeType = compile(tree, source.file, "exec", dont_inherit=True)
-        finally:
-            sys.setrecursionlimit(limit)
-        return code
+        return compile_rewritten(lambda: self._visit(source.parse()), source.file)
 
     def _visit(self, node: Any) -> Any:
         for name, value in ast.iter_fields(node):
             if name == "body" and isinstance(node, _FunctionDef | ast.ClassDef):
                 node.body = self._definition(node)
-            elif isinstance(value, list) and name not in _NEVER_RUN:
+            elif isinstance(value, list) and name not in UNTOUCHED:
                 value[:] = [new for child in value for new in self._child(child)]
-            elif isinstance(value, ast.AST) and name not in _NEVER_RUN:
+            elif isinstance(value, ast.AST) and name not in UNTOUCHED:
                 setattr(node, name, self._visit(value))
         return node
 
@@ -112,11 +77,11 @@ class StateProbes:
         return [*docstring, ast.copy_location(self._around(body or [ast.Pass()]), node)]
 
     def _statement(self, node: ast.stmt) -> list[ast.stmt]:
-        probes = [_do(_probe("observer.line"), node)] if self._in_function else []
+        probes = [as_statement(probe("observer.line"), node)] if self._in_function else []
         return [*probes, self._visit(node)]
 
     def _around(self, body: list[ast.stmt]) -> ast.stmt:
-        return ast.Try(body, [], [], [ast.Expr(_probe("observer.look"))])
+        return ast.Try(body, [], [], [ast.Expr(probe("observer.look"))])
 
     @contextmanager
     def _setting(self, **attributes: object) -> Iterator[None]:
@@ -156,7 +121,7 @@ class AllProbes(StateProbes):
     def _around(self, body: list[ast.stmt]) -> ast.stmt:
         assert self._function
         self._sites.functions.append(self._function)
-        call = _probe("calls.call", len(self._sites.functions) - 1)
+        call = probe("calls.call", len(self._sites.functions) - 1)
         return ast.With([ast.withitem(call, ast.Name("@call", ast.Store()))], body)
 
     def _statement(self, node: ast.stmt) -> list[ast.stmt]:
@@ -168,24 +133,24 @@ class AllProbes(StateProbes):
             if not isinstance(node, ast.Expr) and (request := self._request(node)):
                 probes.append(request)
             if self._sites.entries and not is_loop and statement.reads.intersection(loop_names):
-                probes.append(_probe("rows.use", *_loads(loop_names)))
+                probes.append(probe("rows.use", *_loads(loop_names)))
             node = self._visit(node)
         if isinstance(node, ast.While) and self._in_function:
-            node.test = _after(probes.pop(0), node.test)
+            node.test = after(probes.pop(0), node.test)
         if isinstance(node, ast.Match):
             node.cases = [new for case in node.cases for new in self._case(case)]
-        return [*(_do(probe, node) for probe in probes), node]
+        return [*(as_statement(call, node) for call in probes), node]
 
     def _line(self, statement: Statement) -> ast.expr:
         self._sites.statements.append(statement)
-        return _probe("calls.line", _call(), len(self._sites.statements) - 1)
+        return probe("calls.line", _call(), len(self._sites.statements) - 1)
 
     def _case(self, case: ast.match_case) -> Iterator[ast.match_case]:
         """A pattern is no expression, so the probes go in cases of their own that never match."""
 
-        def probing(probe: ast.expr) -> ast.match_case:
-            body = [_do(ast.Constant(None), case.pattern)]
-            return ast.match_case(ast.MatchAs(), ast.copy_location(probe, case.pattern), body)
+        def probing(call: ast.expr) -> ast.match_case:
+            body = [as_statement(ast.Constant(None), case.pattern)]
+            return ast.match_case(ast.MatchAs(), ast.copy_location(call, case.pattern), body)
 
         if self._in_function:
             line = Line(self._file, case.pattern.lineno, _end(case.guard or case.pattern))
@@ -196,10 +161,10 @@ class AllProbes(StateProbes):
         if number is None:
             yield case
             return
-        matched = ast.copy_location(_probe("requests.test", number, True), case.pattern)
+        matched = ast.copy_location(probe("requests.test", number, True), case.pattern)
         case.guard = ast.BoolOp(ast.And(), [case.guard, matched]) if case.guard else matched
         yield case
-        yield probing(_probe("requests.test", number, False))
+        yield probing(probe("requests.test", number, False))
 
     def _visit(self, node: Any) -> Any:
         if not isinstance(node, ast.expr):
@@ -216,14 +181,14 @@ class AllProbes(StateProbes):
             return node
         new = self._tap_suspension(self._tap_rows(node))
         if _called(node) in sites.owners:
-            new = _probe("instances.touch", new)
+            new = probe("instances.touch", new)
         for name, numbers in (("rows.entry", sites.entries), ("requests.read", sites.operands)):
             if span in numbers:
-                new = _probe(name, numbers[span], new)
+                new = probe(name, numbers[span], new)
         if request := self._request(node):
             new = ast.BoolOp(ast.Or(), [request, new])
         if span in sites.tests:
-            new = _probe("requests.test", sites.tests[span], new)
+            new = probe("requests.test", sites.tests[span], new)
         return ast.copy_location(new, node)
 
     def _request(self, node: ast.stmt | ast.expr) -> ast.expr | None:
@@ -232,15 +197,15 @@ class AllProbes(StateProbes):
         self._sites.statement_of[number] = self._current
         if node in self._assigned:
             self._sites.assigned.add(number)
-        return _probe("requests.request", number)
+        return probe("requests.request", number)
 
     def _tap_owner(self, node: ast.expr, operand: int | None) -> None:
         """Report whose attribute it is, if it holds a state or if a guard reads it."""
         if isinstance(node, ast.Attribute) and node.attr in self._sites.variables:
-            node.value = ast.copy_location(_probe("instances.touch", node.value), node)
+            node.value = ast.copy_location(probe("instances.touch", node.value), node)
         attribute = node.func if isinstance(node, ast.Call) else node
         if operand is not None and isinstance(attribute, ast.Attribute):
-            owner = _probe("requests.owner", operand, attribute.value)
+            owner = probe("requests.owner", operand, attribute.value)
             attribute.value = ast.copy_location(owner, node)
 
     def _tap_rows(self, node: ast.expr) -> ast.expr:
@@ -250,23 +215,23 @@ class AllProbes(StateProbes):
         assigned = node in self._assigned
         match node:
             case ast.Subscript(table, key) if not _has(key, ast.Slice | ast.Starred):
-                return _probe("rows.item", assigned, table, key)
+                return probe("rows.item", assigned, table, key)
             case ast.Call(ast.Attribute(attr="get") as get, [_, *_] as arguments, []):
-                return _probe("rows.get", assigned, get, *arguments)
+                return probe("rows.get", assigned, get, *arguments)
         if isinstance(node, _Comprehension):
             names = [name for loop in node.generators for name in _names(loop.target)]
-            node.elt = _after(_probe("rows.use", *_loads(names)), node.elt)
+            node.elt = after(probe("rows.use", *_loads(names)), node.elt)
         return node
 
     def _tap_suspension(self, node: ast.expr) -> ast.expr:
         self._sites.has_coroutines |= isinstance(node, ast.Yield | ast.YieldFrom)
         if isinstance(node, ast.Await) and self._can_suspend:
-            node.value = _probe("calls.awaiting", _call(), node.value)
+            node.value = probe("calls.awaiting", _call(), node.value)
         elif isinstance(node, ast.YieldFrom) and self._can_suspend:
-            node.value = _probe("calls.delegating", _call(), node.value)
+            node.value = probe("calls.delegating", _call(), node.value)
         elif isinstance(node, ast.Yield) and self._can_suspend:
-            node.value = _probe("calls.suspend", _call(), node.value or ast.Constant(None))
-            return _probe("calls.go_on", _call(), node)
+            node.value = probe("calls.suspend", _call(), node.value or ast.Constant(None))
+            return probe("calls.go_on", _call(), node)
         return node
 
 

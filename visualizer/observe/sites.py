@@ -51,13 +51,7 @@ class Sites:
         self.tests = _numbered(guard.test for guard in guards)
         self.operands = _numbered(operand.span for guard in guards for operand in guard.operands)
         self.entries = _numbered(span for edge in edges for span in edge.row)
-        self.requests = _numbered(
-            [
-                *(span for edge in edges for span in edge.requests),
-                *(span for machine in machines for span in machine.unresolved),
-                *(machine.initial_site for machine in machines if machine.initial_site),
-            ]
-        )
+        self.requests = _numbered(span for machine in machines for span in machine.requests())
         self.variables = {home.variable for home in homes}
         """The attributes that hold a state."""
         self.owners = {str(home.owner) for home in homes}

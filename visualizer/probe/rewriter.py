@@ -9,47 +9,20 @@ Everything is evaluated once, and in the same order. The real name is "@taps", w
 from __future__ import annotations
 
 import ast
-import sys
-import warnings
 from types import CodeType
 from typing import Any
+
+from .trees import UNTOUCHED, as_statement, compile_rewritten, mangled, probe
 
 TAPS = "@taps"
 _MUTATORS = {"append", "pop", "clear", "insert", "remove", "extend", "appendleft", "popleft"}
 _PLAIN_HOLDERS = {"dict", "SimpleNamespace"}
-_UNTOUCHED = {"annotation", "returns", "type_params", "pattern"}
-"""Fields where a tap would be a syntax error, or would show in a type hint's text."""
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
-_DEEPEST = 20_000
-"""A long chain of `elif` is a deep tree."""
 
 
 def compile_with_taps(source: bytes, file: str, plan: dict[str, Any]) -> CodeType:
     tree = compile(source, file, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
-    limit = sys.getrecursionlimit()
-    sys.setrecursionlimit(_DEEPEST)
-    try:
-        tree = ast.fix_missing_locations(_Rewriter(plan).visit(tree))
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            code: CodeType = compile(tree, file, "exec", dont_inherit=True)
-    finally:
-        sys.setrecursionlimit(limit)
-    return code
-
-
-def _tap(method: str, *arguments: Any) -> ast.Call:
-    function = ast.Attribute(ast.Name(TAPS, ast.Load()), method, ast.Load())
-    return ast.Call(
-        function, [a if isinstance(a, ast.expr) else ast.Constant(a) for a in arguments], []
-    )
-
-
-def _do(tap: ast.expr, where: Any) -> ast.stmt:
-    statement = ast.Expr(tap)
-    statement.lineno = statement.end_lineno = where.lineno
-    statement.col_offset = statement.end_col_offset = 0
-    return statement
+    return compile_rewritten(lambda: _Rewriter(plan).visit(tree), file)
 
 
 def _span(node: Any) -> str:
@@ -71,7 +44,7 @@ class _Rewriter:
             return node
         is_scope = isinstance(node, (*_FUNCTIONS, ast.ClassDef))
         for field, value in ast.iter_fields(node):
-            if field in _UNTOUCHED:
+            if field in UNTOUCHED:
                 continue
             self._scopes += [node] * (is_scope and field == "body")
             if isinstance(value, list):
@@ -94,13 +67,13 @@ class _Rewriter:
         request = None if isinstance(node, ast.Expr) else self._request(node)
         after = [self._after_store(part) for part in _stored_by(node)]
         if isinstance(node, ast.ClassDef) and node.name in self._plan["holding_classes"]:
-            after.append(_tap("made", ast.Name(node.name, ast.Load())))
-        before = [_do(request, node)] if request else []
-        return [*before, self.visit(node), *(_do(tap, node) for tap in after if tap)]
+            after.append(probe("taps.made", ast.Name(node.name, ast.Load())))
+        before = [as_statement(request, node)] if request else []
+        return [*before, self.visit(node), *(as_statement(tap, node) for tap in after if tap)]
 
     def _after_store(self, target: ast.expr) -> ast.expr | None:
         if isinstance(target, ast.Subscript) and _last_name(target.value) in self._stacks:
-            return _tap("look")
+            return probe("taps.look")
         if not isinstance(target.ctx, ast.Store) or not isinstance(target, ast.Name):  # type: ignore[attr-defined]
             return None
         scope = self._scopes[-1] if self._scopes else None
@@ -111,10 +84,10 @@ class _Rewriter:
         )
         value = ast.Name(target.id, ast.Load())
         if is_global:
-            return _tap("name", target.id, value)
+            return probe("taps.name", target.id, value)
         if scope and [scope.lineno, target.id] in self._plan["locals"]:
             nothing = ast.arguments([], [], None, [], [], None, [])
-            return _tap("name", target.id, value, ast.Lambda(nothing, value))
+            return probe("taps.name", target.id, value, ast.Lambda(nothing, value))
         return None
 
     def _expression(self, node: ast.expr) -> ast.expr:
@@ -125,11 +98,13 @@ class _Rewriter:
             return node
         new = self._call(node) if isinstance(node, ast.Call) else node
         if isinstance(node, ast.Dict) and any(self._is_key(key) for key in node.keys):
-            new = _tap("made", node)
+            new = probe("taps.made", node)
         if _span(node) in self._plan["operands"]:
-            new = _tap("read", self._plan["operands"][_span(node)], ast.copy_location(new, node))
+            new = probe(
+                "taps.read", self._plan["operands"][_span(node)], ast.copy_location(new, node)
+            )
         if _span(node) in self._plan["flags"]:
-            new = _tap("flag", self._plan["flags"][_span(node)], new, *self._subject())
+            new = probe("taps.flag", self._plan["flags"][_span(node)], new, *self._subject())
         request = self._request(node)
         return ast.BoolOp(ast.Or(), [request, ast.copy_location(new, node)]) if request else new
 
@@ -147,20 +122,20 @@ class _Rewriter:
         called = node.func
         name = _last_name(called)
         if name == "setattr" and len(node.args) == 3 and not node.keywords:
-            return _tap("setattr", called, *node.args)
+            return probe("taps.setattr", called, *node.args)
         has_state = any(keyword.arg in self._names for keyword in node.keywords)
         if name in self._plan["made"] or (has_state and name in _PLAIN_HOLDERS):
-            return _tap("made", node)
+            return probe("taps.made", node)
         if name == "update" and any(word.arg in self._plan["keys"] for word in node.keywords):
-            node.func, node.args = _tap("update").func, [called, *node.args]
+            node.func, node.args = probe("taps.update").func, [called, *node.args]
             return node
         if isinstance(called, ast.Attribute) and name in _MUTATORS:
-            return _tap("look", node) if _last_name(called.value) in self._stacks else node
+            return probe("taps.look", node) if _last_name(called.value) in self._stacks else node
         return node
 
     def _request(self, node: ast.AST) -> ast.expr | None:
         number = self._plan["requests"].get(_span(node))
-        return None if number is None else _tap("request", number, *self._subject())
+        return None if number is None else probe("taps.request", number, *self._subject())
 
     def _add_entry(self, node: Any) -> None:
         """As a function begins: that it is a hook, and the state that it has been given."""
@@ -169,9 +144,9 @@ class _Rewriter:
         parameters = (*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs)
         taps = [self._after_store(ast.Name(p.arg, ast.Store())) for p in parameters]
         if (number := self._plan["hooks"].get(str(node.lineno))) is not None:
-            taps.append(_tap("hook", number, *self._subject()))
+            taps.append(probe("taps.hook", number, *self._subject()))
         start = int(ast.get_docstring(node) is not None)
-        node.body[start:start] = [_do(tap, node) for tap in taps if tap]
+        node.body[start:start] = [as_statement(tap, node) for tap in taps if tap]
 
     def _subject(self) -> list[ast.expr]:
         """The first parameter of the function, which in a method is `self`."""
@@ -189,8 +164,7 @@ class _Rewriter:
 
     def _mangled(self, name: str) -> str:
         owners = [scope.name for scope in self._scopes if isinstance(scope, ast.ClassDef)]
-        is_private = owners and name.startswith("__") and not name.endswith("__")
-        return f"_{owners[-1].lstrip('_')}{name}" if is_private else name
+        return mangled(name, owners[-1] if owners else None)
 
 
 def _stored_by(node: ast.stmt) -> list[ast.expr]:

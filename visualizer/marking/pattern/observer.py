@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter, deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from enum import Enum
 from itertools import islice
@@ -238,6 +238,3 @@ class PatternObserver(Observer):
         if source not in self._evidence.code:
             self._evidence.code[source] = PatternProbes(source, self._sites).compile()
         return self._evidence.code[source]
-
-    def _probes(self) -> Mapping[str, object]:
-        return {"observer": self}

@@ -8,7 +8,8 @@ from msgspec import Struct
 
 from visualizer.model.machine import Place
 from visualizer.model.names import Hook, Words, hook_and_state_of, hook_of, stack_hook_of, words
-from visualizer.observe.rewriter import StateProbes, _do, _probe
+from visualizer.observe.rewriter import StateProbes
+from visualizer.probe.trees import as_statement, probe
 from visualizer.sources import Source
 
 _EQUAL, _UNEQUAL = (ast.Eq, ast.Is, ast.In), (ast.NotEq, ast.IsNot, ast.NotIn)
@@ -82,7 +83,7 @@ class PatternProbes(StateProbes):
             return super()._definition(node)
 
     def _around(self, body: list[ast.stmt]) -> ast.stmt:
-        return ast.Try(body, [], [], [ast.Expr(_probe("observer.end"))])
+        return ast.Try(body, [], [], [ast.Expr(probe("observer.end"))])
 
     def _statement(self, node: ast.stmt) -> list[ast.stmt]:
         if not (self._in_function and self._function):
@@ -98,12 +99,12 @@ class PatternProbes(StateProbes):
         if isinstance(node, ast.If):
             self._harmless.update(_harmless_tests(node))
         asks = isinstance(node, ast.Match) and any(map(_asks, node.cases))
-        probe = _do(_probe("observer.statement", self._add(site)), node)
+        report = as_statement(probe("observer.statement", self._add(site)), node)
         node = self._visit(node)
         if asks and isinstance(node, ast.Match):
             number = self._add(ComparisonSite(site.place, (False, True)))
-            node.subject = ast.copy_location(_probe("observer.match", number, node.subject), node)
-        return [probe, node]
+            node.subject = ast.copy_location(probe("observer.match", number, node.subject), node)
+        return [report, node]
 
     def _visit(self, node: Any) -> Any:
         operands = _operands(node) if self._in_function and node not in self._harmless else ()
@@ -113,14 +114,14 @@ class PatternProbes(StateProbes):
         number = self._add(ComparisonSite(self._place(node), (first, second)))
         super()._visit(node)
         left, right = (
-            ast.copy_location(_probe("observer.operand", number, side, operand), node)
+            ast.copy_location(probe("observer.operand", number, side, operand), node)
             for side, operand in enumerate(_operands(node))
         )
         if isinstance(node, ast.Compare):
             node.left, node.comparators = left, [right]
         else:
             node.args = [left, right]
-        return ast.copy_location(_probe("observer.compared", number, node), node)
+        return ast.copy_location(probe("observer.compared", number, node), node)
 
 
 def _operands(node: ast.AST) -> Sequence[ast.expr]:

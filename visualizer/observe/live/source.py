@@ -10,10 +10,11 @@ from typing import Any
 
 from visualizer.errors import InputError
 from visualizer.model.machine import Edge, Machine, Span
-from visualizer.model.names import Hook, hook_and_state_of, hook_of, mangled, stack_hook_of
+from visualizer.model.names import Hook, hook_and_state_of, hook_of, stack_hook_of
 from visualizer.observe.live.key_names import key_comparisons
 from visualizer.observe.live.usage import GameUsage, lasting_locals, name_of
 from visualizer.probe.for_arcade import VIEW
+from visualizer.probe.trees import mangled
 from visualizer.reading import read_machines
 from visualizer.reading.project_files import is_own_file
 from visualizer.sources import Source, imported_modules, locate_module, read_python
@@ -123,15 +124,10 @@ class GameSource:
         requests_of: dict[str, list[int]] = defaultdict(list)
         operands_of: dict[int, list[int]] = defaultdict(list)
         for machine in self.machines:
-            # Where one request has several edges, as from two callers, their tests tell which.
-            ways = Counter((span, edge.source) for span, edge in _requests(machine) if edge)
-            for span, edge in _requests(machine):
+            for span, positions in machine.requests().items():
                 number = self._number("request", span, self.requests)
                 requests_of[variable_of(machine)].append(number)
-                guards = edge.guards if edge else ()
-                spans = [operand.span for guard in guards for operand in guard.operands]
-                spans += [key for operand in spans for key in self.key_names.get(operand, ())]
-                spans += [guard.test for guard in guards if edge and ways[span, edge.source] > 1]
+                spans = self._operands_of([machine.edges[position] for position in positions])
                 operands_of[number] += [self._number("operand", s, self.operands) for s in spans]
         read = {variable_of(machine) for machine in self.machines}
         names = {"state", "__class__", *filter(usage.may_be_state, list(usage.names)), *read}
@@ -153,6 +149,14 @@ class GameSource:
             "requests_of": {name: sorted({*requests_of[name], *flags}) for name in names | {VIEW}},
             "operands_of": {str(number): sorted(set(n)) for number, n in operands_of.items()},
         }
+
+    def _operands_of(self, edges: list[Edge]) -> list[Span]:
+        """What to read for the edges of one request."""
+        spans = [operand.span for e in edges for guard in e.guards for operand in guard.operands]
+        spans += [key for operand in spans for key in self.key_names.get(operand, ())]
+        # Where it has several from one state, as from two callers, their tests tell which.
+        ways = Counter(edge.source for edge in edges)
+        return spans + [guard.test for e in edges if ways[e.source] > 1 for guard in e.guards]
 
     def _plan_of(self, number: int) -> dict[str, Any]:
         file = self.sources[number].file
@@ -200,11 +204,6 @@ def _text(file: Path) -> str:
         return read_python(file)
     except (InputError, OSError):
         return ""  # Python has its own say about such a file.
-
-
-def _requests(machine: Machine) -> Iterator[tuple[Span, Edge | None]]:
-    yield from ((span, edge) for edge in machine.edges for span in edge.requests)
-    yield from ((span, None) for span in (*machine.unresolved, machine.initial_site) if span)
 
 
 def _done_flags(file: str, tree: ast.Module) -> Iterator[Span]:

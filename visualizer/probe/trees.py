@@ -1,0 +1,55 @@
+"""What every rewriter of a syntax tree needs. The lessons' rewriters use this too."""
+
+from __future__ import annotations
+
+import ast
+import sys
+import warnings
+from collections.abc import Callable
+from types import CodeType
+from typing import Any
+
+UNTOUCHED = {"annotation", "returns", "type_params", "pattern"}
+"""Fields where an added call would be a syntax error, or would show in a type hint's text."""
+_DEEPEST = 20_000
+"""A long chain of `elif` is a deep tree."""
+
+
+def compile_rewritten(rewrite: Callable[[], ast.Module], file: str) -> CodeType:
+    limit = sys.getrecursionlimit()
+    sys.setrecursionlimit(_DEEPEST)
+    try:
+        tree = ast.fix_missing_locations(rewrite())
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            return compile(tree, file, "exec", dont_inherit=True)
+    finally:
+        sys.setrecursionlimit(limit)
+
+
+def probe(name: str, *arguments: Any) -> ast.Call:
+    """`@calls.line(3)`, for "calls.line" and 3. No program can have a name that begins with @."""
+    holder, method = name.split(".")
+    function = ast.Attribute(ast.Name(f"@{holder}", ast.Load()), method, ast.Load())
+    return ast.Call(
+        function, [a if isinstance(a, ast.expr) else ast.Constant(a) for a in arguments], []
+    )
+
+
+def after(call: ast.expr, node: ast.expr) -> ast.expr:
+    """The same value, once a call that returns None has run."""
+    return ast.copy_location(ast.BoolOp(ast.Or(), [call, node]), node)
+
+
+def as_statement(call: ast.expr, where: Any) -> ast.stmt:
+    statement = ast.Expr(call)
+    # On one line, as Python reports a call that spans several at the last of them.
+    statement.lineno = statement.end_lineno = where.lineno
+    statement.col_offset = statement.end_col_offset = 0
+    return statement
+
+
+def mangled(name: str, owner: str | None) -> str:
+    """An attribute as Python stores it: `__state`, in the class `Player`, is `_Player__state`."""
+    is_private = owner and name.startswith("__") and not name.endswith("__")
+    return f"_{str(owner).lstrip('_')}{name}" if is_private else name
