@@ -21,7 +21,7 @@ _LOOK_SECONDS = 0.2
 
 
 class Watchdog:
-    """Unless it is fed in time, it writes each thread's lines to `output` and ends the process."""
+    """A timer that, unless it is fed, writes each thread's lines to `output` and exits."""
 
     def __init__(self, output: int) -> None:
         self._output = output

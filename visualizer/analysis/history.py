@@ -43,7 +43,10 @@ class Track(Struct):
 
 
 class History:
-    """It only ever grows. Whatever would alter its past makes a new one."""
+    """The transitions and states of every instance in a recording, tick by tick.
+
+    It only ever grows. Whatever would alter its past makes a new one.
+    """
 
     def __init__(
         self,

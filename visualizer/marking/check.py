@@ -81,6 +81,8 @@ def _abridged(script: bytes) -> list[bytes]:
 
 
 class _Trials:
+    """Plays key scripts on one controller, and counts the work that they take."""
+
     def __init__(self, run: Run) -> None:
         self._seen: set[tuple[str, str | None]] = set()
         self._taken: set[Edge | None] = set()

@@ -17,7 +17,10 @@ GRACE_SECONDS = 0.1
 
 
 class Simulation:
-    """It never waits past a deadline, so a stuck controller cannot hold up the window."""
+    """The parent's end of one controller's worker, with the recording that it fills.
+
+    It never waits past a deadline, so a stuck controller cannot hold up the window.
+    """
 
     def __init__(self, setup: Setup) -> None:
         self.setup = setup

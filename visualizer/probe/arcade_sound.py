@@ -14,7 +14,7 @@ LATENCY = 0.04
 
 
 class ArcadeSound:
-    """It holds back each player's output while quiet, and tells the player when its sound ends."""
+    """Patches pyglet's players: silent while the game is hushed, and ending on its clock."""
 
     def __init__(self, pyglet: Any, clock: GameClock) -> None:
         media, self._loop = pyglet.media, pyglet.app.platform_event_loop

@@ -56,7 +56,7 @@ class _Kept:
 
 
 class VariableLog:
-    """It is told of writes, and gathers the events of a frame."""
+    """The writes to variables that may hold a state, gathered into the events of a frame."""
 
     def __init__(self, sweeps: bool) -> None:
         self.tick = 0

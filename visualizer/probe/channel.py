@@ -17,7 +17,7 @@ GREETING = b"statelab probe\n"
 
 
 class Channel:
-    """It takes over standard input and output. What the game prints goes to standard error."""
+    """The pipes to statelab, which were standard input and output. The game prints to stderr."""
 
     def __init__(self) -> None:
         self._incoming, self._outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")

@@ -24,7 +24,10 @@ real_time, real_sleep = time.perf_counter, time.sleep
 
 
 class GameClock:
-    """`on_tick` is called as each tick begins, and returns how many more the wait is to last."""
+    """The time that the game sees, and the tick that it falls in.
+
+    `on_tick` is called as each tick begins, and returns how many more the wait is to last.
+    """
 
     def __init__(self, before_wait: Callable[[], None], on_tick: Callable[[], int]) -> None:
         self.now = 0.0
@@ -114,7 +117,7 @@ class GameClock:
 
 
 class _Builtin:
-    """Like the function that it replaces, it does not become a method when a class holds it."""
+    """A function that, like the built-in that it replaces, never becomes a method."""
 
     def __init__(self, function: Callable[..., Any]) -> None:
         self._function = function

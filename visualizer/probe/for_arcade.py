@@ -44,7 +44,7 @@ def _no_controllers(pyglet: Any) -> ModuleType:
 
 
 class ArcadeLibrary:
-    """It replaces the parts of `arcade.Window` that reach the screen, and pyglet's loop."""
+    """Replaces the parts of `arcade.Window` that reach the screen, and pyglet's loop."""
 
     layout, rows = "BGRX", -1
 

@@ -39,7 +39,7 @@ def _pressed(keys: dict[int, int]) -> _Pressed:
 
 
 class PygameLibrary:
-    """It replaces the functions through which a game sees time and input, or shows a frame."""
+    """Replaces the functions through which a pygame game sees time and input, or shows a frame."""
 
     layout, rows = "BGRX", 1
 

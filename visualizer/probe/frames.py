@@ -54,7 +54,7 @@ class GameSound(Protocol):
 
 
 class Frames:
-    """It runs the setup's input as fast as it can up to `replay_to`, and then obeys statelab."""
+    """Paces the game: as fast as it can up to `replay_to`, and then as statelab orders."""
 
     def __init__(self, channel: Channel, changes: VariableLog, setup: dict[str, Any]) -> None:
         self.clock = GameClock(self._before_wait, self._begin_tick)

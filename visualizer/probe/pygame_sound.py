@@ -15,7 +15,7 @@ from .pygame_voices import MixerChannel, MixerMusic, SoundOutput
 
 
 class PygameSound:
-    """It replaces whatever in `pygame.mixer` starts a sound, ends one, or tells if one plays."""
+    """Replaces whatever in `pygame.mixer` starts a sound, ends one, or tells if one plays."""
 
     def __init__(self, pygame: Any, clock: GameClock, post: Callable[[Any], None]) -> None:
         self._pygame, self._real = pygame, SimpleNamespace(**vars(pygame.mixer))

@@ -29,7 +29,7 @@ class SoundOutput:
 
 
 class _Voice:
-    """It plays one thing at a time, and may have another queued."""
+    """A channel, or the music: it plays one thing at a time, and may have another queued."""
 
     def __init__(self, output: SoundOutput, real: Any) -> None:
         self._output, self._clock, self._real = output, output.clock, real
@@ -129,7 +129,7 @@ class _Voice:
 
 
 class MixerChannel(_Voice):
-    """As `pygame.mixer.Channel`."""
+    """A stand-in for `pygame.mixer.Channel`."""
 
     def __init__(self, output: SoundOutput, number: int) -> None:
         super().__init__(output, output.mixer.Channel(number))
@@ -197,7 +197,7 @@ class _Track:
 
 
 class MixerMusic(_Voice):
-    """As `pygame.mixer.music`."""
+    """A stand-in for `pygame.mixer.music`."""
 
     _loaded: _Track | None = None
 

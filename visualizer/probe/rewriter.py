@@ -12,7 +12,7 @@ import ast
 from types import CodeType
 from typing import Any
 
-from .trees import UNTOUCHED, as_statement, compile_rewritten, mangled, probe
+from .trees import UNTOUCHED, after, as_statement, compile_rewritten, mangled, probe
 
 TAPS = "@taps"
 _MUTATORS = {"append", "pop", "clear", "insert", "remove", "extend", "appendleft", "popleft"}
@@ -65,11 +65,11 @@ class _Rewriter:
 
     def _statement(self, node: ast.stmt) -> list[ast.stmt]:
         request = None if isinstance(node, ast.Expr) else self._request(node)
-        after = [self._after_store(part) for part in _stored_by(node)]
+        later = [self._after_store(part) for part in _stored_by(node)]
         if isinstance(node, ast.ClassDef) and node.name in self._plan["holding_classes"]:
-            after.append(probe("taps.made", ast.Name(node.name, ast.Load())))
+            later.append(probe("taps.made", ast.Name(node.name, ast.Load())))
         before = [as_statement(request, node)] if request else []
-        return [*before, self.visit(node), *(as_statement(tap, node) for tap in after if tap)]
+        return [*before, self.visit(node), *(as_statement(tap, node) for tap in later if tap)]
 
     def _after_store(self, target: ast.expr) -> ast.expr | None:
         if isinstance(target, ast.Subscript) and _last_name(target.value) in self._stacks:
@@ -99,14 +99,13 @@ class _Rewriter:
         new = self._call(node) if isinstance(node, ast.Call) else node
         if isinstance(node, ast.Dict) and any(self._is_key(key) for key in node.keys):
             new = probe("taps.made", node)
-        if _span(node) in self._plan["operands"]:
-            new = probe(
-                "taps.read", self._plan["operands"][_span(node)], ast.copy_location(new, node)
-            )
-        if _span(node) in self._plan["flags"]:
-            new = probe("taps.flag", self._plan["flags"][_span(node)], new, *self._subject())
+        span, operands, flags = _span(node), self._plan["operands"], self._plan["flags"]
+        if span in operands:
+            new = probe("taps.read", operands[span], ast.copy_location(new, node))
+        if span in flags:
+            new = probe("taps.flag", flags[span], new, *self._subject())
         request = self._request(node)
-        return ast.BoolOp(ast.Or(), [request, ast.copy_location(new, node)]) if request else new
+        return after(request, ast.copy_location(new, node)) if request else new
 
     def _store(self, node: ast.expr) -> ast.expr:
         taps: ast.expr = ast.Name(TAPS, ast.Load())

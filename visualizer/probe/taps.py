@@ -11,7 +11,7 @@ from .labels import label, stored
 
 
 class Taps:
-    """`taps[holder, "state"] = value` stands for `holder.state = value`."""
+    """The game's `@taps`. `taps[holder, "state"] = value` stands for `holder.state = value`."""
 
     def __init__(self, changes: VariableLog) -> None:
         self.changes, self.items = changes, _Items(changes)

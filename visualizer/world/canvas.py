@@ -35,7 +35,7 @@ class SceneDrawing(Struct):
 
 
 class Canvas:
-    """Metres, with x to the right and y up from the ground. See HEIGHT for what is in view."""
+    """What a scene draws on: in metres, with x to the right and y up from the ground to HEIGHT."""
 
     def __init__(self, tick: int, has_player: bool) -> None:
         self.tick = tick

@@ -13,6 +13,8 @@ from visualizer.model.events import stack_of, top_of
 
 
 class _HookCall(NamedTuple):
+    """One call of a hook, with the calls that led to it."""
+
     tick: int
     phase: Phase
     stack: CallStack

@@ -22,7 +22,7 @@ class SeenCause(NamedTuple):
 
 
 class Causes:
-    """It matches each change to the requests that ran before it."""
+    """Matches each change in a running game to the requests that ran before it."""
 
     def __init__(self, source: GameSource) -> None:
         self._source = source

@@ -46,7 +46,7 @@ class _Kind(NamedTuple):
 
 
 class _Change(Struct):
-    """One of the latest report's, while its hooks are gathered."""
+    """A change in the latest report, while its hooks are gathered."""
 
     position: int
     tick: int
@@ -60,7 +60,7 @@ class _Change(Struct):
 
 
 class GameHistory:
-    """A change goes by its position. Those of a variable that is not shown are kept too."""
+    """Every change of a running game, by position, whether or not its variable is shown."""
 
     def __init__(self, source: GameSource) -> None:
         self.source = source

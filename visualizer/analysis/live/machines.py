@@ -47,7 +47,10 @@ class GameInstance(Struct, eq=False):
 
 
 class GameMachine:
-    """States go by their raw names until they are shown, since a new one may alter the others'."""
+    """One machine of a running game, with its instances and what the run has added to it.
+
+    States go by their raw names until they are shown, since a new one may alter the others'.
+    """
 
     def __init__(
         self, read: Machine, variable: str, is_certain: bool, constants: dict[str, str]

@@ -54,6 +54,8 @@ def _listed(names: Sequence[str]) -> str:
 
 
 class _Rules:
+    """The tests of one machine. Each public method is one, and yields its objections."""
+
     def __init__(
         self,
         program: Program,

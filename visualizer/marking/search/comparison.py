@@ -30,7 +30,7 @@ Verdict = Literal["equivalent", "no-difference-found", "different", "error"]
 
 
 class BrokenReference(InputError):
-    """No file can be judged by it."""
+    """The reference or its scene fails, so no file can be judged."""
 
 
 def broken_reference(failure: Failure, keys: bytes, seed: int = 0) -> BrokenReference:

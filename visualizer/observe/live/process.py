@@ -75,7 +75,7 @@ class RunPlan(Struct, frozen=True):
 
 
 class GameProcess:
-    """A thread reads the probe's messages, and answers its questions."""
+    """A running game's process. A thread reads the probe's messages, and answers its questions."""
 
     def __init__(self, command: GameCommand, plan: RunPlan) -> None:
         self.source = GameSource(command.machines)

@@ -35,7 +35,10 @@ def variable_of(machine: Machine) -> str:
 
 
 class GameSource:
-    """It only grows: a file, a request, an operand and a hook keep the number that they get."""
+    """The files that a game has imported so far, and the machines that were read from them.
+
+    It only grows: a file, a request, an operand and a hook keep the number that they get.
+    """
 
     def __init__(self, wanted: Sequence[str] = ()) -> None:
         self.wanted = tuple(wanted)
