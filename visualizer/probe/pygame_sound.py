@@ -15,7 +15,7 @@ from .pygame_voices import MixerChannel, MixerMusic, SoundOutput
 
 
 class PygameSound:
-    """It replaces whatever in `pygame.mixer` starts a sound, ends one, or tells if one plays."""
+    """Replaces whatever in `pygame.mixer` starts a sound, ends one, or tells if one plays."""
 
     def __init__(self, pygame: Any, clock: GameClock, post: Callable[[Any], None]) -> None:
         self._pygame, self._real = pygame, SimpleNamespace(**vars(pygame.mixer))
@@ -34,9 +34,9 @@ class PygameSound:
                 voice.update_output()
 
     def end_due(self) -> None:
-        """Only the ends that do something. The others wait until the game asks."""
+        """Only the ends that SDL cannot be left to. The others wait until the game asks."""
         for voice in (*self._channels.values(), self._music):
-            if voice.end_event or voice.queued:
+            if voice.end_event or voice.queued or voice.is_cut_off:
                 voice.end_if_due()
 
     def _channel(self, number: int) -> MixerChannel:

@@ -29,7 +29,7 @@ class SoundOutput:
 
 
 class _Voice:
-    """It plays one thing at a time, and may have another queued."""
+    """A channel, or the music: it plays one thing at a time, and may have another queued."""
 
     def __init__(self, output: SoundOutput, real: Any) -> None:
         self._output, self._clock, self._real = output, output.clock, real
@@ -78,8 +78,8 @@ class _Voice:
         return self.end_event
 
     def end_if_due(self) -> None:
-        if self.playing is not None and (self._played >= self._cut_at or self._has_run_out()):
-            if self._played >= self._cut_at:
+        if self.playing is not None and (self.is_cut_off or self._has_run_out()):
+            if self.is_cut_off:
                 self._real.stop()
             self._end()
 
@@ -93,6 +93,11 @@ class _Voice:
             self._is_sent = True
             if self._cut_at < inf and self._missed:
                 self._real.fadeout(max(round((self._cut_at - self._played) * 1000), 1))
+
+    @property
+    def is_cut_off(self) -> bool:
+        """Whether its `maxtime`, or its fade, is over."""
+        return self._played >= self._cut_at
 
     @property
     def _played(self) -> float:
@@ -124,7 +129,7 @@ class _Voice:
 
 
 class MixerChannel(_Voice):
-    """As `pygame.mixer.Channel`."""
+    """A stand-in for `pygame.mixer.Channel`."""
 
     def __init__(self, output: SoundOutput, number: int) -> None:
         super().__init__(output, output.mixer.Channel(number))
@@ -192,7 +197,7 @@ class _Track:
 
 
 class MixerMusic(_Voice):
-    """As `pygame.mixer.music`."""
+    """A stand-in for `pygame.mixer.music`."""
 
     _loaded: _Track | None = None
 

@@ -14,6 +14,7 @@ from visualizer.model.names import Hook, hook_and_state_of, hook_of, stack_hook_
 from visualizer.observe.live.key_names import key_comparisons
 from visualizer.observe.live.usage import GameUsage, lasting_locals, name_of
 from visualizer.probe.for_arcade import VIEW
+from visualizer.probe.trees import mangled
 from visualizer.reading import read_machines
 from visualizer.reading.project_files import is_own_file
 from visualizer.sources import Source, imported_modules, locate_module, read_python
@@ -33,13 +34,11 @@ def variable_of(machine: Machine) -> str:
     return VIEW if name == "view" else name
 
 
-def mangled(name: str, owner: str | None) -> str:
-    is_private = owner and name.startswith("__") and not name.endswith("__")
-    return f"_{str(owner).lstrip('_')}{name}" if is_private else name
-
-
 class GameSource:
-    """It only grows: a file, a request, an operand and a hook keep the number that they get."""
+    """The files that a game has imported so far, and the machines that were read from them.
+
+    It only grows: a file, a request, an operand and a hook keep the number that they get.
+    """
 
     def __init__(self, wanted: Sequence[str] = ()) -> None:
         self.wanted = tuple(wanted)
@@ -115,7 +114,7 @@ class GameSource:
                 continue
             self.usage.add(self.trees[source.file])
             for value, key, key_name in key_comparisons(self.trees[source.file]):
-                self.key_names[_span(source.file, value)][_span(source.file, key)] = key_name
+                self.key_names[Span.of(source.file, value)][Span.of(source.file, key)] = key_name
             for name in imported_modules(source):
                 found = (locate_module(name, root) for root in (top, *self._homes))
                 if (other := next(filter(None, found), None)) and self._is_own(other.resolve()):
@@ -128,15 +127,10 @@ class GameSource:
         requests_of: dict[str, list[int]] = defaultdict(list)
         operands_of: dict[int, list[int]] = defaultdict(list)
         for machine in self.machines:
-            # Where one request has several edges, as from two callers, their tests tell which.
-            ways = Counter((span, edge.source) for span, edge in _requests(machine) if edge)
-            for span, edge in _requests(machine):
+            for span, positions in machine.requests().items():
                 number = self._number("request", span, self.requests)
                 requests_of[variable_of(machine)].append(number)
-                guards = edge.guards if edge else ()
-                spans = [operand.span for guard in guards for operand in guard.operands]
-                spans += [key for operand in spans for key in self.key_names.get(operand, ())]
-                spans += [guard.test for guard in guards if edge and ways[span, edge.source] > 1]
+                spans = self._operands_of([machine.edges[position] for position in positions])
                 operands_of[number] += [self._number("operand", s, self.operands) for s in spans]
         read = {variable_of(machine) for machine in self.machines}
         names = {"state", "__class__", *filter(usage.may_be_state, list(usage.names)), *read}
@@ -158,6 +152,14 @@ class GameSource:
             "requests_of": {name: sorted({*requests_of[name], *flags}) for name in names | {VIEW}},
             "operands_of": {str(number): sorted(set(n)) for number, n in operands_of.items()},
         }
+
+    def _operands_of(self, edges: list[Edge]) -> list[Span]:
+        """What to read for the edges of one request."""
+        spans = [operand.span for e in edges for guard in e.guards for operand in guard.operands]
+        spans += [key for operand in spans for key in self.key_names.get(operand, ())]
+        # Where it has several from one state, as from two callers, their tests tell which.
+        ways = Counter(edge.source for edge in edges)
+        return spans + [guard.test for e in edges if ways[e.source] > 1 for guard in e.guards]
 
     def _plan_of(self, number: int) -> dict[str, Any]:
         file = self.sources[number].file
@@ -207,18 +209,9 @@ def _text(file: Path) -> str:
         return ""  # Python has its own say about such a file.
 
 
-def _requests(machine: Machine) -> Iterator[tuple[Span, Edge | None]]:
-    yield from ((span, edge) for edge in machine.edges for span in edge.requests)
-    yield from ((span, None) for span in (*machine.unresolved, machine.initial_site) if span)
-
-
 def _done_flags(file: str, tree: ast.Module) -> Iterator[Span]:
     for node in ast.walk(tree):
         match node:
             case ast.Assign([ast.Attribute() as flag], value):
                 if name_of(flag) in _DONE_FLAGS and getattr(value, "value", 1) is not False:
-                    yield _span(file, value)
-
-
-def _span(file: str, node: ast.expr) -> Span:
-    return Span(file, node.lineno, node.col_offset, node.end_lineno or 0, node.end_col_offset or 0)
+                    yield Span.of(file, value)
