@@ -39,7 +39,7 @@ def _pressed(keys: dict[int, int]) -> _Pressed:
 
 
 class PygameLibrary:
-    """It replaces the functions through which a game sees time and input, or shows a frame."""
+    """Replaces the functions through which a pygame game sees time and input, or shows a frame."""
 
     layout, rows = "BGRX", 1
 
@@ -158,11 +158,8 @@ class PygameLibrary:
         return sum(getattr(pygame, f"KMOD_{name}") for name in held)
 
     def _patch_display(self) -> None:
-        pygame, display, set_mode = (
-            self._pygame,
-            self._pygame.display,
-            self._pygame.display.set_mode,
-        )
+        pygame, display = self._pygame, self._pygame.display
+        set_mode = display.set_mode
 
         def set_plain_mode(
             size: Any = (0, 0), flags: int = 0, depth: int = 0, display: int = 0, vsync: int = 0

@@ -46,7 +46,7 @@ class _Kind(NamedTuple):
 
 
 class _Change(Struct):
-    """One of the latest report's, while its hooks are gathered."""
+    """A change in the latest report, while its hooks are gathered."""
 
     position: int
     tick: int
@@ -60,7 +60,7 @@ class _Change(Struct):
 
 
 class GameHistory:
-    """A change goes by its position. Those of a variable that is not shown are kept too."""
+    """Every change of a running game, by position, whether or not its variable is shown."""
 
     def __init__(self, source: GameSource) -> None:
         self.source = source
@@ -130,7 +130,7 @@ class GameHistory:
         )
         packed = self._values[self._ends[at] : self._ends[at + 1]]
         values = tuple((k, _shown(machine, value)) for k, value in _decode_values(packed))
-        edge = kind.edge or machine.learnt_edge(kind.before, kind.after)
+        edge = kind.edge or machine.learnt(kind.before, kind.after)
         return Transition(name, before, after, phases, edge, kind.chosen_at, None, values)
 
     def is_transition(self, at: int) -> bool:

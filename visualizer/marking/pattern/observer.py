@@ -2,7 +2,7 @@
 
 import sys
 from collections import Counter, deque
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from enum import Enum
 from itertools import islice
@@ -81,9 +81,7 @@ class Evidence(Struct):
 
     sites: list[Site] = []
     code: dict[Source, CodeType] = {}
-    states: dict[tuple[str, str], tuple[ClassName | None, Place | None]] = field(
-        default_factory=dict
-    )
+    states: dict[tuple[str, str], tuple[ClassName | None, Place | None]] = {}
     """By key and raw name: the class of what `state` gave, and the statement that first set it."""
     ticks: Counter[tuple[Tops, bool, frozenset[RunStatement]]] = field(default_factory=Counter)
     """By the states that a tick began in, whether it stayed in them, and what it ran."""
@@ -240,6 +238,3 @@ class PatternObserver(Observer):
         if source not in self._evidence.code:
             self._evidence.code[source] = PatternProbes(source, self._sites).compile()
         return self._evidence.code[source]
-
-    def _probes(self) -> Mapping[str, object]:
-        return {"observer": self}
