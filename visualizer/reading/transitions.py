@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from visualizer.reading.conditions.branches import Condition, GuardTest
 from visualizer.reading.conditions.call_paths import CallPath, CallPaths
-from visualizer.reading.conditions.narrowing import StateSet, any_of, asks_state, only
+from visualizer.reading.conditions.narrowing import StateSet, any_of, only
 from visualizer.reading.flow import syntax
 from visualizer.reading.flow.scopes import Scope
 from visualizer.reading.origins import Origin
@@ -135,15 +135,10 @@ def _transitions(
             yield replace(plain, site=row.node, event="", requests=(origin.use,))
         elif target or not starts:
             requests = _requests(paths, origin, path, is_later, starts)
-            unsure = sources.all_but and not starts and _is_unsure(paths.states, path)
+            unsure = sources.all_but and not starts and paths.is_unsure(path)
             yield replace(
                 plain, requests=requests, starts=starts, handler=path.handler, unsure=unsure
             )
-
-
-def _is_unsure(states: KnownStates, path: CallPath) -> bool:
-    """Whether a path is open in only some states, and the source does not say which."""
-    return path.unsure or any(asks_state(states, test.shown) for test in path.condition.tests)
 
 
 def _is_in_script(paths: CallPaths, origin: Origin) -> bool:

@@ -3,6 +3,7 @@
 import ast
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache, partial
 from typing import NamedTuple
 
 from visualizer.model.names import MAX_STATES, hook_of
@@ -10,7 +11,7 @@ from visualizer.reading.conditions.actors import Actors
 from visualizer.reading.conditions.branches import Branches, Condition
 from visualizer.reading.conditions.callbacks import Callbacks
 from visualizer.reading.conditions.events import EventSenders
-from visualizer.reading.conditions.narrowing import EVERY, StateSet, any_of, only
+from visualizer.reading.conditions.narrowing import EVERY, StateSet, any_of, asks_state, only
 from visualizer.reading.flow import syntax
 from visualizer.reading.flow.scopes import Scope
 from visualizer.reading.flow.values import SELF, class_of
@@ -55,6 +56,7 @@ class CallPaths:
         self.events = EventSenders(states)
         self.callbacks = Callbacks(states, self._playing)
         self._actors = Actors(states, self.running)
+        self._asks_state = cache(partial(asks_state, states))
         self._sending: dict[ast.AST, list[CallPath]] = {}
         self._entries: dict[Scope, list[CallPath]] = {}
         self._depth = 0
@@ -90,6 +92,10 @@ class CallPaths:
         """Whether its function runs, but in no state that lets it get this far."""
         paths = self._entering(self._index.scope_of[node])
         return any(path.condition.sources for path in paths) and not self.along([node])
+
+    def is_unsure(self, path: CallPath) -> bool:
+        """Whether a path is open in only some states, and the source does not say which."""
+        return path.unsure or any(self._asks_state(test.shown) for test in path.condition.tests)
 
     def running(self, scope: Scope) -> StateSet | None:
         """The states that have this class, method or handler. None if it is no state's code."""
