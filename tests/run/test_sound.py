@@ -26,8 +26,12 @@ def ramp(folder, seconds):
 @pytest.mark.skipif(sys.platform == "win32", reason="SDL locks the file that it writes")
 @pytest.mark.parametrize(
     "start",
-    ["pygame.mixer.Sound({}).play()", "music.load({}); music.play()"],
-    ids=["sound", "music"],
+    [
+        "pygame.mixer.Sound({}).play()",
+        "pygame.mixer.Sound({}).play(loops=2)",
+        "music.load({}); music.play()",
+    ],
+    ids=["sound", "loop", "music"],
 )
 def test_sound_is_heard_in_play_and_not_in_a_pause_a_step_or_a_replay(tmp_path, monkeypatch, start):
     output = tmp_path / "output.raw"
@@ -130,6 +134,24 @@ def test_an_arcade_sound_ends_on_the_clock_of_the_game(drawing, tmp_path):
     """
     (_, (seen, _)) = changes(traced(write(tmp_path, game), "wait:40"))
     assert 30 <= seen <= 35
+
+
+def test_a_fast_arcade_sound_goes_on_from_its_own_place(drawing, tmp_path):
+    game = f"""
+        import arcade
+        game, sound = arcade.Window(64, 48), arcade.load_sound({ramp(tmp_path, 20)})
+        game.state, player = "playing", sound.play(speed=2)
+        def seek(place):
+            if player.time > 0.1:
+                game.state = "right" if abs(place / player.time - 2) < 0.1 else "wrong"
+        player.source.seek = seek
+        arcade.run()
+    """
+    with playing(write(tmp_path, game), is_silent=False) as played:
+        played.until(lambda: played.game.tick > 20)
+        played.press("F8", "RIGHT", "F8")
+        played.until(lambda: "Playing → " in played.text)
+        assert "Playing → Right" in played.text
 
 
 def test_a_thread_that_reads_the_clock_does_not_move_it(tmp_path):

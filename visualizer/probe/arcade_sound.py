@@ -48,7 +48,7 @@ class ArcadeSound:
             if not is_quiet:
                 # The game's clock may have moved on, in a replay or a step.
                 with suppress(Exception):  # Its source cannot seek.
-                    player.source.seek(player.time)
+                    player.source.seek(player.time * player.pitch)
                     player.last_seek_time = player.time
                     output.clear()
                     output.prefill_audio()

@@ -167,13 +167,17 @@ class MixerChannel(_Voice):
         super()._end(code=self.number)
 
     def _send(self) -> None:
-        sound, mixer = self.playing, self._output.mixer
-        if self._missed and not self._loops:
+        sound, mixer, maxtime = self.playing, self._output.mixer, -1
+        if self._missed and (length := sound.get_length()):
+            # SDL cannot seek in a sound, so it gets a copy that begins at the right place.
             rate, bits, channels = mixer.get_init()
-            start = int(self._missed * rate) * channels * (abs(bits) // 8)
-            sound = mixer.Sound(buffer=self.playing.get_raw()[start:])
+            start = int(self._missed % length * rate) * channels * (abs(bits) // 8)
+            raw = sound.get_raw()
+            sound = mixer.Sound(buffer=raw[start:] + (raw[:start] if self._loops else b""))
             sound.set_volume(self.playing.get_volume())
-        self._real.play(sound, self._loops, fade_ms=self._fade_ms)
+            if self._loops > 0:
+                maxtime = max(round((length * (self._loops + 1) - self._missed) * 1000), 1)
+        self._real.play(sound, self._loops, maxtime, self._fade_ms)
 
 
 class _Track:
