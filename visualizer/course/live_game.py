@@ -188,9 +188,8 @@ class LiveGame:
     def next_instance(self, of: str | None = None) -> None:
         """Of the followed machine, or else of the first that has several; after the last, all."""
         crowds = [machine for machine in self.history.machines if len(self.present(machine)) > 1]
-        for machine in sorted(crowds, key=lambda machine: machine.name != (of or self.followed))[
-            :1
-        ]:
+        if crowds:
+            machine = next((m for m in crowds if m.name == (of or self.followed)), crowds[0])
             past = self.followed_number(machine)
             later = (i.number for i in self.present(machine) if past is None or i.number > past)
             self.follow(machine.name, min(later, default=None))
@@ -276,10 +275,12 @@ class LiveGame:
 
     def _is_followed(self, at: int) -> bool:
         instance = self.history.instances[at]
-        is_wanted = self.followed in (None, instance.machine.name) and not self._is_passed_over(
-            instance
+        return (
+            self.followed in (None, instance.machine.name)
+            and not self._is_passed_over(instance)
+            and self.history.is_transition(at)
+            and instance.machine.is_shown
         )
-        return is_wanted and self.history.is_transition(at) and instance.machine.is_shown
 
     def _previous(self, before: int) -> int | None:
         return next(filter(self._is_followed, range(before - 1, -1, -1)), None)
