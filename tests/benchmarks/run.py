@@ -22,7 +22,7 @@ from visualizer.world.keys import MAX_TICKS
 
 GAME = str(ROOT / "tests/run/games/meadow.py")
 FRAME_MS = 1000 / 60
-ROUNDS = 5
+ROUNDS = 20
 
 
 def command(results, frames, every=1):
