@@ -136,6 +136,18 @@ def test_graph_writes_over_no_notes_and_no_source(tmp_path, options):
     assert {file.read_text("utf-8") for file in files} == {text}
 
 
+@pytest.mark.parametrize(
+    "line", ["if allows(self.state): self.state = 'jump'", "if go: self.state = pick()"]
+)
+def test_graph_names_the_line_of_a_transition_with_an_unknown_source_or_target(tmp_path, line):
+    text = controller(f"if self.state == 'idle' and go: self.state = 'walk'\n{line}")
+    write(tmp_path, f"from rules import allows, go, pick\n{text}", "c.py")
+    result = statelab("graph", "c.py", cwd=tmp_path)
+    [place] = json.loads(result.stdout)["unresolved"]
+    said = f"c.py:{place['line']}: the code does not say which state this leaves, or leads to.\n"
+    assert result.stderr == said
+
+
 def test_graph_writes_any_suffix_when_given_the_format(tmp_path):
     game = ROOT / "lessons/player/switch.py"
     assert statelab("graph", game, "-o", tmp_path / "a.md", "--format", "mermaid").returncode == 0

@@ -65,7 +65,7 @@ def command(
     machines = project.machines
     machine = _chosen(machines, wanted)
     for place in unresolved_places(machine):
-        complain(f"{place}: the source does not say which state this leads to.")
+        complain(f"{place}: the code does not say which state this leaves, or leads to.")
     if not machine.states:
         raise InputError(f"No state machine found in {', '.join(map(str, paths))}. {LOOKED_FOR}")
     if wanted is None and machines[1:]:

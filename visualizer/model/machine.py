@@ -149,7 +149,7 @@ class Machine(Struct, frozen=True, dict=True):
     """In source order, with the superstates, and without ANY and BACK."""
     edges: tuple[Edge, ...] = ()
     unresolved: tuple[Span, ...] = ()
-    """Transitions whose target the source does not settle."""
+    """Transitions whose source or target the code does not settle."""
     unknown: tuple[Typo, ...] = ()
     """Transitions that name a state that does not exist."""
     misnamed: tuple[Typo, ...] = ()
