@@ -107,9 +107,12 @@ class _Voice:
     def _missed(self) -> float:
         return self._played if self._played > UNNOTICED else 0
 
+    @property
+    def _length_with_loops(self) -> float:
+        return float(self.playing.get_length() * (self._loops + 1))
+
     def _has_run_out(self) -> bool:
-        place = self._played + self._skipped
-        return self._loops >= 0 and place >= self.playing.get_length() * (self._loops + 1)
+        return self._loops >= 0 and self._played + self._skipped >= self._length_with_loops
 
     def _begin(self, playing: Any, loops: int = 0, fade_ms: int = 0, skipped: float = 0) -> None:
         self._real.stop()
@@ -176,7 +179,7 @@ class MixerChannel(_Voice):
             sound = mixer.Sound(buffer=raw[start:] + (raw[:start] if self._loops else b""))
             sound.set_volume(self.playing.get_volume())
             if self._loops > 0:
-                maxtime = max(round((length * (self._loops + 1) - self._missed) * 1000), 1)
+                maxtime = max(round((self._length_with_loops - self._missed) * 1000), 1)
         self._real.play(sound, self._loops, maxtime, self._fade_ms)
 
 
