@@ -42,7 +42,7 @@ def test_stepping_back_shows_each_transition_with_its_picture_and_runs_nothing()
         assert "Run → Stand" in played.text
 
 
-def test_a_crowd_has_counts_and_one_of_it_can_be_followed():
+def test_many_instances_have_counts_and_one_can_be_followed():
     with playing(SCENES) as played:
         played.press("RETURN")
         played.until(lambda: "3 instances" in played.text)

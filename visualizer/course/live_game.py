@@ -13,8 +13,8 @@ from visualizer.course.game_run import GameRun
 from visualizer.observe.live.process import RunPlan
 from visualizer.observe.live.script import HeldInput, Input
 
-CROWD_TICKS = 60
-"""For so long, one of a crowd's transitions does not take the place of the one that is shown."""
+SHOWN_TICKS = 60
+"""A transition stays shown for so long before one from a machine of many instances replaces it."""
 SILENT_SECONDS = 3.0
 REPLAY_SECONDS = 0.1
 """Between the window's frames in a replay, whose time they would otherwise take."""
@@ -97,9 +97,9 @@ class LiveGame:
         self.tick, self.upto = history.last, len(history.ticks) - 1
         followed = [at for at in changes if self._is_followed(at)]
         for at in followed:
-            is_in_crowd = history.instances[at].machine.is_crowd and not self.followed
-            age = CROWD_TICKS if self.change is None else self.tick - history.ticks[self.change]
-            if not (self.playing and is_in_crowd and age < CROWD_TICKS):
+            is_one_of_many = history.instances[at].machine.has_many and not self.followed
+            age = SHOWN_TICKS if self.change is None else self.tick - history.ticks[self.change]
+            if not (self.playing and is_one_of_many and age < SHOWN_TICKS):
                 self.change = at
         if not self.replay:
             self._flash(changes)
@@ -187,9 +187,9 @@ class LiveGame:
 
     def next_instance(self, of: str | None = None) -> None:
         """Of the followed machine, or else of the first that has several; after the last, all."""
-        crowds = [machine for machine in self.history.machines if len(self.present(machine)) > 1]
-        if crowds:
-            machine = next((m for m in crowds if m.name == (of or self.followed)), crowds[0])
+        choices = [machine for machine in self.history.machines if len(self.present(machine)) > 1]
+        if choices:
+            machine = next((m for m in choices if m.name == (of or self.followed)), choices[0])
             past = self.followed_number(machine)
             later = (i.number for i in self.present(machine) if past is None or i.number > past)
             self.follow(machine.name, min(later, default=None))
@@ -255,7 +255,7 @@ class LiveGame:
         self._flash([at])
 
     def _flash(self, changes: list[int]) -> None:
-        """One of each machine's is enough: a crowd's would queue up for seconds."""
+        """One of each machine's is enough: those of many instances would queue up for seconds."""
         history = self.history
         shown = {
             history.instances[at].machine.name: at

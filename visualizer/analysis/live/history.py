@@ -178,7 +178,7 @@ class GameHistory:
         if before is not None and machine.shown(before) == machine.shown(after):
             return None
         instance.gone, machine.present[instance] = None, None
-        machine.is_crowd = machine.is_crowd or _is_in_crowd(instance, has_moved=bool(before))
+        machine.has_many = machine.has_many or _is_one_of_many(instance, has_moved=bool(before))
         cause = self._causes.of(machine, before, after, new)
         swap = (position, None, top_of(after))
         is_move = before is not None and not new.is_setup
@@ -267,8 +267,8 @@ class GameHistory:
         self._ends.append(len(self._values))
 
 
-def _is_in_crowd(instance: GameInstance, has_moved: bool) -> bool:
-    """A second player that only stands on the title screen makes no crowd."""
+def _is_one_of_many(instance: GameInstance, has_moved: bool) -> bool:
+    """A second player that only stands on the title screen does not count."""
     others = [other for other in instance.machine.present if other is not instance]
     return len(others) > 1 or (has_moved and any(len(other.changes) > 1 for other in others))
 

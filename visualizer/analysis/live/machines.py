@@ -61,7 +61,7 @@ class GameMachine:
         self.is_named = False
         self.moves = 0
         """How often it has changed state, up to twice, other than as another machine's echo."""
-        self.is_crowd = False
+        self.has_many = False
         """Whether it has had several instances at once, other than one and its stand-in."""
         self.instances: list[GameInstance] = []
         self.present: dict[GameInstance, None] = {}

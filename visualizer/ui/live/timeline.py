@@ -1,4 +1,4 @@
-"""Rows for the first machines: their states over time or, for a crowd, a mark for each change."""
+"""Rows for the first machines: their states over time or, with many instances, their changes."""
 
 from bisect import bisect_left, bisect_right
 
@@ -94,7 +94,7 @@ class GameTimeline:
 
 
 def _instances(game: LiveGame, machine: GameMachine) -> list[GameInstance] | None:
-    """Those whose states fill the row, one after another. None for a crowd."""
+    """Those whose states fill the row, one after another. None if there are many at once."""
     if (number := game.followed_number(machine)) is not None:
         return machine.instances[number : number + 1]
-    return None if machine.is_crowd else machine.instances[-20:]
+    return None if machine.has_many else machine.instances[-20:]
