@@ -11,12 +11,12 @@ import click
 
 from visualizer.commands import options
 from visualizer.commands.batch import in_parallel
+from visualizer.commands.feedback import feedback
 from visualizer.commands.marksheet import (
     FEEDBACK,
     MARKS,
     StudentRow,
     check_unused,
-    feedback,
     write_marks,
 )
 from visualizer.commands.output import FINE, FOUND, complain, say, say_json
@@ -25,7 +25,7 @@ from visualizer.course.copying import EXERCISES
 from visualizer.course.exercises import exercise_folder, original_of, read_exercise
 from visualizer.errors import InputError, counted
 from visualizer.marking.exercise import Exercise
-from visualizer.marking.mark import Assessment, Remark
+from visualizer.marking.mark import unmarked
 from visualizer.marking.markers import Markers
 from visualizer.marking.submissions.choice import choose_file
 from visualizer.marking.submissions.files import (
@@ -84,8 +84,10 @@ def command(
             rows.append(row)
             if as_json:
                 say_json(row.as_json())
+            elif submissions:
+                say(*_summary(row))
             else:
-                say(*(_summary(row) if submissions else feedback(row, exercise, folder)))
+                say(*feedback(row.student, row.name, row.result, exercise, folder))
     passed = sum(row.result.passed for row in rows)
     if submissions and not as_json:
         say(f"{counted(len(rows), 'student')}: {passed} passed, {len(rows) - passed} did not.")
@@ -138,8 +140,7 @@ def _mark(
     try:
         chosen = choose_file(submission, exercise, encoding)
     except (InputError, OSError) as error:
-        result = Assessment("missing", Remark(str(error)), len(markers.scheme.edges))
-        return StudentRow(submission.student, result)
+        return StudentRow(submission.student, unmarked(str(error)))
     result = markers.mark(chosen.main, chosen.files)
     return StudentRow(submission.student, result, chosen.origin, chosen.main)
 

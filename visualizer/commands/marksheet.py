@@ -3,18 +3,18 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from msgspec import Struct
 
-from visualizer.commands.output import how_to_see, path_argument
+from visualizer.commands.feedback import feedback
 from visualizer.errors import InputError, printable
 from visualizer.files import is_device, replacing
 from visualizer.marking.exercise import Exercise
-from visualizer.marking.mark import AGREEING, Assessment, Remark
+from visualizer.marking.mark import Assessment
 
 MARKS, FEEDBACK = "marks.csv", "feedback"
 COLUMNS = (
@@ -55,38 +55,6 @@ class StudentRow(Struct, frozen=True):
         }
 
 
-def feedback(row: StudentRow, exercise: Exercise, folder: Path = Path()) -> Iterator[str]:
-    """Its commands find the exercise's files in `folder`."""
-    result = row.result
-    reference, file = (path_argument(folder / n) for n in (exercise.reference_name, row.name))
-    name = exercise.scene.name
-    if name.lower().endswith(".py"):
-        name = path_argument(folder / Path(name).name)
-    scene = ("--scene", name) if name != "player" else ()
-
-    def shown(remark: Remark, *files: str) -> list[str]:
-        see = how_to_see(files, remark.keys, remark.tick, remark.seed, scene)
-        return [f"  {remark.text}", *see]
-
-    yield f"{row.student}: {'passed' if result.passed else 'not passed'}"
-    yield exercise.title
-    yield ""
-    if result.verdict == "missing":
-        yield result.behaviour.text
-        return
-    yield f"Behaviour: {'passed' if result.verdict in AGREEING else 'failed'} ({result.verdict})"
-    yield from shown(result.behaviour, reference, file)
-    if result.missed is not None:
-        yield f"Pattern: {'passed' if result.pattern else 'failed'}"
-        unseen = ["It did not run far enough to show the pattern."]
-        yield from (f"  {t}" for t in (unseen if result.objections is None else result.objections))
-        yield f"Findings: {len(result.findings) or 'none'}"
-        for finding in result.findings:
-            yield from shown(finding, file)
-    yield f"Transitions: {result.right} of {result.edges} right"
-    yield from (f"  Wrong, or never reached: {edge}" for edge in result.missed or ())
-
-
 def check_unused(folder: Path) -> None:
     if folder.exists() and not folder.is_dir():
         raise InputError(f"{folder} is not a folder.")
@@ -103,7 +71,7 @@ def write_marks(folder: Path, rows: Sequence[StudentRow], exercise: Exercise) ->
     taken: set[str] = set()
     for row in rows:
         result, page = row.result, f"{FEEDBACK}/{_page_name(row.student, taken)}"
-        lines = list(feedback(row, exercise))
+        lines = list(feedback(row.student, row.name, result, exercise))
         if any(remark.keys is not None for remark in (result.behaviour, *result.findings)):
             lines += ["", "Run the commands in the exercise's folder, with your file in it."]
         with (folder / page).open("x", encoding="utf-8-sig") as file:

@@ -56,6 +56,7 @@ def read_exercise(folder: Path) -> Exercise:
         scene=scene,
         demo=parse_script(file.demo or TOUR),
         hooks=table.hooks,
+        starter=(folder / handed_in).read_bytes() if (folder / handed_in).is_file() else b"",
         superstates=table.superstates,
         given={path.name: path.read_bytes() for path in given},
     )

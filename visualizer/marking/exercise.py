@@ -21,5 +21,7 @@ class Exercise(Struct, frozen=True):
     hooks: tuple[str, ...]
     given: dict[str, bytes]
     """The other Python files that students were given, by name. A submission may import them."""
+    starter: bytes = b""
+    """What `file` holds in the exercise's own folder, if it is there."""
     superstates: tuple[str, ...] = ()
     """Those that a submission must have, each with a transition of its own."""

@@ -52,8 +52,19 @@ class Assessment(Struct, frozen=True):
         return 0 if self.missed is None else self.edges - len(self.missed)
 
     @property
+    def transitions(self) -> tuple[int, int] | None:
+        """The partial credit: the edges that are right, and all of them. None for a review."""
+        return None if self.result == "review" else (self.right, self.edges)
+
+    @property
+    def result(self) -> Literal["pass", "fail", "review"]:
+        if self.verdict == "missing":
+            return "review"
+        return "pass" if self.verdict in AGREEING and self.pattern and not self.findings else "fail"
+
+    @property
     def passed(self) -> bool:
-        return self.verdict in AGREEING and self.pattern and not self.findings
+        return self.result == "pass"
 
     @property
     def message(self) -> str:
@@ -71,6 +82,11 @@ class Assessment(Struct, frozen=True):
         if self.findings:
             parts.append(f"{counted(len(self.findings), 'finding')}. {self.findings[0].text}")
         return " ".join(part if part.endswith((".", "?")) else f"{part}." for part in parts)
+
+
+def unmarked(reason: str) -> Assessment:
+    """The assessment of a student who has no one file to mark. `reason` says what to do."""
+    return Assessment("missing", Remark(reason), 0)
 
 
 def mark_file(path: Path, exercise: Exercise, scheme: MarkScheme) -> Assessment:
