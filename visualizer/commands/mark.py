@@ -1,22 +1,25 @@
 """statelab mark"""
 
-import codecs
 import sys
+from collections import Counter
 from collections.abc import Sequence
 from contextlib import ExitStack, closing
 from functools import partial
 from pathlib import Path
 
 import click
+from msgspec.structs import replace
 
 from visualizer.commands import options
 from visualizer.commands.batch import in_parallel
 from visualizer.commands.feedback import feedback
 from visualizer.commands.marksheet import (
+    COLUMNS,
     FEEDBACK,
     MARKS,
     StudentRow,
-    check_unused,
+    check_writable,
+    column_names,
     write_marks,
 )
 from visualizer.commands.output import FINE, FOUND, complain, say, say_json
@@ -27,14 +30,18 @@ from visualizer.errors import InputError, counted
 from visualizer.marking.exercise import Exercise
 from visualizer.marking.mark import unmarked
 from visualizer.marking.markers import Markers
-from visualizer.marking.submissions.choice import choose_file
+from visualizer.marking.submissions.choice import choose_file, with_zips_opened
 from visualizer.marking.submissions.files import (
     MAX_ZIP_BYTES,
+    BadSubmission,
+    Item,
     folder_items,
     open_zip,
-    opened,
     zip_items,
 )
+from visualizer.marking.submissions.folders import ClassFolders
+from visualizer.marking.submissions.matching import matched
+from visualizer.marking.submissions.roster import Roster
 from visualizer.marking.submissions.students import Submission, submissions_of
 
 
@@ -49,37 +56,70 @@ from visualizer.marking.submissions.students import Submission, submissions_of
     help=f"Write {MARKS} and a page of feedback for each student.",
 )
 @click.option(
-    "--encoding",
-    default="oem" if sys.platform == "win32" else "cp437",
-    metavar="NAME",
-    help="Of the names in a zip that are not in UTF-8, such as cp932.",
+    "--roster",
+    "roster_file",
+    metavar="FILE.csv",
+    type=click.Path(path_type=Path),
+    help=f"The class list, as a gradebook exports it. {MARKS} adds its columns to this.",
+)
+@click.option(
+    "--encoding", metavar="NAME", help="Of the names in a zip that are not in UTF-8, such as cp932."
 )
 @options.as_json
 def command(
-    name: str, submissions: Path | None, output: Path | None, encoding: str, as_json: bool
+    name: str,
+    submissions: Path | None,
+    output: Path | None,
+    roster_file: Path | None,
+    encoding: str | None,
+    as_json: bool,
 ) -> None:
     """Mark each student in SUBMISSIONS, a folder or a zip.
 
     EXERCISE is an id or a folder. Without SUBMISSIONS, that folder's own file is marked.
     """
     try:
-        codecs.lookup(encoding)
+        "a".encode(encoding or "utf-8")
     except LookupError:
         raise InputError(f"There is no encoding {encoding!r}. Try cp932, cp949 or gbk.") from None
+    if roster_file and not submissions:
+        raise InputError("--roster needs SUBMISSIONS, a folder or a zip.")
     folder = exercise_folder(name)
     exercise = _exercise(folder, is_a_copy=not submissions or name in shipped(EXERCISES))
-    if output:
-        check_unused(output)
+    roster = Roster(roster_file) if roster_file else None
+    tell = complain if as_json else say
     rows = []
     with ExitStack() as stack:
         if submissions:
-            students = _students(submissions, exercise, encoding, stack)
+            items, ignored = _items(submissions, encoding, [output, roster_file], stack)
+            folders = ClassFolders(
+                exercise,
+                encoding,
+                {*shipped(), *shipped(EXERCISES)},
+                roster.rows_named if roster else None,
+                ignored,
+            )
+            students = submissions_of(items, folders, submissions.resolve().stem)
+            for path in ignored:
+                tell(f"Ignored: {path}")
+            if not students:
+                raise InputError(f"{submissions} holds no submissions.")
+            for student in students:  # Names that need --encoding stop the command before it marks.
+                with_zips_opened(student.items, encoding)
+            students = matched(students, roster) if roster else students
         else:
-            students = [_own(folder, exercise)]
+            own = [item for item in folder_items(folder) if not item.is_zip]
+            students = [Submission(folder.resolve().name, own)]
         if output:
-            output.mkdir(parents=True, exist_ok=True)
+            check_writable(output, len(students))
         markers = stack.enter_context(closing(Markers(exercise)))
-        work = partial(_mark, exercise=exercise, markers=markers, encoding=encoding)
+        work = partial(
+            _mark,
+            exercise=exercise,
+            markers=markers,
+            encoding=encoding,
+            is_own_folder=not submissions,
+        )
         for row in in_parallel(work, students, "Marking"):
             rows.append(row)
             if as_json:
@@ -87,18 +127,23 @@ def command(
             elif submissions:
                 say(*_summary(row))
             else:
-                say(*feedback(row.student, row.name, row.result, exercise, folder))
-    passed = sum(row.result.passed for row in rows)
+                say(*feedback(row.submission.student, row.name, row.assessment, exercise, folder))
+    results = Counter(row.assessment.result for row in rows)
     if submissions and not as_json:
-        say(f"{counted(len(rows), 'student')}: {passed} passed, {len(rows) - passed} did not.")
+        counts = (
+            f"{results['pass']} passed, {results['fail']} failed, {results['review']} for review"
+        )
+        say(f"{counted(len(rows), 'student')}: {counts}.")
     if output:
-        write_marks(output, rows, exercise)
-        (complain if as_json else say)(f"Wrote {output / MARKS} and {output / FEEDBACK}.")
-    sys.exit(FINE if passed == len(rows) else FOUND)
+        write_marks(output, rows, exercise, roster)
+        if renamed := [column for column in column_names(roster) if column not in COLUMNS]:
+            tell(f"The roster has some of statelab's headings, so see {', '.join(renamed)}.")
+        tell(f"Wrote {output / MARKS} and {output / FEEDBACK}.")
+    sys.exit(FINE if results["pass"] == len(rows) else FOUND)
 
 
 def _exercise(folder: Path, is_a_copy: bool) -> Exercise:
-    """A student's copy of a shipped exercise is marked as the teacher will mark it."""
+    """The exercise to mark against: for a student's copy of a shipped one, the original."""
     exercise = read_exercise(original_of(folder) if is_a_copy else folder)
     local = folder / exercise.reference_name
     if local.is_file() and local.read_bytes().split() != exercise.given[local.name].split():
@@ -109,14 +154,10 @@ def _exercise(folder: Path, is_a_copy: bool) -> Exercise:
     return exercise
 
 
-def _own(folder: Path, exercise: Exercise) -> Submission:
-    """Drafts and backups beside the file are not in the running."""
-    if not (folder / exercise.file).is_file():
-        return Submission(folder.resolve().name, [])
-    return Submission(folder.resolve().name, list(folder_items(folder)), (exercise.file,))
-
-
-def _students(path: Path, exercise: Exercise, encoding: str, stack: ExitStack) -> list[Submission]:
+def _items(
+    path: Path, encoding: str | None, teachers: Sequence[Path | None], stack: ExitStack
+) -> tuple[list[Item], list[str]]:
+    """The items of a folder or zip, and apart from them the paths of `teachers` and of marks."""
     if path.is_dir():
         items = list(folder_items(path))
     elif path.is_file():
@@ -124,30 +165,37 @@ def _students(path: Path, exercise: Exercise, encoding: str, stack: ExitStack) -
         items = zip_items(archive, str(path), encoding, MAX_ZIP_BYTES)
     else:
         raise InputError(f"There is no folder or zip {path}.")
-    # Earlier marks may have been written among the submissions.
-    marked = {item.parts[0] for item in items if item.parts[1:] == (MARKS,)}
-    marked -= {item.parts[0] for item in items if item.name.endswith((".py", ".zip"))}
-    marked |= {FEEDBACK for item in items if item.parts == (MARKS,)}
-    items = [item for item in items if item.parts[0] not in marked]
-    if not (students := submissions_of(opened(items, encoding), exercise, path.resolve().stem)):
-        raise InputError(f"{path} holds no submissions.")
-    return students
+    tops = {item.parts[0] for item in items if item.parts[1:] == (MARKS,)}
+    tops |= {FEEDBACK for item in items if item.parts == (MARKS,)}
+    tops |= {own.name for own in teachers if own and own.resolve().parent == path.resolve()}
+    tops -= {item.parts[0] for item in items if item.name.endswith((".py", ".zip"))}
+    ignored = {str(path / item.parts[0]) for item in items if item.parts[0] in tops}
+    return [item for item in items if item.parts[0] not in tops], sorted(ignored)
 
 
 def _mark(
-    submission: Submission, exercise: Exercise, markers: Markers, encoding: str
+    submission: Submission,
+    exercise: Exercise,
+    markers: Markers,
+    encoding: str | None,
+    is_own_folder: bool,
 ) -> StudentRow:
+    if submission.doubt:
+        return StudentRow(submission, unmarked(submission.doubt))
     try:
-        chosen = choose_file(submission, exercise, encoding)
-    except (InputError, OSError) as error:
-        return StudentRow(submission.student, unmarked(str(error)))
-    result = markers.mark(chosen.main, chosen.files)
-    return StudentRow(submission.student, result, chosen.origin, chosen.main)
+        chosen = choose_file(submission.items, exercise, encoding, is_own_folder)
+    except BadSubmission as error:
+        return StudentRow(submission, unmarked(str(error)))
+    submission = replace(submission, note=f"{submission.note} {chosen.note}".strip())
+    return StudentRow(
+        submission, markers.mark(chosen.main, chosen.files), chosen.origin, chosen.main
+    )
 
 
 def _summary(row: StudentRow) -> Sequence[str]:
-    result = row.result
-    credit = f"{result.right} of {counted(result.edges, 'transition')}"
-    if result.passed:
-        return [f"{row.student}: passed, {credit}"]
-    return [f"{row.student}: not passed, {credit}", f"  {result.message}"]
+    assessment = row.assessment
+    result = {"pass": "passed", "fail": "not passed", "review": "for review"}[assessment.result]
+    if credit := assessment.transitions:
+        result += f", {credit[0]} of {counted(credit[1], 'transition')}"
+    detail = row.submission.note if assessment.passed else row.message
+    return [f"{row.submission.student}: {result}", *([f"  {detail}"] if detail else [])]

@@ -2,25 +2,34 @@
 
 import csv
 import io
+import os
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
 from itertools import count
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from msgspec import Struct
 
 from visualizer.commands.feedback import feedback
 from visualizer.errors import InputError, printable
-from visualizer.files import is_device, replacing
+from visualizer.files import is_device
 from visualizer.marking.exercise import Exercise
 from visualizer.marking.mark import Assessment
+from visualizer.marking.submissions.roster import Roster
+from visualizer.marking.submissions.students import Submission
 
 MARKS, FEEDBACK = "marks.csv", "feedback"
 COLUMNS = (
     *("student", "passed", "verdict", "pattern", "findings"),
-    *("transitions_right", "transitions_all", "file", "feedback", "message"),
+    *("transitions_right", "transitions_all", "file", "feedback", "message", "result", "id"),
 )
+_PAGE_BYTES = 4096
+"""The room that a page of feedback takes on a disk."""
+_FORMULA = re.compile(r'\s*(=(?!"[^"]*"$)|[+\-@].*([a-z]\(|\|))', re.I | re.S)
+"""A roster's cell that Excel would run. A gradebook's own `-`, `-1` or `="007"` must stay."""
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _NOT_TEXT = re.compile(
     rf"\s*([=+\-@＝＋－＠#'].*|true|false|([\d\s.,:/%$()+-]|{_MONTH}|e|[ap]m)*\d([\s.,:/%()-]|{_MONTH}|[ap]m)*)",
@@ -34,65 +43,129 @@ _PLAIN_NUMBER = re.compile(r"[1-9]\d{0,10}")
 class StudentRow(Struct, frozen=True):
     """One student's result."""
 
-    student: str
-    result: Assessment
+    submission: Submission
+    assessment: Assessment
     file: str | None = None
     """The path of the file that was marked."""
     name: str = ""
     """What the student calls that file."""
 
+    @property
+    def message(self) -> str:
+        return f"{self.assessment.message} {self.submission.note}".strip()
+
     def as_json(self) -> dict[str, Any]:
-        result = self.result
+        assessment = self.assessment
         return {
-            "student": self.student,
+            "student": self.submission.student,
             "file": self.file,
-            "verdict": result.verdict,
-            "pattern": result.pattern,
-            "findings": len(result.findings),
-            "transitions": [result.right, result.edges],
-            "passed": result.passed,
-            "message": result.message,
+            "verdict": assessment.verdict,
+            "pattern": assessment.pattern,
+            "findings": len(assessment.findings),
+            "transitions": assessment.transitions,
+            "passed": assessment.passed,
+            "message": self.message,
+            "result": assessment.result,
+            "id": self.submission.id,
         }
 
 
-def check_unused(folder: Path) -> None:
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is not a folder.")
-    if (folder / MARKS).exists() or any((folder / FEEDBACK).glob("*")):
-        raise InputError(f"{folder} has earlier marks. Choose a new folder: none are overwritten.")
+def column_names(roster: Roster | None) -> list[str]:
+    """The headings of our columns, with `statelab_` before any that the roster has too."""
+    names, taken = (
+        list(COLUMNS),
+        {heading.strip() for heading in roster.header} if roster else set(),
+    )
+    while taken & set(names):
+        names = [f"statelab_{name}" if name in taken else name for name in names]
+    return names
 
 
-def write_marks(folder: Path, rows: Sequence[StudentRow], exercise: Exercise) -> None:
-    check_unused(folder)
-    (folder / FEEDBACK).mkdir(parents=True, exist_ok=True)
-    text = io.StringIO()
-    table = csv.writer(text)
-    table.writerow(COLUMNS)
+def check_writable(folder: Path, students: int) -> None:
+    """Refuse a folder that has earlier marks, or that has no room for these."""
+    with _draft(folder) as draft, (draft / MARKS).open("wb") as file:
+        for _ in range(students + 1):
+            file.write(os.urandom(_PAGE_BYTES))  # A disk that compresses needs no room for zeros.
+        file.flush()
+        os.fsync(file.fileno())
+
+
+def write_marks(
+    folder: Path, rows: Sequence[StudentRow], exercise: Exercise, roster: Roster | None
+) -> None:
+    """Write the table and the pages: all of them, or none."""
+    header, listed = (roster.header, roster.rows) if roster else ([], [])
+    table = [
+        [f"'{cell}" if _FORMULA.match(cell) else cell for cell in row] for row in (header, *listed)
+    ]
+    table[0] += column_names(roster)
     taken: set[str] = set()
-    for row in rows:
-        result, page = row.result, f"{FEEDBACK}/{_page_name(row.student, taken)}"
-        lines = list(feedback(row.student, row.name, result, exercise))
-        if any(remark.keys is not None for remark in (result.behaviour, *result.findings)):
-            lines += ["", "Run the commands in the exercise's folder, with your file in it."]
-        with (folder / page).open("x", encoding="utf-8-sig") as file:
-            file.writelines(f"{printable(line)}\n" for line in lines)
-        passed, pattern = ("yes" if test else "no" for test in (result.passed, result.pattern))
-        counts = (len(result.findings), result.right, result.edges)
-        texts = map(as_text, (row.file or "", page, result.message))
-        table.writerow((as_text(row.student), passed, result.verdict, pattern, *counts, *texts))
-    with replacing(folder / MARKS) as sheet:
-        sheet.write(text.getvalue().encode("utf-8-sig"))
+    with _draft(folder) as draft:
+        (draft / FEEDBACK).mkdir()
+        for row in rows:
+            page = f"{FEEDBACK}/{_page_name(row.submission.student, taken)}"
+            lines = (f"{printable(line)}\n" for line in _page(row, exercise))
+            (draft / page).write_text("".join(lines), encoding="utf-8-sig")
+            if row.submission.roster_row is None:
+                table.append([""] * len(header) + _cells(row, page))
+            else:
+                table[1 + row.submission.roster_row] += _cells(row, page)
+        text = io.StringIO()
+        csv.writer(text).writerows(row + [""] * (len(table[0]) - len(row)) for row in table)
+        (draft / MARKS).write_bytes(text.getvalue().encode("utf-8-sig"))
+        with suppress(FileNotFoundError):
+            (folder / FEEDBACK).rmdir()  # Windows moves nothing onto an empty folder.
+        (draft / FEEDBACK).rename(folder / FEEDBACK)
+        try:
+            (draft / MARKS).rename(folder / MARKS)
+        except BaseException:
+            (folder / FEEDBACK).rename(draft / FEEDBACK)
+            raise
+
+
+@contextmanager
+def _draft(folder: Path) -> Iterator[Path]:
+    """A temporary folder inside one that has no earlier marks."""
+    for path in (folder, folder / FEEDBACK):
+        if path.exists() and not path.is_dir():
+            raise InputError(f"{path} is not a folder.")
+    if os.path.lexists(folder / MARKS) or any((folder / FEEDBACK).glob("*")):
+        raise InputError(f"{folder} has earlier marks. Choose a new folder: none are overwritten.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        with TemporaryDirectory(prefix=".statelab-", dir=folder) as draft:
+            yield Path(draft)
+    except OSError as error:
+        raise InputError(f"Cannot write in {folder}: {error.strerror or error}.") from None
+
+
+def _page(row: StudentRow, exercise: Exercise) -> Iterator[str]:
+    assessment = row.assessment
+    yield from feedback(row.submission.student, row.name, assessment, exercise)
+    if row.submission.note:
+        yield from ("", row.submission.note)
+    if any(remark.keys is not None for remark in (assessment.behaviour, *assessment.findings)):
+        yield from ("", "Run the commands in the exercise's folder, with your file in it.")
+
+
+def _cells(row: StudentRow, page: str) -> list[str]:
+    values = row.as_json()
+    right, edges = values["transitions"] or ("", "")
+    values |= {"transitions_right": right, "transitions_all": edges, "feedback": page}
+    values |= {test: "yes" if values[test] else "no" for test in ("passed", "pattern")}
+    cells = (values[column] for column in COLUMNS)
+    return [str(cell) if isinstance(cell, int) else as_text(cell or "") for cell in cells]
 
 
 def as_text(cell: str) -> str:
-    """With an apostrophe in front, if a spreadsheet would otherwise run or convert it."""
+    """A cell with an apostrophe in front, if a spreadsheet would otherwise run or convert it."""
     # Where lists are parted by semicolons, Excel begins a new cell after one.
     cell = re.sub(r';(?=[\s"]*[=+\-@])', ";'", printable(cell))
     return f"'{cell}" if _NOT_TEXT.fullmatch(cell) and not _PLAIN_NUMBER.fullmatch(cell) else cell
 
 
 def _page_name(student: str, taken: set[str]) -> str:
-    """One that every system allows, and that differs from the others by more than its case."""
+    """A file name that every system allows, and that differs from the others by more than case."""
     stem = re.sub(r'[\\/:*?"<>|]', "_", printable(student))[:60].strip(". ") or "_"
     if is_device(stem):
         stem = f"_{stem}"

@@ -2,20 +2,31 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from pathlib import PurePosixPath
 
 from msgspec import Struct
 from msgspec.structs import replace
 
-from visualizer.errors import InputError
 from visualizer.files import is_device
 from visualizer.marking.exercise import Exercise
-from visualizer.marking.submissions.files import Item, unzipped
-from visualizer.marking.submissions.students import Submission, has_controller, stem_of
+from visualizer.marking.submissions.files import BadSubmission, Item, unzipped
 from visualizer.sources import MAX_BYTES
 
 MAX_SUBMISSION_BYTES = 20_000_000
 """Of one student: their zips, unpacked, and the files that are copied."""
 MAX_ZIP_DEPTH = 3
+WORK = re.compile(
+    r"(src|code|project|hw|homework|assignment|exercise|lab|task|work|mine|submission|solution|old"
+    r"|new|final|backup|v|version|draft|attempt|try)\W?\d*",
+    re.I,
+)
+"""What people call a piece of work, and never a person."""
+# Canvas adds a UUID where it would number a file for the eighth time.
+_COPY = re.compile(
+    r"(\s*\(\d+\)|[ _-]+copy( \d+)?|[ _-][\da-f]{8}(-[\da-f]{4}){4}[\da-f]{8})+$", re.I
+)
+_CONTROLLER = re.compile(rb"^((class|from .* import .*) *\bController\b|Controller *=)", re.M)
 _UNSAFE = re.compile(r'[\\:*?"<>|\0-\x1f]')
 """Windows allows none of these in a name, and the first two would lead out of the copy."""
 
@@ -26,28 +37,72 @@ class Chosen(Struct, frozen=True):
     origin: str
     main: str
     files: dict[str, bytes]
+    note: str
+    """What the row should say about the choice, if anything."""
 
 
-def choose_file(submission: Submission, exercise: Exercise, encoding: str) -> Chosen:
-    """Raises an InputError that says what is missing, ambiguous or refused."""
-    refusals: list[str] = []
-    items = _with_zips_opened(submission.items, encoding, refusals)
+def stem_of(name: str) -> str:
+    """A file's stem without what downloading adds: `pattern (1).py.py` gives `pattern`."""
+    return _COPY.sub("", PurePosixPath(name).stem.removesuffix(".py"))
+
+
+def is_wanted(name: str, exercise: Exercise) -> bool:
+    """Whether a file has the name that the exercise asks for."""
+    return name.lower().endswith(".py") and _module(name).lower() == _module(exercise.file).lower()
+
+
+def is_answer(item: Item, exercise: Exercise) -> bool:
+    """Whether a file may be, or hold, somebody's answer."""
+    if item.kind != "file" or item.name in exercise.given:
+        return False
+    return item.is_zip or is_wanted(item.name, exercise) or _has_controller(item)
+
+
+def is_starter(file: Item, exercise: Exercise) -> bool:
+    """Whether a file is the starting file, untouched but for its line endings."""
+    return bool(exercise.starter) and source_of(file).split() == exercise.starter.split()
+
+
+def source_of(file: Item) -> bytes:
+    """A Python file's content. Empty for another file, or a bad one, which its row tells of."""
+    with suppress(BadSubmission):
+        if file.name.lower().endswith(".py") and file.size <= MAX_BYTES:
+            return file.read().removeprefix(b"\xef\xbb\xbf")
+    return b""
+
+
+def choose_file(
+    items: Sequence[Item], exercise: Exercise, encoding: str | None, is_own_folder: bool = False
+) -> Chosen:
+    """The file to mark. In the exercise's own folder, drafts beside it are not considered.
+
+    Raises a BadSubmission that says what is missing, ambiguous or refused.
+    """
+    items, refusals = with_zips_opened(items, encoding)
     files = [item for item in items if item.kind == "file"]
     python = [file for file in files if file.name.lower().endswith(".py")]
-    found = [f for f in python if f.parts == submission.main] or _candidates(python, exercise)
+    if is_own_folder:
+        python = [file for file in python if file.parts == (exercise.file,)]
+    found, starters = _candidates(python, exercise, bool(refusals))
     if not found:
         links = (item for item in items if item.kind == "link")
         refusals += [f"{_path(link)} is a link, and links are not followed." for link in links]
         others = f"Handed in: {_listed(files)}." if files else "Nothing was handed in."
-        raise InputError(f"There is no {exercise.file}. {' '.join(refusals) or others}")
+        lack = f"There is no {exercise.file}{' but the untouched one' if starters else ''}."
+        raise BadSubmission(f"{lack} {' '.join(refusals) or others} Ask for the file.")
     main = min(found, key=lambda file: (len(file.parts), len(file.name)))
     if main.size > MAX_BYTES:
-        raise InputError(f"{_path(main)} is larger than the limit of {MAX_BYTES / 1e6:g} MB.")
+        raise BadSubmission(f"{_path(main)} is larger than the limit of {MAX_BYTES / 1e6:g} MB.")
     content = main.read()
-    if any(other.size != main.size or other.read() != content for other in found):
-        raise InputError(f"It is ambiguous which file to mark: {_listed(found)}. Keep only one.")
+    differ = any(other.size != main.size or other.read() != content for other in found)
+    if differ or any(_are_apart(main, other) for other in found + starters):
+        raise BadSubmission(
+            f"It is ambiguous which file to mark: {_listed(found + starters)}. Keep only one, or, "
+            "if they are several students', put each beside the other students."
+        )
     name = "_" * is_device(main.name) + _UNSAFE.sub("_", main.name)
-    return Chosen(main.origin, name, dict(_neighbours(main, files)) | {name: content})
+    note = f"{_path(main)} was marked, as {_listed(starters)} is untouched." if starters else ""
+    return Chosen(main.origin, name, dict(_neighbours(main, files)) | {name: content}, note)
 
 
 def _path(item: Item) -> str:
@@ -61,8 +116,9 @@ def _listed(files: Sequence[Item]) -> str:
     return ", ".join(names) + (f" and {len(files) - 6} more" if len(files) > 6 else "")
 
 
-def _with_zips_opened(items: Sequence[Item], encoding: str, refusals: list[str]) -> list[Item]:
-    found, room = [], MAX_SUBMISSION_BYTES
+def with_zips_opened(items: Sequence[Item], encoding: str | None) -> tuple[list[Item], list[str]]:
+    """The items with each zip's content in its place, and why any zip was refused."""
+    found, refusals, room = [], [], MAX_SUBMISSION_BYTES
     queue = [(item, 0) for item in items]
     for item, depth in queue:
         if not item.is_zip or depth == MAX_ZIP_DEPTH:
@@ -71,34 +127,55 @@ def _with_zips_opened(items: Sequence[Item], encoding: str, refusals: list[str])
         try:
             if item.size > room:
                 limit = f"{MAX_SUBMISSION_BYTES / 1e6:g} MB"
-                raise InputError(f"{item.origin} is over the limit of {limit} for one student.")
+                raise BadSubmission(f"{item.origin} is over the limit of {limit} for one student.")
             inside = unzipped(item, encoding, MAX_SUBMISSION_BYTES)
-        except InputError as error:
+        except BadSubmission as error:
             refusals.append(str(error))
             continue
         room -= max(item.size, sum(member.size for member in inside))
         queue += [(replace(m, parts=(*item.parts, *m.parts)), depth + 1) for m in inside]
-    return found
+    return found, refusals
 
 
 def _module(name: str) -> str:
-    """Canvas numbers a file that is handed in again, and macOS a duplicate."""
-    return re.sub(r"[ -]\d+$", "", stem_of(name))
+    """A stem without the number that Canvas adds to a file handed in again, or macOS to a copy."""
+    return re.sub(r"([ -]\d\d?)+$", "", stem_of(name))
 
 
-def _candidates(files: Sequence[Item], exercise: Exercise) -> list[Item]:
-    wanted = _module(exercise.file).casefold()
-    given = {_module(name).casefold() for name in exercise.given}
-    if named := [file for file in files if _module(file.name).casefold() == wanted]:
+def _are_apart(*files: Item) -> bool:
+    """Whether two files lie in folders that may be two people's, as A/x.py and B/x.py do."""
+    a, b = ({stem_of(p) for p in file.parts[:-1] if not WORK.fullmatch(p)} for file in files)
+    return bool(a - b and b - a)
+
+
+def _has_controller(file: Item) -> bool:
+    return bool(_CONTROLLER.search(source_of(file)))
+
+
+def _candidates(
+    files: Sequence[Item], exercise: Exercise, has_unread: bool
+) -> tuple[list[Item], list[Item]]:
+    """The files that may be the answer, and the untouched starters that were passed over."""
+    named = [file for file in files if is_wanted(file.name, exercise)]
+    if len({len(f.parts) for f in named}) == 1 and any(exercise.id in f.parts for f in named):
         # A repository may hold the other exercises too.
-        ours = [file for file in named if exercise.id in file.parts[:-1]]
-        return ours if ours and len({len(file.parts) for file in named}) == 1 else named
-    own = [file for file in files if _module(file.name).casefold() not in given]
-    return list(filter(has_controller, own)) or own
+        files = [file for file in files if exercise.id in file.parts]
+    given = {_module(name).casefold() for name in (*exercise.given, "__init__.py")}
+    files = [file for file in files if _module(file.name).casefold() not in given]
+    starters = [file for file in files if is_starter(file, exercise)]
+    own = [file for file in files if file not in starters]
+    if not own and not has_unread:
+        return starters[:1], []
+    found = (
+        [file for file in own if is_wanted(file.name, exercise)]
+        or list(filter(_has_controller, own))
+        or [file for file in own if stem_of(exercise.file).lower() in file.name.lower()]
+    )
+    return found, starters
 
 
 def _neighbours(main: Item, files: Sequence[Item]) -> Iterator[tuple[str, bytes]]:
-    """What lies in its folder and below, as far as there is room: Python first, small first."""
+    """The files in its folder and below, as far as there is room: Python first, small first."""
     depth, room = len(main.parts) - 1, MAX_SUBMISSION_BYTES
     near = [f for f in files if f.parts[:depth] == main.parts[:-1] and f.parts[depth:]]
     paths = {file.parts[depth:] for file in near}

@@ -1,44 +1,87 @@
 """The names that course sites give to each student's folder or files."""
 
+import os
 import re
-from collections.abc import Sequence
+from collections.abc import Collection
+from contextlib import suppress
+from datetime import datetime
+from itertools import product
 from typing import NamedTuple
 
-from visualizer.marking.submissions.files import Item
+from visualizer.marking.exercise import Exercise
+from visualizer.marking.submissions.choice import WORK, is_answer, is_starter, is_wanted
+from visualizer.marking.submissions.files import Entries, is_loose
 
-_MOODLE = re.compile(r"(?P<name>.+)_(?P<id>\d+)_assignsubmission_[a-z]+_?(?P<file>.*)")
-# The assignment's title and the user's name may both have underscores, so the id is the two.
-_BLACKBOARD = re.compile(r"(?P<id>.+_(?P<name>[^_]+))_attempt_[\d-]{19}_?(?P<file>.*)")
-_BRIGHTSPACE = re.compile(r"(?P<id>\d+)-\d+ - (?P<name>.+?) - [^-]*\d{4}[^-]*(?: - (?P<file>.+))?")
-_CANVAS = re.compile(
-    r"(?P<name>\D.*?)_(?:LATE_|late_)?(?P<id>[1-9]\d*)_(?:[1-9]\d*_|text|link)(?P<file>.+)"
-)
+_FORMS = {
+    "Moodle": r"(?P<name>.+?)(_(?P<id>\d+))?_assignsubmission_[a-z]+_?(?P<file>.*)",
+    "Blackboard": r"(?P<id>.+_.+?)_attempt_(?P<when>[\d-]{19})_?(?P<file>.*)",
+    "Brightspace": r"(?P<id>\d+)-\d+ - (?P<name>.+?) - (?P<when>((?! - ).)*\d{4}.*?)"
+    r"( - (?P<file>.+))?",
+    "Canvas, anonymous": r"(LATE_)?(?P<name>anon_(?P<id>[^_]+))_(\d+_|(?=text|link))(?P<file>.+)",
+    "Canvas quiz": r"(?P<name>.*?)(?P<id>\d+)_question_\d+_\d+_(?P<file>.+)",
+    "Canvas": r"(?P<name>.*?)_(LATE_|late_)?(?P<id>[1-9]\d*)_([1-9]\d*_|(?=text|link))(?P<file>.+)",
+}
+_DATES = ("%b %d %Y", "%B %d %Y", "%d %b %Y", "%d %B %Y", "%Y-%m-%d")
 
 
 class SiteName(NamedTuple):
     """What a site's name for a file or a folder tells."""
 
-    student: str
-    id: str
-    file: str
+    site: str
+    name: str
+    id: str = ""
+    when: str = ""
+    """The time of the attempt, as the site writes it."""
+    file: str = ""
     """The student's own name for the file, if it is one."""
 
 
-def site_names(items: Sequence[Item], wanted: str) -> dict[str, SiteName]:
-    """For each name at the top that a site has made. `wanted` is the stem of the file to mark."""
+def site_names(entries: Entries, exercise: Exercise) -> dict[str, SiteName]:
+    """The meaning of each name, among a folder's entries, that a site has made."""
     found = {}
-    for top in {item.parts[0] for item in items}:
-        matches = (site.fullmatch(top) for site in (_MOODLE, _BLACKBOARD, _BRIGHTSPACE))
-        if match := next(filter(None, matches), None):
-            found[top] = _parts(match)
-    files = (item.name for item in items if item.kind == "file" and len(item.parts) == 1)
-    canvas = {name: _parts(match) for name in files if (match := _CANVAS.fullmatch(name))}
-    # `hw_3_1041_NAME.py` has Canvas's form too, but would make a class into one student.
-    is_one = len(canvas) > 1 and len({name[:2] for name in canvas.values()}) == 1
-    if is_one and not any(name.file.startswith(wanted) for name in canvas.values()):
-        return found
-    return canvas | found
+    for top, (site, form) in product(entries, _FORMS.items()):
+        if top not in found and (match := re.fullmatch(form, top)):
+            found[top] = SiteName(site, **{"name": ""} | match.groupdict(""))
+    # People number their own files in Canvas's form too, as in `hw_3_12_NAME.py`.
+    canvas = {top: found.pop(top) for top in list(found) if found[top].site == "Canvas"}
+    canvas = {
+        t: n for t, n in canvas.items() if is_loose(entries[t]) and not WORK.fullmatch(n.name)
+    }
+    files = (entries[top][0] for top in canvas)
+    answers = sum(is_answer(file, exercise) and not is_starter(file, exercise) for file in files)
+    if _is_canvas(canvas.values(), answers, exercise):
+        found |= canvas
+    blackboard = {top: name.id for top, name in found.items() if name.site == "Blackboard"}
+    users = _user_names(set(blackboard.values()))
+    found |= {top: found[top]._replace(id=users[both]) for top, both in blackboard.items()}
+    return {top: name._replace(name=name.name or name.id) for top, name in found.items()}
 
 
-def _parts(match: re.Match[str]) -> SiteName:
-    return SiteName(match["name"], match["id"], match["file"] or "")
+def _is_canvas(files: Collection[SiteName], answers: int, exercise: Exercise) -> bool:
+    """Whether Canvas made these names, as it did if each student then has about one answer."""
+    students = len({file.id for file in files})
+    if len({file.name for file in files}) > 1:
+        return answers <= 2 * students
+    is_named = any(is_wanted(f.file, exercise) or f.file.endswith(".zip") for f in files)
+    return answers <= students and is_named
+
+
+def _user_names(names: set[str]) -> dict[str, str]:
+    """The USER in each of Blackboard's `TITLE_USER`, where both may have underscores."""
+    title = os.path.commonprefix(list(names)).rpartition("_")[0] if len(names) > 1 else ""
+    if title:
+        return {name: name[len(title) + 1 :] for name in names}
+    # With nothing to compare, the title ends at its last part with a digit or a space.
+    return {name: re.sub(r"^(.*[\d ][^_]*|[^_]*)_(?=.)", "", name) for name in names}
+
+
+def time_of(when: str) -> datetime | None:
+    """The time of an attempt, or None if it is written in another language or order."""
+    with suppress(ValueError):
+        return datetime.strptime(when, "%Y-%m-%d-%H-%M-%S")
+    # Brightspace drops the colon, and strptime would read "100 PM" as ten o'clock.
+    when = re.sub(r" (\d\d?)[:_]?(\d\d)\s?([AP]M)?$", r" \1:\2\3", re.sub("[,.]", "", when.upper()))
+    for date, time in product(_DATES, ("%I:%M%p", "%H:%M")):
+        with suppress(ValueError):
+            return datetime.strptime(when, f"{date} {time}")
+    return None
