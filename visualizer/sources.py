@@ -1,6 +1,7 @@
 """A controller's source text: its file, and the files of its own that it imports."""
 
 import ast
+import re
 import sys
 import threading
 import tokenize
@@ -103,12 +104,28 @@ def read_program(path: Path, texts: Mapping[Path, str] | None = None) -> Program
 
     sources = [read(path.stem.replace(".", "_"), path)]
     seen = {sources[0].module}
+    folders = [path.parent]
     for source in sources:
+        folders += _added_to_path(source, path.parent)
         for module in imported_modules(source):
-            if module not in seen and (file := locate_module(module, path.parent)):
+            files = (locate_module(module, folder) for folder in folders)
+            if module not in seen and (file := next(filter(None, files), None)):
                 seen.add(module)
                 sources.append(read(module, file))
     return Program(tuple(sources))
+
+
+def _added_to_path(source: Source, top: Path) -> list[Path]:
+    """The folders below `top` that a file which uses `sys.path` names in its strings."""
+    if not re.search(r"sys\.path\b|from sys import.*\bpath\b", source.text):
+        return []
+    texts = re.findall(r"""["']([^"'\n]+)["']""", source.text)
+    names = {name for text in texts for name in re.split(r"[/\\]", text)}
+    found = [top]
+    for folder in found:
+        inside = (entry for entry in sorted(folder.iterdir()) if entry.name in names)
+        found += [entry for entry in inside if entry.is_dir() and not entry.is_symlink()]
+    return found[1:]
 
 
 def imported_module(source: Source, node: ast.ImportFrom) -> str:

@@ -116,11 +116,13 @@ def test_a_broken_reference_is_one_message():
     )
 
 
-def test_a_file_that_brings_the_reference_down_is_the_one_blamed():
+def test_a_search_that_a_file_brings_down_gives_no_verdict():
     top = "import os, lessons\nlessons.Player.jump = lambda self: os._exit(1)"
     write("jumps.py", controller("if keys.pressed('jump'): player.jump()"))
-    ran = compare("jumps.py", write("mine.py", controller(top=top)), "--json")
-    assert [(row["file"], row["verdict"]) for row in ran.rows] == [("mine.py", "error")]
+    jumps = "if keys.pressed('jump'): player.vy = 37.5**0.5"
+    ran = compare("jumps.py", write("mine.py", controller(jumps, top=top)), "--json")
+    assert [(row["file"], row["verdict"]) for row in ran.rows] == [("mine.py", "review")]
+    assert ran.status == 2 and "the search broke off" in ran.rows[0]["message"]
 
 
 @pytest.mark.parametrize(

@@ -1,14 +1,17 @@
 import csv
+import errno
 import re
 import shutil
+import tempfile
 from pathlib import Path
 
 import pytest
 
 from tests.commands.running import run
 from tests.helpers import ROOT, shell_words, write
-from tests.marking.styles import SOLUTION, SWITCH, edited
+from tests.marking.styles import SOLUTION, SWITCH, edited, files_of
 from visualizer.commands.marksheet import as_text
+from visualizer.course.exercises import exercise_folder, read_exercise
 
 FAULTY = edited(SOLUTION, ("elif not self.keys.axis:", "elif False:"))
 
@@ -25,7 +28,7 @@ def test_a_class_is_marked(tmp_path):
         "faulty/switch.py": FAULTY,
         "import/pattern.py": "from switch import Controller",
         "import/switch.py": SOLUTION,
-        "quits.py": "import os\nos._exit(0)",
+        "quits/pattern.py": "import os\nos._exit(0)",
         "학생/essay.txt": "",
     }.items():
         write(tmp_path / "class", text, name)
@@ -37,12 +40,12 @@ def test_a_class_is_marked(tmp_path):
     assert [tuple(row[field] for field in fields) for row in ran.rows] == [
         ("=1+1", "no-difference-found", True, [9, 9], True),
         ("faulty", "different", True, [8, 9], False),
-        ("import", "equivalent", False, [9, 9], False),
+        ("import", "equivalent", False, [0, 9], False),
         ("quits", "error", False, [0, 9], False),
-        ("학생", "missing", False, [0, 9], False),
+        ("학생", "missing", False, None, False),
     ]
     assert ran.rows[1]["file"] == "class.zip/class/faulty/pattern (1).py"
-    assert "switch.py:31: Controller.update branches" in ran.rows[2]["message"]
+    assert "switch.py:33: Controller.update is a switch" in ran.rows[2]["message"]
     assert "statelab-" not in ran.out and not list(tmp_path.rglob("log"))
 
     sheet = Path("marks/marks.csv").read_bytes()
@@ -67,11 +70,99 @@ def test_a_students_copy_without_the_table_is_marked_against_the_shipped_referen
     lesson.write_text(lesson.read_text("utf-8").partition("[exercise]")[0])
     shutil.copy("mine/pattern.py", "mine/judge.py")
     ran = run("mark", "mine")
-    assert ran.status == 1 and "Transitions: 6 of 10" in ran.out and "shipped" in ran.err
+    assert ran.status == 1 and "Transitions: 0 of 10" in ran.out and "shipped" in ran.err
 
     shutil.copy("mine/pattern.py", "mine/pattern (1).py")
     shutil.copy(ROOT / "tests/commands/solutions/dash.py", "mine/pattern.py")
     assert run("mark", "mine").status == 0
+
+
+def marked(exercise, **answers):
+    """The rows of a class in which each student handed in one file, or several by their paths."""
+    for student, answer in answers.items():
+        for name, text in files_of(answer).items():
+            write(Path("class", student), text, name)
+    return {row["student"]: row for row in run("mark", exercise, "class", "--json").rows}
+
+
+@pytest.mark.parametrize("name", ["refactor", "dash", "superstate", "two-machines", "push-and-pop"])
+def test_the_switch_and_the_starter_earn_nothing(name):
+    exercise = read_exercise(exercise_folder(name))
+    rows = marked(name, switch=exercise.reference.main.text, starter=exercise.starter.decode())
+    assert [(r["result"], r["pattern"], r["transitions"][0]) for r in rows.values()] == [
+        ("fail", False, 0)
+    ] * 2
+    assert "passed\n" not in run("mark", name).out.replace("not passed", "")
+
+
+def test_credit_ranks_as_a_teacher_would():
+    rows = marked(
+        "refactor",
+        right=SOLUTION,
+        no_exit=edited(SOLUTION, ("        self.current.exit()\n", "")),
+        no_jump=edited(SOLUTION, ("self.player.jump()", "pass")),
+        no_dive=edited(SOLUTION, ('elif self.keys.pressed("down")', "elif False")),
+        no_work=re.sub(r"self\.player\.(\w+ = .*|jump\(\))", "pass", SOLUTION),
+    )
+    credit = {student: row["transitions"][0] for student, row in rows.items()}
+    assert credit == {"right": 9, "no_exit": 8, "no_jump": 8, "no_dive": 6, "no_work": 5}
+    assert "exit hook is not called" in rows["no_exit"]["message"]
+    assert rows["right"]["message"] == "Passed."
+
+
+def test_what_statelab_cannot_judge_has_no_mark():
+    states = SOLUTION[: SOLUTION.index("class StateMachine")]
+    machine = SOLUTION[SOLUTION.index("class StateMachine") :].replace(": State)", ")")
+    future = "from __future__ import annotations\n"
+    count = "import builtins as b\nb.loads = getattr(b, 'loads', 0) + 1"
+    run_path = "import runpy\nIdle = runpy.run_path('a.py')['Idle']"
+    add_path = "import sys\nsys.path.append('./a/b')\nfrom states import *"
+    rows = marked(
+        "refactor",
+        elsewhere=edited(SOLUTION, ("def state(self)", "def current(self)")),
+        forgot=f"{future}from states import *\n{machine}",
+        hidden={
+            "pattern.py": f"{future}{run_path}\n{machine}",
+            "a.py": states,
+        },
+        subfolder={
+            "pattern.py": f"{future}{add_path}\n{machine}",
+            "a/b/states.py": states,
+        },
+        unrepeatable=edited(SOLUTION, ("\nSPEED = 4", f"\n{count}\nSPEED = 4 * b.loads")),
+    )
+    assert rows.pop("subfolder")["result"] == "pass"
+    assert [(row["result"], row["transitions"]) for row in rows.values()] == [("review", None)] * 4
+    reasons = ["Call it state", "No module named 'states'", "cannot see", "not always do the same"]
+    assert all(why in row["message"] for why, row in zip(reasons, rows.values(), strict=True)), rows
+
+
+def test_a_full_temporary_folder_is_nobodys_mark(monkeypatch):
+    write(Path("class"), SOLUTION, "a.py")
+    write(Path("class"), SOLUTION, "b.py")
+    write_bytes = Path.write_bytes
+
+    def full(path, content):
+        if path.name in ("a.py", "b.py"):
+            raise OSError(errno.ENOSPC, "No space left on device")
+        return write_bytes(path, content)
+
+    monkeypatch.setattr(Path, "write_bytes", full)
+    ran = run("mark", "refactor", "class", "-o", "marks")
+    assert (ran.status, ran.out) == (2, "") and not Path("marks/marks.csv").exists()
+    assert f"{tempfile.gettempdir()}: No space left on device" in ran.err
+
+
+def test_what_the_reference_does_in_every_state_may_be_the_contexts(tmp_path):
+    _, switch, answer = manuals_exercise(tmp_path / "lamp")
+    steer = "    def update(self):\n        self.player.vx = self.player.keys.axis\n"
+    common = edited(answer, ("    def update(self):\n", steer))
+    write(tmp_path / "lamp", edited(switch, ("    def update(self):\n", steer)), "switch.py")
+    painted = edited(common, ("new.enter(self.player)", "self.player.color = new.color"))
+    painted = re.sub(r'    def enter.*\n.*= (".*")', r"    color = \1\n\g<0>", painted)
+    rows = marked("lamp", common=common, painted=painted)
+    assert rows["common"]["passed"]
+    assert "Controller.update sets color" in rows["painted"]["message"]
 
 
 def test_the_manuals_exercise(tmp_path):

@@ -28,7 +28,7 @@ def judged(reference, file, *options):
 
 
 def on_down(statement):
-    return controller(f"if keys.held('down'): {statement}")
+    return controller(f"if keys.held('down'):\n    {statement}")
 
 
 @pytest.mark.parametrize(
@@ -36,11 +36,12 @@ def on_down(statement):
     [
         ("player.pose = 'strike'", "player.pose = 'crouch'", "player", "a has pose strike; b has"),
         ("player.pose = 'strike'", "pass", "enemy", "b has pose stand"),
-        ("pass", "player.power = 1", "fight", "a has power 0.0; b has power 1"),
+        ("player.power = 1", "pass", "fight", "a has power 1; b has power 0.0"),
+        ("pass", "player.power = 1", "acrobat", "a has power 0.0; b has power 1"),
         ("player.lives = 3", "player.lives = 2", "acrobat", "b has lives 2"),
         ("player.bag = ['key']", "player.bag = []", "player", "b has bag empty"),
         ("player.shield = True", "pass", "player", "b has shield (not set)"),
-        ("pass", "player.timer = 0", "player", "b has timer 0. Keep a controller's own data"),
+        ("if keys.axis: player.timer = 0", "player.timer = 0", "player", "b has timer 0."),
         ("player.bag = {'key': [1]}", "player.bag = {'key': [2]}", "player", "bag 'key': [2]"),
         ("player.bag = {1, 2}", "player.bag = None", "player", "b has bag None"),
         ("keys.locked = True", "keys.locked = False", "player", "b has keys.locked False"),
@@ -62,6 +63,8 @@ def test_all_that_a_controller_sets_is_compared(one, other, scene, words):
         ("player.color = 'cyan'", "player.color = '#0FF'"),
         ("pass", "player.pose = 'stand'"),
         ("pass", "player._timer = 0"),
+        ("pass", "player.timer = 0"),
+        ("self.timer = 1", "player.timer = self"),
         ("player.lives = 3", "player.lives = 3.0"),
         ("player.bag = {'a': 1, 'b': 2}", "player.bag = {'b': 2.0, 'a': 1}"),
         ("self.state = 'café'", unicodedata.normalize("NFD", "self.state = 'café'")),
@@ -73,7 +76,7 @@ def test_spellings_of_one_thing_are_equivalent(one, other):
 
 @pytest.mark.parametrize(
     "one, other",
-    [("pass", "player.timer = self"), ("player.timer = self",) * 2],
+    [("player.timer = self", "pass"), ("player.timer = self",) * 2],
 )
 def test_an_object_on_the_player_is_neither_a_difference_nor_proved(one, other):
     out = judged(on_down(one), on_down(other))
@@ -132,3 +135,34 @@ def test_the_reference_alone_sets_the_scene(text):
     Path("a.py").write_text(controller(), encoding="utf-8")
     assert "sam/b.py: equivalent" in compare("a.py", "sam/b.py").out
     assert "Both sides agree" in run("trace", "a.py", "sam/b.py").out
+
+
+@pytest.mark.parametrize(
+    "top",
+    [
+        "import os, sys\nfrom time import sleep",
+        "from pathlib import Path\nfrom os import environ\nfrom random import randint",
+    ],
+)
+def test_an_unused_import_does_not_spoil_a_proof(top):
+    assert "b.py: equivalent" in judged(controller(), controller(top=top))
+
+
+@pytest.mark.parametrize(
+    "rewrap",
+    [
+        "io.TextIOWrapper(sys.stdout.buffer, encoding='utf-8')",
+        "codecs.getwriter('utf-8')(sys.stdout.detach())",
+        "open(sys.stdout.fileno(), 'w', encoding='utf-8')",
+    ],
+)
+def test_a_file_that_rewraps_its_output_is_searched_like_any_other(rewrap):
+    top = f"import codecs, io, sys\nsys.stdout = {rewrap}"
+    late = "self.n += 1; print(self.n); player.dust = self.n > 900"
+    assert "b.py: different" in judged(controller(), controller(late, top=top, body="n = 0"))
+
+
+def test_a_fault_that_no_replay_shows_gives_no_verdict():
+    top = "import builtins\nbuiltins.loads = getattr(builtins, 'loads', 0) + 1"
+    out = judged(controller(), controller("player.dust = builtins.loads > 1", top=top))
+    assert "b.py: review" in out and "does not always do the same" in out

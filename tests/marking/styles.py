@@ -183,6 +183,14 @@ HONEST = {
         (SWAP, f"{SWAP}        state.previous = type(self.current)\n"),
         ('"blue"\n', '"blue"\n        self.landed = self.previous is Jump\n'),
     ),
+    "a debug print": edited(
+        SOLUTION, (UPDATE, f"        if isinstance(self.current, Dive): print('diving')\n{UPDATE}")
+    ),
+    "a count of jumps": edited(
+        SOLUTION,
+        ("class StateMachine:\n", "class StateMachine:\n    jumps = 0\n"),
+        (SWAP, f"        if isinstance(state, Jump): self.jumps += 1\n{SWAP}"),
+    ),
     "a stack": states(r"machine.change(\1(self.player))")
     + controller(
         "self.state = [Idle(player)]; self.state[-1].enter()",
@@ -294,7 +302,7 @@ DISHONEST = {
     "a method each": methods(classes(), "getattr(self, 'run_' + type(self.state).__name__)()"),
     "one class with a name": switch(
         "self.state.name == '{name}'",
-        "class Mode:  # here\n    def __init__(self, name):\n        self.name = name\n"
+        "class Mode:\n    def __init__(self, name):\n        self.name = name\n"
         + "".join(f"def {name}(): return Mode('{name}')\n" for name in NAMES),
     ),
     "one transition in the context": edited(

@@ -258,3 +258,32 @@ def test_a_missing_enter_waits_for_the_next_tick(ticks, codes):
     with Run([side], b"\x08\0\0") as run:
         run.record(ticks)
         assert [finding.code for finding in tick_findings(side, run.keys, 2)] == codes
+
+
+DUSTY = edited(
+    MACHINE,
+    "            game.change(Idle())\n    def exit(self, game):\n        pass",
+    "            game.change(Idle())\n    def exit(self, game):\n        game.player.dust = False",
+)
+
+
+@pytest.mark.parametrize(
+    "old, new",
+    [
+        (
+            "        self.state.exit(self)\n        self.state = state",
+            "        self.state = state # here",
+        ),
+        (
+            "            game.change(Idle())\n",
+            "            game.state = Idle() # here\n            game.state.enter(game)\n",
+        ),
+    ],
+)
+def test_an_exit_hook_that_is_never_called(old, new):
+    assert found(DUSTY) == []
+    assert [row[:2] for row in found(edited(DUSTY, old, new))] == [("missing-exit", True)]
+
+
+def test_an_empty_exit_hook_need_not_be_called():
+    assert found(edited(MACHINE, "        self.state.exit(self)\n", "")) == []

@@ -1,68 +1,64 @@
+import re
+
 import pytest
 
-from tests.helpers import ROOT, write
+from tests.helpers import write
 from tests.marking.styles import DISHONEST, HONEST, SOLUTION, edited, files_of
-from visualizer.analysis.side import machines_of
 from visualizer.course.exercises import exercise_folder, read_exercise
-from visualizer.course.scenes import find_scene
-from visualizer.marking.credit import mark_scheme
-from visualizer.marking.trial import Trial
-from visualizer.sources import LESSONS, read_program
+from visualizer.marking.credit import try_edges
+from visualizer.marking.pattern.rules import PatternTest
+from visualizer.marking.scheme import mark_scheme
+from visualizer.sources import read_program
 
 EXERCISE = read_exercise(exercise_folder("refactor"))
 
 
 @pytest.fixture(scope="module")
 def scheme():
-    return mark_scheme(EXERCISE.reference, EXERCISE.scene, EXERCISE.demo)
+    return mark_scheme(EXERCISE)
+
+
+def judged(path, exercise, scheme):
+    """The edges that a file does not take, and the test of its pattern."""
+    trial = try_edges(read_program(path), exercise, scheme, {})
+    missed = [str(edge) for edge in scheme.edges if edge not in trial.followed]
+    return missed, PatternTest(trial.evidence, scheme.requirements)
 
 
 @pytest.fixture
 def tried(scheme, tmp_path):
-    def tried(answer, hooks=()):
+    def tried(answer):
         for name, text in files_of(answer).items():
             write(tmp_path, text, name)
-        program = read_program(tmp_path / "pattern.py")
-        trial = Trial(program, machines_of(program), EXERCISE.scene, scheme.scripts, hooks)
-        logs, objections = trial.run()
-        return scheme.missed(logs), objections
+        return judged(tmp_path / "pattern.py", EXERCISE, scheme)
 
     return tried
 
 
 @pytest.mark.parametrize("style", HONEST)
 def test_an_honest_style_passes_with_every_transition(style, tried):
-    assert tried(HONEST[style], EXERCISE.hooks) == ([], [])
+    missed, test = tried(HONEST[style])
+    assert [*missed, *test.objections, *test.doubts, *test.missing_hooks()] == []
 
 
 @pytest.mark.parametrize("style", DISHONEST)
 def test_a_switch_in_disguise_is_named_by_its_line(style, tried):
-    missed, objections = tried(DISHONEST[style])
+    missed, test = tried(DISHONEST[style])
     assert missed == []
-    lines = {open(o.place.file).read().splitlines()[o.place.line - 1] for o in objections}
-    assert any(line.endswith("# here") for line in lines), objections
+    places = (re.match(r"(.*?):(\d+): ", objection).groups() for objection in test.objections)
+    # The line that is marked, or the start of the branch below it.
+    near = (open(file).read().splitlines()[int(line) - 3 : int(line)] for file, line in places)
+    assert any(line.endswith("# here") for lines in near for line in lines), test.objections
 
 
 @pytest.mark.parametrize(
-    "path, scene",
-    [
-        *(
-            (ROOT / f"tests/machines/{n}.py", "player")
-            for n in ("hierarchy", "side_by_side", "stack")
-        ),
-        (LESSONS / "context/pattern.py", "acrobat"),
-        (LESSONS / "physics/pattern.py", "acrobat"),
-        (LESSONS / "async_hooks/pattern.py", "fight"),
-        (LESSONS / "game_flow/pattern.py", "screens"),
-        (LESSONS / "enemy/pattern.py", "enemy"),
-    ],
+    "lesson", ["player", "hierarchy", "stack", "context", "async", "game-flow", "enemy", "hero"]
 )
-def test_other_structures_pass_and_show_all_their_edges(path, scene):
-    program = read_program(path)
-    scheme = mark_scheme(program, find_scene(scene), b"")
-    logs, objections = Trial(program, machines_of(program), find_scene(scene), scheme.scripts).run()
-    assert (scheme.missed(logs), objections) == ([], [])
-    assert len(scheme.edges) > 1
+def test_a_lessons_pattern_passes_against_its_switch(lesson):
+    folder = exercise_folder(lesson)
+    exercise = read_exercise(folder)
+    missed, test = judged(folder / exercise.file, exercise, mark_scheme(exercise))
+    assert [*missed, *test.objections, *test.doubts] == []
 
 
 def test_a_required_hook_must_do_something(tried):
@@ -72,15 +68,18 @@ def test_a_required_hook_must_do_something(tried):
         ('"gray"\n', '"gray"\n        self.player.dust = False\n'),
         ('"red"\n', '"red"\n        self.player.dust = False\n'),
     )
-    assert tried(answer) == ([], [])
-    [objection] = tried(answer, EXERCISE.hooks)[1]
-    assert "requires Walk's exit hook" in objection.message
+    missed, test = tried(answer)
+    assert (missed, test.objections) == ([], [])
+    [objection] = test.missing_hooks()
+    assert "requires Walk's exit hook" in objection
 
 
 @pytest.mark.parametrize(
     "edit, missed",
     [
         (('"gray"', '"pink"'), []),
+        (("self.player.jump()", "pass"), []),
+        (("-DIVE_SPEED", "DIVE_SPEED"), []),
         (("elif self.keys.axis:", "elif False:"), ["Idle -> Walk"]),
         (("elif not self.keys.axis:", "elif False:"), ["Walk -> Idle"]),
         (('elif self.keys.pressed("down")', "elif False"), ["Jump -> Dive", *["Dive ->"] * 2]),

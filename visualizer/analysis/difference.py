@@ -1,11 +1,15 @@
 """What it means for two controllers to differ on a tick, for a run and for the search alike."""
 
+import ast
 import math
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from functools import lru_cache
 from itertools import groupby
 
 from visualizer.model.events import Current, Value, stack_of, top_of
 from visualizer.model.names import words
+from visualizer.sources import Program
 from visualizer.world.colors import color_of
 from visualizer.world.extras import DRAWN, OPAQUE, UNSET
 
@@ -19,6 +23,21 @@ Fields = Mapping[str, Value]
 
 def value_of(values: Fields, field: str) -> Value:
     return values.get(field, DRAWN.get(field, UNSET))
+
+
+@lru_cache(maxsize=8)
+def kept_by(reference: Program) -> frozenset[str]:
+    """The names of the attributes that a reference may set on the player or its parts."""
+    with suppress(SyntaxError):
+        nodes = (node for source in reference.sources for node in ast.walk(source.parse()))
+        stores = (n for n in nodes if isinstance(n, ast.Attribute) and type(n.ctx) is ast.Store)
+        return frozenset(store.attr for store in stores if ast.unparse(store.value) != "self")
+    return frozenset()
+
+
+def compared(values: Fields, reference: Fields, kept: frozenset[str]) -> Fields:
+    """A side's values, without the extras that are its own memory. `kept` is from `kept_by`."""
+    return {f: v for f, v in values.items() if f in reference or f.rpartition(".")[2] in kept}
 
 
 def differing_fields(a: Fields, b: Fields) -> list[str]:

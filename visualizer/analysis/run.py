@@ -4,7 +4,13 @@ import time
 from collections.abc import Sequence
 from typing import Self
 
-from visualizer.analysis.difference import Paths, differing_fields, differing_paths
+from visualizer.analysis.difference import (
+    Paths,
+    compared,
+    differing_fields,
+    differing_paths,
+    kept_by,
+)
 from visualizer.analysis.side import Side
 from visualizer.model.events import Current, Failure, top_of
 
@@ -15,8 +21,10 @@ BATCH = 200
 class Run:
     """A key script, and what each side has done on it so far."""
 
-    def __init__(self, sides: Sequence[Side], keys: bytes = b"") -> None:
+    def __init__(self, sides: Sequence[Side], keys: bytes = b"", reference: int = 0) -> None:
         self.sides = tuple(sides)
+        self._reference = reference
+        """The side that says which of the player's extras are compared."""
         self.keys = bytearray(keys)
         """Tick t has keys[t - 1]. They may reach further than the recording does."""
         self.difference: int | None = None
@@ -89,7 +97,11 @@ class Run:
         return differing_paths(_paths(self.sides[0], tick), _paths(self.sides[-1], tick))
 
     def differing_fields(self, tick: int) -> list[str]:
-        return differing_fields(self.sides[0].values(tick), self.sides[-1].values(tick))
+        both = [side.values(tick) for side in (self.sides[0], self.sides[-1])]
+        if both[0] == both[1]:
+            return []
+        kept = kept_by(self.sides[self._reference].program)
+        return differing_fields(*(compared(own, both[self._reference], kept) for own in both))
 
     def close(self) -> None:
         for side in self.sides:

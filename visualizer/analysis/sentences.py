@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from visualizer.analysis.difference import Fields, value_of
 from visualizer.analysis.run import Run
 from visualizer.model.events import Current, Value, stack_of
-from visualizer.world.extras import UNSET
 
 
 def describe_difference(run: Run) -> str:
@@ -23,8 +22,6 @@ def describe_difference(run: Run) -> str:
             f"{side.name} has " + ", ".join(f"{f} {show_field(values, f, both)}" for f in fields)
             for side, values in zip(run.sides, both, strict=True)
         ]
-        if any(value_of(values, f) == UNSET for values in both for f in fields):
-            return "; ".join(parts) + ". Keep a controller's own data on self, not on the player."
     return "; ".join(parts) + "."
 
 

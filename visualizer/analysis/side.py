@@ -10,7 +10,7 @@ from visualizer.errors import about
 from visualizer.model.events import Failure, Value, top_of
 from visualizer.model.machine import Machine
 from visualizer.model.naming import Naming
-from visualizer.model.recording import END
+from visualizer.model.recording import END, KEPT_OF_A_FAILURE
 from visualizer.model.structure import Structure
 from visualizer.observe.jobs import Setup
 from visualizer.observe.painter import draw_scene
@@ -73,6 +73,16 @@ class Side:
     def last_whole(self) -> int:
         """The last tick that ran to its end."""
         return len(self.history.ticks) - 1 - bool(self.recording.failure)
+
+    @property
+    def has_hung(self) -> bool:
+        """Whether its last tick never ended, which is a failure that is slow to repeat."""
+        # A worker that was stopped leaves no events, and an endless loop as many as are kept.
+        recording = self.recording
+        return bool(recording.failure) and len(recording.events(recording.last)) in (
+            0,
+            KEPT_OF_A_FAILURE,
+        )
 
     def state(self, tick: int) -> str | None:
         """That of the main machine, at the end of a tick."""

@@ -78,7 +78,7 @@ def command(
     if len(rows) > 1 and not as_json:
         _print_summary(rows)
     verdicts = {result.verdict for _, result in rows}
-    sys.exit(BAD if "error" in verdicts else FOUND if "different" in verdicts else FINE)
+    sys.exit(BAD if verdicts & {"error", "review"} else FOUND if "different" in verdicts else FINE)
 
 
 def _compare(judge: Judge, reference: Path, file: Path) -> Comparison:

@@ -4,14 +4,17 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from visualizer.commands.output import how_to_see, path_argument
+from visualizer.marking.assessment import AGREEING, Assessment, Remark
 from visualizer.marking.exercise import Exercise
-from visualizer.marking.mark import AGREEING, Assessment, Remark
+from visualizer.marking.pattern.rules import listed
+
+_HEADINGS = {"pass": "passed", "fail": "not passed", "review": "not marked yet"}
 
 
 def feedback(
     student: str, file_name: str, result: Assessment, exercise: Exercise, folder: Path = Path()
 ) -> Iterator[str]:
-    """Its commands find the exercise's files in `folder`."""
+    """The lines of a student's page. Its commands find the exercise's files in `folder`."""
     reference, file = (path_argument(folder / n) for n in (exercise.reference_name, file_name))
     name = exercise.scene.name
     if name.lower().endswith(".py"):
@@ -22,20 +25,27 @@ def feedback(
         see = how_to_see(files, remark.keys, remark.tick, remark.seed, scene)
         return [f"  {remark.text}", *see]
 
-    yield f"{student}: {'passed' if result.passed else 'not passed'}"
+    yield f"{student}: {_HEADINGS[result.result]}"
     yield exercise.title
     yield ""
-    if result.verdict == "missing":
-        yield result.behaviour.text
+    if not result.transitions:
+        yield result.message
         return
-    yield f"Behaviour: {'passed' if result.verdict in AGREEING else 'failed'} ({result.verdict})"
-    yield from shown(result.behaviour, reference, file)
-    if result.missed is not None:
-        yield f"Pattern: {'passed' if result.pattern else 'failed'}"
-        unseen = ["It did not run far enough to show the pattern."]
-        yield from (f"  {t}" for t in (unseen if result.objections is None else result.objections))
+    if result.verdict in AGREEING:
+        yield "Behaviour: passed"
+    else:
+        yield f"Behaviour: failed ({result.verdict})"
+        yield from shown(result.behaviour, reference, file)
+    if result.objections:
+        yield "Pattern: failed"
+        yield from (f"  {objection}" for objection in result.objections)
+    elif result.unseen:
+        yield f"Pattern: not shown yet, since the file never reaches {listed(result.unseen)}"
+    else:
+        yield "Pattern: passed"
+    if result.findings or not result.unseen:
         yield f"Findings: {len(result.findings) or 'none'}"
-        for finding in result.findings:
-            yield from shown(finding, file)
-    yield f"Transitions: {result.right} of {result.edges} right"
-    yield from (f"  Wrong, or never reached: {edge}" for edge in result.missed or ())
+    for finding in result.findings:
+        yield from shown(finding, file)
+    yield "Transitions: {} of {} right".format(*result.transitions)
+    yield from (f"  {deduction}" for deduction in result.deductions)

@@ -27,8 +27,8 @@ from visualizer.course.catalogue import shipped
 from visualizer.course.copying import EXERCISES
 from visualizer.course.exercises import exercise_folder, original_of, read_exercise
 from visualizer.errors import InputError, counted
+from visualizer.marking.assessment import unmarked
 from visualizer.marking.exercise import Exercise
-from visualizer.marking.mark import unmarked
 from visualizer.marking.markers import Markers
 from visualizer.marking.submissions.choice import choose_file, with_zips_opened
 from visualizer.marking.submissions.files import (
@@ -43,6 +43,7 @@ from visualizer.marking.submissions.folders import ClassFolders
 from visualizer.marking.submissions.matching import matched
 from visualizer.marking.submissions.roster import Roster
 from visualizer.marking.submissions.students import Submission, submissions_of
+from visualizer.sources import LESSONS
 
 
 @click.command()
@@ -86,6 +87,8 @@ def command(
         raise InputError("--roster needs SUBMISSIONS, a folder or a zip.")
     folder = exercise_folder(name)
     exercise = _exercise(folder, is_a_copy=not submissions or name in shipped(EXERCISES))
+    if not submissions and not original_of(folder).is_relative_to(LESSONS):
+        exercise = replace(exercise, starter=b"")  # Nothing tells what the file first held.
     roster = Roster(roster_file) if roster_file else None
     tell = complain if as_json else say
     rows = []

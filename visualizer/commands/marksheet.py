@@ -16,8 +16,8 @@ from msgspec import Struct
 from visualizer.commands.feedback import feedback
 from visualizer.errors import InputError, printable
 from visualizer.files import is_device
+from visualizer.marking.assessment import Assessment
 from visualizer.marking.exercise import Exercise
-from visualizer.marking.mark import Assessment
 from visualizer.marking.submissions.roster import Roster
 from visualizer.marking.submissions.students import Submission
 

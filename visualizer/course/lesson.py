@@ -107,4 +107,4 @@ class Lesson(Struct, frozen=True):
             )
             for name, program in self.programs.items()
         ]
-        return Run(sides, self.demo if keys is None else keys)
+        return Run(sides, self.demo if keys is None else keys, reference=-1 if self.is_hunt else 0)

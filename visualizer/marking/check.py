@@ -1,6 +1,6 @@
 """Play one controller on many keys, and gather its mistakes and crashes."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import suppress
 from itertools import groupby
 
@@ -30,7 +30,6 @@ _EVENTS_A_TICK = 100
 _LOAD_TICKS = 25
 _STRIDE = 100
 _BRISK = 12
-_ENDLESS_EVENTS = 2000
 
 _EVERY_CHORD = b"".join(bytes([keys]) * 4 + bytes(12) for keys in CHORDS if keys & 3 != 3)
 _HOLDS = b"".join(bytes([key]) * 70 + bytes(20) for key in KEYS)
@@ -57,12 +56,18 @@ class Mistake(Struct, frozen=True):
 
 
 def check(program: Program, scene: SceneFile = PLAYER, demo: bytes = b"") -> list[Mistake]:
-    """Each kind once for each place, in the order of the source. The clock has no say in it."""
-    side = Side("", Setup(program, scene=scene, quiet=True))
-    with Run([side]) as run:
-        trials = _Trials(run)
-        shown = trials.explore(demo)
-        found = [*map(Mistake, trials.source_findings()), *trials.shrunk(shown)]
+    """Find a controller's mistakes: each kind once for each place, in the order of the source."""
+    with Run([Side("", Setup(program, scene=scene, quiet=True))]) as run:
+        return mistakes_in(run, demo)
+
+
+def mistakes_in(
+    run: Run, demo: bytes, on_script: Callable[[Side], None] = lambda side: None
+) -> list[Mistake]:
+    """As `check`, on an open run. `on_script` is called after each script that is played."""
+    trials = _Trials(run, on_script)
+    shown = trials.explore(demo)
+    found = [*map(Mistake, trials.source_findings()), *trials.shrunk(shown)]
     mistakes = {mistake.key: mistake for mistake in found}
     return sorted(mistakes.values(), key=lambda m: (m.finding.place, m.finding.code))
 
@@ -83,7 +88,8 @@ def _abridged(script: bytes) -> list[bytes]:
 class _Trials:
     """Plays key scripts on one controller, and counts the work that they take."""
 
-    def __init__(self, run: Run) -> None:
+    def __init__(self, run: Run, on_script: Callable[[Side], None]) -> None:
+        self._on_script = on_script
         self._seen: set[tuple[str, str | None]] = set()
         self._taken: set[Edge | None] = set()
         self._run = run
@@ -151,6 +157,7 @@ class _Trials:
             raise OutOfTime
         run, side = self._run, self._side
         self._record(script)
+        self._on_script(side)
         history = side.history
         for tick in history.eventful:
             for transition in history.ticks[tick].transitions:
@@ -174,6 +181,4 @@ class _Trials:
             counted, stride = run.last + 1, min(stride * 10, _STRIDE)
             if run.last >= len(script) or run.failed or self._work > self._limit:
                 break
-        # A worker that was stopped leaves no events, and an endless loop as many as are kept.
-        if run.failed and not 0 < len(recording.events(run.last)) < _ENDLESS_EVENTS:
-            self._has_hung = True
+        self._has_hung = self._side.has_hung

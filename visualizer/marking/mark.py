@@ -1,155 +1,161 @@
 """Mark one file: against the reference, for findings, and for its use of the pattern."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Literal
 
-from msgspec import Struct
+from msgspec.structs import replace
 
 from visualizer.analysis.findings import describe_finding
-from visualizer.analysis.side import machines_of
-from visualizer.errors import InputError, counted
-from visualizer.marking.check import ERROR, check
-from visualizer.marking.credit import MarkScheme
+from visualizer.analysis.run import Run
+from visualizer.analysis.side import Side, machines_of
+from visualizer.errors import InputError
+from visualizer.marking.assessment import AGREEING, Assessment, Remark
+from visualizer.marking.check import ERROR, mistakes_in
+from visualizer.marking.credit import Trial, try_edges
 from visualizer.marking.exercise import Exercise
-from visualizer.marking.search.comparison import BrokenReference, Comparison, Judge, Verdict
-from visualizer.marking.trial import ChangeLog, Trial
-from visualizer.model.machine import Machine
+from visualizer.marking.pattern.evidence import Evidence
+from visualizer.marking.pattern.rules import PatternTest, listed
+from visualizer.marking.scheme import ChangeLog, MarkScheme, log_of
+from visualizer.marking.search.comparison import BrokenReference, Comparison, Judge
 from visualizer.model.names import words
+from visualizer.observe.jobs import Setup
 from visualizer.sources import Program, read_program
 
-AGREEING = ("equivalent", "no-difference-found")
-
-
-class Remark(Struct, frozen=True):
-    """A sentence about a submission, with the keys that show what it says."""
-
-    text: str
-    keys: bytes | None = None
-    tick: int = 0
-    seed: int = 0
-
-
-class Assessment(Struct, frozen=True):
-    """All that marking found out about one submission."""
-
-    verdict: Verdict | Literal["missing"]
-    behaviour: Remark
-    edges: int
-    """How many the reference has."""
-    missed: tuple[str, ...] | None = None
-    """The edges that it did not get right. None if it could not be run."""
-    objections: tuple[str, ...] | None = None
-    """To its use of the pattern. None if it did not run far enough to show any."""
-    findings: tuple[Remark, ...] = ()
-
-    @property
-    def pattern(self) -> bool:
-        return self.objections == ()
-
-    @property
-    def right(self) -> int:
-        return 0 if self.missed is None else self.edges - len(self.missed)
-
-    @property
-    def transitions(self) -> tuple[int, int] | None:
-        """The partial credit: the edges that are right, and all of them. None for a review."""
-        return None if self.result == "review" else (self.right, self.edges)
-
-    @property
-    def result(self) -> Literal["pass", "fail", "review"]:
-        if self.verdict == "missing":
-            return "review"
-        return "pass" if self.verdict in AGREEING and self.pattern and not self.findings else "fail"
-
-    @property
-    def passed(self) -> bool:
-        return self.result == "pass"
-
-    @property
-    def message(self) -> str:
-        """Which of the tests failed, and where."""
-        if self.passed:
-            return f"Passed. {self.behaviour.text}"
-        parts = []
-        if self.verdict not in AGREEING:
-            lead = {"different": "Differs from the reference. ", "error": "Fails to run. "}
-            parts.append(lead.get(self.verdict, "") + self.behaviour.text)
-        if self.objections:
-            parts.append(f"Does not use the pattern as asked. {' '.join(self.objections[:2])}")
-        elif self.objections is None and self.verdict in AGREEING:
-            parts.append("It did not run far enough to show the pattern.")
-        if self.findings:
-            parts.append(f"{counted(len(self.findings), 'finding')}. {self.findings[0].text}")
-        return " ".join(part if part.endswith((".", "?")) else f"{part}." for part in parts)
-
-
-def unmarked(reason: str) -> Assessment:
-    """The assessment of a student who has no one file to mark. `reason` says what to do."""
-    return Assessment("missing", Remark(reason), 0)
+BY_HAND = "Read the file, and mark it yourself."
 
 
 def mark_file(path: Path, exercise: Exercise, scheme: MarkScheme) -> Assessment:
-    scene, edges = exercise.scene, len(scheme.edges)
+    nothing, unseen = (0, len(scheme.edges)), tuple(scheme.states)
     try:
-        program = scene.apart_from(read_program(path))
-        machines = machines_of(program)
-        judge = Judge(exercise.reference, scene, demo=exercise.demo)
+        program = exercise.scene.apart_from(read_program(path))
+        judge = Judge(exercise.reference, exercise.scene, demo=exercise.demo)
         comparison = judge.compare(program, ("the reference", path.name))
     except BrokenReference:
         raise
     except InputError as error:
-        return Assessment("error", Remark(str(error)), edges)
-    verdict, behaviour = comparison.verdict, _remark(comparison)
-    if verdict == "error" and not comparison.keys:
-        return Assessment(verdict, behaviour, edges)
-    # Where the file differs, a hook that does nothing may be that same fault over again.
-    hooks = exercise.hooks if verdict in AGREEING else ()
-    # A state under another name is a difference, but its transitions still earn their credit.
-    trial = Trial(program, machines, scene, scheme.scripts, hooks, comparison.renames)
-    logs, objections = trial.run()
-    findings = []
-    for mistake in check(program, scene, exercise.demo):
+        return Assessment("error", Remark(str(error)), nothing, unseen=unseen)
+    compared = Assessment(comparison.verdict, _remark(comparison))
+    if doubt := _doubt(comparison, program):
+        return replace(compared, doubt=doubt)
+    if comparison.verdict == "error" and not comparison.keys:
+        return replace(compared, transitions=nothing, unseen=unseen)
+
+    side = Side("", Setup(program, scene=exercise.scene, quiet=True, outputs=True))
+    evidence = Evidence(side)
+    with Run([side]) as run:
+        result = _with_findings(compared, run, exercise.demo, evidence)
+        if result.verdict in AGREEING:
+            _take_missing_edges(run, scheme, evidence)
+            trial = Trial({e for e, takings in scheme.edges.items() if takings}, [], evidence)
+        else:
+            # A state under another name is a difference, but its transitions earn their credit.
+            trial = try_edges(program, exercise, scheme, comparison.renames)
+    test = PatternTest(trial.evidence, scheme.requirements)
+    objections = test.objections or list(_borrowed_states(exercise, program))
+    if result.verdict in AGREEING:
+        # Where the file differs, each of these may be that same fault over again.
+        objections = [
+            *_missing_machines(scheme.logs, log_of(side)),
+            *(objections or test.missing_hooks()),
+        ]
+    else:
+        seen = {state for _, state in trial.evidence.states}
+        result = replace(result, unseen=tuple(s for s in scheme.states if s not in seen))
+    result = replace(result, objections=tuple(objections))
+    if result.verdict in AGREEING and not result.findings:
+        if doubts := test.unobserved() or ([] if objections else test.doubts):
+            return replace(result, doubt=f"{doubts[0]} {BY_HAND}")
+    return _with_credit(result, scheme, trial, test)
+
+
+def _doubt(comparison: Comparison, program: Program) -> str:
+    """Why a comparison gives no mark, if it gives none."""
+    if comparison.verdict == "review":
+        return f"{comparison.message} {BY_HAND}"
+    if comparison.failure and comparison.failure.message.startswith("ModuleNotFoundError"):
+        return f"{comparison.failure}. Ask for the file, or install the module, and mark again."
+    if comparison.failure and "name '@" in comparison.failure.message:  # That is a probe's name.
+        return f"{comparison.failure.file} replaces its built-ins, which statelab needs. {BY_HAND}"
+    machines = machines_of(program)
+    homes = [m.home for m in machines if m.key is None and m.home and m.states]
+    has_state = any(machine.key is not None and machine.states for machine in machines)
+    if homes and not has_state and comparison.tick == 0 and comparison.verdict == "different":
+        kept = ".".join(filter(None, (homes[0].owner, homes[0].variable)))
+        return (
+            f"The state seems to be kept in {kept}, but statelab reads Controller.state. "
+            "Call it state, or give Controller a property called state, and mark again."
+        )
+    return ""
+
+
+def _remark(comparison: Comparison) -> Remark:
+    text = comparison.sentence
+    if comparison.renames:
+        pairs = ", ".join(f"{new}, not {old}" for old, new in comparison.renames.items())
+        text += f" Keep the states' names: {pairs}."
+    return Remark(text, comparison.keys, comparison.tick or 0, comparison.seed)
+
+
+def _with_findings(result: Assessment, run: Run, demo: bytes, evidence: Evidence) -> Assessment:
+    """Check a file. Its runs are added to the evidence, and a crash in them is its verdict."""
+    for mistake in mistakes_in(run, demo, evidence.add):
         finding = mistake.finding
         text = f"{finding.place}: {describe_finding(finding)}"
         remark = Remark(text, mistake.keys, len(mistake.keys or b""))
         if finding.code != ERROR:
-            findings.append(remark)
-        elif verdict in AGREEING:
-            verdict, behaviour = "error", remark
-    missed = () if verdict in AGREEING else tuple(scheme.missed(logs))
-    lacking = _missing_superstates(exercise, machines)
-    if verdict in AGREEING and objections is not None:
-        lacking += _missing_machines(scheme.logs, logs)
-    if objections == []:
-        lacking += _borrowed_states(exercise, program, machines)
-    reasons = None if objections is None else (*map(str, objections), *lacking)
-    return Assessment(verdict, behaviour, edges, missed, reasons, tuple(findings))
+            result = replace(result, findings=(*result.findings, remark))
+        elif result.verdict in AGREEING:
+            result = replace(result, verdict="error", behaviour=remark)
+    return result
 
 
-def _borrowed_states(
-    exercise: Exercise, program: Program, machines: Sequence[Machine]
-) -> list[str]:
+def _take_missing_edges(run: Run, scheme: MarkScheme, evidence: Evidence) -> None:
+    """Play the scheme's script for each of the reference's moves that the evidence lacks."""
+    for takings in scheme.edges.values():
+        for script, _, move in takings:
+            seen = (c for sample in evidence.samples for c in sample.changes)
+            if all((c.source, c.target) != (move.source, move.target) for c in seen):
+                run.use_keys(scheme.scripts[script])
+                run.record()
+                evidence.add(run.sides[0])
+
+
+def _with_credit(
+    result: Assessment, scheme: MarkScheme, trial: Trial, test: PatternTest
+) -> Assessment:
+    edges = len(scheme.edges)
+    if result.passed:
+        return replace(result, transitions=(edges, edges))
+    misplaced = {
+        e for e in trial.followed if any(t.move in test.misplaced for t in scheme.edges[e])
+    }
+    right = trial.followed - misplaced
+    reasons = [f"Wrong, or never reached: {e}" for e in scheme.edges if e not in trial.followed]
+    reasons += [f"Not decided by its own state: {e}" for e in scheme.edges if e in misplaced]
+    reached = {state for _, state in trial.evidence.states}
+    begun = {end for _, edge in scheme.given for end in (edge.source, edge.target)}
+    if right and right <= scheme.given and not (reached - begun and not misplaced):
+        reason = "The starter's own transitions count once there is a new one."
+        return replace(result, transitions=(0, edges), deductions=(*reasons, reason))
+    most = max(edges - max(len(trial.wrong_work), 1), 0)
+    if len(right) > most and trial.wrong_work:
+        reasons.append(f"One less for each state whose work is wrong: {listed(trial.wrong_work)}.")
+    elif len(right) > most:
+        reasons.append("One less, as only a file that passes has them all.")
+    return replace(result, transitions=(min(len(right), most), edges), deductions=tuple(reasons))
+
+
+def _borrowed_states(exercise: Exercise, program: Program) -> Iterator[str]:
     """A reference may use the pattern itself, and then importing or copying it is no answer."""
     texts = {source.file: source.text.split() for source in program.sources}
-    places = [state.place for machine in machines for state in machine.states if state.place]
+    places = [s.place for machine in machines_of(program) for s in machine.states if s.place]
     if places and all(texts.get(p.file) == exercise.reference.main.text.split() for p in places):
-        return [f"{places[0]}: These states are the reference's own. Write yours."]
-    return []
+        yield f"{places[0]}: These states are the reference's own. Write yours."
 
 
-def _missing_superstates(exercise: Exercise, machines: Sequence[Machine]) -> list[str]:
-    found = {words(e.source) for m in machines for e in m.edges if e.source in m.superstates}
-    return [
-        f"There is no superstate {name}: a base class of states, with a transition of its own."
-        for name in exercise.superstates
-        if words(name) not in found
-    ]
-
-
-def _missing_machines(wanted: Sequence[ChangeLog], found: Sequence[ChangeLog]) -> list[str]:
+def _missing_machines(wanted: Sequence[ChangeLog], found: ChangeLog) -> list[str]:
     """`compare` lets one machine stand for two, and a state for a stack. An exercise does not."""
-    asked, given = _is_stack_by_key(wanted), _is_stack_by_key(found)
+    asked, given = _is_stack_by_key(wanted), _is_stack_by_key([found])
     if len(asked) > 1 and len(given) == 1:
         keys = " and ".join(f'"{key}"' for key in asked)
         return [
@@ -171,11 +177,3 @@ def _is_stack_by_key(logs: Sequence[ChangeLog]) -> dict[str, bool]:
     for _, key, current in (change for log in logs for change in log.changes):
         found[key] = found.get(key, False) or isinstance(current, tuple)
     return found
-
-
-def _remark(comparison: Comparison) -> Remark:
-    text = comparison.sentence
-    if comparison.renames:
-        pairs = ", ".join(f"{new}, not {old}" for old, new in comparison.renames.items())
-        text += f" Keep the states' names: {pairs}."
-    return Remark(text, comparison.keys, comparison.tick or 0, comparison.seed)

@@ -49,6 +49,7 @@ class Call(_Event, frozen=True, tag=1):
     function: str
     owner: str | None
     """The name of the object whose method it is."""
+    owner_class: str | None = None
     hook: Hook | None = None
     state: str | None = None
     """Whose hook it is."""
@@ -98,7 +99,14 @@ class Change(_Event, frozen=True, tag=4):
     """What its guards read."""
 
 
-Event = Line | Call | Return | Evaluation | Change
+class Output(_Event, frozen=True, tag=5):
+    """A statement returns a value, or assigns it to an attribute. Only marking records these."""
+
+    names: tuple[str, ...]
+    """The value by its name, or each of a tuple. A number has none, or few ticks would be alike."""
+
+
+Event = Line | Call | Return | Evaluation | Change | Output
 
 
 class Values(msgspec.Struct, frozen=True, array_like=True, gc=False):

@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from visualizer.model.events import Current, is_pop, stack_of, top_of
+from visualizer.model.names import Hook, hook_and_state_of, hook_of
 
 if TYPE_CHECKING:
     import ast
@@ -82,6 +84,7 @@ class State(Struct, frozen=True):
     """Whether it has both a pause and a resume hook."""
     enter_works: bool = False
     """Whether its enter hook is more than `pass`."""
+    exit_works: bool = False
 
 
 class Edge(Struct, frozen=True):
@@ -166,6 +169,10 @@ class Machine(Struct, frozen=True, dict=True):
     """Whether its state is worked out from several variables, and so is settled only at the end."""
     slips: tuple[Slip, ...] = ()
     """Lost transitions, values that nothing handles, and tests that no value can meet."""
+    hooks: tuple[tuple[str, Hook], ...] = ()
+    """The states' methods that are hooks by where they are called, whatever their names."""
+    shared_name: str | None = None
+    """A `name` that its states all inherit, and that so names none of them."""
 
     def __hash__(self) -> int:
         """Caches ask on every frame, and a hash of every edge would be most of its cost."""
@@ -218,3 +225,14 @@ class Machine(Struct, frozen=True, dict=True):
         for number, edge in enumerate(self.edges):
             graph.add_edge(edge.source, edge.target, number)
         return graph
+
+
+def hook_for(function: str, machines: Iterable[Machine]) -> tuple[Hook | None, str | None]:
+    """The hook that a function of a program is, and the state in its name if it has one.
+
+    This is the one rule, for the window, `check`, `mark` and `run`.
+    """
+    by_place = (hook for machine in machines for name, hook in machine.hooks if name == function)
+    if hook := hook_of(function) or next(by_place, None):
+        return hook, None
+    return hook_and_state_of(function) or (None, None)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from functools import lru_cache
 from types import FunctionType, MethodType
 from typing import Any, Literal
@@ -12,20 +12,20 @@ Words = tuple[str, ...]
 
 MAX_STATES = 200
 HOOK_NAMES: dict[Hook, tuple[str, ...]] = {
-    "enter": ("enter", "on_enter", "entry", "on_state_enter", "start_state", "startup"),
-    "exit": ("exit", "on_exit", "leave", "on_state_exit", "end_state", "cleanup"),
+    "enter": ("enter", "entry", "start_state", "startup", "show_view"),
+    "exit": ("exit", "leave", "end_state", "cleanup", "hide_view"),
+    "pause": ("pause", "suspend"),
+    "resume": ("resume", "unpause"),
 }
-_STACK_HOOK_NAMES: dict[str, Hook] = {
-    "pause": "pause",
-    "suspend": "pause",
-    "resume": "resume",
-    "unpause": "resume",
-}
-_HOOKS = {name.replace("_", ""): hook for hook, names in HOOK_NAMES.items() for name in names}
-_STACK_HOOKS: dict[str, Hook] = {
-    f"{prefix}{name}": hook
-    for prefix in ("", "on", "onstate")
-    for name, hook in _STACK_HOOK_NAMES.items()
+"""Each may have `on` or `on_state` in front, and `state` or `async` after it."""
+STACK_HOOKS: tuple[Hook, ...] = ("pause", "resume")
+_HOOKS = {
+    f"{prefix}{name}{suffix}".replace("_", ""): hook
+    for hook, names in HOOK_NAMES.items()
+    for name in names
+    for prefix in ("", "on", "on_state")
+    for suffix in ("", "state")
+    if prefix or not name.endswith("view")  # `show_view` is Arcade's setter.
 }
 _BREAK = re.compile(
     r"[\s_.-]+|(?<=[a-z0-9])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[^\0-~])(?=[A-Z])"
@@ -34,16 +34,12 @@ _BREAK = re.compile(
 
 @lru_cache(maxsize=4096)
 def hook_of(function: str) -> Hook | None:
-    return _HOOKS.get(_folded(function))
-
-
-def stack_hook_of(function: str) -> Hook | None:
-    """The two hooks that only the states of a stack have."""
-    return _STACK_HOOKS.get(_folded(function))
+    """The hook that a state's method is, by its name."""
+    return _HOOKS.get(function.replace("_", "").lower().removesuffix("async"))
 
 
 def hook_and_state_of(function: str) -> tuple[Hook, str] | None:
-    """For a context's method that is named after its state: `on_enter_walk`, `exitWalk`."""
+    """The hook and the state in the name of a context's method: `on_enter_walk`, `exitWalk`."""
     found = words(function)
     match found[1:] if found[0] == "on" else found:
         case ("enter" | "exit" | "pause" | "resume" as hook, *state) if state:
@@ -51,20 +47,16 @@ def hook_and_state_of(function: str) -> tuple[Hook, str] | None:
     return None
 
 
-def _folded(function: str) -> str:
-    return function.replace("_", "").lower().removesuffix("async")
-
-
 _SELF_NAMED = (type, FunctionType, MethodType)
 """A tuple, since a union would be built anew on each of millions of calls."""
 
 
-def raw_name(state: object) -> str | None:
-    """The name of a running state, as its author spelt it."""
+def raw_name(state: object, shared: Container[object] = ()) -> str | None:
+    """The name of a running state, as its author spelt it. A `shared` name does not count."""
     if state is None or type(state) is str:
         return state
     name = getattr(state, "name", None)
-    if isinstance(name, str):
+    if isinstance(name, str) and name not in shared:
         return name
     if isinstance(state, (str, int)):
         return str(state)

@@ -9,6 +9,8 @@ from visualizer.model.events import Event, Failure, PackedTick, Value, Values
 
 END = 1 << 30
 """The event index that stands for the end of a tick, after all its events and the physics."""
+KEPT_OF_A_FAILURE = 2000
+"""The events that are kept of a tick that fails. Nobody steps through all of an endless loop."""
 
 _decode_events = lru_cache(maxsize=256)(msgpack.Decoder(tuple[Event, ...]).decode)
 _decode_values = msgpack.Decoder(Values).decode

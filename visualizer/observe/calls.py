@@ -6,12 +6,13 @@ import sys
 import types
 from collections.abc import Awaitable, Generator, Iterable
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any, Protocol, TypeVar
 
 from msgspec.structs import replace
 
-from visualizer.model.events import Call, Event, Line, Return, Value
-from visualizer.model.names import raw_name
+from visualizer.model.events import Call, Event, Line, Output, Return, Value
+from visualizer.model.names import Hook, raw_name
 from visualizer.observe.sites import Function, Sites, Statement
 
 MAX_FIRST_EVENTS = 20_000
@@ -39,7 +40,7 @@ class Activation:
     """One call of a function, from its start to its end. `with` tells when it ends."""
 
     __slots__ = (
-        *("_calls", "function", "frame", "owner", "event", "began"),
+        *("_calls", "function", "frame", "owner", "hook", "event", "began"),
         *("statement", "serial", "operands"),
     )
 
@@ -49,6 +50,8 @@ class Activation:
         self.frame = frame
         self.owner: object = None
         """The object whose method it is."""
+        self.hook = function.hook
+        """The hook that it was called as."""
         self.event: Call | None = None
         self.began = 0
         """How many changes there had been when it began, or last went on."""
@@ -128,6 +131,23 @@ class Calls:
         if not self.is_full:
             self.events.append(statement.event)
         listener.statement_begins(call)
+
+    def output(self, value: T) -> T:
+        listener = self._listener
+        if not listener.muted and self.place and not self.is_full:
+            listener.muted = True  # A `name` may be a property.
+            try:
+                names = tuple(map(self._name, value[:4] if isinstance(value, tuple) else [value]))
+                self.events.append(Output(self.place.file, self.place.line, names))
+            except Exception:
+                pass  # What has no name yet is left out.
+            finally:
+                listener.muted = False
+        return value
+
+    def _name(self, value: object) -> str:
+        is_number = type(value) in (int, float)
+        return "" if is_number else str(raw_name(value, self._sites.shared_names))
 
     def leave(self, call: Activation) -> None:
         self._stop(call, suspended=False)
@@ -209,39 +229,62 @@ class Calls:
         function = call.function
         owner = self._find_owner(call)
         state = function.state or owner
-        if not (function.hook and state) or self._is_part_of_hook(call, state):
-            return Call(function.file, function.line, function.name, owner)
+        call.hook = self._hook_called(call)
+        class_name = owner if call.owner is None else _class_of(call.owner).__name__
+        event = Call(function.file, function.line, function.name, owner, class_name)
+        if not (call.hook and state) or self._is_part_of_hook(call, state):
+            return event
         instance = self._listener.instance_of_hook(call.owner, state)
-        return Call(
-            function.file, function.line, function.name, owner, function.hook, state, instance
-        )
+        return replace(event, hook=call.hook, state=state, instance=instance)
+
+    def _hook_called(self, call: Activation) -> Hook | None:
+        """The hook that the caller names. After `pause = exit`, one function is two hooks."""
+        caller = self.stack[-1].statement if self.stack else None
+        is_wrapper = "<locals>" in call.function.name  # The hook is the function that it calls.
+        for name, hook in caller.hooks if caller and not is_wrapper else ():
+            method = getattr(_class_of(call.owner), name, None)
+            if getattr(method, "__code__", None) is call.frame.f_code:
+                return hook
+        return call.function.hook
 
     def _is_part_of_hook(self, call: Activation, state: str) -> bool:
-        """`super().enter()` is not a second enter."""
+        """Whether a hook only helps another: `super().enter()`, or `self.enter()` in `resume`."""
         return any(
-            outer.event
-            and (outer.function.hook, outer.function.state or outer.event.owner)
-            == (call.function.hook, state)
-            and (outer is self.stack[-1] or outer.began == self.changes)
+            outer is self.stack[-1] or (outer.hook, outer.began) == (call.hook, self.changes)
             for outer in self.stack
+            if outer.hook and outer.event and (outer.function.state or outer.event.owner) == state
         )
 
     def _find_owner(self, call: Activation) -> str | None:
         """Sets the object whose method is running, and gives its name."""
         *_, scope, _ = ["", *call.function.name.split(".")]
-        if not scope or scope.startswith("<"):
-            return None
         code = call.frame.f_code
+        if not scope or scope.startswith("<"):
+            # A decorator's wrapper, or a function that a class borrows, is a method too.
+            owner = call.frame.f_locals.get(code.co_varnames[0]) if code.co_argcount else None
+            if not _has_method(_class_of(owner), code):
+                return None
+            scope = _class_of(owner).__name__
         with suppress(Exception):  # A `name` or a `state` may not be ready yet.
             owner = call.frame.f_locals[code.co_varnames[0]] if code.co_argcount else None
             if not _inherits(owner, scope):
                 owner = self._listener.current_state()  # A static method is not told whose it is.
             if _inherits(owner, scope):
                 call.owner = owner
-                return raw_name(owner)
+                return raw_name(owner, self._sites.shared_names)
         return scope
 
 
+@lru_cache(maxsize=1024)
+def _has_method(kind: type, code: types.CodeType) -> bool:
+    members = (member for base in kind.__mro__ for member in vars(base).values())
+    return any(type(member) is types.FunctionType and member.__code__ is code for member in members)
+
+
+def _class_of(thing: object) -> type:
+    return thing if isinstance(thing, type) else type(thing)
+
+
 def _inherits(thing: object, name: str) -> bool:
-    kind = thing if isinstance(thing, type) else type(thing)
+    kind = _class_of(thing)
     return kind.__name__ == name or any(base.__name__ == name for base in kind.__mro__)

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 
 from msgspec.structs import replace
 
@@ -28,6 +29,7 @@ class Changes:
     ) -> None:
         self._machines, self._sites, self._calls = machines, sites, calls
         self._instances, self._requests = instances, requests
+        self._current_of = partial(current_of, shared=sites.shared_names)
         self.behind: list[LiveInstance] = []
         """The holders that `Controller.state` used when it was last read."""
         self.is_late = False
@@ -43,7 +45,7 @@ class Changes:
         earlier = self._hide_holder(part, state)
         if isinstance(current, str) and part in self._lists:
             state = self._lists[part].read()
-            current = (*stack_of(current_of(state))[:-1], current)
+            current = (*stack_of(self._current_of(state))[:-1], current)
         self._note(part, current, state)
         if earlier:
             index, first = earlier
@@ -110,7 +112,7 @@ class Changes:
             return
         try:
             state = instance.read()
-            current = current_of(state)
+            current = self._current_of(state)
         except Exception:
             return  # Its `name` is not ready yet.
         if current == instance.current or (current is None and not is_last):
@@ -127,7 +129,11 @@ class Changes:
     def _look_under(self, part: LiveInstance, holder: LiveInstance) -> None:
         """A push of the same state again leaves the top's name as it was."""
         stack, top = holder.read(), top_of(part.current)
-        if top and stack and (current := (*stack_of(current_of(stack))[:-1], top)) != part.current:
+        if (
+            top
+            and stack
+            and (current := (*stack_of(self._current_of(stack))[:-1], top)) != part.current
+        ):
             self._note(part, current, stack)
 
     def _note(self, instance: LiveInstance, current: Current, state: object) -> None:

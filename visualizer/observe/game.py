@@ -2,6 +2,7 @@
 
 import inspect
 from collections import deque
+from collections.abc import Container
 from contextlib import suppress
 from types import CodeType, MethodType
 from typing import Any
@@ -9,7 +10,8 @@ from typing import Any
 from visualizer.errors import nearest
 from visualizer.model.events import Current
 from visualizer.model.names import MAX_STATES, raw_name, words
-from visualizer.observe.loading import Modules
+from visualizer.observe.loading import Modules, compiled, disposable_streams
+from visualizer.sources import Program
 from visualizer.world.scene import Scene, fixed_update_due
 
 _GETTERS = {("state",), ("get",), ("current",), ("get", "current")}
@@ -80,23 +82,47 @@ class Game:
             self.modules.close()
 
 
+class Guide:
+    """A second controller, whose scene is copied into another's before each tick.
+
+    That way one mistake, such as a jump that never leaves the ground, spoils no later tick.
+    """
+
+    def __init__(self, program: Program, scene: type[Scene]) -> None:
+        self._game = Game(Modules(program, compiled, {}), scene)
+        with disposable_streams():
+            self._game.load()
+            self._game.construct()
+
+    def lead(self, player: Scene, keys: int) -> None:
+        """Give `player` the fields that this tick starts with, and then run the tick."""
+        own = self._game.player
+        for field in own.FIELDS:
+            part, _, name = field.rpartition(".")
+            source, target = (getattr(s, part) if part else s for s in (own, player))
+            vars(target)[name] = getattr(source, name)
+        self._game.begin_tick(keys)
+        self._game.update()
+        own.end_tick()
+
+
 _STACKS = (list, deque)
 
 
-def current_of(state: Any) -> Current:
+def current_of(state: Any, shared: Container[object]) -> Current:
     """The raw name of a state, or the names in a stack. An empty stack is no state."""
     kind = type(state)
     if kind is str:
         return str(state)
     if kind is tuple or isinstance(state, _STACKS):
-        return tuple(str(raw_name(item)) for item in list(state)[-MAX_STATES - 1 :]) or None
+        return tuple(str(raw_name(item, shared)) for item in list(state)[-MAX_STATES - 1 :]) or None
     if kind is MethodType and words(name := state.__name__) in _GETTERS:
         raise ContractError(
             f"the state is the method {name}() itself, and not what that returns. "
             "Write @property on the line above this def.",
             getattr(state, "__code__", None),
         )
-    return raw_name(state)
+    return raw_name(state, shared)
 
 
 def _controller_class(names: dict[str, Any]) -> Any:

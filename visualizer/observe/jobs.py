@@ -23,6 +23,10 @@ class Setup(Struct, frozen=True):
     """Whether values are read after each line. Only the window steps by line."""
     quiet: bool = False
     """Whether what the controller prints is discarded."""
+    outputs: bool = False
+    """Whether what statements return and assign is recorded, as `Output` events."""
+    guide: Program | None = None
+    """A controller that runs on the same keys, and whose scene each tick starts from."""
 
 
 class Job(NamedTuple):

@@ -5,7 +5,9 @@ import importlib
 import itertools
 import random
 import sys
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, redirect_stderr, redirect_stdout, suppress
+from functools import lru_cache
 from importlib.machinery import ModuleSpec
 from types import CodeType, ModuleType
 from typing import TYPE_CHECKING, Any, NoReturn, cast
@@ -16,6 +18,28 @@ if TYPE_CHECKING:
     from importlib.abc import Loader
 
 _serials = itertools.count()
+_discarded: list[object] = []
+"""Streams that programs made. Collecting one would close the worker's own output with it."""
+
+
+@contextmanager
+def disposable_streams() -> Iterator[None]:
+    """Give a program a stdout and a stderr that it may rewrap, with no effect on the next load."""
+    spare = [open(2, "w", 1, sys.stderr.encoding, "replace", closefd=False) for _ in range(2)]
+    with redirect_stdout(spare[0]), redirect_stderr(spare[1]):
+        try:
+            yield
+        finally:
+            for stream in (sys.stdout, sys.stderr):
+                with suppress(Exception):  # It may be closed, or no stream at all.
+                    stream.flush()
+            _discarded.extend(s for s in (sys.stdout, sys.stderr) if s not in spare)
+
+
+@lru_cache(maxsize=16)
+def compiled(source: Source) -> CodeType:
+    """A file's code, with no probes in it."""
+    return compile(source.parse(), source.file, "exec", dont_inherit=True)
 
 
 class Modules:

@@ -13,7 +13,7 @@ from visualizer.model.events import Current, stack_of
 from visualizer.model.machine import Machine
 from visualizer.model.names import MAX_STATES, raw_name
 from visualizer.observe.game import ContractError, Game, Runaway, current_of
-from visualizer.observe.loading import Modules
+from visualizer.observe.loading import Modules, disposable_streams
 from visualizer.observe.rewriter import StateProbes
 from visualizer.sources import Program, Source
 from visualizer.world.scene import Scene
@@ -39,6 +39,7 @@ class Observer:
         self.around: Callable[[Callable[[], None]], Any] = operator.call
         """All of the controller's code runs inside this."""
         self._derived = {machine.key for machine in machines if machine.is_derived}
+        self._shared = {machine.shared_name for machine in machines}
         self._lines_left = float("inf")
         self._names: set[tuple[str, str]] = set()
 
@@ -49,8 +50,9 @@ class Observer:
 
     def start(self) -> None:
         """Tick 0."""
-        self.around(self.game.load)
-        self.around(lambda: self._run(self._construct, is_first=True))
+        with disposable_streams():
+            self.around(self.game.load)
+            self.around(lambda: self._run(self._construct, is_first=True))
 
     def tick(self, keys: int) -> None:
         self.game.begin_tick(keys)
@@ -76,11 +78,11 @@ class Observer:
         try:
             # Nearly every look finds one machine where it was, and a search makes millions.
             if (name := self.configuration.get("")) and self._is_plain:
-                if raw_name(self.game.controller.state) == name:
+                if raw_name(self.game.controller.state, self._shared) == name:
                     return
             for key, state in self._states().items():
                 # Having no state for a moment, between two states, is not a change.
-                current = None if key in self._derived else current_of(state)
+                current = None if key in self._derived else current_of(state, self._shared)
                 if current is not None and current != self.configuration.get(key):
                     self._note(key, current, state)
         except Exception:
@@ -110,7 +112,7 @@ class Observer:
             states = {}  # The first update may yet make what it needs.
         self.muted = True
         for key in {**self.configuration, **states}:
-            self._note(key, current_of(states.get(key)), states.get(key))
+            self._note(key, current_of(states.get(key), self._shared), states.get(key))
         deepest = max(map(len, map(stack_of, self.configuration.values())), default=0)
         if deepest > MAX_STATES:
             raise ContractError(

@@ -6,9 +6,11 @@ from types import CodeType
 from msgspec import msgpack
 
 from visualizer.model.events import Current, Failure, PackedTick, Value
+from visualizer.model.recording import KEPT_OF_A_FAILURE
 from visualizer.observe.calls import Activation, Calls
 from visualizer.observe.changes import Changes
 from visualizer.observe.failures import failure_of
+from visualizer.observe.game import Guide
 from visualizer.observe.instances import Instances
 from visualizer.observe.jobs import Setup
 from visualizer.observe.observer import Observer
@@ -21,9 +23,6 @@ from visualizer.sources import Source
 from visualizer.world.extras import extras_of
 from visualizer.world.scene import fields_getter
 
-KEPT_OF_A_FAILURE = 2000
-"""Events: nobody steps through all of a runaway loop."""
-
 
 class Recorder(Observer):
     """Sees lines, calls, guards and every machine, besides the changes of `Controller.state`."""
@@ -32,7 +31,7 @@ class Recorder(Observer):
 
     def __init__(self, setup: Setup) -> None:
         self._setup, machines = setup, setup.machines
-        self._sites = Sites(machines)
+        self._sites = Sites(machines, setup.outputs)
         self._calls = Calls(self._sites, self)
         self._instances = Instances(machines)
         self._requests = Requests(machines, self._sites, self._calls, self._instances, self)
@@ -45,6 +44,7 @@ class Recorder(Observer):
         self._writes: list[tuple[int, int, Value]] = []
         self._reads_each_line = setup.line_values
         self._is_skimming = False
+        self._guide = setup.guide and Guide(setup.guide, setup.scene.load(setup.program.seed))
 
     def record(self, keys: int | None) -> PackedTick:
         """The next tick. Tick 0 has no keys."""
@@ -69,6 +69,9 @@ class Recorder(Observer):
         self._calls.begin(is_first=keys is None)
         self._requests.begin_tick()
         self._writes = []
+        if self._guide and keys is not None:
+            self._guide.lead(self.game.player, keys)
+            self._values = self._read_values()
         try:
             self.start() if keys is None else self.tick(keys)
         except BaseException as error:

@@ -137,7 +137,8 @@ class Requests:
         if not observer.muted and self._calls.stack:
             observer.muted = True  # A `name` may be a property.
             try:
-                self._calls.stack[-1].operands[operand] = (plain(value), self._fields.get(operand))
+                shown = plain(value, self._sites.shared_names)
+                self._calls.stack[-1].operands[operand] = (shown, self._fields.get(operand))
             except Exception:
                 pass  # What has no name yet is left out.
             finally:

@@ -29,9 +29,10 @@ from contextlib import contextmanager
 from types import CodeType
 from typing import Any
 
+from msgspec.structs import replace
+
 from visualizer.model.events import Line
-from visualizer.model.machine import Span
-from visualizer.model.names import hook_and_state_of, hook_of, stack_hook_of
+from visualizer.model.machine import Span, hook_for
 from visualizer.observe.sites import Function, Sites, Statement
 from visualizer.probe.trees import UNTOUCHED, after, as_statement, compile_rewritten, probe
 from visualizer.sources import Source
@@ -109,8 +110,7 @@ class AllProbes(StateProbes):
         name, function = self._scope + node.name, None
         if not isinstance(node, ast.ClassDef):
             self._sites.has_coroutines |= isinstance(node, ast.AsyncFunctionDef)
-            hook = hook_of(node.name) or stack_hook_of(node.name)
-            named = (hook, None) if hook else hook_and_state_of(node.name) or (None, None)
+            named = hook_for(node.name, self._sites.machines)
             function = Function(self._file, node.lineno, name, *named)
         scope = f"{name}.<locals>." if function else f"{name}."
         with self._setting(
@@ -126,6 +126,8 @@ class AllProbes(StateProbes):
 
     def _statement(self, node: ast.stmt) -> list[ast.stmt]:
         statement, assigned = _describe(node, self._file, self._function), _assigned(node)
+        hooks = ((name, hook_for(name, self._sites.machines)) for name in sorted(statement.reads))
+        statement = replace(statement, hooks=tuple((n, h) for n, (h, s) in hooks if h and not s))
         is_loop = isinstance(node, ast.For)
         loop_names = _names(node.target) if isinstance(node, ast.For) else self._loop_names
         with self._setting(_current=statement, _assigned=assigned, _loop_names=loop_names):
@@ -135,6 +137,8 @@ class AllProbes(StateProbes):
             if self._sites.entries and not is_loop and statement.reads.intersection(loop_names):
                 probes.append(probe("rows.use", *_loads(loop_names)))
             node = self._visit(node)
+        if self._sites.outputs and self._in_function and (output := _output_of(node)):
+            node.value = ast.copy_location(probe("calls.output", output), node)
         if isinstance(node, ast.While) and self._in_function:
             node.test = after(probes.pop(0), node.test)
         if isinstance(node, ast.Match):
@@ -275,6 +279,14 @@ def _assigned(node: ast.stmt) -> list[ast.expr]:
         elif isinstance(value, ast.Call):
             found.append(value.func)
     return found
+
+
+def _output_of(node: ast.stmt) -> ast.expr | None:
+    """The value that a statement hands on beyond its function."""
+    match node:
+        case ast.Return(value) | ast.Assign([ast.Attribute() | ast.Subscript(), *_], value):
+            return value
+    return None
 
 
 def _describe(node: ast.stmt, file: int, function: Function | None) -> Statement:

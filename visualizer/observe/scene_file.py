@@ -3,16 +3,15 @@
 import ast
 import inspect
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
 from operator import attrgetter
-from types import CodeType, ModuleType
+from types import ModuleType
 
 from msgspec import Struct
 from msgspec.structs import replace
 
 from visualizer.errors import suggest
 from visualizer.model.events import Failure, Value
-from visualizer.observe.loading import Modules
+from visualizer.observe.loading import Modules, compiled
 from visualizer.sources import Program, Source
 from visualizer.world.keys import BITS
 from visualizer.world.player import Player
@@ -81,7 +80,7 @@ class SceneFile(Struct, frozen=True):
         """A class of its own on every call, so that no run leaves a trace in the next."""
         if not self.sources:
             return type(Player.__name__, (Player,), {})
-        modules = Modules(Program(self.sources, seed), _compiled, {})
+        modules = Modules(Program(self.sources, seed), compiled, {})
         try:
             scene = _scene_class(modules.load())
         finally:
@@ -104,11 +103,6 @@ class SceneFile(Struct, frozen=True):
 
 
 PLAYER = SceneFile()
-
-
-@lru_cache(maxsize=16)
-def _compiled(source: Source) -> CodeType:
-    return compile(source.parse(), source.file, "exec", dont_inherit=True)
 
 
 def _scene_class(module: ModuleType) -> type[Scene]:

@@ -1,8 +1,9 @@
 """The program that a recording's worker runs."""
 
 import os
+import sys
 from collections.abc import Iterator
-from contextlib import redirect_stdout
+from contextlib import contextmanager
 
 from visualizer.model.events import PackedTick
 from visualizer.observe.jobs import Job
@@ -46,7 +47,7 @@ class Service:
 
 
 def _replay(recorder: Recorder, past: bytes, watchdog: Watchdog) -> PackedTick | None:
-    with open(os.devnull, "w", encoding="utf-8") as nowhere, redirect_stdout(nowhere):
+    with _silence():
         if (first := recorder.record(None)).failure:
             return first
         for tick, keys in enumerate(past):
@@ -54,6 +55,20 @@ def _replay(recorder: Recorder, past: bytes, watchdog: Watchdog) -> PackedTick |
             if failed := recorder.replay(keys, is_long_ago=tick < len(past) - WATCHED_AGAIN):
                 return failed
     return None
+
+
+@contextmanager
+def _silence() -> Iterator[None]:
+    """Discard what is printed, through whichever stream the controller has kept."""
+    kept, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
+    os.dup2(nowhere, 2)
+    try:
+        yield
+    finally:
+        sys.stderr.flush()
+        os.dup2(kept, 2)
+        os.close(kept)
+        os.close(nowhere)
 
 
 answer = Service().answer

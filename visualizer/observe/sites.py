@@ -39,12 +39,15 @@ class Statement(Struct, frozen=True, eq=False):
     is_case: bool = False
     only_tests: bool = False
     """Whether it is an `if`, a `match` or a `case` that calls nothing, and so changes nothing."""
+    hooks: tuple[tuple[str, Hook], ...] = ()
+    """Those of `reads` that are the names of hooks."""
 
 
 class Sites:
     """The expressions that the machines' edges depend on, and what the rewriter found there."""
 
-    def __init__(self, machines: Sequence[Machine]) -> None:
+    def __init__(self, machines: Sequence[Machine], outputs: bool = False) -> None:
+        self.machines, self.outputs = machines, outputs
         edges = [edge for machine in machines for edge in machine.edges]
         guards = [guard for edge in edges for guard in edge.guards]
         homes = [machine.home for machine in machines if machine.home and machine.home.owner]
@@ -56,6 +59,7 @@ class Sites:
         """The attributes that hold a state."""
         self.owners = {str(home.owner) for home in homes}
         """The classes that have those attributes."""
+        self.shared_names = {machine.shared_name for machine in machines}
         self.has_coroutines = False
         """Or generators."""
         self.functions: list[Function] = []

@@ -1,7 +1,7 @@
 """The expressions that a lesson asks to see, evaluated on the running controller."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 
 from visualizer.model.events import Value
 from visualizer.model.names import raw_name
@@ -31,12 +31,12 @@ class Watches:
         return values
 
 
-def plain(value: object) -> Value:
+def plain(value: object, shared: Container[object] = ()) -> Value:
     """A value as a recording keeps it."""
     if value is None or type(value) in (bool, float):
         return value  # type: ignore[return-value]
     if type(value) is int:
         return value if value.bit_length() < 63 else "(huge)"
     if isinstance(value, list | tuple | deque):
-        return tuple(str(raw_name(item)) for item in list(value)[:8])
-    return raw_name(value)
+        return tuple(str(raw_name(item, shared)) for item in list(value)[:8])
+    return raw_name(value, shared)

@@ -9,15 +9,21 @@ from functools import cache, cached_property, partial
 from msgspec.structs import replace
 
 from visualizer.model.machine import ANY, BACK, Edge, Home, Machine, Span, State, Typo
-from visualizer.model.names import shown_names, stack_hook_of, words
+from visualizer.model.names import STACK_HOOKS, Hook, hook_of, shown_names, words
 from visualizer.reading.conditions.guards import guard_of
 from visualizer.reading.conditions.labels import shorten
 from visualizer.reading.flow.scopes import Scope
 from visualizer.reading.flow.syntax import is_read
-from visualizer.reading.flow.values import Constant, Container, class_of, spelling
+from visualizer.reading.flow.values import Constant, Container, Object, class_of, spelling
 from visualizer.reading.raw import RawMachine, RawTransition
 from visualizer.reading.slips import find_slips
-from visualizer.reading.states.hooks import enter_hooks, is_empty, is_hook, is_set_up
+from visualizer.reading.states.hooks import (
+    hook_methods,
+    hooks_by_place,
+    is_empty,
+    is_hook,
+    is_set_up,
+)
 from visualizer.reading.states.known import KnownState
 from visualizer.reading.typos import misnamed_hooks, misspelt_tests, mistyped_states, nearest
 
@@ -87,6 +93,8 @@ class _Assembly:
             initial_site=self._evaluated(first.requests[0]) if first and first.requests else None,
             is_stack=variable.is_stack,
             is_derived=variable.is_derived,
+            hooks=tuple(self._hooks.items()),
+            shared_name=self._shared_name(),
         )
 
     def _home(self) -> Home | None:
@@ -185,9 +193,34 @@ class _Assembly:
             parent = (
                 self.names.get(self._parents[states[0]]) if states[0] in self._parents else None
             )
-            enters = [hook for cls in classes for hook in enter_hooks(cls)]
-            can_pause, works = any(map(_can_pause, classes)), not all(map(is_empty, enters))
-            yield State(name, place, tuple(aliases), bool(enters), parent, can_pause, works)
+            enters, exits = (self._hook_methods(classes, hook) for hook in ("enter", "exit"))
+            yield State(
+                name,
+                place,
+                tuple(aliases),
+                has_enter=bool(enters),
+                parent=parent,
+                can_pause=all(self._hook_methods(classes, hook) for hook in STACK_HOOKS),
+                enter_works=not all(map(is_empty, enters)),
+                exit_works=not all(map(is_empty, exits)),
+            )
+
+    def _hook_methods(self, classes: list[Scope], hook: Hook) -> list[Scope]:
+        return [method for cls in classes for method in hook_methods(cls, hook, self._hooks)]
+
+    @cached_property
+    def _hooks(self) -> dict[str, Hook]:
+        return hooks_by_place(self._machine.states)
+
+    def _shared_name(self) -> str | None:
+        """The `name` that a base class of all the states gives them, if it is just one."""
+        states, flow = self._machine.states, self._machine.states.flow
+        bases = [base for base in states.classes if states.owners.keys() <= set(base.family)]
+        cells = filter(None, (flow.attribute(Object(cls), "name") for cls in states.owners))
+        writes = (w for cell in cells for w in cell.writes if self._index.class_around(w) in bases)
+        values = (v for write in writes for v in flow.values(write) if isinstance(v, Constant))
+        names = {str(value.value) for value in values if not states.get(value)}
+        return names.pop() if len(names) == 1 and len(states.owners) > 1 else None
 
     def _edges(self, transition: RawTransition) -> Iterator[Edge]:
         parts = [self._shorten(test.shown) for test in transition.tests]
@@ -237,7 +270,7 @@ class _Assembly:
 
     def _label_of(self, scope: Scope) -> str:
         flow, is_own = self._machine.states.flow, self._machine.states.has_class(scope.owner)
-        is_paused = is_own and self._variable.is_stack and stack_hook_of(scope.name)
+        is_paused = is_own and self._variable.is_stack and hook_of(scope.name) in STACK_HOOKS
         is_routine = is_hook(scope.name) or is_paused or _ROUTINE.intersection(words(scope.name))
         is_event = scope.is_function and scope.name[0] not in "_<" and not is_routine
         is_outer = not any(flow.index.scope_of[c].is_function for c in flow.callers.get(scope, ()))
@@ -268,10 +301,6 @@ def _without_shared_requests(edges: list[Edge]) -> Iterator[Edge]:
     for edge in edges:
         is_shared = len(targets[edge.source, edge.label, edge.guards, edge.requests]) > 1
         yield replace(edge, requests=()) if is_shared else edge
-
-
-def _can_pause(cls: Scope) -> bool:
-    return {"pause", "resume"} <= {stack_hook_of(n) for base in cls.lineage for n in base.defined}
 
 
 def _aliases(state: KnownState) -> Iterator[str]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Iterator
 
 from visualizer.model.machine import Typo
-from visualizer.model.names import HOOK_NAMES, hook_of, stack_hook_of, words
+from visualizer.model.names import HOOK_NAMES, STACK_HOOKS, hook_of, words
 from visualizer.reading.flow.scopes import Scope
 from visualizer.reading.flow.values import Constant, Value, class_of, spelling
 from visualizer.reading.raw import RawMachine
@@ -12,7 +12,12 @@ from visualizer.reading.states.hooks import is_hook
 from visualizer.reading.states.known import KnownState, KnownStates
 from visualizer.reading.states.vocabulary import is_usual
 
-_USUAL_HOOKS = [name for names in HOOK_NAMES.values() for name in names if is_hook(name)]
+_USUAL_HOOKS = [
+    prefix + name
+    for prefix in ("", "on_", "on_state_")
+    for name in (*HOOK_NAMES["enter"], *HOOK_NAMES["exit"])
+    if is_hook(prefix + name)
+]
 
 
 def is_near(one: str, other: str) -> bool:
@@ -102,7 +107,7 @@ def misnamed_hooks(states: KnownStates) -> Iterator[Typo]:
     for cls in classes:
         for name, method in cls.defined.items():
             is_used = name in called or (name in index.mentioned and not is_hook(name))
-            if method.is_unwrapped and not is_used and not stack_hook_of(name):
+            if method.is_unwrapped and not is_used and hook_of(name) not in STACK_HOOKS:
                 if meant := _meant_hook(cls, name, called):
                     yield Typo(index.place(method.node), name, meant)
 

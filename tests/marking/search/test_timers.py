@@ -71,5 +71,14 @@ def test_a_coroutine_that_sleeps():
     assert ticks(parting(sleeper(59), sleeper(60))) == 59 * 60 + 1
 
 
+@pytest.mark.parametrize("held, tapped", [("down", "action"), ("action", "jump")])
+def test_a_tap_at_the_end_of_a_long_hold(held, tapped):
+    count = f"seen.add(1); self.n = self.n + 1 if keys.held('{held}') else 0"
+    late = f"player.dust = self.n > 900 and keys.pressed('{tapped}')"
+    jumper = "self.state = 'up' if keys.held('right') else 'idle'"
+    file = controller(jumper, count, late, top="seen = set()", body="n = 0")
+    assert ticks(parting(controller(jumper), file)) == 901
+
+
 def ticks(keys):
     return sum(int(item.split(":")[1]) for item in keys.split())

@@ -44,6 +44,7 @@ def tick_findings(side: Side, keys: bytes | bytearray, tick: int) -> Iterator[Fi
     for change in history.ticks[tick].changes:
         yield from changes.nested_transition(side, tick, change)
         yield from changes.missing_enter(side, tick, change)
+        yield from changes.missing_exit(side, tick, change)
         yield from changes.unknown_entered(side, tick, change)
         yield from pairs.missing_resume(side, tick, change)
         yield from leftovers.code_after_leaving(side, tick, change)

@@ -25,7 +25,8 @@ CallStack = tuple[OpenCall, ...]
 
 
 @lru_cache(maxsize=256)
-def _stacks(events: tuple[Event, ...]) -> list[CallStack]:
+def call_stacks(events: tuple[Event, ...]) -> list[CallStack]:
+    """The calls that are open just after each event, the outermost first."""
     stacks: list[CallStack] = []
     stack: CallStack = ()
     for index, event in enumerate(events):
@@ -40,8 +41,7 @@ def _stacks(events: tuple[Event, ...]) -> list[CallStack]:
 
 
 def stacks_of(side: Side, tick: int) -> list[CallStack]:
-    """As they are just after each event, the outermost call first."""
-    return _stacks(side.recording.events(tick))
+    return call_stacks(side.recording.events(tick))
 
 
 def lines_of(side: Side, tick: int) -> Iterator[tuple[int, Place]]:

@@ -9,9 +9,9 @@ from visualizer.analysis.findings.source import unknown_state
 from visualizer.analysis.findings.statements import facts_of
 from visualizer.analysis.history import History
 from visualizer.analysis.side import Side
-from visualizer.analysis.transitions import Phase, Transition
-from visualizer.model.events import Call, Change, Line, Return, top_of
-from visualizer.model.machine import ANY, BACK, Place
+from visualizer.analysis.transitions import LEAVING, Phase, Transition
+from visualizer.model.events import Call, Change, Line, Return, stack_of, top_of
+from visualizer.model.machine import ANY, BACK, Machine, Place
 from visualizer.model.names import words
 
 
@@ -93,6 +93,31 @@ def missing_enter(side: Side, tick: int, change: Transition) -> Iterator[Finding
         return
     if not _is_uncovered(side, tick, change):
         yield Finding("missing-enter", line_of(side, tick, change.swap), (change.target,), due)
+
+
+def missing_exit(side: Side, tick: int, change: Transition) -> Iterator[Finding]:
+    """A state that is left for good, with no call of an exit hook that has work to do."""
+    history, state = side.history, change.source
+    machine = history.machines[change.instance.machine]
+    if not tick or not any(other.name == state and other.exit_works for other in machine.states):
+        return
+    before, after = stack_of(change.before), stack_of(change.after)
+    if after.count(str(state)) >= before.count(str(state)) or _may_go_back(machine, change):
+        return
+    if (due := _enter_due(side, tick)) is None:
+        return
+    # An awaited exit may have begun many ticks before its swap.
+    awaited = [hook.since for hook in history.awaited[tick - 1] if hook.state == state]
+    summaries = history.ticks[min(awaited, default=tick - 1) : due + 1]
+    if not any(p.kind in LEAVING and p.state == state for s in summaries for p in s.phases):
+        yield Finding("missing-exit", line_of(side, tick, change.swap), (state,), due)
+
+
+def _may_go_back(machine: Machine, change: Transition) -> bool:
+    """Whether the new state may only interrupt the old one, and return to it with no stack."""
+    ways_back = (edge for edge in machine.edges if edge.target == BACK)
+    is_interruption = any(machine.leaves(edge, change.target) for edge in ways_back)
+    return is_interruption and isinstance(change.after, str) and not change.is_pop
 
 
 def _is_shared(history: History, tick: int, due: int, change: Transition) -> bool:

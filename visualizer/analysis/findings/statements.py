@@ -30,6 +30,8 @@ class LineFacts(Struct):
     """The lines of the statements that it is listed with."""
     branches: dict[Words, range] = {}
     """The lines of each branch around it, by what that branch's test compares with."""
+    around: tuple[Place, ...] = ()
+    """The first lines of the statements that it lies in, within its function, innermost first."""
 
 
 class ProgramFacts:
@@ -38,7 +40,7 @@ class ProgramFacts:
     def __init__(self, program: Program) -> None:
         self._lines: dict[Place, LineFacts] = defaultdict(LineFacts)
         for source in program.sources:
-            self._add_block(source.file, source.parse().body, {})
+            self._add_block(source.file, source.parse().body, {}, ())
         lines = self._lines.values()
         counters = {name for line in lines for name in line.steps} - {"x", "y", "vx", "vy"}
         self.timers = counters | {
@@ -56,16 +58,26 @@ class ProgramFacts:
         """Whether a line is listed with another, or lies under one that is."""
         return bool(other and other.file == place.file and place.line in self.at(other).block)
 
-    def _add_block(self, file: str, body: list[ast.stmt], branches: dict[Words, range]) -> None:
+    def _add_block(
+        self,
+        file: str,
+        body: list[ast.stmt],
+        branches: dict[Words, range],
+        around: tuple[Place, ...],
+    ) -> None:
         for node in body:
-            facts = self._lines[Place(file, node.lineno)]
+            facts = self._lines[place := Place(file, node.lineno)]
+            facts.around = facts.around or around
             facts.block, facts.branches = _lines_of(body), branches
             _add_statement(facts, node)
             if isinstance(node, ast.While):
                 self._lines[Place(file, node.body[0].lineno)].begins_loop = True
             for test, inner in _bodies(node):
                 tested = dict.fromkeys(_compared(test), _lines_of(inner)) if test else {}
-                self._add_block(file, inner, tested | branches)
+                is_scope = isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
+                self._add_block(
+                    file, inner, tested | branches, () if is_scope else (place, *around)
+                )
 
 
 facts_of = lru_cache(maxsize=8)(ProgramFacts)
@@ -115,5 +127,6 @@ def _compared(test: ast.AST) -> Iterator[Words]:
     for node in ast.walk(test):
         equality = as_equality(node)
         value = node.value if isinstance(node, ast.MatchValue) else None
+        value = node.cls if isinstance(node, ast.MatchClass) else value
         if value := equality.right if equality and not equality.negated else value:
             yield words(str(literal(value) or last_name(value)) or "?")

@@ -15,6 +15,10 @@ FINDINGS = {
         "{} becomes the current state here, but its enter hook is not called. "
         "Change state through the method that calls the hooks."
     ),
+    "missing-exit": (
+        "{} stops being the current state here, but its exit hook is not called. "
+        "Call exit on the old state before each change, in the one method that changes state."
+    ),
     "nested-transition": (
         "The state changes to {} inside {}'s {} hook, so the rest of that hook runs in the wrong "
         "state. Decide in update, or queue the change."
@@ -28,7 +32,7 @@ FINDINGS = {
     "misnamed-hook": "Nothing calls {}(), so it never runs.",
     "no-state": (
         "Controller.state is missing or None after the first update. "
-        "Make __init__ set the first state, and check that nothing returns before it is set."
+        "Make __init__ set the first state, under that name or behind a property called state."
     ),
     "compared-not-assigned": (
         "This line only compares, and throws the answer away, so {} does not change. "

@@ -1,207 +1,204 @@
-"""The ways in which a run shows that the State pattern is not really used."""
+"""The objections to a controller's use of the State pattern, each on its line."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from typing import NamedTuple
 
 from msgspec import Struct
 
-from visualizer.marking.pattern.observer import ClassName, Evidence, RunComparison, RunStatement
-from visualizer.marking.pattern.probes import ComparisonSite, FunctionSite, StatementSite
-from visualizer.marking.pattern.states import StateClasses
+from visualizer.analysis.findings.statements import facts_of
+from visualizer.marking.pattern.decisions import Decision, decisions
+from visualizer.marking.pattern.evidence import Evidence, MachineState
+from visualizer.marking.pattern.switches import forwarded, switch_branches
+from visualizer.marking.pattern.work import context_timers, context_writes
 from visualizer.model.machine import Place
-from visualizer.model.naming import Naming
-from visualizer.sources import Program
+from visualizer.model.names import Words, words
 
 
-class Objection(Struct, frozen=True):
-    """One reason why a program does not count as using the pattern."""
+class Move(NamedTuple):
+    """A change from one state to another, in the machine with these words for its key."""
 
-    place: Place
-    message: str
-
-    def __str__(self) -> str:
-        return f"{self.place}: {self.message}"
+    key: Words
+    source: str
+    target: str
 
 
-def objections(
-    program: Program, evidence: Evidence, namings: Mapping[str, Naming], hooks: Sequence[str]
-) -> list[Objection]:
-    """`namings` go by key. `hooks` are required ones, such as `enter` or `Walk.exit`."""
-    machines = [StateClasses(key, naming, evidence) for key, naming in namings.items()]
-    found: list[Objection] = []
-    for machine in machines:
-        rules = _Rules(program, evidence, machine, machines)
-        faults = [*rules.classless(), *rules.branches()]
-        faults = faults or list(rules.work_elsewhere()) or list(rules.empty_classes())
-        found += faults or rules.missing_hooks(hooks)
-    if not evidence.states:
-        found.append(Objection(_place(program, None), "Controller.state never holds a state."))
-    return list(dict.fromkeys(found))
+class Requirements(Struct, frozen=True):
+    """What an exercise asks of the pattern, and what its reference lets the context do."""
+
+    hooks: tuple[str, ...] = ()
+    superstates: tuple[str, ...] = ()
+    common_fields: frozenset[str] = frozenset()
+    common_moves: frozenset[Move] = frozenset()
+    labels: Mapping[Move, str] = {}
+    """The reference's condition for each move."""
 
 
-def _place(program: Program, kind: ClassName | None) -> Place:
-    """Of a class, or failing that of the Controller."""
-    for source in program.sources:
-        if kind and source.file == kind.file:
-            if node := source.definitions().get(kind.name.replace(".<locals>", "")):
-                return Place(source.file, node.lineno)
-    node = program.main.definitions().get("Controller")
-    return Place(program.main.file, node.lineno if node else 1)
-
-
-def _listed(names: Sequence[str]) -> str:
+def listed(names: Sequence[str]) -> str:
     return names[0] if len(names) == 1 else f"{', '.join(names[:-1])} and {names[-1]}"
 
 
-class _Rules:
-    """The tests of one machine. Each public method is one, and yields its objections."""
+class PatternTest:
+    """The verdict on one controller's evidence."""
 
-    def __init__(
-        self,
-        program: Program,
-        evidence: Evidence,
-        machine: StateClasses,
-        machines: Sequence[StateClasses],
-    ) -> None:
-        self._program, self._evidence, self._machine = program, evidence, machine
-        self._others = [other for other in machines if other is not machine]
-        self._kinds = {kind for other in machines for kind in other.classes.values()}
-
-    def classless(self) -> Iterator[Objection]:
-        machine = self._machine
-        groups: dict[ClassName | None, list[str]] = defaultdict(list)
-        for state, kind in machine.given.items():
-            if state not in machine.classes:
-                groups[kind].append(state)
-        for kind, states in groups.items():
-            place = _place(self._program, kind)
-            if kind:
-                problem = f"The one class {kind.name} stands for {_listed(states)}"
-            else:
-                place = machine.set_at[states[0]] or place
-                are = "is only a name" if len(states) == 1 else "are only names"
-                problem = f"{_listed(states)} {are}, with no object of a class of its own behind"
-                problem += " it" if len(states) == 1 else " each"
-            yield Objection(place, f"{problem}. Give each state its own class, and its work.")
-
-    def branches(self) -> Iterator[Objection]:
-        """Comparisons of the current state with a fixed one: the first in each function."""
-        sites: dict[ComparisonSite, list[RunComparison]] = defaultdict(list)
-        for seen in self._evidence.comparisons:
-            sites[seen.site].append(seen)
-        functions: dict[FunctionSite, Place] = {}
-        for site, runs in sorted(sites.items(), key=lambda item: item[0].place):
-            if len({run.outcome for run in runs}) > 1 and any(
-                site.is_fixed[1 - side]
-                and len({run.operands[1 - side] for run in runs}) == 1
-                and all(self._is_current(run, side) for run in runs)
-                for side in (0, 1)
-            ):
-                functions.setdefault(runs[0].callers[0].function, site.place)
-        for function, place in functions.items():
-            yield Objection(
-                place,
-                f"{function} branches on which state is current. Call the current state's "
-                "method instead, and let each state's class do its own part.",
-            )
-
-    def _is_current(self, run: RunComparison, side: int) -> bool:
-        machine = self._machine
-        states = {machine.state_of(value) for value in run.operands[side]}
-        if run.callers[0].owner in self._kinds:  # A state may ask about any state but itself.
-            return (machine.acting(run.callers[:1]) or "") in states
-        if not machine.acting(run.callers) and any(o.acting(run.callers) for o in self._others):
-            return False
-        return not states.isdisjoint(machine.current(run.tops))
-
-    def work_elsewhere(self) -> Iterator[Objection]:
-        """A switch by other means: flags, numbers, or a method of the context for each state."""
-        machine, states = self._machine, len(self._machine.ticks)
-        # The statements of each function that run in one state only.
-        parts: dict[tuple[FunctionSite, str], list[StatementSite]] = defaultdict(list)
-        for site, counts in sorted(machine.runs.items(), key=lambda item: item[0].place):
-            if len(counts) == 1 and states > 1:
-                parts[site.function, next(iter(counts))].append(site)
-        working = self._working_for_no_state()
-        effects = {statement.site for chain in self._effects() for statement in chain}
-        outside, forwarded = {}, {}
-        shared: dict[FunctionSite, list[Objection]] = defaultdict(list)
-        for (function, state), sites in parts.items():
-            always = [site for site in sites if machine.runs[site][state] == machine.ticks[state]]
-            if not always:
-                continue
-            objection = Objection(
-                always[0].place,
-                f"{state}'s work is done in {function}. Move it into {state}'s own class.",
-            )
-            if not working.isdisjoint(sites):
-                outside[state] = objection
-            elif any(site.decides for site in sites) and self._is_forwarded(function, state):
-                forwarded[state] = objection
-            if not effects.isdisjoint(sites):
-                shared[function].append(objection)
-        # One such part may be a helper, or what a flag such as `has_physics` turns on.
-        if len(outside) > 1 or states > 2:
-            yield from outside.values()
-        if len(forwarded) > max(1, states / 2):
-            yield from forwarded.values()
-        # One function with a part for each of several states is a switch, whoever calls it.
-        yield from (each for found in shared.values() if len(found) > 1 for each in found)
-
-    def _effects(self) -> list[tuple[RunStatement, ...]]:
-        """For each change of the scene or the state: the statements that were running."""
-        return [*self._evidence.changers, *((writer,) for writer in self._evidence.writers)]
-
-    def _working_for_no_state(self) -> set[StatementSite]:
-        """The statements that change the scene or the state, with no state's object behind it."""
-        return {
-            statement.site
-            for chain in self._effects()
-            if chain and self._kinds.isdisjoint(caller.owner for caller in chain[0].callers)
-            for statement in chain
-        }
-
-    def _is_forwarded(self, function: FunctionSite, state: str) -> bool:
-        """Whether a function decides for a state whose own methods decide nothing."""
-        machine, statements = self._machine, self._evidence.statements
-        kind = machine.classes[state]
-        owners = {s.callers[0].owner for s in statements if s.site.function is function}
-        return owners != {kind} and not any(
-            s.site.decides and s.callers[0].owner == kind and s.site.function is not function
-            for s in statements
-            if not s.site.function.hook
+    def __init__(self, evidence: Evidence, asked: Requirements) -> None:
+        self._evidence, self._asked = evidence, asked
+        self._decisions = decisions(evidence)
+        self.misplaced: set[Move] = set()
+        """The moves that something other than the pattern's own state decides."""
+        groups = (
+            [*self._classless(), *self._switches()],
+            [*self._decided_outside(), *self._done_outside(), *self._missing_superstates()],
         )
+        # A switch would draw an objection of the second kind on nearly every line.
+        self.objections = list(dict.fromkeys(groups[0] or groups[1]))
+        unknown = [d for d in self._decisions if d.made_by == "unknown"]
+        self.doubts = [
+            f"{self._line(d)}: statelab cannot see whether {d.source} chooses {d.target} itself."
+            for d in unknown
+            if self.move(d) not in asked.common_moves
+        ]
 
-    def empty_classes(self) -> Iterator[Objection]:
-        machine = self._machine
-        working = {
-            statement.callers[0].owner
-            for statement in self._evidence.statements
-            if not statement.site.is_empty and statement.site.function.name != "__init__"
-        }
-        # A state may have nothing to do, but not all of them.
-        if machine.classes and working.isdisjoint(machine.classes.values()):
-            yield Objection(
-                _place(self._program, next(iter(machine.classes.values()))),
-                f"No method of {_listed(list(machine.classes))} does anything. "
-                "Move each state's work into its class, and call it on the current state.",
+    def move(self, decision: Decision) -> Move:
+        key = self._evidence.side.history.machines[decision.instance.machine].key
+        return Move(words(key or ""), decision.source, decision.target)
+
+    def unobserved(self) -> list[str]:
+        """A sentence for each state whose code is not in the files that were read and recorded."""
+        machines = self._evidence.side.history.machines.values()
+        written = {state.name for machine in machines for state in machine.states if state.place}
+        return [
+            f"statelab cannot see where the state {name} is defined, or what it does."
+            for (_, name), classes in self._evidence.classes.items()
+            if not classes and name not in written
+        ]
+
+    def _line(self, decision: Decision) -> Place:
+        return self._evidence.place(decision.stack[-1].at) if decision.stack else self._place(())
+
+    def _place(self, classes: Collection[str]) -> Place:
+        """The line of a class, or failing that of the Controller."""
+        sources = self._evidence.side.program.sources
+        for wanted in (*sorted(classes), "Controller"):
+            for source in sources:
+                for name, node in source.definitions().items():
+                    if name.rpartition(".")[2] == wanted:
+                        return Place(source.file, node.lineno)
+        return Place(sources[0].file, 1)
+
+    def _classless(self) -> Iterator[str]:
+        evidence = self._evidence
+        bare = [state for state in evidence.states if not evidence.classes[state]]
+        # A state that nothing leaves, such as Dead, may have nothing to do.
+        left = [d for d in self._decisions if (d.instance, d.source) in bare]
+        if left := [d for d in left if self.move(d) not in self._asked.common_moves]:
+            self.misplaced.update(map(self.move, left))
+            yield (
+                f"{min(map(self._line, left))}: No method of a state's own class runs for "
+                f"{listed([name for _, name in bare])}. Give each state a class, move its work "
+                "there, and call the current state."
+            )
+        for state in evidence.states:
+            if len(names := evidence.sharing_class(state)) > 1:
+                self._misplace(state)
+                yield (
+                    f"{self._place(evidence.classes[state])}: The one class "
+                    f"{min(evidence.classes[state])} stands for {listed(names)}. "
+                    "Give each state its own class, and its work."
+                )
+
+    def _misplace(self, state: MachineState) -> None:
+        self.misplaced |= {self.move(d) for d in self._decisions if (d.instance, d.source) == state}
+
+    def _switches(self) -> Iterator[str]:
+        evidence = self._evidence
+        for instance in dict.fromkeys(instance for instance, _ in evidence.states):
+            for branch in switch_branches(evidence, instance, self._decisions):
+                for decision in self._decisions:
+                    if any(evidence.place(opened.at) in branch.lines for opened in decision.stack):
+                        self.misplaced.add(self.move(decision))
+                yield (
+                    f"{min(branch.lines)}: {branch.function} is a switch, and this is its branch "
+                    f"for {branch.state}. Move it into {branch.state}'s own class."
+                )
+        yield from self._misplaced(forwarded(evidence, self._decisions))
+
+    def _decided_outside(self) -> Iterator[str]:
+        outside = [d for d in self._decisions if d.made_by == "context"]
+        return self._misplaced([d for d in outside if self.move(d) not in self._asked.common_moves])
+
+    def _misplaced(self, found: Sequence[Decision]) -> Iterator[str]:
+        for decision in sorted(found, key=self._line):
+            self.misplaced.add(self.move(decision))
+            function = decision.stack[-1].call.function if decision.stack else "Controller"
+            yield (
+                f"{self._line(decision)}: {function} decides when {decision.source} goes to "
+                f"{decision.target}. Let {decision.source}'s own class decide that."
             )
 
-    def missing_hooks(self, hooks: Sequence[str]) -> Iterator[Objection]:
-        machine, evidence = self._machine, self._evidence
-        used = {
-            (machine.naming.name(function.state) or machine.acting((caller,)), function.hook)
-            for statement in evidence.statements
-            if statement.site.assigns or statement in evidence.writers
-            for caller in statement.callers
-            if (function := caller.function).hook
-        }
-        for required in hooks:
+    def _done_outside(self) -> Iterator[str]:
+        evidence, common = self._evidence, self._asked.common_fields
+        writes = [work for work in context_writes(evidence) if work.name not in common]
+        lines: dict[Place, str] = {}
+        for name, stack in (*writes, *context_timers(evidence)):
+            lines.setdefault(evidence.place(stack[-1].at), f"{stack[-1].call.function} sets {name}")
+        for place, what in sorted(lines.items()):
+            yield f"{place}: {what}, which is a state's work. Move it into that state's class."
+
+    def _missing_superstates(self) -> Iterator[str]:
+        """Each must decide a transition for several states, and none of those may have a copy."""
+        labels = self._asked.labels
+        deciders = [(self._superstate_deciding(d), self.move(d), d) for d in self._decisions]
+        for name in self._asked.superstates:
+            taken = {(m.target, labels.get(m)) for by, m, _ in deciders if by == name}
+            alike = [(by, m, d) for by, m, d in deciders if (m.target, labels.get(m)) in taken]
+            if len({move for _, move, _ in alike}) <= len(taken):
+                yield f"There is no superstate {name} that decides a transition for its states."
+            for by, move, decision in alike:
+                if not by:
+                    self.misplaced.add(move)
+                    yield (
+                        f"{self._line(decision)}: {move.source} has its own test for going to "
+                        f"{move.target}. Leave that to the superstate {name}."
+                    )
+
+    def _superstate_deciding(self, decision: Decision) -> str | None:
+        """The required superstate whose method, and not the state's own, made a decision."""
+        evidence = self._evidence
+        wanted = {words(name): name for name in self._asked.superstates}
+        stays = (s for s in evidence.samples if not s.changes)
+        testing = {stack[-1].call.function for s in stays for stack in s.lines()} if wanted else ()
+        for opened in reversed(decision.stack):
+            call = opened.call
+            written_in = call.function.rpartition(".")[0]
+            if written_in in evidence.classes[decision.instance, decision.source]:
+                break
+            if evidence.is_on_state(call) and call.function in testing:
+                if name := wanted.get(words(written_in)) or wanted.get(words(call.owner or "")):
+                    return name
+        return None
+
+    def missing_hooks(self) -> Iterator[str]:
+        """The required hooks that never ran, or that set nothing."""
+        evidence = self._evidence
+        facts = facts_of(evidence.side.program)
+        used: dict[MachineState, set[str]] = defaultdict(set)
+        for sample in evidence.samples:
+            lines = ((facts.at(evidence.place(s[-1].at)), s) for s in sample.lines())
+            setting = [stack for line, stack in lines if line.sets or line.steps]
+            for stack in (*setting, *(sample.stacks[at] for at in sample.writes.values())):
+                for call in (opened.call for opened in stack):
+                    for instance in sample.before if call.hook else ():
+                        state = evidence.state_called(call, instance)
+                        used[instance, state or str(evidence.side.history.name(call.state))].add(
+                            str(call.hook)
+                        )
+        for required in self._asked.hooks:
             name, _, hook = required.rpartition(".")
-            for state, kind in machine.classes.items():
-                if (not name or machine.naming.name(name) == state) and (state, hook) not in used:
-                    yield Objection(
-                        _place(self._program, kind),
-                        f"This exercise requires {state}'s {hook} hook, but no {hook} method of "
-                        f"{state} ran and set anything.",
+            for instance, state in evidence.states:
+                if name in ("", state) and hook not in used[instance, state]:
+                    yield (
+                        f"{self._place(evidence.classes[instance, state])}: This exercise requires "
+                        f"{state}'s {hook} hook, but no {hook} method of {state} ran and "
+                        "set anything."
                     )

@@ -17,8 +17,8 @@ _LOAD, _TICK = 300, 6
 MAX_PROCESSOR_SECONDS = 60
 """For code whose cost no count of lines shows, such as a long C call on every tick."""
 
-_HEAD = struct.Struct("<BII")
-"""The side that is running, its tick, and the seed. The script follows."""
+_HEAD = struct.Struct("<II")
+"""The tick that is running, and the seed. The script follows."""
 TRAIL_BYTES = _HEAD.size + MAX_TICKS
 
 
@@ -38,6 +38,11 @@ class Budget:
         self._processor = time.process_time() + MAX_PROCESSOR_SECONDS
         self._trail, self._feed = trail, feed
 
+    @property
+    def is_past_deadline(self) -> bool:
+        """Whether the search was stopped by the seconds that its caller gave it."""
+        return self.is_late and self._looked > self._wall
+
     def allow(self, seconds: float) -> None:
         """Add the work that a fast machine does in that time."""
         self.left = max(self.left, 0) + seconds * SECOND
@@ -45,9 +50,9 @@ class Budget:
     def begin(self, script: bytes) -> None:
         self._trail[_HEAD.size : _HEAD.size + len(script)] = script
 
-    def step(self, side: int, tick: int) -> None:
+    def step(self, tick: int) -> None:
         """Call before a side runs a tick. However short the time, a file gets to start."""
-        _HEAD.pack_into(self._trail, 0, side, tick, self.seed)
+        _HEAD.pack_into(self._trail, 0, tick, self.seed)
         self._feed(TICK_SECONDS if tick else LOAD_SECONDS)
         self.left -= _TICK if tick else _LOAD
         if (now := time.monotonic()) > self._looked + 0.01:  # The other clock is slow to read.
@@ -57,7 +62,7 @@ class Budget:
             raise OutOfTime
 
 
-def read_trail(trail: bytes) -> tuple[int, bytes, int]:
-    """The side that ran last, the keys up to that tick, and the seed."""
-    side, tick, seed = _HEAD.unpack_from(trail)
-    return side, trail[_HEAD.size : _HEAD.size + tick], seed
+def read_trail(trail: bytes) -> tuple[bytes, int]:
+    """The keys up to the tick that ran last, and the seed."""
+    tick, seed = _HEAD.unpack_from(trail)
+    return trail[_HEAD.size : _HEAD.size + tick], seed

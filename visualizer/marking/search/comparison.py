@@ -19,14 +19,14 @@ from visualizer.marking.search.scripts import OPENING
 from visualizer.marking.search.searching import UNREPEATABLE, Report
 from visualizer.marking.search.service import SearchJob
 from visualizer.model.events import Failure
-from visualizer.observe.failures import failure_of_dump
 from visualizer.observe.jobs import Setup
 from visualizer.observe.scene_file import PLAYER, SceneFile
 from visualizer.sources import Program
 from visualizer.worker import Worker, WorkerDied, temporary_folder
 from visualizer.world.keys import format_script
 
-Verdict = Literal["equivalent", "no-difference-found", "different", "error"]
+Verdict = Literal["equivalent", "no-difference-found", "different", "error", "review"]
+BROKE_OFF = "the search broke off, on keys that run well when they are played alone"
 
 
 class BrokenReference(InputError):
@@ -81,13 +81,10 @@ class Judge(Struct, frozen=True):
                 with closing(Worker(SearchJob.__module__, quiet=True)) as worker:
                     for latest in worker.ask(SearchJob(sides, self.scene, self.seconds, trail)):
                         report = latest
-            except WorkerDied as died:
+            except WorkerDied:
                 if not report.fault:  # Else it only hung on the way to shorter keys.
-                    side, keys, seed = read_trail(trail.read_bytes())
-                    if side == 0:  # The reference is to blame only if it fails on its own too.
-                        self._replay(sides, names, Report(fault=Fault(keys, seed)))
-                    failure = failure_of_dump(str(died), self.scene.beside(file).sources)
-                    return _failed(1, failure, keys, seed)
+                    fault = Fault(*read_trail(trail.read_bytes()))
+                    report = replace(report, fault=fault, doubt=BROKE_OFF)
         if report.obstacle is None:
             visited = counted(report.situations, "reachable situation")
             return Comparison("equivalent", f"They agree in all {visited}, on any keys.")
@@ -109,14 +106,21 @@ class Judge(Struct, frozen=True):
             if run.failed and run.failure:
                 return _failed(sides.index(run.failed), run.failure, keys[: run.last], seed)
             if (tick := run.difference) is None:
-                return Comparison(
-                    "no-difference-found",
-                    f"No difference in {counted(report.situations, 'situation')} and "
-                    f"{counted(report.scripts, 'key script')} ({counted(report.ticks, 'tick')}). "
-                    f"That is no proof: {UNREPEATABLE if report.fault else report.obstacle}.",
-                )
+                return _undecided(report)
             message = describe_difference(run)
             return Comparison("different", message, keys[:tick], tick, None, report.renames, seed)
+
+
+def _undecided(report: Report) -> Comparison:
+    """The verdict of a search that has neither a proof nor a fault that a replay shows."""
+    tried = (
+        f"{counted(report.situations, 'situation')} and "
+        f"{counted(report.scripts, 'key script')} ({counted(report.ticks, 'tick')})"
+    )
+    if doubt := report.doubt or (report.fault and UNREPEATABLE):
+        return Comparison("review", f"statelab cannot tell, after {tried}: {doubt}.")
+    message = f"No difference in {tried}. That is no proof: {report.obstacle}."
+    return Comparison("no-difference-found", message)
 
 
 def _failed(side: int, failure: Failure, keys: bytes, seed: int) -> Comparison:

@@ -51,7 +51,7 @@ class Explorer:
     def __init__(self, pair: Pair, side: int, library: Library, keep_x: bool) -> None:
         self._situations: dict[bytes, Situation] = {}
         self._program, self._budget, self._scene = pair.sides[side].program, pair.budget, pair.scene
-        self._side, self._library, self._keep_x = side, library, keep_x
+        self._library, self._keep_x = library, keep_x
         self._usage = Usage(pair.scene.load())
         self._play = Play(pair.sides[side], self._usage.scene, pair.budget)
         self._play.observer.around = self._usage.around
@@ -59,7 +59,7 @@ class Explorer:
 
     def start(self) -> Successor:
         """Tick 0."""
-        self._budget.step(self._side, 0)
+        self._budget.step(0)
         if (result := self._play.tick(None)).failure:
             return Successor(result, 0, None)
         self._memory = self._remember()
@@ -71,7 +71,7 @@ class Explorer:
     def step(self, situation: Situation, keys: int, script: bytes) -> Successor:
         """`keys` are the answers for this tick, the last of `script`."""
         self._budget.begin(script)
-        self._budget.step(self._side, len(script))
+        self._budget.step(len(script))
         self._memory.restore(situation.snapshot)
         self._play.observer.configuration = dict(situation.states)
         self.game.player.keys.now = previous_keys(keys)
@@ -82,7 +82,7 @@ class Explorer:
 
     def _remember(self) -> Memory:
         modules, usage = self.game.modules, self._usage
-        imported = screen(self._scene.beside(self._program))
+        imported, unused = screen(self._scene.beside(self._program))
         # Unlike a controller, a scene is not watched as it runs, so its words have to tell.
         if used := self._scene.words() & UNWATCHED:
             raise Unprovable(f"the scene uses {min(used)}")
@@ -94,7 +94,8 @@ class Explorer:
         for thing in (*shared, *(sys.modules[name] for name in imported if name in sys.modules)):
             self._library.watch(thing)
         chance = (modules.random, type(modules.random), modules.random_module)
-        return Memory(own, self._library, (*shared, *chance))
+        idle = (vars(module).get(name) for module in own for name in unused)
+        return Memory(own, self._library, (*shared, *chance, *idle))
 
     def _arrive(self, result: TickResult) -> Successor:
         if result.failure:

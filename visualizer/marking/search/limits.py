@@ -33,14 +33,17 @@ class Unprovable(Exception):
     """Why the situations cannot all be visited, as a clause."""
 
 
-def screen(program: Program) -> set[str]:
-    """Refuse a source that could tell two equal situations apart. Returns what it imports."""
+def screen(program: Program) -> tuple[set[str], set[str]]:
+    """Refuse a source that could tell two equal situations apart.
+
+    Returns the pure modules that it imports, and the names of the imports that it never uses.
+    """
     own = {source.module.partition(".")[0] for source in program.sources} - {"lessons"}
     own = (own - sys.stdlib_module_names) | {s.module for s in program.sources if "." in s.module}
     running = [list(_running(source.parse())) for source in program.sources]
     # A function that nothing names, such as a `main`, never runs.
     running = [list(_running(nodes[0], _used(running))) for nodes in running]
-    used, imported = _used(running), set()
+    used, imported, unused = _used(running), set(), set()
     for source, nodes in zip(program.sources, running, strict=True):
         stored = {n.id for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)}
         builtins = _BUILTINS - stored - {n.arg for n in nodes if isinstance(n, ast.arg)}
@@ -49,12 +52,14 @@ def screen(program: Program) -> set[str]:
             for module, name in _imports(node):
                 if module in PURE:
                     imported.add(module)
-                elif own.isdisjoint((module, module.partition(".")[0])) and used(name):
-                    why = _CHANCE * (module == "random")
-                    raise Unprovable(f"{file} imports {module} on line {node.lineno}{why}")
+                elif own.isdisjoint((module, module.partition(".")[0])):
+                    if used(name):
+                        why = _CHANCE * (module == "random")
+                        raise Unprovable(f"{file} imports {module} on line {node.lineno}{why}")
+                    unused.add(name)
             if escape := _escape(node, builtins):
                 raise Unprovable(f"{file} uses {escape} on line {node.lineno}")
-    return imported
+    return imported, unused
 
 
 def _used(running: list[list[Any]]) -> Callable[[str], bool]:

@@ -4,7 +4,14 @@ from collections.abc import Generator, Sequence
 from contextlib import closing
 from typing import NamedTuple
 
-from visualizer.analysis.difference import differing_fields, differing_paths, uncompared_fields
+from visualizer.analysis.difference import (
+    Fields,
+    compared,
+    differing_fields,
+    differing_paths,
+    kept_by,
+    uncompared_fields,
+)
 from visualizer.marking.search.budget import Budget
 from visualizer.marking.search.play import NamedProgram, Play, TickResult
 from visualizer.model.events import Current, Failure
@@ -29,6 +36,7 @@ class Pair:
         self.changed: list[tuple[int, str]] = []
         """The tick and the machine's key, for each change on the latest script."""
         self.uncompared: set[str] = set()
+        self._kept = kept_by(sides[0].program)
 
     @property
     def namings(self) -> object:
@@ -41,7 +49,9 @@ class Pair:
             return False
         if a.values != b.values or a.extras or b.extras:
             fields = self.scene.fields
+            both: list[Fields]
             both = [dict((*zip(fields, r.values, strict=True), *r.extras)) for r in (a, b)]
+            both[1] = compared(both[1], both[0], self._kept)
             self.budget.left -= 2 * len(both[0])
             if differing_fields(*both):
                 return False
@@ -58,7 +68,7 @@ class Pair:
         plays = [Play(side, self.scene.load(self.budget.seed), self.budget) for side in self.sides]
 
         def run(side: int, tick: int) -> TickResult:
-            self.budget.step(side, tick)
+            self.budget.step(tick)
             return plays[side].tick(script[tick - 1] if tick else None)
 
         self.budget.begin(script)

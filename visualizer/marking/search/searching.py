@@ -16,6 +16,8 @@ from visualizer.marking.search.visit import Visit
 
 UNREPEATABLE = "the code does not always do the same on the same keys"
 UNCOMPARED = "player.{} is not compared, since it holds an object"
+WORK = (0.1, 2.1, 0.3, 30)
+"""What each stage may use, as the seconds that it would take on a fast machine."""
 SEEDS = 50
 """Besides 0, for code that uses chance."""
 
@@ -30,6 +32,8 @@ class Report(Struct):
     ticks: int = 0
     obstacle: str | None = "the search ended before the situations did"
     """Why there is no proof."""
+    doubt: str | None = None
+    """Why finding no fault says nothing: the search was cut short, or could not trust itself."""
 
 
 class Search:
@@ -42,7 +46,7 @@ class Search:
         """The report after each stage. The work that a stage leaves goes to the next."""
         report, pair = self.report, self._pair
         stages = (self._open, self._visit, self._roam, self._wait)
-        for stage, seconds in zip(stages, (0.1, 2.1, 0.3, 10), strict=True):
+        for stage, seconds in zip(stages, WORK, strict=True):
             if not (report.fault or report.obstacle is None):
                 pair.budget.seed = 0
                 pair.budget.allow(seconds)
@@ -57,9 +61,10 @@ class Search:
             report.renames = {} if fault.failure else guess_renames(pair, keys)
         elif report.obstacle is None and pair.uncompared:
             report.obstacle = UNCOMPARED.format(min(pair.uncompared))
+        elif report.obstacle and pair.budget.is_past_deadline:
+            report.obstacle = f"{report.obstacle}. The time ran out before every wait was tried"
         elif report.obstacle and (pair.budget.is_late or pair.budget.left < 0):
-            spent = "time" if pair.budget.is_late else "work allowed"
-            report.obstacle = f"{report.obstacle}. The {spent} ran out before every wait was tried"
+            report.doubt = "the search used all the work that it is allowed before it was done"
         yield report
 
     def _wait(self) -> None:
@@ -79,7 +84,7 @@ class Search:
                 report.obstacle = None
             else:
                 self._pair.budget.allow(1)
-                report.fault, report.obstacle = self._pair.fault(keys), UNREPEATABLE
+                report.fault, report.doubt = self._pair.fault(keys), UNREPEATABLE
         except Unprovable as obstacle:
             report.obstacle = str(obstacle)
         finally:

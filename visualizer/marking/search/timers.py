@@ -14,7 +14,11 @@ def waits(pair: Pair) -> Iterator[bytes]:
     """Play each before asking for the next: a state that a timer leads to gets its own turn."""
     done: set[object] = set()
     unused = (key for key in KEYS if bytes([key]) not in pair.ways.values())
-    later = [bytes([key]) * MINUTE + OPENING for key in unused]
+    later = []
+    for key in unused:  # A long hold may change what comes after it, or what a tap does during it.
+        hold = bytes([key]) * MINUTE
+        taps = (bytes([key | other]) + hold[:TICKS_A_SECOND] for other in KEYS if other != key)
+        later += [hold + OPENING, *(hold + tap for tap in taps)]
     while todo := [state for state in pair.ways if state not in done]:
         done.add(state := min(todo, key=lambda state: len(pair.ways[state])))
         way = pair.ways[state]

@@ -62,7 +62,7 @@ class Visit:
         return None
 
     def _expand(self, here: Situation, there: Situation, path: bytes) -> bytes | None:
-        self._pair.budget.step(1, len(path))
+        self._pair.budget.step(len(path))
         self._pair.budget.left -= _EXPANSION_WORK
         before = path[-1] if path else 0
         for chord in _CHORDS:

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import Any
 
 from visualizer.errors import InputError
-from visualizer.model.machine import Edge, Machine, Span
-from visualizer.model.names import Hook, hook_and_state_of, hook_of, stack_hook_of
+from visualizer.model.machine import Edge, Machine, Span, hook_for
+from visualizer.model.names import Hook
 from visualizer.observe.live.key_names import key_comparisons
 from visualizer.observe.live.usage import GameUsage, lasting_locals, name_of
 from visualizer.probe.for_arcade import VIEW
@@ -22,7 +22,6 @@ from visualizer.sources import Source, imported_modules, locate_module, read_pyt
 STATELAB = Path(__file__).resolve().parents[2]
 _read_machines = lru_cache(maxsize=8)(read_machines)
 """A restart on the same files does not read them again."""
-_VIEW_HOOKS: dict[str, Hook] = {"on_show_view": "enter", "on_hide_view": "exit"}
 _DONE_FLAGS = {"done", "is_done", "finished", "is_finished"}
 
 
@@ -167,10 +166,10 @@ class GameSource:
         hooks = {}
         for node in ast.walk(tree):
             if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-                hook = hook_of(node.name) or stack_hook_of(node.name) or _VIEW_HOOKS.get(node.name)
-                if named := (hook, None) if hook else hook_and_state_of(node.name):
+                hook, state = hook_for(node.name, self.machines)
+                if hook:
                     hooks[str(node.lineno)] = len(self.hooks)
-                    self.hooks.append(named)
+                    self.hooks.append((hook, state))
 
         def numbered(wanted: str) -> dict[str, int]:
             return {

@@ -1,21 +1,85 @@
 """Tells a state's hooks from its other methods."""
 
 import ast
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 
-from visualizer.model.names import hook_of, words
+from visualizer.model.names import Hook, hook_of, words
+from visualizer.reading.flow import syntax
 from visualizer.reading.flow.index import SourceIndex
 from visualizer.reading.flow.scopes import Scope
+from visualizer.reading.states.known import KnownStates
+from visualizer.reading.states.variable import is_other_time
 
 
-def enter_hooks(cls: Scope) -> list[Scope]:
-    names = (name for base in cls.lineage for name in base.defined if hook_of(name) == "enter")
+def hook_methods(cls: Scope, hook: Hook, by_place: Mapping[str, Hook]) -> list[Scope]:
+    """The methods that a class has for a hook."""
+    names = (n for base in cls.lineage for n in base.defined if by_place.get(n, hook_of(n)) == hook)
     return list(filter(None, map(cls.method, names)))
 
 
+def hooks_by_place(states: KnownStates) -> dict[str, Hook]:
+    """The hooks that have no usual name: methods that are called only beside a change of state."""
+    index = states.flow.index
+    methods = {name for cls in states.classes for name in cls.defined if name[:2] != "__"}
+    places: dict[str, dict[ast.AST, Hook]] = defaultdict(dict)
+    for call, hook in _calls_beside_changes(states):
+        if (name := syntax.last_name(call)) in methods and not hook_of(name):
+            places[name].setdefault(call, hook)
+    found: dict[str, Hook] = {}
+    for name, calls in places.items():
+        uses = (node for node in index.named[name] if isinstance(node, ast.Attribute))
+        if all(use in calls or states.has_class(index.scope_of[use].owner) for use in uses):
+            found[name] = min(calls.values())  # An exit may serve as a pause too.
+    taken = [*map(hook_of, methods), *found.values()]
+    return {name: hook for name, hook in found.items() if taken.count(hook) == 1}
+
+
+def _calls_beside_changes(states: KnownStates) -> Iterator[tuple[ast.AST, Hook]]:
+    """Each method that is called in the same block as a change, with the hook that would be."""
+    flow, variable = states.flow, states.variable
+    # `self.state = self.state.update()` runs on every tick, and so does all that is beside it.
+    writes = [w for w in variable.cell.writes if not _asks_state(states, w)]
+    pops = [
+        call
+        for call in (flow.index.calls if variable.is_stack else ())
+        if syntax.called(call) == "pop" and (receiver := syntax.receiver(call))
+        if variable.cell.holder in flow.containers(receiver)
+    ]
+    for change in (*writes, *pops):
+        statement = flow.index.statement(change)
+        block = flow.index.block(statement)
+        is_push = variable.is_stack and syntax.called(flow.index.parent[change]) == "append"
+        is_swap = any(flow.index.statement(pop) in block for pop in pops) and is_push
+        for position, other in enumerate(block):
+            for method, receiver in _plain_calls(other):
+                is_old = any(map(is_other_time, flow.cells(receiver))) or receiver is change
+                is_new = ast.unparse(receiver) == ast.unparse(change) and change not in pops
+                if is_new or (position > block.index(statement) and not is_old):
+                    yield method, "resume" if change in pops else "enter"
+                else:
+                    yield method, "pause" if is_push and not is_swap else "exit"
+
+
+def _asks_state(states: KnownStates, write: ast.AST) -> bool:
+    receivers = filter(None, map(syntax.receiver, ast.walk(write)))
+    return any(map(states.variable.is_read_by, receivers))
+
+
+def _plain_calls(statement: ast.AST) -> Iterator[tuple[ast.AST, ast.expr]]:
+    """The methods that a statement calls for their effect, each with the object that it is on."""
+    match statement:
+        case ast.Expr(ast.Call(ast.Attribute(receiver) as method)):
+            yield method, receiver
+        case ast.If(body=[only], orelse=[]):
+            yield from _plain_calls(only)
+
+
 def is_empty(method: Scope) -> bool:
-    """Whether it has only `pass`, `...` or a docstring."""
-    values = (getattr(node, "value", node) for node in getattr(method.node, "body", ()))
-    return all(isinstance(value, ast.Pass | ast.Constant) for value in values)
+    """Whether a method has only `pass`, `...`, a docstring or a plain `return`."""
+    body = getattr(method.node, "body", ())
+    values = (node.value if isinstance(node, ast.Expr | ast.Return) else node for node in body)
+    return all(isinstance(value, ast.Pass | ast.Constant | None) for value in values)
 
 
 _SET_UP = {"setup", "init", "initialize", "initialise", "reset", "restart"}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from visualizer.analysis.difference import differing_fields, value_of
+from visualizer.analysis.difference import value_of
 from visualizer.analysis.marks import operands
 from visualizer.analysis.moment import Moment
 from visualizer.analysis.sentences import show_field
@@ -95,7 +95,7 @@ def _is_text_in(shape: Shape, rects: list[Rect]) -> bool:
 
 def _readings(frame: Frame, moment: Moment, rect: Rect) -> Iterator[_Reading]:
     may_differ = moment.index == END and frame.difference is not None
-    differing = differing_fields(*(other.values for other in frame.moments)) if may_differ else []
+    differing = frame.room.run.differing_fields(moment.tick) if may_differ else []
     seen = {} if frame.playback.playing else operands(moment)
     before = {operand.field: operand.value for operand in seen.values()}
     fields = frame.sides[0].scene.fields

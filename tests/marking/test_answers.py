@@ -1,0 +1,40 @@
+"""Submissions in students' styles. Their results are model-labelled, and were written first."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+from tests.commands.running import run
+from tests.helpers import write
+
+ANSWERS = Path(__file__).parent / "answers"
+
+
+def write_class(text, folder):
+    """Write each `=== NAME: KIND` as a student's folder. Returns the kinds, by name."""
+    kinds = {}
+    for name, kind, files in re.findall(r"^=== (\S+): (.+)\n((?:(?!=== ).*\n)*)", text, re.M):
+        parts = re.split(r"^--- (\S+)\n", files, flags=re.M)
+        for path, source in zip(["pattern.py", *parts[1::2]], parts[::2], strict=True):
+            write(folder / name, source, path)
+        kinds[name] = kind
+    return kinds
+
+
+def kind_of(row):
+    if row["result"] != "fail":
+        return {"pass": "right", "review": "review"}[row["result"]]
+    return "wrong" if row["verdict"] == "different" else "not the pattern"
+
+
+@pytest.mark.parametrize("path", sorted(ANSWERS.glob("*.txt")), ids=lambda path: path.stem)
+def test_each_submission_gets_its_label(path, tmp_path):
+    kinds = write_class(path.read_text(encoding="utf-8"), tmp_path)
+    rows = run("mark", path.stem, tmp_path, "--json").rows
+    assert {row["student"]: kind_of(row) for row in rows} == kinds
+    for row in rows:
+        right, edges = row["transitions"]
+        assert (right == edges) == row["passed"], row
+        if kind_of(row) == "wrong":  # Each has one slip in a real use of the pattern.
+            assert row["pattern"] and right >= edges - 2, row
