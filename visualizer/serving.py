@@ -21,6 +21,11 @@ from visualizer.watchdog import Watchdog
 
 REPLY, DONE = b"\0", b"\1"
 """Whatever else comes down the pipe is faulthandler's text."""
+RENEW = "renew"
+"""The request that replaces a forked worker with a fresh one."""
+FORKING = "--forking"
+_RENEWED = 75
+"""The exit status that asks for that."""
 
 
 def serve(answer: Callable[[Any, Watchdog], Iterator[object]]) -> None:
@@ -44,11 +49,27 @@ def serve(answer: Callable[[Any, Watchdog], Iterator[object]]) -> None:
 
     with suppress(OSError):
         while True:
-            for reply in answer(pickle.loads(requests.get()), watchdog):
+            folder, request = pickle.loads(requests.get())
+            if request == RENEW:
+                os._exit(_RENEWED)
+            if folder:
+                os.chdir(folder)
+            for reply in answer(request, watchdog):
                 send(REPLY + sized(reply))
             watchdog.rest()
             send(DONE)
     os._exit(0)  # Threads that a controller started must not keep us alive.
+
+
+def _fork_workers() -> None:
+    """Return in one new child after another, each of which has the imports done already."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    while child := os.fork():
+        signal.signal(signal.SIGTERM, lambda *_: os.kill(child, signal.SIGKILL))
+        if os.waitstatus_to_exitcode(os.waitpid(child, 0)[1]) != _RENEWED:
+            os._exit(1)
+        signal.signal(signal.SIGTERM, signal.SIG_DFL)
+        os.write(1, DONE)
 
 
 def _listen(pipe: BinaryIO, requests: SimpleQueue[bytes]) -> None:
@@ -67,7 +88,11 @@ def sized(value: object) -> bytes:
 
 if __name__ == "__main__":
     gc.disable()  # Importing makes many objects and no garbage.
-    service = import_module(sys.argv.pop())
+    service = import_module(sys.argv.pop(1))
     gc.freeze()
     gc.enable()
+    gc.set_threshold(20_000)  # A search keeps most of what it makes.
+    if FORKING in sys.argv:
+        sys.argv.remove(FORKING)
+        _fork_workers()
     serve(service.answer)

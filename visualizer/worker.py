@@ -9,13 +9,14 @@ import sys
 import tempfile
 import threading
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from visualizer.serving import DONE, REPLY, sized
+from visualizer.serving import DONE, FORKING, RENEW, REPLY, sized
 
 POLL_SECONDS = 0.1
 """On Windows, Ctrl+C does not interrupt a wait."""
@@ -23,7 +24,9 @@ POLL_SECONDS = 0.1
 RELEASE_SECONDS = 10.0
 """How long a process that has been ended may take to let go of its files."""
 
-_running: set[subprocess.Popen[bytes]] = set()
+_running: set["Worker"] = set()
+_spare: dict[str, list["Worker"]] = defaultdict(list)
+"""By module: forking workers that wait for their next user."""
 _starting = threading.Lock()
 _folders: set[Path] = set()
 
@@ -32,9 +35,8 @@ _folders: set[Path] = set()
 def _end_all() -> None:
     """After Ctrl+C, other threads still have workers. The lock is kept, so that no more start."""
     _starting.acquire()
-    for process in list(_running):
-        process.kill()
-        process.wait()
+    for worker in list(_running):
+        worker.close()
     deadline = time.monotonic() + RELEASE_SECONDS
     for folder in list(_folders):
         while not _remove(folder) and time.monotonic() < deadline:
@@ -65,13 +67,14 @@ class WorkerDied(Exception):
 class Worker:
     """The parent's end of a child process. `module` has the `answer` to each request."""
 
-    def __init__(self, module: str, quiet: bool = False) -> None:
+    def __init__(self, module: str, quiet: bool = False, is_forking: bool = False) -> None:
+        self._module, self._is_forking = module, is_forking
         self.busy = False
         """Whether a request has replies still to come."""
         with _starting:
             self._process = subprocess.Popen(
                 # -P: a student's enum.py in the current folder must not hide the standard one.
-                [sys.executable, "-P", "-m", "visualizer.serving", module],
+                [sys.executable, "-P", "-m", "visualizer.serving", module, *[FORKING] * is_forking],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.DEVNULL if quiet else None,
@@ -79,7 +82,7 @@ class Worker:
                 # spin on the core that the window needs.
                 env=os.environ | {"PYTHONHASHSEED": "0", "OPENBLAS_NUM_THREADS": "1"},
             )
-            _running.add(self._process)
+            _running.add(self)
         # A thread reads the pipe, since Windows cannot wait on one with a timeout.
         self._received: SimpleQueue[tuple[bytes, bytes]] = SimpleQueue()
         threading.Thread(target=self._read, daemon=True).start()
@@ -89,7 +92,7 @@ class Worker:
         assert self._process.stdin
         self.busy = True
         with suppress(OSError):  # A dead worker shows as the end of its replies.
-            self._process.stdin.write(sized(request))
+            self._process.stdin.write(sized((os.getcwd() if self._is_forking else None, request)))
             self._process.stdin.flush()
 
     def replies(self, deadline: float | None = None) -> Iterator[Any]:
@@ -107,17 +110,29 @@ class Worker:
                 continue
             self.busy = False
             if mark != DONE:
+                self.close()
                 raise WorkerDied((mark + data).decode(errors="replace"))
 
     def ask(self, request: object) -> Iterator[Any]:
         self.send(request)
         return self.replies()
 
+    def release(self) -> None:
+        """Finish with a worker from `fresh_worker`. Nothing that it ran reaches its next user."""
+        if self._is_forking and not self.busy and self._process.poll() is None:
+            self.send(RENEW)
+            _spare[self._module].append(self)
+        else:
+            self.close()
+
     def close(self) -> None:
         assert self._process.stdin
-        self._process.kill()
+        if self._is_forking:
+            self._process.terminate()  # It then kills its child, which a kill would leave behind.
+        else:
+            self._process.kill()
         self._process.wait()
-        _running.discard(self._process)
+        _running.discard(self)
         with suppress(OSError):
             self._process.stdin.close()
 
@@ -129,6 +144,29 @@ class Worker:
                 if len(data := pipe.read(size)) == size:  # Else it died while writing.
                     self._received.put((mark, data))
             self._received.put((mark, pipe.read()))
+
+
+def fresh_worker(module: str, quiet: bool) -> Worker:
+    """A worker that has run nothing. Where the system can fork, that saves starting Python again.
+
+    Only quiet ones are kept for that: checking and marking start several for each file.
+    """
+    if not quiet or not hasattr(os, "fork"):
+        return Worker(module, quiet)
+    while True:
+        try:
+            worker = _spare[module].pop()
+        except IndexError:
+            return Worker(module, quiet, is_forking=True)
+        with suppress(WorkerDied):
+            list(worker.replies())
+            return worker
+
+
+def close_spare_workers() -> None:
+    for workers in _spare.values():
+        while workers:
+            workers.pop().close()
 
 
 class WorkerPool:
@@ -145,15 +183,17 @@ class WorkerPool:
             worker = self._idle.get_nowait()
         except Empty:
             self._workers.append(worker := Worker(self._module))
-        try:
-            [reply] = worker.ask(job)
-        except WorkerDied:
-            worker.close()
-            raise
+        [reply] = worker.ask(job)
         self._idle.put(worker)
         if isinstance(reply, Exception):
             raise reply
         return reply
+
+    def tell_idle(self, request: object) -> None:
+        """Give a request that has no reply to each worker that has no job."""
+        with suppress(Empty, WorkerDied):
+            while True:
+                list(self._idle.get_nowait().ask(request))
 
     def close(self) -> None:
         for worker in self._workers:

@@ -20,7 +20,7 @@ from visualizer.marking.mark import BY_HAND, mark_file
 from visualizer.marking.scheme import MarkScheme, mark_scheme
 from visualizer.sources import read_program
 from visualizer.watchdog import Watchdog
-from visualizer.worker import WorkerDied, WorkerPool, temporary_folder
+from visualizer.worker import WorkerDied, WorkerPool, close_spare_workers, temporary_folder
 
 _BAD_NAME = {
     errno.EINVAL,
@@ -57,6 +57,7 @@ class Markers:
         self._root = self._cleanup.enter_context(temporary_folder())
         self._workers = WorkerPool(__name__)
         self._cleanup.callback(self._workers.close)
+        self._cleanup.callback(self._workers.tell_idle, None)
         if exercise.starter:
             self.scheme = self._with_starter(self.scheme)
 
@@ -108,8 +109,10 @@ class Markers:
             shutil.rmtree(folder, ignore_errors=True)
 
 
-def answer(job: MarkJob, watchdog: Watchdog) -> Iterator[Assessment | Exception]:
-    """Mark a file, in the worker. The workers that it starts inherit its folder."""
+def answer(job: MarkJob | None, watchdog: Watchdog) -> Iterator[Assessment | Exception]:
+    """Mark a file, in the worker. The workers that it starts share its folder. None ends them."""
+    if job is None:
+        return close_spare_workers()
     tempfile.tempdir = str(job.folder.parent)  # That is removed even if this process is killed.
     try:
         with chdir(job.folder):

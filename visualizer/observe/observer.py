@@ -25,9 +25,6 @@ MAX_LINES = 100_000
 class Observer:
     """One fresh load of a program, looked at between any two of its statements."""
 
-    _is_plain = True
-    """Whether it reads `Controller.state` only for its name."""
-
     def __init__(self, program: Program, scene: type[Scene], machines: Sequence[Machine]) -> None:
         self.game = Game(Modules(program, self._rewrite, self._probes()), scene)
         self.configuration: dict[str, Current] = {}
@@ -36,11 +33,12 @@ class Observer:
         """Those of the latest tick, in order."""
         self.muted = True
         """Whether probes are ignored: outside a tick, and while statelab itself reads a value."""
-        self.around: Callable[[Callable[[], None]], Any] = operator.call
+        self.around: Callable[..., Any] = operator.call
         """All of the controller's code runs inside this."""
         self._derived = {machine.key for machine in machines if machine.is_derived}
         self._shared = {machine.shared_name for machine in machines}
         self._lines_left = float("inf")
+        self._has_changed = False
         self._names: set[tuple[str, str]] = set()
 
     @property
@@ -52,12 +50,12 @@ class Observer:
         """Tick 0."""
         with disposable_streams():
             self.around(self.game.load)
-            self.around(lambda: self._run(self._construct, is_first=True))
+            self.around(self._run, self._construct, True)
 
     def tick(self, keys: int) -> None:
         self.game.begin_tick(keys)
         self._lines_left = MAX_LINES
-        self.around(lambda: self._run(self._update))
+        self.around(self._run, self._update)
         self.game.player.end_tick()
 
     def line(self) -> None:
@@ -67,8 +65,10 @@ class Observer:
             self.look()
 
     def count_line(self) -> None:
+        """The probe before a statement, where the last one cannot have changed the state."""
         self._lines_left -= 1
-        self._check_lines()
+        if self._lines_left < 0 and not self.muted:
+            self._check_lines()
 
     def look(self) -> None:
         """The probe at the end of a function."""
@@ -76,19 +76,21 @@ class Observer:
             return
         self.muted = True
         try:
-            # Nearly every look finds one machine where it was, and a search makes millions.
-            if (name := self.configuration.get("")) and self._is_plain:
-                if raw_name(self.game.controller.state, self._shared) == name:
-                    return
-            for key, state in self._states().items():
-                # Having no state for a moment, between two states, is not a change.
-                current = None if key in self._derived else current_of(state, self._shared)
-                if current is not None and current != self.configuration.get(key):
-                    self._note(key, current, state)
+            if not self._is_unchanged():
+                for key, state in self._states().items():
+                    # Having no state for a moment, between two states, is not a change.
+                    current = None if key in self._derived else current_of(state, self._shared)
+                    if current is not None and current != self.configuration.get(key):
+                        self._note(key, current, state)
         except Exception:
             pass  # Halfway through its own code, a machine may have no readable state.
         finally:
             self.muted = False
+
+    def _is_unchanged(self) -> bool:
+        """Whether a lone machine is where it was. Nearly every look finds that, so it is quick."""
+        name = self.configuration.get("")
+        return type(name) is str and raw_name(self.game.controller.state, self._shared) == name
 
     def _run(self, function: Callable[[], None], is_first: bool = False) -> None:
         self.changes = []
@@ -112,7 +114,15 @@ class Observer:
             states = {}  # The first update may yet make what it needs.
         self.muted = True
         for key in {**self.configuration, **states}:
-            self._note(key, current_of(states.get(key), self._shared), states.get(key))
+            if (current := current_of(states.get(key), self._shared)) != self.configuration.get(
+                key
+            ):
+                self._note(key, current, states.get(key))
+        if self._has_changed:
+            self._check_size()
+
+    def _check_size(self) -> None:
+        self._has_changed = False
         deepest = max(map(len, map(stack_of, self.configuration.values())), default=0)
         if deepest > MAX_STATES:
             raise ContractError(
@@ -122,8 +132,8 @@ class Observer:
             raise ContractError(f"there are more states than the limit of {MAX_STATES}.")
 
     def _note(self, key: str, current: Current, state: object) -> None:
-        if current != self.configuration.get(key) and len(self._names) <= MAX_STATES:
-            self.configuration[key] = current
+        if len(self._names) <= MAX_STATES:
+            self.configuration[key], self._has_changed = current, True
             self._names.update((key, name) for name in stack_of(current))
             self._changed(key, current, state)
 

@@ -1,11 +1,13 @@
 """The observer at its full level of detail, which packs each tick for a recording."""
 
 from collections.abc import Mapping
+from functools import lru_cache
 from types import CodeType
 
 from msgspec import msgpack
 
 from visualizer.model.events import Current, Failure, PackedTick, Value
+from visualizer.model.machine import Machine
 from visualizer.model.recording import KEPT_OF_A_FAILURE
 from visualizer.observe.calls import Activation, Calls
 from visualizer.observe.changes import Changes
@@ -19,19 +21,25 @@ from visualizer.observe.rewriter import AllProbes
 from visualizer.observe.rows import Rows
 from visualizer.observe.sites import Sites
 from visualizer.observe.watches import Watches
-from visualizer.sources import Source
+from visualizer.sources import Program, Source
 from visualizer.world.extras import extras_of
 from visualizer.world.scene import fields_getter
+
+
+@lru_cache(maxsize=1)
+def _rewritten(
+    program: Program, machines: tuple[Machine, ...], outputs: bool
+) -> tuple[Sites, dict[Source, CodeType]]:
+    """A program's sites, and its files as they are compiled. Every rewind loads it again."""
+    return Sites(machines, outputs), {}
 
 
 class Recorder(Observer):
     """Sees lines, calls, guards and every machine, besides the changes of `Controller.state`."""
 
-    _is_plain = False
-
     def __init__(self, setup: Setup) -> None:
         self._setup, machines = setup, setup.machines
-        self._sites = Sites(machines, setup.outputs)
+        self._sites, self._code = _rewritten(setup.program, machines, setup.outputs)
         self._calls = Calls(self._sites, self)
         self._instances = Instances(machines)
         self._requests = Requests(machines, self._sites, self._calls, self._instances, self)
@@ -87,6 +95,8 @@ class Recorder(Observer):
         return PackedTick(msgpack.encode(self._calls.events), msgpack.encode(values), failure)
 
     def _read_values(self) -> tuple[Value, ...]:
+        if not self._setup.watches:
+            return self._fields(self.game.player)
         self._instances.ignores_touches = True
         try:
             return (*self._fields(self.game.player), *self._watches.read())
@@ -158,6 +168,13 @@ class Recorder(Observer):
         finally:
             self._changes.is_late = False
 
+    def _is_unchanged(self) -> bool:
+        self._instances.ignores_touches = True  # Only a change asks which holders were used.
+        try:
+            return super()._is_unchanged()
+        finally:
+            self._instances.ignores_touches = False
+
     def _states(self) -> dict[str, object]:
         instances = self._instances
         touched, instances.touched = instances.touched, []
@@ -170,7 +187,10 @@ class Recorder(Observer):
         self._changes.note_part(key, current, state)
 
     def _rewrite(self, source: Source) -> CodeType:
-        return AllProbes(source, self._setup.program.sources.index(source), self._sites).compile()
+        if source not in self._code:
+            file = self._setup.program.sources.index(source)
+            self._code[source] = AllProbes(source, file, self._sites).compile()
+        return self._code[source]
 
     def _probes(self) -> Mapping[str, object]:
         return {

@@ -38,6 +38,8 @@ from visualizer.probe.trees import UNTOUCHED, after, as_statement, compile_rewri
 from visualizer.sources import Source
 
 _FunctionDef = ast.FunctionDef | ast.AsyncFunctionDef
+_READERS = ("pressed", "held", "isinstance", "type", "len", "abs")
+"""Calls that change nothing, unless they are the program's own, which have probes."""
 _Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp
 
 
@@ -316,9 +318,9 @@ def _describe(node: ast.stmt, file: int, function: Function | None) -> Statement
 
 
 def _only_reads(node: ast.AST) -> bool:
-    """A property that it reads has probes of its own."""
+    """Whether an expression changes nothing. A property that it reads has probes of its own."""
     acting = ast.Call | ast.NamedExpr | ast.Await | ast.Yield | ast.YieldFrom | ast.comprehension
-    return not any(isinstance(part, acting) for part in ast.walk(node))
+    return all(_called(part) in _READERS for part in ast.walk(node) if isinstance(part, acting))
 
 
 def _is_stored(part: ast.Name | ast.Attribute, targets: list[ast.expr]) -> bool:
@@ -334,7 +336,7 @@ def _receiver(node: ast.expr) -> tuple[str, ...]:
     return _dotted(node.value) or ("?",)
 
 
-def _called(node: ast.expr) -> str | None:
+def _called(node: ast.AST) -> str | None:
     """`C`, in `a.b.C()`."""
     names = _dotted(node.func) if isinstance(node, ast.Call) else ()
     return names[-1] if names else None

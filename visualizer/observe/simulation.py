@@ -10,7 +10,7 @@ from visualizer.model.events import Failure, PackedTick, Values
 from visualizer.model.recording import Recording
 from visualizer.observe.failures import failure_of_dump
 from visualizer.observe.jobs import SERVICE, Job, Setup
-from visualizer.worker import Worker, WorkerDied
+from visualizer.worker import Worker, WorkerDied, fresh_worker
 
 GRACE_SECONDS = 0.1
 """How long ticks that are no longer wanted may take, before their worker is replaced."""
@@ -25,7 +25,7 @@ class Simulation:
     def __init__(self, setup: Setup) -> None:
         self.setup = setup
         self.recording = Recording()
-        self._worker: Worker | None = Worker(SERVICE, setup.quiet)
+        self._worker: Worker | None = fresh_worker(SERVICE, setup.quiet)
         self._is_in_step = False
         """Whether the worker's game stands where the recording ends, once its job is done."""
 
@@ -42,7 +42,7 @@ class Simulation:
             # A coroutine cannot be copied, so the past is reached by replaying its keys.
             past = bytes(keys[:done]) if recording.last >= 0 else None
             job = job._replace(setup=self.setup, past=past)
-        self._worker = self._worker or Worker(SERVICE, self.setup.quiet)
+        self._worker = self._worker or fresh_worker(SERVICE, self.setup.quiet)
         self._worker.send(job)
         self._is_in_step = True
 
@@ -56,7 +56,6 @@ class Simulation:
                 if self.recording.last == until:
                     break
         except WorkerDied as died:
-            self._worker.close()
             self._worker, self._is_in_step = None, False
             program = self.setup.scene.beside(self.setup.program)
             self._fail(failure_of_dump(str(died), program.sources))
@@ -98,4 +97,4 @@ def _dispose(worker: Worker) -> None:
     if _finish(worker, 5 * GRACE_SECONDS) is not None:
         with suppress(WorkerDied):
             list(worker.ask(None))
-    worker.close()
+    worker.release()

@@ -15,6 +15,7 @@ DRAWN: dict[str, Value] = {"pose": "stand", "power": 0.0, "screen": ""}
 OPAQUE = ("(an object)",)
 """Stands for a value that cannot be compared."""
 UNSET = ("(not set)",)
+_OWN = ("_tick", "keys.now", "keys.before", "keys._bits", "keys._asked")
 _MAX_ITEMS, _MAX_LETTERS = 64, 200
 _CONTAINERS = (list, tuple, deque, dict, set, frozenset)
 
@@ -24,7 +25,7 @@ def extras_of(player: Scene) -> Extras:
     found: list[tuple[str, Value]] = []
     for part, known in _known(player.FIELDS, player.PARTS):
         held = getattr(getattr(player, part) if part else player, "__dict__", {})
-        if not known.issuperset(held):
+        if not held.keys() <= known:
             names = (name for name in held if name not in known and name[:1] != "_")
             found += ((f"{part}.{name}".lstrip("."), _plain(held[name])) for name in names)
     return tuple(found)
@@ -33,7 +34,7 @@ def extras_of(player: Scene) -> Extras:
 @lru_cache(maxsize=16)
 def _known(fields: tuple[str, ...], parts: tuple[str, ...]) -> list[tuple[str, frozenset[str]]]:
     """By the attribute that holds a part, or "" for the player: the names that the world has."""
-    paths = [name.rpartition(".")[::2] for name in (*fields, *parts, "keys.now", "keys.before")]
+    paths = [name.rpartition(".")[::2] for name in (*fields, *parts, *_OWN)]
     return [(p, frozenset(name for owner, name in paths if owner == p)) for p in ("", *parts)]
 
 

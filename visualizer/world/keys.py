@@ -9,6 +9,7 @@ from itertools import groupby
 from visualizer.errors import InputError, nearest
 
 BITS = {"left": 1, "right": 2, "jump": 4, "down": 8, "action": 16}
+AXIS = BITS["left"] | BITS["right"]
 TICKS_A_SECOND = 60
 MAX_TICKS = 3600 * TICKS_A_SECOND
 MAX_SCRIPT_BYTES = 8_000_000
@@ -19,6 +20,8 @@ class Keys:
     """The keyboard as a controller sees it. A key that has a caption answers to that too."""
 
     _bits = BITS
+    _asked = 0
+    """The keys that have been asked about. A search reads this, and clears it."""
 
     def __init__(self, captions: Mapping[str, str] | None = None) -> None:
         if captions:
@@ -27,14 +30,17 @@ class Keys:
         self.before = 0
 
     def held(self, name: str) -> bool:
-        return bool(self.now & key_bit(name, self._bits))
+        self._asked |= (bit := key_bit(name, self._bits))
+        return bool(self.now & bit)
 
     def pressed(self, name: str) -> bool:
-        return bool(self.now & ~self.before & key_bit(name, self._bits))
+        self._asked |= (bit := key_bit(name, self._bits))
+        return bool(self.now & ~self.before & bit)
 
     @property
     def axis(self) -> int:
-        return self.held("right") - self.held("left")
+        self._asked |= AXIS
+        return (0, -1, 1, 0)[self.now & AXIS]
 
 
 def key_bit(name: str, bits: Mapping[str, int] = BITS) -> int:

@@ -40,21 +40,29 @@ class _StateCall(NamedTuple):
 def decisions(evidence: Evidence) -> list[Decision]:
     """One for each change in each sample."""
     found = []
-    for instance, state in evidence.states:
-        samples = [sample for sample in evidence.samples if sample.before.get(instance) == state]
-        conduct = _Conduct(evidence, instance, samples)
-        for sample in samples:
+    conducts = {state: _Conduct(evidence, *state) for state in evidence.states}
+    for (instance, state), conduct in conducts.items():
+        others = [c for (i, _), c in conducts.items() if i == instance and c is not conduct]
+        # A state that leaves as soon as it is asked decides nothing, if it alone is kept waiting.
+        is_withheld = conduct.is_skipped and conduct.has_no_choice and len(others) > 1
+        is_withheld = is_withheld and not any(other.is_skipped for other in others)
+        for sample in conduct.samples:
             for change in sample.changes_of(instance):
-                target = str(sample.target(instance))
-                found.append(Decision(instance, state, target, *conduct.decider(sample, change)))
+                stack, made_by = conduct.decider(sample, change)
+                if is_withheld:
+                    stack, made_by = stack[:1], "context"
+                found.append(
+                    Decision(instance, state, str(sample.target(instance)), stack, made_by)
+                )
     return found
 
 
 class _Conduct:
     """What one state did on each of its ticks, and what followed."""
 
-    def __init__(self, evidence: Evidence, instance: Instance, samples: list[Sample]) -> None:
+    def __init__(self, evidence: Evidence, instance: Instance, state: str) -> None:
         self._evidence, self._instance = evidence, instance
+        self.samples = samples = [s for s in evidence.samples if s.before.get(instance) == state]
         self._calls = {sample: list(self._state_calls(sample)) for sample in samples}
         self._stacks: dict[Place | None, CallStack] = {
             evidence.place(stack[-1].at): stack for sample in samples for stack in sample.lines()
@@ -68,6 +76,18 @@ class _Conduct:
             outcome = self._outcome(sample)
             for _, prefix in self._prefixes(sample):
                 self._outcomes[prefix].add(outcome)
+
+    @property
+    def is_skipped(self) -> bool:
+        """Whether there are ticks on which the context does not call the state, and it stays."""
+        return any(not (self._calls[s] or s.changes_of(self._instance)) for s in self.samples)
+
+    @property
+    def has_no_choice(self) -> bool:
+        """Whether the state leaves on every tick on which it is called."""
+        return all(
+            sample.changes_of(self._instance) for sample in self.samples if self._calls[sample]
+        )
 
     def decider(self, sample: Sample, change: Transition) -> tuple[CallStack, Decider]:
         """Where a change was chosen, and by whom."""

@@ -115,7 +115,10 @@ class PatternTest:
         for instance in dict.fromkeys(instance for instance, _ in evidence.states):
             for branch in switch_branches(evidence, instance, self._decisions):
                 for decision in self._decisions:
-                    if any(evidence.place(opened.at) in branch.lines for opened in decision.stack):
+                    is_inside = any(o.call.function == branch.function for o in decision.stack[-1:])
+                    if is_inside or any(
+                        evidence.place(o.at) in branch.lines for o in decision.stack
+                    ):
                         self.misplaced.add(self.move(decision))
                 yield (
                     f"{min(branch.lines)}: {branch.function} is a switch, and this is its branch "
@@ -168,14 +171,15 @@ class PatternTest:
         wanted = {words(name): name for name in self._asked.superstates}
         stays = (s for s in evidence.samples if not s.changes)
         testing = {stack[-1].call.function for s in stays for stack in s.lines()} if wanted else ()
-        for opened in reversed(decision.stack):
-            call = opened.call
-            written_in = call.function.rpartition(".")[0]
-            if written_in in evidence.classes[decision.instance, decision.source]:
-                break
-            if evidence.is_on_state(call) and call.function in testing:
-                if name := wanted.get(words(written_in)) or wanted.get(words(call.owner or "")):
-                    return name
+        own = evidence.classes[decision.instance, decision.source]
+        calls = [o.call for o in reversed(decision.stack) if evidence.is_on_state(o.call)]
+        is_own = [not own.isdisjoint(call.function.split(".")) for call in calls]
+        for call in calls[: is_own.index(True) if True in is_own else None]:
+            # A method that the state calls only once it has made up its mind decides nothing.
+            if call.function in testing or True not in is_own:
+                for name in (*call.function.split("."), call.owner or ""):
+                    if words(name) in wanted:
+                        return wanted[words(name)]
         return None
 
     def missing_hooks(self) -> Iterator[str]:

@@ -42,18 +42,25 @@ def _is_states_own(evidence: Evidence, sample: Sample, index: int) -> bool:
 
 
 def context_timers(evidence: Evidence) -> Iterator[ContextWork]:
-    """The counters that the context steps in some states only, and that such a state reads."""
+    """The counters that the context steps in some states only, and that such a state turns on."""
     facts, stays = facts_of(evidence.side.program), _stays(evidence)
     stepped: dict[Place, tuple[CallStack, set[MachineState]]] = {}
     read: dict[MachineState, set[str]] = defaultdict(set)
     own_steps: set[str] = set()
     for state, samples in stays.items():
-        for stack in (stack for sample in samples for stack in sample.lines()):
+        for sample, stack in (
+            (s, stack)
+            for s in evidence.samples
+            if s.before.get(state[0]) == state[1]
+            for stack in s.lines()
+        ):
             line = facts.at(place := evidence.place(stack[-1].at))
             if any(evidence.is_on_state(opened.call) for opened in stack):
+                tests = (test for o in stack[:-1] for test in facts.at(evidence.place(o.at)).around)
+                read[state].update(*(facts.at(test).reads for test in tests))
                 read[state] |= set() if "print" in line.reads else line.reads
                 own_steps |= line.steps
-            elif line.steps:
+            elif line.steps and sample in samples:
                 stepped.setdefault(place, (stack, set()))[1].add(state)
     for place, (stack, states) in stepped.items():
         for state in stays.keys() - states:

@@ -50,11 +50,11 @@ class Budget:
     def begin(self, script: bytes) -> None:
         self._trail[_HEAD.size : _HEAD.size + len(script)] = script
 
-    def step(self, tick: int) -> None:
-        """Call before a side runs a tick. However short the time, a file gets to start."""
+    def step(self, tick: int, sides: int = 1) -> None:
+        """Call before one side or both run a tick. However short the time, a file gets to start."""
         _HEAD.pack_into(self._trail, 0, tick, self.seed)
         self._feed(TICK_SECONDS if tick else LOAD_SECONDS)
-        self.left -= _TICK if tick else _LOAD
+        self.left -= sides * (_TICK if tick else _LOAD)
         if (now := time.monotonic()) > self._looked + 0.01:  # The other clock is slow to read.
             self._looked = now
             self.is_late = now > self._wall or time.process_time() > self._processor

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from contextlib import closing
 from typing import Literal
 
 from msgspec import Struct
@@ -22,7 +21,7 @@ from visualizer.model.events import Failure
 from visualizer.observe.jobs import Setup
 from visualizer.observe.scene_file import PLAYER, SceneFile
 from visualizer.sources import Program
-from visualizer.worker import Worker, WorkerDied, temporary_folder
+from visualizer.worker import WorkerDied, fresh_worker, temporary_folder
 from visualizer.world.keys import format_script
 
 Verdict = Literal["equivalent", "no-difference-found", "different", "error", "review"]
@@ -77,14 +76,16 @@ class Judge(Struct, frozen=True):
         with temporary_folder() as folder:
             trail = folder / "trail"
             trail.write_bytes(bytes(TRAIL_BYTES))
+            worker = fresh_worker(SearchJob.__module__, quiet=True)
             try:
-                with closing(Worker(SearchJob.__module__, quiet=True)) as worker:
-                    for latest in worker.ask(SearchJob(sides, self.scene, self.seconds, trail)):
-                        report = latest
+                for latest in worker.ask(SearchJob(sides, self.scene, self.seconds, trail)):
+                    report = latest
             except WorkerDied:
                 if not report.fault:  # Else it only hung on the way to shorter keys.
                     fault = Fault(*read_trail(trail.read_bytes()))
                     report = replace(report, fault=fault, doubt=BROKE_OFF)
+            finally:
+                worker.release()
         if report.obstacle is None:
             visited = counted(report.situations, "reachable situation")
             return Comparison("equivalent", f"They agree in all {visited}, on any keys.")

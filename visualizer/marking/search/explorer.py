@@ -109,7 +109,7 @@ class Explorer:
         if self._period == 1 and hasattr(self.game.controller, "fixed_update"):
             raise Unprovable("the code makes up its fixed_update")
         player = self.game.player
-        vars(player.keys).update(now=0, before=0)
+        vars(player.keys).update(now=0, before=0, _asked=0)
         vars(player).update(_tick=player._tick % self._period)
         if not self._keep_x:
             vars(player).update(x=0.0)

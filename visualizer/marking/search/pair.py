@@ -1,7 +1,10 @@
 """The reference and a file, side by side on the same keys."""
 
+import operator
+import re
 from collections.abc import Generator, Sequence
 from contextlib import closing
+from functools import reduce
 from typing import NamedTuple
 
 from visualizer.analysis.difference import (
@@ -14,6 +17,7 @@ from visualizer.analysis.difference import (
 )
 from visualizer.marking.search.budget import Budget
 from visualizer.marking.search.play import NamedProgram, Play, TickResult
+from visualizer.marking.search.usage import ALL_KEYS
 from visualizer.model.events import Current, Failure
 from visualizer.observe.scene_file import SceneFile
 
@@ -35,6 +39,8 @@ class Pair:
         """The shortest keys seen to lead into each of the reference's states."""
         self.changed: list[tuple[int, str]] = []
         """The tick and the machine's key, for each change on the latest script."""
+        self._asked = bytearray()
+        """By tick of the latest script: the keys that either side asked about."""
         self.uncompared: set[str] = set()
         self._kept = kept_by(sides[0].program)
 
@@ -42,6 +48,13 @@ class Pair:
     def namings(self) -> object:
         """While this stays the same, so does what was said of earlier results."""
         return self.sides[0].namings, self.sides[1].namings
+
+    def keys_asked(self, first: int, last: int) -> int:
+        """The keys that a side asked about, between two ticks of the latest script."""
+        sources = (s for side in self.sides for s in self.scene.beside(side.program).sources)
+        if any(re.search(r"\.(now|before)\b", source.text) for source in sources):
+            return ALL_KEYS  # It may read the keys' own bits, unseen.
+        return reduce(operator.or_, set(self._asked[first : last + 1]), 0)
 
     def agree(self, a: TickResult, b: TickResult, script: bytes, tick: int) -> bool:
         """On that tick of the script."""
@@ -67,14 +80,13 @@ class Pair:
         """From tick 0 of a fresh load, until the script ends or a side fails."""
         plays = [Play(side, self.scene.load(self.budget.seed), self.budget) for side in self.sides]
 
-        def run(side: int, tick: int) -> TickResult:
-            self.budget.step(tick)
-            return plays[side].tick(script[tick - 1] if tick else None)
-
         self.budget.begin(script)
+        self._asked.clear()
         with closing(plays[0].observer.game), closing(plays[1].observer.game):
-            for tick in range(len(script) + 1):
-                a, b = run(0, tick), run(1, tick)
+            for tick, keys in enumerate([None, *script]):
+                self.budget.step(tick, sides=2)
+                a, b = plays[0].tick(keys), plays[1].tick(keys)
+                self._asked.append(plays[0].keys_asked() | plays[1].keys_asked())
                 yield a, b
                 if a.failure or b.failure:
                     return
@@ -86,5 +98,6 @@ class Pair:
             for tick, (a, b) in enumerate(results):
                 if not self.agree(a, b, script, tick):
                     return Fault(script[:tick], self.budget.seed, a.failure or b.failure)
-                self.changed += [(tick, key) for key, _ in a.changes]
+                if a.changes:
+                    self.changed += [(tick, key) for key, _ in a.changes]
         return None

@@ -69,10 +69,16 @@ class Play:
         self.observer = Observer(replace(side.program, seed=budget.seed), scene, side.machines)
         self._side, self._budget = side, budget
         self._fields = fields_getter(scene.FIELDS)
+        self._keys = self.observer.game.player.keys
 
     @property
     def states(self) -> States:
         return tuple(self.observer.configuration.items())
+
+    def keys_asked(self) -> int:
+        """The keys that were asked about since the last call."""
+        asked, self._keys._asked = self._keys._asked, 0
+        return asked
 
     def tick(self, keys: int | None) -> TickResult:
         """Tick 0 has no keys."""

@@ -7,13 +7,12 @@ above them a bit for each that was down on the tick before, and above those two 
 from collections.abc import Callable
 from typing import Any
 
-from visualizer.world.keys import BITS, Keys, key_bit
+from visualizer.world.keys import AXIS, BITS, Keys, key_bit
 from visualizer.world.scene import Scene
 
 WIDTH = len(BITS)
 ALL_KEYS = (1 << WIDTH) - 1
 
-_AXIS = BITS["left"] | BITS["right"]
 _RAW_KEYS = {"now": ALL_KEYS, "before": ALL_KEYS << WIDTH}
 _PLAIN = (int, float, str)
 _get = object.__getattribute__
@@ -21,12 +20,17 @@ _get = object.__getattribute__
 
 def answers(now: int, before: int) -> int:
     # Left and right together give the same axis as neither, and need no tick of their own.
-    axis = 0 if now & _AXIS == _AXIS else now & _AXIS
+    axis = 0 if now & AXIS == AXIS else now & AXIS
     return now | before << WIDTH | axis << 2 * WIDTH
 
 
 def previous_keys(bits: int) -> int:
     return bits >> WIDTH & ALL_KEYS
+
+
+def keys_asked(bits: int) -> int:
+    """The keys whose being down on this tick has a part in some answers."""
+    return (bits | bits >> 2 * WIDTH) & ALL_KEYS
 
 
 class Usage:
@@ -42,11 +46,11 @@ class Usage:
         self.keys = self._keys()
         self.scene = self._scene(scene)
 
-    def around(self, function: Callable[[], Any]) -> Any:
+    def around(self, function: Callable[..., Any], *arguments: object) -> Any:
         """Run the controller's code. The world's own reads do not count."""
         self._inside = True
         try:
-            return function()
+            return function(*arguments)
         finally:
             self._inside = False
 
@@ -102,7 +106,7 @@ class Usage:
             @property
             def axis(self) -> int:
                 asked, axis = usage.asked, super().axis
-                usage.asked = asked | _AXIS << 2 * WIDTH
+                usage.asked = asked | AXIS << 2 * WIDTH
                 return axis
 
             def __getattribute__(self, name: str) -> Any:

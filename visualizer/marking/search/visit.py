@@ -9,7 +9,7 @@ from visualizer.marking.search.explorer import Explorer, NeedsX, Situation, Succ
 from visualizer.marking.search.limits import Library
 from visualizer.marking.search.pair import Pair
 from visualizer.marking.search.scripts import CHORDS
-from visualizer.marking.search.usage import answers, previous_keys
+from visualizer.marking.search.usage import answers, keys_asked, previous_keys
 from visualizer.world.player import Player
 
 MAX_DRIFT = 1e-13
@@ -65,21 +65,22 @@ class Visit:
         self._pair.budget.step(len(path))
         self._pair.budget.left -= _EXPANSION_WORK
         before = path[-1] if path else 0
+        relevant = self._remembered
         for chord in _CHORDS:
+            # With a key that nothing has asked about, it is an earlier, smaller chord over again.
+            if chord[0] & ~relevant:
+                continue
             keys, script = answers(chord[0], before), path + chord
-            a = here.known(keys) or self._run(0, here, keys, script)
-            b = there.known(keys) or self._run(1, there, keys, script)
+            a = here.known(keys) or self._explorers[0].step(here, keys, script)
+            b = there.known(keys) or self._explorers[1].step(there, keys, script)
+            asked = a.asked | b.asked
+            if previous_keys(asked) & ~self._remembered or self._namings != self._pair.namings:
+                self._remembered |= previous_keys(asked)
+                raise _Stale
+            relevant |= keys_asked(asked)
             if not self._reach(a, b, script):
                 return script
         return None
-
-    def _run(self, side: int, situation: Situation, keys: int, script: bytes) -> Successor:
-        step = self._explorers[side].step(situation, keys, script)
-        asked = previous_keys(step.asked)
-        if asked & ~self._remembered or self._namings != self._pair.namings:
-            self._remembered |= asked
-            raise _Stale
-        return step
 
     def _reach(self, a: Successor, b: Successor, script: bytes) -> bool:
         """Queue where two steps lead, if they agree."""

@@ -14,7 +14,9 @@ def own_value(flow: ValueFlow, cls: Scope, attribute: str) -> Value | None:
         return None
     own = [node for node in cell.writes if flow.index.class_around(node) is cls]
     # A value that several states inherit names none of them.
-    inherited = cell.writes if len((cls.provider(attribute) or cls).family) < 3 else ()
+    givers = filter(None, map(flow.index.class_around, cell.writes))
+    is_shared = any(giver in cls.lineage[1:] and len(giver.family) > 2 for giver in givers)
+    inherited = () if is_shared else cell.writes
     for nodes in (own, constructor_arguments(flow, cls, attribute), inherited):
         values = {value for node in nodes for value in flow.values(node) if spelling(value)}
         if len(values) == 1:
