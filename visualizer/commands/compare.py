@@ -60,6 +60,7 @@ def command(
             "Give the reference and then the files to compare with it, or a lesson with two sides."
         )
     judge = Judge(sides[0][1], lesson.scene, renames, seconds or math.inf)
+    judge = judge.for_many() if files[2:] else judge
     targets: list[Target] = [(files[0], file) for file in files[1:]] or [files]
     extra = (*(("--scene", scene) if scene else ()), *_rename_options(renames))
 

@@ -16,7 +16,7 @@ from visualizer.marking.exercise import Exercise
 from visualizer.marking.pattern.evidence import Evidence
 from visualizer.marking.pattern.rules import PatternTest, listed
 from visualizer.marking.scheme import ChangeLog, MarkScheme, log_of
-from visualizer.marking.search.comparison import BrokenReference, Comparison, Judge
+from visualizer.marking.search.comparison import BrokenReference, Comparison
 from visualizer.model.names import words
 from visualizer.observe.jobs import Setup
 from visualizer.sources import Program, read_program
@@ -28,8 +28,7 @@ def mark_file(path: Path, exercise: Exercise, scheme: MarkScheme) -> Assessment:
     nothing, unseen = (0, len(scheme.edges)), tuple(scheme.states)
     try:
         program = exercise.scene.apart_from(read_program(path))
-        judge = Judge(exercise.reference, exercise.scene, demo=exercise.demo)
-        comparison = judge.compare(program, ("the reference", path.name))
+        comparison = scheme.judge.compare(program, ("the reference", path.name))
     except BrokenReference:
         raise
     except InputError as error:

@@ -15,7 +15,7 @@ from visualizer.marking.exercise import Exercise
 from visualizer.marking.pattern.evidence import Evidence
 from visualizer.marking.pattern.rules import Move, Requirements
 from visualizer.marking.pattern.work import common_fields
-from visualizer.marking.search.comparison import broken_reference
+from visualizer.marking.search.comparison import Judge, broken_reference
 from visualizer.marking.search.scripts import KEYS, MASHING, OPENING, few_keys, scripts
 from visualizer.model.events import Current, Value, top_of
 from visualizer.model.machine import ANY, Edge
@@ -78,6 +78,7 @@ class MarkScheme(Struct, frozen=True):
     logs: Sequence[ChangeLog]
     edges: dict[KeyedEdge, Sequence[Taking]]
     requirements: Requirements
+    judge: Judge
     given: frozenset[KeyedEdge] = frozenset()
     """The edges that the exercise's starter already has right."""
 
@@ -108,7 +109,8 @@ def mark_scheme(exercise: Exercise) -> MarkScheme:
     requirements = Requirements(
         exercise.hooks, exercise.superstates, common_fields(evidence), _common_moves(side), labels
     )
-    return MarkScheme(tuple(chosen), logs, edges, requirements)
+    judge = Judge(exercise.reference, exercise.scene, demo=exercise.demo).for_many()
+    return MarkScheme(tuple(chosen), logs, edges, requirements, judge)
 
 
 def _common_moves(side: Side) -> frozenset[Move]:

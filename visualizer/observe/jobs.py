@@ -36,3 +36,5 @@ class Job(NamedTuple):
     setup: Setup | None = None
     past: bytes | None = None
     """The keys already recorded, to replay first. None: tick 0 is wanted too."""
+    is_batch: bool = False
+    """Whether the ticks come back all at once, which is cheaper, or each as it ends."""

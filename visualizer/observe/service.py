@@ -20,17 +20,21 @@ class Service:
     def __init__(self) -> None:
         self._recorder: Recorder | None = None
 
-    def answer(self, job: Job | None, watchdog: Watchdog) -> Iterator[PackedTick]:
+    def answer(self, job: Job | None, watchdog: Watchdog) -> Iterator[list[PackedTick]]:
         """None ends the run."""
         if self._recorder and (job is None or job.setup):
             watchdog.feed()
             self._recorder.game.close()
         if job is None:
             return
+        ticks = []
         for tick in self._record(job, watchdog):
-            yield tick
+            ticks.append(tick)
             if tick.failure:
-                return
+                break
+            if not job.is_batch:
+                yield [ticks.pop()]
+        yield ticks
 
     def _record(self, job: Job, watchdog: Watchdog) -> Iterator[PackedTick]:
         if job.setup:

@@ -28,6 +28,8 @@ class Simulation:
         self._worker: Worker | None = fresh_worker(SERVICE, setup.quiet)
         self._is_in_step = False
         """Whether the worker's game stands where the recording ends, once its job is done."""
+        self._is_batched = setup.quiet
+        """Whether a job's ticks come all at once. Nobody watches a quiet run as it goes."""
 
     def begin(self, keys: bytes | bytearray, until: int) -> None:
         """Have the worker run on to a tick, unless it is at work already."""
@@ -37,7 +39,7 @@ class Simulation:
         if recording.failure or until <= recording.last or (self._worker and self._worker.busy):
             return
         done = max(recording.last, 0)
-        job = Job(bytes(keys[done:until]))
+        job = Job(bytes(keys[done:until]), is_batch=self._is_batched)
         if not self._is_in_step:
             # A coroutine cannot be copied, so the past is reached by replaying its keys.
             past = bytes(keys[:done]) if recording.last >= 0 else None
@@ -51,12 +53,16 @@ class Simulation:
         if not self._worker or until <= self.recording.last:
             return
         try:
-            for tick in self._worker.replies(deadline):
-                self.recording.append(tick)
-                if self.recording.last == until:
+            for ticks in self._worker.replies(deadline):
+                for tick in ticks:
+                    self.recording.append(tick)
+                if self.recording.last >= until:
                     break
         except WorkerDied as died:
             self._worker, self._is_in_step = None, False
+            if self._is_batched:  # Only running it again, tick by tick, tells where it died.
+                self._is_batched = False
+                return
             program = self.setup.scene.beside(self.setup.program)
             self._fail(failure_of_dump(str(died), program.sources))
 
@@ -88,7 +94,7 @@ class Simulation:
 def _finish(worker: Worker, seconds: float) -> int | None:
     """Throw away the rest of a job's replies, and count them. None if it is stuck or has died."""
     with suppress(WorkerDied):
-        dropped = len(list(worker.replies(time.monotonic() + seconds)))
+        dropped = sum(map(len, worker.replies(time.monotonic() + seconds)))
         return None if worker.busy else dropped
     return None
 

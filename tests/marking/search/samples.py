@@ -7,7 +7,7 @@ from visualizer.marking.search.budget import TRAIL_BYTES, Budget, OutOfTime
 from visualizer.marking.search.limits import Library
 from visualizer.marking.search.pair import Pair
 from visualizer.marking.search.play import NamedProgram
-from visualizer.marking.search.searching import Search
+from visualizer.marking.search.searching import WORK, Search
 from visualizer.marking.search.visit import Visit
 from visualizer.observe.scene_file import PLAYER
 from visualizer.sources import Program, Source
@@ -58,6 +58,6 @@ def visit(pair, work=5):
         return "endless"
 
 
-def search(pair):
-    *_, report = Search(pair).run()
+def search(pair, work=WORK):
+    *_, report = Search(pair).run(work)
     return report

@@ -4,7 +4,6 @@ import time
 import pytest
 
 from tests.marking.search.samples import MOVE, controller, pair, program, search
-from visualizer.marking.search import searching
 from visualizer.marking.search.budget import OutOfTime
 from visualizer.marking.search.comparison import Judge
 from visualizer.marking.search.shrinking import shrink
@@ -84,9 +83,9 @@ def test_a_search_ends_when_its_time_does():
     assert "The time ran out" in report.obstacle
 
 
-def test_a_search_that_runs_out_of_work_says_so(monkeypatch):
-    monkeypatch.setattr(searching, "WORK", (0.1, 0.01, 0.01, 0.01))
-    report = search(pair(controller(), controller("self.age += 1", body="age = 0")))
+def test_a_search_that_runs_out_of_work_says_so():
+    endless = pair(controller(), controller("self.age += 1", body="age = 0"))
+    report = search(endless, (0.1, 0.01, 0.01, 0.01))
     assert not report.fault and "used all the work" in report.doubt
 
 

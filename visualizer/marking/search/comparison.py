@@ -12,10 +12,11 @@ from visualizer.analysis.sentences import describe_difference
 from visualizer.analysis.side import Side, machines_of
 from visualizer.errors import InputError, counted
 from visualizer.marking.search.budget import TRAIL_BYTES, read_trail
+from visualizer.marking.search.chart import Chart
 from visualizer.marking.search.pair import Fault
 from visualizer.marking.search.play import NamedProgram
 from visualizer.marking.search.scripts import OPENING
-from visualizer.marking.search.searching import UNREPEATABLE, Report
+from visualizer.marking.search.searching import UNREPEATABLE, WORK, Report
 from visualizer.marking.search.service import SearchJob
 from visualizer.model.events import Failure
 from visualizer.observe.jobs import Setup
@@ -65,20 +66,35 @@ class Judge(Struct, frozen=True):
     renames: Mapping[str, str] = {}
     seconds: float = math.inf
     demo: bytes = b""
+    chart: Chart | None = None
+
+    def for_many(self) -> "Judge":
+        """The same judge, with the reference explored once and for all, if that can be done."""
+        if self.scene.failure:
+            return self
+        return replace(self, chart=self._search(self.reference, WORK[:2]).chart)
 
     def compare(self, file: Program, names: tuple[str, str] = ("reference", "file")) -> Comparison:
-        """`names` are what the message calls the two sides."""
+        """Judge a file. `names` are what the message calls the two sides."""
         if self.scene.failure:
             raise BrokenReference(f"The scene fails. {self.scene.failure}")
         file = self.scene.apart_from(file)
+        report = self._search(file, WORK)
+        if report.obstacle is None:
+            visited = counted(report.situations, "reachable situation")
+            return Comparison("equivalent", f"They agree in all {visited}, on any keys.")
+        return self._replay((self.reference, file), names, report)
+
+    def _search(self, file: Program, work: tuple[float, ...]) -> Report:
         sides = [NamedProgram(p, machines_of(p), self.renames) for p in (self.reference, file)]
         report = Report()
         with temporary_folder() as folder:
             trail = folder / "trail"
             trail.write_bytes(bytes(TRAIL_BYTES))
+            job = SearchJob(sides, self.scene, self.seconds, trail, self.chart, work)
             worker = fresh_worker(SearchJob.__module__, quiet=True)
             try:
-                for latest in worker.ask(SearchJob(sides, self.scene, self.seconds, trail)):
+                for latest in worker.ask(job):
                     report = latest
             except WorkerDied:
                 if not report.fault:  # Else it only hung on the way to shorter keys.
@@ -86,21 +102,18 @@ class Judge(Struct, frozen=True):
                     report = replace(report, fault=fault, doubt=BROKE_OFF)
             finally:
                 worker.release()
-        if report.obstacle is None:
-            visited = counted(report.situations, "reachable situation")
-            return Comparison("equivalent", f"They agree in all {visited}, on any keys.")
-        return self._replay(sides, names, report)
+        return report
 
     def _replay(
-        self, programs: Sequence[NamedProgram], names: Sequence[str], report: Report
+        self, programs: Sequence[Program], names: Sequence[str], report: Report
     ) -> Comparison:
         """Only what `statelab trace` would show is reported."""
         # Without a fault too: in the search, a change to a library would reach both sides alike.
         keys, seed, _ = report.fault or Fault(self.demo + OPENING[: report.ticks])
         sides = []
-        for name, named in zip(names, programs, strict=True):
-            program = replace(named.program, seed=seed)
-            setup = Setup(program, named.machines, self.scene, line_values=False, quiet=True)
+        for name, program in zip(names, programs, strict=True):
+            seeded = replace(program, seed=seed)
+            setup = Setup(seeded, machines_of(program), self.scene, line_values=False, quiet=True)
             sides.append(Side(name, setup, {}, self.renames))
         with Run(sides, keys) as run:
             run.record()

@@ -1,14 +1,12 @@
 """One side's situations, and where each leads on any keys. No tick is run twice."""
 
 import sys
-from typing import NamedTuple
 
-from msgspec import Struct
-
+from visualizer.marking.search.chart import Chart, Successor
 from visualizer.marking.search.limits import UNWATCHED, Library, Unprovable, screen
 from visualizer.marking.search.memory import Memory, Snapshot
 from visualizer.marking.search.pair import Pair
-from visualizer.marking.search.play import Play, States, TickResult
+from visualizer.marking.search.play import Play, TickResult
 from visualizer.marking.search.usage import ALL_KEYS, Usage, previous_keys
 from visualizer.world.keys import Keys
 from visualizer.world.scene import CLOCK_PERIOD
@@ -18,38 +16,18 @@ class NeedsX(Exception):
     """Where the player stands matters after all."""
 
 
-class Situation(Struct, eq=False):
-    """All that one side remembers between two ticks.
+class Explorer:
+    """One loaded program, which is put back into a situation to run each tick from there.
 
-    It leaves out the previous keys: those are an input to the next tick, like its own keys.
+    A situation is all that it remembers between two ticks. That leaves out the previous keys:
+    those are an input to the next tick, like its own keys.
     """
 
-    snapshot: Snapshot
-    states: States
-    steps: dict[int, dict[int, "Successor"]] = {}
-    """By the keys that were asked about, and then by which of those were down."""
-
-    def known(self, keys: int) -> "Successor | None":
-        for asked, steps in self.steps.items():
-            if step := steps.get(keys & asked):
-                return step
-        return None
-
-
-class Successor(NamedTuple):
-    """Where a tick leads from a situation, and which keys it asked about on the way."""
-
-    result: TickResult
-    asked: int
-    situation: Situation | None
-    """None after a failure."""
-
-
-class Explorer:
-    """One loaded program, which is put back into a situation to run each tick from there."""
-
     def __init__(self, pair: Pair, side: int, library: Library, keep_x: bool) -> None:
-        self._situations: dict[bytes, Situation] = {}
+        self.chart = Chart(keep_x)
+        self._numbers: dict[bytes, int] = {}
+        """Each situation's, by its digest."""
+        self._snapshots: list[Snapshot] = []
         self._program, self._budget, self._scene = pair.sides[side].program, pair.budget, pair.scene
         self._library, self._keep_x = library, keep_x
         self._usage = Usage(pair.scene.load())
@@ -58,26 +36,26 @@ class Explorer:
         self.game = self._play.observer.game
 
     def start(self) -> Successor:
-        """Tick 0."""
+        """Run tick 0."""
         self._budget.step(0)
         if (result := self._play.tick(None)).failure:
-            return Successor(result, 0, None)
+            return Successor(result, 0, -1)
         self._memory = self._remember()
         self._loaded = len(self.game.modules.loaded)
         self._period = CLOCK_PERIOD if hasattr(self.game.controller, "fixed_update") else 1
         self._usage.used_x = False  # It is the same in every run so far.
         return self._arrive(result)
 
-    def step(self, situation: Situation, keys: int, script: bytes) -> Successor:
+    def step(self, situation: int, keys: int, script: bytes) -> Successor:
         """`keys` are the answers for this tick, the last of `script`."""
         self._budget.begin(script)
         self._budget.step(len(script))
-        self._memory.restore(situation.snapshot)
-        self._play.observer.configuration = dict(situation.states)
+        self._memory.restore(self._snapshots[situation])
+        self._play.observer.configuration = dict(self.chart.states[situation])
         self.game.player.keys.now = previous_keys(keys)
         self._usage.asked = 0
         step = self._arrive(self._play.tick(keys & ALL_KEYS))
-        situation.steps.setdefault(step.asked, {})[keys & step.asked] = step
+        self.chart.steps[situation].setdefault(step.asked, {})[keys & step.asked] = step
         return step
 
     def _remember(self) -> Memory:
@@ -99,7 +77,7 @@ class Explorer:
 
     def _arrive(self, result: TickResult) -> Successor:
         if result.failure:
-            return Successor(result, self._usage.asked, None)
+            return Successor(result, self._usage.asked, -1)
         if self._usage.doubt:
             raise Unprovable(self._usage.doubt)
         if self._usage.used_x and not self._keep_x:
@@ -116,5 +94,9 @@ class Explorer:
         states = self._play.states
         snapshot = self._memory.capture((self.game.controller, player, repr(states)))
         self._budget.left -= snapshot.work
-        situation = self._situations.setdefault(snapshot.digest, Situation(snapshot, states))
-        return Successor(result, self._usage.asked, situation)
+        number = self._numbers.setdefault(snapshot.digest, len(self._numbers))
+        if number == len(self._snapshots):
+            self._snapshots.append(snapshot)
+            self.chart.states.append(states)
+            self.chart.steps.append({})
+        return Successor(result, self._usage.asked, number)

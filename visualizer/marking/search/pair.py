@@ -16,6 +16,7 @@ from visualizer.analysis.difference import (
     uncompared_fields,
 )
 from visualizer.marking.search.budget import Budget
+from visualizer.marking.search.chart import Chart, ChartPlay
 from visualizer.marking.search.play import NamedProgram, Play, TickResult
 from visualizer.marking.search.usage import ALL_KEYS
 from visualizer.model.events import Current, Failure
@@ -33,7 +34,15 @@ class Fault(NamedTuple):
 class Pair:
     """The two programs of a search, with their scene and the budget that they share."""
 
-    def __init__(self, sides: Sequence[NamedProgram], scene: SceneFile, budget: Budget) -> None:
+    def __init__(
+        self,
+        sides: Sequence[NamedProgram],
+        scene: SceneFile,
+        budget: Budget,
+        chart: Chart | None = None,
+    ) -> None:
+        self.chart = chart
+        """The reference's whole chart, if it has been made."""
         self.sides, self.scene, self.budget = sides, scene, budget
         self.ways: dict[tuple[str, Current], bytes] = {}
         """The shortest keys seen to lead into each of the reference's states."""
@@ -42,6 +51,8 @@ class Pair:
         self._asked = bytearray()
         """By tick of the latest script: the keys that either side asked about."""
         self.uncompared: set[str] = set()
+        if chart:
+            sides[0].learn(chart.changes())
         self._kept = kept_by(sides[0].program)
 
     @property
@@ -78,18 +89,21 @@ class Pair:
 
     def results(self, script: bytes) -> Generator[tuple[TickResult, TickResult], None, None]:
         """From tick 0 of a fresh load, until the script ends or a side fails."""
-        plays = [Play(side, self.scene.load(self.budget.seed), self.budget) for side in self.sides]
-
+        one = ChartPlay(self.chart) if self.chart else self._play(0)
+        other = self._play(1)
         self.budget.begin(script)
         self._asked.clear()
-        with closing(plays[0].observer.game), closing(plays[1].observer.game):
+        with closing(one), closing(other):
             for tick, keys in enumerate([None, *script]):
                 self.budget.step(tick, sides=2)
-                a, b = plays[0].tick(keys), plays[1].tick(keys)
-                self._asked.append(plays[0].keys_asked() | plays[1].keys_asked())
+                a, b = one.tick(keys), other.tick(keys)
+                self._asked.append(one.keys_asked() | other.keys_asked())
                 yield a, b
                 if a.failure or b.failure:
                     return
+
+    def _play(self, side: int) -> Play:
+        return Play(self.sides[side], self.scene.load(self.budget.seed), self.budget)
 
     def fault(self, script: bytes) -> Fault | None:
         """The first on this script."""

@@ -92,3 +92,6 @@ class Play:
         self._budget.left -= observer.lines_run
         player = observer.game.player
         return TickResult(before, changes, self._fields(player), extras_of(player), None)
+
+    def close(self) -> None:
+        self.observer.game.close()

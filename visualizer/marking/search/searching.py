@@ -1,11 +1,12 @@
 """One search: plain play, the visit, seeded scripts and long waits. What it finds is shrunk."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from msgspec import Struct
 
 from visualizer.marking.search.budget import OutOfTime
+from visualizer.marking.search.chart import Chart
 from visualizer.marking.search.limits import Library, Unprovable
 from visualizer.marking.search.pair import Fault, Pair
 from visualizer.marking.search.renames import guess_renames
@@ -34,6 +35,8 @@ class Report(Struct):
     """Why there is no proof."""
     doubt: str | None = None
     """Why finding no fault says nothing: the search was cut short, or could not trust itself."""
+    chart: Chart | None = None
+    """The reference's whole chart, after a proof that made it."""
 
 
 class Search:
@@ -42,11 +45,11 @@ class Search:
     def __init__(self, pair: Pair) -> None:
         self.report, self._pair, self._library = Report(), pair, Library()
 
-    def run(self) -> Iterator[Report]:
+    def run(self, work: Sequence[float] = WORK) -> Iterator[Report]:
         """The report after each stage. The work that a stage leaves goes to the next."""
         report, pair = self.report, self._pair
         stages = (self._open, self._visit, self._roam, self._wait)
-        for stage, seconds in zip(stages, WORK, strict=True):
+        for stage, seconds in zip(stages, work, strict=False):
             if not (report.fault or report.obstacle is None):
                 pair.budget.seed = 0
                 pair.budget.allow(seconds)
@@ -81,7 +84,7 @@ class Search:
         report, visit = self.report, Visit(self._pair, self._library)
         try:
             if (keys := visit.run()) is None:
-                report.obstacle = None
+                report.obstacle, report.chart = None, None if self._pair.chart else visit.chart
             else:
                 self._pair.budget.allow(1)
                 report.fault, report.doubt = self._pair.fault(keys), UNREPEATABLE

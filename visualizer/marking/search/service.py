@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from visualizer.marking.search.budget import SECOND, Budget
+from visualizer.marking.search.chart import Chart
 from visualizer.marking.search.pair import Pair
 from visualizer.marking.search.play import NamedProgram
 from visualizer.marking.search.searching import Report, Search
@@ -21,6 +22,8 @@ class SearchJob(NamedTuple):
     scene: SceneFile
     seconds: float
     trail: Path
+    chart: Chart | None
+    work: tuple[float, ...]
 
 
 def answer(request: SearchJob, watchdog: Watchdog) -> Iterator[Report]:
@@ -32,4 +35,6 @@ def answer(request: SearchJob, watchdog: Watchdog) -> Iterator[Report]:
             budget.left -= seconds * SECOND
 
         time.sleep = counted_sleep  # type: ignore[assignment]
-        yield from Search(Pair(request.sides, request.scene, budget)).run()
+        yield from Search(Pair(request.sides, request.scene, budget, request.chart)).run(
+            request.work
+        )

@@ -5,7 +5,8 @@ from collections import Counter
 from contextlib import closing, suppress
 from typing import Any
 
-from visualizer.marking.search.explorer import Explorer, NeedsX, Situation, Successor
+from visualizer.marking.search.chart import Chart, Successor
+from visualizer.marking.search.explorer import Explorer, NeedsX
 from visualizer.marking.search.limits import Library
 from visualizer.marking.search.pair import Pair
 from visualizer.marking.search.scripts import CHORDS
@@ -30,16 +31,26 @@ class Visit:
     def __init__(self, pair: Pair, library: Library) -> None:
         self.visited = 0
         self._pair, self._library = pair, library
-        self._keep_x = pair.scene.reads_x
+        self._keep_x = pair.chart.keep_x if pair.chart else pair.scene.reads_x
         self._remembered = 0
         """The keys whose previous value some tick has asked about."""
 
+    @property
+    def chart(self) -> Chart:
+        """The reference's chart, which is whole after a proof."""
+        return self._explorers[0].chart
+
     def run(self) -> bytes | None:
         """Keys on which the sides part, or None if there are none. Raises Unprovable, OutOfTime."""
-        a, b = (Explorer(self._pair, side, self._library, self._keep_x) for side in (0, 1))
+        pair = self._pair
+        a, b = (Explorer(pair, side, self._library, self._keep_x) for side in (0, 1))
         self._explorers = (a, b)
         with suppress(NeedsX), closing(a.game.modules), closing(b.game.modules):
-            first = a.start(), b.start()
+            if pair.chart and pair.chart.keep_x == self._keep_x:
+                a.chart = pair.chart  # It has every step, so the reference is never run.
+            else:
+                a.chart.first = a.start()
+            first = a.chart.first, b.start()
             while True:
                 with suppress(_Stale):  # The explorers keep their steps, so this costs little.
                     return self._spread(*first)
@@ -48,7 +59,7 @@ class Visit:
 
     def _spread(self, a: Successor, b: Successor) -> bytes | None:
         self._namings = self._pair.namings
-        self._seen: set[tuple[object, object, int]] = set()
+        self._seen: set[tuple[int, int, int]] = set()
         self._looks: Counter[object] = Counter()
         self._queue: list[tuple[Any, ...]] = []
         self.visited = 0
@@ -61,18 +72,18 @@ class Visit:
         self._library.check(everything=True)
         return None
 
-    def _expand(self, here: Situation, there: Situation, path: bytes) -> bytes | None:
+    def _expand(self, here: int, there: int, path: bytes) -> bytes | None:
         self._pair.budget.step(len(path))
         self._pair.budget.left -= _EXPANSION_WORK
         before = path[-1] if path else 0
-        relevant = self._remembered
+        (one, other), relevant = self._explorers, self._remembered
         for chord in _CHORDS:
             # With a key that nothing has asked about, it is an earlier, smaller chord over again.
             if chord[0] & ~relevant:
                 continue
             keys, script = answers(chord[0], before), path + chord
-            a = here.known(keys) or self._explorers[0].step(here, keys, script)
-            b = there.known(keys) or self._explorers[1].step(there, keys, script)
+            a = one.chart.known(here, keys) or one.step(here, keys, script)
+            b = other.chart.known(there, keys) or other.step(there, keys, script)
             asked = a.asked | b.asked
             if previous_keys(asked) & ~self._remembered or self._namings != self._pair.namings:
                 self._remembered |= previous_keys(asked)
@@ -94,7 +105,7 @@ class Visit:
         if (key := (a.situation, b.situation, held)) not in self._seen:
             self._seen.add(key)
             # What looks new goes first, so that a counter that grows for ever starves nothing.
-            look = (a.situation and a.situation.states, a.result.values[1:], held)
+            look = (self.chart.states[a.situation], a.result.values[1:], held)
             self._looks[look] += 1
             order = (self._looks[look], len(self._seen))
             heapq.heappush(self._queue, (*order, *key[:2], script))
