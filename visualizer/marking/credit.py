@@ -16,9 +16,6 @@ from visualizer.model.names import words
 from visualizer.observe.jobs import Setup
 from visualizer.sources import Program
 
-MAX_HANGS = 2
-"""Scripts on which a file may be stuck, before the rest are given up."""
-
 
 class Trial(Struct, frozen=True):
     """How a file that differs from the reference did on the scheme's scripts."""
@@ -36,12 +33,15 @@ def try_edges(
     """Play the scheme's scripts on a file, with each tick starting from the reference's scene."""
     setup = Setup(program, scene=exercise.scene, quiet=True, outputs=True, guide=exercise.reference)
     side = Side("", setup, renames=renames)
-    evidence, logs, hangs = Evidence(side), [], 0
+    evidence, logs = Evidence(side), []
+    stuck_in: set[tuple[object, str]] = set()
     with Run([side]) as run:
-        for script in scheme.scripts:
-            run.use_keys(script if hangs < MAX_HANGS else b"")
+        for script, wanted in zip(scheme.scripts, scheme.logs, strict=True):
+            # Being stuck is slow, so a script stops short of the state in which that happened.
+            run.use_keys(script[: _tick_before(stuck_in, wanted, len(script))])
             run.record()
-            hangs += side.has_hung
+            if side.has_hung:
+                stuck_in.update(_tops(wanted, run.last).items())
             logs.append(log_of(side))
             evidence.add(side)
     followed = {
@@ -50,6 +50,12 @@ def try_edges(
         if _follows(edge.key, takings, scheme.logs, logs)
     }
     return Trial(followed, _wrong_work(scheme.logs, logs), evidence)
+
+
+def _tick_before(states: set[tuple[object, str]], log: ChangeLog, last: int) -> int:
+    """The tick before a log first enters one of some states, or else `last`."""
+    ticks = (tick for tick, key, now in log.changes if (words(key), top_of(now)) in states)
+    return max(min(ticks, default=last + 1) - 1, 0)
 
 
 def _follows(

@@ -93,7 +93,8 @@ class Calls:
     def is_full(self) -> bool:
         return len(self.events) > self._room
 
-    def call(self, number: int) -> Activation:
+    def call(self, number: int, first: object = None) -> Activation:
+        """The probe at the start of a function. `first` is its first argument."""
         function, listener = self._sites.functions[number], self._listener
         if listener.muted:
             return _UNSEEN
@@ -103,7 +104,7 @@ class Calls:
         call = Activation(self, function, sys._getframe(1))
         listener.muted = True  # A `name` may be a property.
         try:
-            call.event = self._describe(call)
+            call.event = self._describe(call, first)
         finally:
             listener.muted = False
         self._push(call, call.event)
@@ -225,9 +226,9 @@ class Calls:
         if self.stack and (statement := self.stack[-1].statement):
             self.place = statement.event
 
-    def _describe(self, call: Activation) -> Call:
+    def _describe(self, call: Activation, first: object) -> Call:
         function = call.function
-        owner = self._find_owner(call)
+        owner = self._find_owner(call, first)
         state = function.state or owner
         call.hook = self._hook_called(call)
         class_name = owner if call.owner is None else _class_of(call.owner).__name__
@@ -255,18 +256,15 @@ class Calls:
             if outer.hook and outer.event and (outer.function.state or outer.event.owner) == state
         )
 
-    def _find_owner(self, call: Activation) -> str | None:
-        """Sets the object whose method is running, and gives its name."""
-        *_, scope, _ = ["", *call.function.name.split(".")]
-        code = call.frame.f_code
-        if not scope or scope.startswith("<"):
+    def _find_owner(self, call: Activation, owner: object) -> str | None:
+        """Set the object whose method is running, and give its name. `owner` is the likeliest."""
+        scope, code = call.function.written_in, call.frame.f_code
+        if not scope:
             # A decorator's wrapper, or a function that a class borrows, is a method too.
-            owner = call.frame.f_locals.get(code.co_varnames[0]) if code.co_argcount else None
             if not _has_method(_class_of(owner), code):
                 return None
             scope = _class_of(owner).__name__
         with suppress(Exception):  # A `name` or a `state` may not be ready yet.
-            owner = call.frame.f_locals[code.co_varnames[0]] if code.co_argcount else None
             if not _inherits(owner, scope):
                 owner = self._listener.current_state()  # A static method is not told whose it is.
             if _inherits(owner, scope):
@@ -286,5 +284,9 @@ def _class_of(thing: object) -> type:
 
 
 def _inherits(thing: object, name: str) -> bool:
-    kind = _class_of(thing)
-    return kind.__name__ == name or any(base.__name__ == name for base in kind.__mro__)
+    return name in _lineage(_class_of(thing))
+
+
+@lru_cache(maxsize=1024)
+def _lineage(kind: type) -> frozenset[str]:
+    return frozenset(base.__name__ for base in kind.__mro__)

@@ -90,7 +90,12 @@ class Observer:
     def _is_unchanged(self) -> bool:
         """Whether a lone machine is where it was. Nearly every look finds that, so it is quick."""
         name = self.configuration.get("")
-        return type(name) is str and raw_name(self.game.controller.state, self._shared) == name
+        if type(name) is not str:
+            return False
+        state = self.game.controller.state
+        if type(state).__name__ == name and not hasattr(state, "name"):
+            return True
+        return raw_name(state, self._shared) == name
 
     def _run(self, function: Callable[[], None], is_first: bool = False) -> None:
         self.changes = []

@@ -83,6 +83,19 @@ class Cause(NamedTuple):
     values: NamedValues = ()
 
 
+class _Test(NamedTuple):
+    """What is known of a guard's test for one machine, before it runs."""
+
+    guard: Guard
+    """That of its first edge. The others' differ only in what they expect."""
+    expected: dict[int, bool]
+    """By edge."""
+    request: int | None
+    """The number of its first edge's request."""
+    operands: list[tuple[str, int]]
+    """The name and number of each."""
+
+
 class Requests:
     """The probes on guards, their operands and requests."""
 
@@ -103,8 +116,8 @@ class Requests:
         self._results: dict[tuple[int, int], Result] = {}
         """By machine and test."""
         self._fields: dict[int, str | None] = {}
-        self._guarded: dict[int, dict[int, dict[int, Guard]]] = defaultdict(dict)
-        """By test, machine and edge."""
+        self._guarded: dict[int, dict[int, _Test]] = defaultdict(dict)
+        """By test and machine."""
         self._requested: dict[int, dict[int, list[int]]] = defaultdict(dict)
         """The edges by request and machine."""
         self._tests: list[list[list[tuple[int, bool]]]] = []
@@ -118,7 +131,12 @@ class Requests:
             self._requested[requests[span]][number] = positions
         for position, edge in enumerate(machine.edges):
             for guard in edge.guards:
-                self._guarded[tests[guard.test]].setdefault(number, {})[position] = guard
+                operands = [(o.name, self._sites.operands[o.span]) for o in guard.operands]
+                new = _Test(
+                    guard, {}, requests[edge.requests[0]] if edge.requests else None, operands
+                )
+                known = self._guarded[tests[guard.test]].setdefault(number, new)
+                known.expected[position] = guard.expected
         self._tests.append([[(tests[g.test], g.expected) for g in e.guards] for e in machine.edges])
 
     def begin_tick(self) -> None:
@@ -149,8 +167,8 @@ class Requests:
         outcome = bool(value)
         if not self._observer.muted and not self._calls.is_full:
             self._observer.look()  # The test itself may have changed the state.
-            for machine, guards in self._guarded[test].items():
-                self._evaluate(machine, test, guards, outcome)
+            for machine, known in self._guarded[test].items():
+                self._evaluate(machine, test, known, outcome)
         return outcome
 
     def request(self, number: int) -> None:
@@ -296,36 +314,32 @@ class Requests:
         call = request.call
         return call is not None and call.serial == request.serial and call in self._calls.stack
 
-    def _evaluate(self, machine: int, test: int, guards: dict[int, Guard], outcome: bool) -> None:
-        calls, sites = self._calls, self._sites
-        first, guard = next(iter(guards.items()))
-        requests = self._machines[machine].edges[first].requests
-        asking = sites.statement_of.get(sites.requests[requests[0]]) if requests else None
+    def _evaluate(self, machine: int, test: int, known: _Test, outcome: bool) -> None:
+        calls, (guard, expected, request, operands) = self._calls, known
+        asking = None if request is None else self._sites.statement_of.get(request)
         instance = self.subject(machine, asking)
         call = calls.stack[-1] if calls.stack else None
-        read = call.operands if call else {}
-        numbered = ((operand.name, sites.operands[operand.span]) for operand in guard.operands)
-        operands = {name: read[number] for name, number in numbered if number in read}
-        values = tuple((name, value) for name, (value, _) in operands.items())
-        result = Result(outcome, call, self._tick, len(calls.events), values, instance)
+        values, fields = {}, {}
+        for name, number in operands:
+            if call and number in call.operands:
+                values[name], part = call.operands[number]
+                fields[name] = None if part is None else part + name.rpartition(".")[2]
+        edges = self.ways_out(machine, instance, expected, now=guard.tests_state)
+        counts = edges and not (instance and instance.is_hidden)
+        tick = self._tick if counts else -1
+        result = Result(outcome, call, tick, len(calls.events), (*values.items(),), instance)
         self._results[machine, test] = result
-        edges = self.ways_out(machine, instance, guards, now=guard.tests_state)
-        if not edges or (instance and instance.is_hidden):
-            self._results[machine, test] = result._replace(tick=-1)
+        if not counts:
             return
-        refuted = tuple(n for n in edges if guards[n].expected != outcome)
-        last = [n for n in edges if self._tests[machine][n][-1][0] == test]
-        met = tuple(self._ready(machine, instance, last))
-        fields = tuple(
-            (name, None if part is None else part + name.rpartition(".")[2])
-            for name, (_, part) in operands.items()
-        )
+        refuted = tuple([n for n in edges if expected[n] != outcome])
+        last = [n for n in edges if n not in refuted and self._tests[machine][n][-1][0] == test]
+        met = tuple(self._ready(machine, instance, last)) if last else ()
         file = call.function.file if call else 0
         serial = instance.serial if instance else None
         calls.events.append(
-            Evaluation(file, guard.test.line, machine, serial, met, refuted, fields)
+            Evaluation(file, guard.test.line, machine, serial, met, refuted, (*fields.items(),))
         )
-        self.operands += [value for _, value in values]
+        self.operands += values.values()
 
     def _ready(
         self, machine: int, instance: LiveInstance | None, edges: Iterable[int]

@@ -14,7 +14,7 @@ There are two levels of detail. For a search, `StateProbes` only asks for a look
 For a recording, `AllProbes` also reports calls, guards, what they read, and requests:
 
     def update(self):
-        with calls.call(0) as call:
+        with calls.call(0, self) as call:
             calls.line(call, 0)
             if requests.test(0, requests.read(0, moving)):
                 calls.line(call, 1)
@@ -77,13 +77,13 @@ class StateProbes:
             body = [new for old in node.body[len(docstring) :] for new in self._statement(old)]
         if isinstance(node, ast.ClassDef):
             return [*docstring, *body]
-        return [*docstring, ast.copy_location(self._around(body or [ast.Pass()]), node)]
+        return [*docstring, ast.copy_location(self._around(node, body or [ast.Pass()]), node)]
 
     def _statement(self, node: ast.stmt) -> list[ast.stmt]:
         probes = [as_statement(probe("observer.line"), node)] if self._in_function else []
         return [*probes, self._visit(node)]
 
-    def _around(self, body: list[ast.stmt]) -> ast.stmt:
+    def _around(self, function: _FunctionDef, body: list[ast.stmt]) -> ast.stmt:
         return ast.Try(body, [], [], [ast.Expr(probe("observer.look"))])
 
     @contextmanager
@@ -112,18 +112,22 @@ class AllProbes(StateProbes):
         name, function = self._scope + node.name, None
         if not isinstance(node, ast.ClassDef):
             self._sites.has_coroutines |= isinstance(node, ast.AsyncFunctionDef)
+            around = self._scope[:-1].rpartition(".")[2]
             named = hook_for(node.name, self._sites.machines)
-            function = Function(self._file, node.lineno, name, *named)
+            function = Function(
+                self._file, node.lineno, name, *named, "" if around == "<locals>" else around
+            )
         scope = f"{name}.<locals>." if function else f"{name}."
         with self._setting(
             _scope=scope, _function=function, _loop_names=[], _can_suspend=bool(function)
         ):
             return super()._definition(node)
 
-    def _around(self, body: list[ast.stmt]) -> ast.stmt:
+    def _around(self, function: _FunctionDef, body: list[ast.stmt]) -> ast.stmt:
         assert self._function
         self._sites.functions.append(self._function)
-        call = probe("calls.call", len(self._sites.functions) - 1)
+        first = [argument.arg for argument in (*function.args.posonlyargs, *function.args.args)][:1]
+        call = probe("calls.call", len(self._sites.functions) - 1, *_loads(first))
         return ast.With([ast.withitem(call, ast.Name("@call", ast.Store()))], body)
 
     def _statement(self, node: ast.stmt) -> list[ast.stmt]:

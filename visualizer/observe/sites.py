@@ -19,6 +19,8 @@ class Function(Struct, frozen=True, eq=False):
     hook: Hook | None
     state: str | None
     """The state in its name, as in `on_enter_walk`."""
+    written_in: str = ""
+    """The class whose method it is, if it is one."""
 
 
 class Statement(Struct, frozen=True, eq=False):

@@ -4,6 +4,7 @@ import math
 from textwrap import dedent, indent
 
 from visualizer.marking.search.budget import TRAIL_BYTES, Budget, OutOfTime
+from visualizer.marking.search.explorer import NeedsX
 from visualizer.marking.search.limits import Library
 from visualizer.marking.search.pair import Pair
 from visualizer.marking.search.play import NamedProgram
@@ -53,7 +54,10 @@ def visit(pair, work=5):
     """The visit alone: the keys that part the sides, None for a proof, or "endless"."""
     pair.budget.allow(work)
     try:
-        return Visit(pair, Library()).run()
+        try:
+            return Visit(pair, Library()).run()
+        except NeedsX:
+            return Visit(pair, Library()).run(keep_x=True)
     except OutOfTime:
         return "endless"
 

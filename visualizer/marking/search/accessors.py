@@ -9,7 +9,7 @@ from collections.abc import Callable
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from visualizer.marking.search.limits import Unprovable
+from visualizer.marking.search.limits import FUNCTION_PARTS, Unprovable
 
 Contents = tuple[Any, ...]
 UNSET = object()
@@ -106,7 +106,6 @@ def _write_kind(thing: Any, contents: Contents) -> None:
 _KIND = Accessor(lambda thing: (type(thing),), _write_kind)
 _KIND_AND_DICT = Accessor(lambda thing: (type(thing), _get(thing, "__dict__")), _write_kind)
 _REFERENTS = Accessor(lambda thing: tuple(gc.get_referents(thing)))
-_FUNCTION = ("__code__", "__defaults__", "__kwdefaults__", "__dict__", "__name__", "__doc__")
 
 _BASES: dict[Any, tuple[Accessor, ...]] = {
     **{base: (Accessor(base.__getnewargs__),) for base in (int, float, str, bytes)},
@@ -130,7 +129,8 @@ _BASES: dict[Any, tuple[Accessor, ...]] = {
     types.CellType: (_slot(vars(types.CellType)["cell_contents"]),),
 }
 _WHOLE: dict[Any, tuple[Accessor, ...]] = {
-    types.FunctionType: (_settled(operator.attrgetter(*_FUNCTION, "__closure__"), "a function"),),
+    # A source that might replace any of these has been refused already.
+    types.FunctionType: (Accessor(operator.attrgetter(*FUNCTION_PARTS, "__closure__")),),
     type: (
         Accessor(lambda kind: (*vars(kind), *vars(kind).values()), _write_class),
         _settled(lambda kind: (type(kind), kind.__name__, *kind.__bases__), "a class's bases"),

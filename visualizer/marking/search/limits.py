@@ -24,6 +24,7 @@ _BACK_DOORS = {
     *("__getattribute__", "__traceback__", "gi_frame", "cr_frame", "sys", "_sys"),
     *("begin_tick", "end_tick"),
 }
+FUNCTION_PARTS = ("__code__", "__defaults__", "__kwdefaults__", "__dict__", "__name__", "__doc__")
 UNWATCHED = {"_tick", "sleep", "now", "before", "getattr", "vars", "__dict__"}
 _CHANCE = ", and chance can only be tried on some seeds"
 _NEVER_TRUE = {"__name__ == '__main__'", "TYPE_CHECKING", "typing.TYPE_CHECKING"}
@@ -99,6 +100,10 @@ def _escape(node: ast.AST, builtins: set[str]) -> str | None:
             return name
         case ast.Attribute(ast.Name(owner), "__setattr__"):
             return f"{owner}.__setattr__"
+        case ast.Attribute(attr=name, ctx=ast.Store() | ast.Del()) | ast.Constant(str(name)) if (
+            name in FUNCTION_PARTS
+        ):
+            return name
         case ast.Name(name) if name in builtins:
             return name
         case ast.Name(name) | ast.Attribute(attr=name) | ast.alias(name, str()):

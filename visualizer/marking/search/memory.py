@@ -137,6 +137,11 @@ class Memory:
 
     def _set_unchanged(self, parts: list[Part]) -> None:
         self._unchanged = parts
+        # Each function has a dict, which nearly always stays empty.
+        self._empty = [
+            thing for _, thing, contents in parts if type(thing) is dict and not contents
+        ]
+        parts = [part for part in parts if type(part[1]) is not dict or part[2]]
         self._readers = [accessor.read for accessor, _, _ in parts]
         self._things = [thing for _, thing, _ in parts]
         self._lengths = [len(contents) for _, _, contents in parts]
@@ -145,7 +150,7 @@ class Memory:
     def _find_changing(self) -> None:
         now = list(map(operator.call, self._readers, self._things))
         unmoved = map(operator.is_, chain.from_iterable(now), self._values)
-        if list(map(len, now)) != self._lengths or not all(unmoved):
-            pairs = list(zip(self._unchanged, now, strict=True))
-            self._changing += [part for part, contents in pairs if not same(part[2], contents)]
-            self._set_unchanged([part for part, contents in pairs if same(part[2], contents)])
+        if any(self._empty) or list(map(len, now)) != self._lengths or not all(unmoved):
+            pairs = [(part, same(part[2], part[0].read(part[1]))) for part in self._unchanged]
+            self._changing += [part for part, is_same in pairs if not is_same]
+            self._set_unchanged([part for part, is_same in pairs if is_same])

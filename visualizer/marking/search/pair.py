@@ -17,7 +17,7 @@ from visualizer.analysis.difference import (
 )
 from visualizer.marking.search.budget import Budget
 from visualizer.marking.search.chart import Chart, ChartPlay
-from visualizer.marking.search.play import NamedProgram, Play, TickResult
+from visualizer.marking.search.play import NamedProgram, Play, States, TickResult
 from visualizer.marking.search.usage import ALL_KEYS
 from visualizer.model.events import Current, Failure
 from visualizer.observe.scene_file import SceneFile
@@ -53,6 +53,9 @@ class Pair:
         self.uncompared: set[str] = set()
         if chart:
             sides[0].learn(chart.changes())
+        self._agreed: set[tuple[States, ...]] = set()
+        """The changes that were found to be alike, under the namings `_agreed_under`."""
+        self._agreed_under: object = None
         self._kept = kept_by(sides[0].program)
 
     @property
@@ -85,7 +88,13 @@ class Pair:
         for state in () if self.budget.seed else a.changes:
             if state not in self.ways or tick < len(self.ways[state]):
                 self.ways[state] = script[:tick]
-        return not differing_paths(self.sides[0].paths(a), self.sides[1].paths(b))
+        if self._agreed_under != self.namings:
+            self._agreed_under, self._agreed = self.namings, set()
+        if (changes := (a.before, a.changes, b.before, b.changes)) not in self._agreed:
+            if differing_paths(self.sides[0].paths(a), self.sides[1].paths(b)):
+                return False
+            self._agreed.add(changes)
+        return True
 
     def results(self, script: bytes) -> Generator[tuple[TickResult, TickResult], None, None]:
         """From tick 0 of a fresh load, until the script ends or a side fails."""

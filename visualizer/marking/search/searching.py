@@ -2,11 +2,13 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
+from itertools import islice
 
 from msgspec import Struct
 
 from visualizer.marking.search.budget import OutOfTime
 from visualizer.marking.search.chart import Chart
+from visualizer.marking.search.explorer import NeedsX
 from visualizer.marking.search.limits import Library, Unprovable
 from visualizer.marking.search.pair import Fault, Pair
 from visualizer.marking.search.renames import guess_renames
@@ -19,6 +21,7 @@ UNREPEATABLE = "the code does not always do the same on the same keys"
 UNCOMPARED = "player.{} is not compared, since it holds an object"
 WORK = (0.1, 2.1, 0.3, 30)
 """What each stage may use, as the seconds that it would take on a fast machine."""
+FAR_SCRIPTS = 6
 SEEDS = 50
 """Besides 0, for code that uses chance."""
 
@@ -83,7 +86,14 @@ class Search:
     def _visit(self) -> None:
         report, visit = self.report, Visit(self._pair, self._library)
         try:
-            if (keys := visit.run()) is None:
+            try:
+                keys = visit.run()
+            except NeedsX:
+                # Positions have no end, and a visit stays near the start, so plain play goes first.
+                if self._play(islice(scripts(), FAR_SCRIPTS)):
+                    return
+                keys = visit.run(keep_x=True)
+            if keys is None:
                 report.obstacle, report.chart = None, None if self._pair.chart else visit.chart
             else:
                 self._pair.budget.allow(1)

@@ -40,12 +40,16 @@ class Visit:
         """The reference's chart, which is whole after a proof."""
         return self._explorers[0].chart
 
-    def run(self) -> bytes | None:
-        """Keys on which the sides part, or None if there are none. Raises Unprovable, OutOfTime."""
+    def run(self, keep_x: bool = False) -> bytes | None:
+        """Keys on which the sides part, or None if there are none.
+
+        Raises Unprovable, OutOfTime, or NeedsX if it must be run again with `keep_x`.
+        """
+        self._keep_x |= keep_x
         pair = self._pair
         a, b = (Explorer(pair, side, self._library, self._keep_x) for side in (0, 1))
         self._explorers = (a, b)
-        with suppress(NeedsX), closing(a.game.modules), closing(b.game.modules):
+        with closing(a.game.modules), closing(b.game.modules):
             if pair.chart and pair.chart.keep_x == self._keep_x:
                 a.chart = pair.chart  # It has every step, so the reference is never run.
             else:
@@ -54,8 +58,6 @@ class Visit:
             while True:
                 with suppress(_Stale):  # The explorers keep their steps, so this costs little.
                     return self._spread(*first)
-        self._keep_x = True
-        return self.run()
 
     def _spread(self, a: Successor, b: Successor) -> bytes | None:
         self._namings = self._pair.namings
@@ -76,6 +78,7 @@ class Visit:
         self._pair.budget.step(len(path))
         self._pair.budget.left -= _EXPANSION_WORK
         before = path[-1] if path else 0
+        reached: set[tuple[int, int, int]] = set()
         (one, other), relevant = self._explorers, self._remembered
         for chord in _CHORDS:
             # With a key that nothing has asked about, it is an earlier, smaller chord over again.
@@ -89,8 +92,11 @@ class Visit:
                 self._remembered |= previous_keys(asked)
                 raise _Stale
             relevant |= keys_asked(asked)
-            if not self._reach(a, b, script):
-                return script
+            # Many chords give the very same steps.
+            if (outcome := (id(a), id(b), chord[0] & self._remembered)) not in reached:
+                reached.add(outcome)
+                if not self._reach(a, b, script):
+                    return script
         return None
 
     def _reach(self, a: Successor, b: Successor, script: bytes) -> bool:
