@@ -131,10 +131,11 @@ class Worker:
             self._process.terminate()  # It then kills its child, which a kill would leave behind.
         else:
             self._process.kill()
-        self._process.wait()
-        _running.discard(self)
+        # Before the wait, since a child that was forked just as the signal came ends only by this.
         with suppress(OSError):
             self._process.stdin.close()
+        self._process.wait()
+        _running.discard(self)
 
     def _read(self) -> None:
         assert self._process.stdout

@@ -8,6 +8,7 @@ from visualizer.course.exercises import exercise_folder, read_exercise
 from visualizer.marking.credit import try_edges
 from visualizer.marking.pattern.rules import PatternTest
 from visualizer.marking.scheme import mark_scheme
+from visualizer.observe.jobs import Setup
 from visualizer.sources import read_program
 
 EXERCISE = read_exercise(exercise_folder("refactor"))
@@ -20,7 +21,7 @@ def scheme():
 
 def judged(path, exercise, scheme):
     """The edges that a file does not take, and the test of its pattern."""
-    trial = try_edges(read_program(path), exercise, scheme, {})
+    trial = try_edges(Setup(read_program(path), scene=exercise.scene, batched=True), scheme, {})
     missed = [str(edge) for edge in scheme.edges if edge not in trial.followed]
     return missed, PatternTest(trial.evidence, scheme.requirements)
 

@@ -57,7 +57,7 @@ class Mistake(Struct, frozen=True):
 
 def check(program: Program, scene: SceneFile = PLAYER, demo: bytes = b"") -> list[Mistake]:
     """Find a controller's mistakes: each kind once for each place, in the order of the source."""
-    with Run([Side("", Setup(program, scene=scene, quiet=True))]) as run:
+    with Run([Side("", Setup(program, scene=scene, quiet=True, batched=True))]) as run:
         return mistakes_in(run, demo)
 
 

@@ -4,17 +4,18 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from visualizer.analysis.difference import differing_fields, differing_paths
 from visualizer.analysis.run import Run
 from visualizer.analysis.side import Side
-from visualizer.marking.exercise import Exercise
+from visualizer.marking.assessment import Assessment
 from visualizer.marking.pattern.evidence import Evidence
+from visualizer.marking.pattern.rules import Move, listed
 from visualizer.marking.scheme import ChangeLog, KeyedEdge, MarkScheme, Taking, log_of
 from visualizer.model.events import Current, top_of
 from visualizer.model.names import words
 from visualizer.observe.jobs import Setup
-from visualizer.sources import Program
 
 
 class Trial(Struct, frozen=True):
@@ -27,12 +28,34 @@ class Trial(Struct, frozen=True):
     evidence: Evidence
 
 
-def try_edges(
-    program: Program, exercise: Exercise, scheme: MarkScheme, renames: Mapping[str, str]
-) -> Trial:
+def with_credit(
+    result: Assessment, scheme: MarkScheme, trial: Trial, misplaced: set[Move]
+) -> Assessment:
+    """An assessment with its credit. `misplaced` are the moves that no state decides."""
+    edges = len(scheme.edges)
+    if result.passed:
+        return replace(result, transitions=(edges, edges))
+    undecided = {e for e in trial.followed if any(t.move in misplaced for t in scheme.edges[e])}
+    right = trial.followed - undecided
+    reasons = [f"Wrong, or never reached: {e}" for e in scheme.edges if e not in trial.followed]
+    reasons += [f"Not decided by its own state: {e}" for e in scheme.edges if e in undecided]
+    given_states = {end for _, edge in scheme.given for end in (edge.source, edge.target)}
+    adds_state = not undecided and any(s not in given_states for _, s in trial.evidence.states)
+    most = max(edges - max(len(trial.wrong_work), 1), 0)
+    if right and right <= scheme.given and not adds_state:
+        most = 0
+        reasons.append("The transitions that you were given count once you have added to them.")
+    elif len(right) > most and trial.wrong_work:
+        reasons.append(f"One less for each state whose work is wrong: {listed(trial.wrong_work)}.")
+    elif len(right) > most:
+        reasons.append("One less, as only a file that passes has them all.")
+    return replace(result, transitions=(min(len(right), most), edges), deductions=tuple(reasons))
+
+
+def try_edges(setup: Setup, scheme: MarkScheme, renames: Mapping[str, str]) -> Trial:
     """Play the scheme's scripts on a file, with each tick starting from the reference's scene."""
-    setup = Setup(program, scene=exercise.scene, quiet=True, outputs=True, guide=exercise.reference)
-    side = Side("", setup, renames=renames)
+    guided = replace(setup, quiet=True, outputs=True, guide=scheme.judge.reference)
+    side = Side("", guided, renames=renames)
     evidence, logs = Evidence(side), []
     stuck_in: set[tuple[object, str]] = set()
     with Run([side]) as run:

@@ -11,10 +11,10 @@ from visualizer.analysis.side import Side, machines_of
 from visualizer.errors import InputError
 from visualizer.marking.assessment import AGREEING, Assessment, Remark
 from visualizer.marking.check import ERROR, mistakes_in
-from visualizer.marking.credit import Trial, try_edges
+from visualizer.marking.credit import Trial, try_edges, with_credit
 from visualizer.marking.exercise import Exercise
 from visualizer.marking.pattern.evidence import Evidence
-from visualizer.marking.pattern.rules import PatternTest, listed
+from visualizer.marking.pattern.rules import PatternTest
 from visualizer.marking.scheme import ChangeLog, MarkScheme, log_of
 from visualizer.marking.search.comparison import BrokenReference, Comparison
 from visualizer.model.names import words
@@ -39,7 +39,9 @@ def mark_file(path: Path, exercise: Exercise, scheme: MarkScheme) -> Assessment:
     if comparison.verdict == "error" and not comparison.keys:
         return replace(compared, transitions=nothing, unseen=unseen)
 
-    side = Side("", Setup(program, scene=exercise.scene, quiet=True, outputs=True))
+    batched = comparison.verdict != "error"
+    setup = Setup(program, scene=exercise.scene, quiet=True, batched=batched, outputs=True)
+    side = Side("", setup)
     evidence = Evidence(side)
     with Run([side]) as run:
         result = _with_findings(compared, run, exercise.demo, evidence)
@@ -48,7 +50,7 @@ def mark_file(path: Path, exercise: Exercise, scheme: MarkScheme) -> Assessment:
             trial = Trial({e for e, takings in scheme.edges.items() if takings}, [], evidence)
         else:
             # A state under another name is a difference, but its transitions earn their credit.
-            trial = try_edges(program, exercise, scheme, comparison.renames)
+            trial = try_edges(setup, scheme, comparison.renames)
     test = PatternTest(trial.evidence, scheme.requirements)
     objections = test.objections or list(_borrowed_states(exercise, program))
     if result.verdict in AGREEING:
@@ -64,7 +66,7 @@ def mark_file(path: Path, exercise: Exercise, scheme: MarkScheme) -> Assessment:
     if result.verdict in AGREEING and not result.findings:
         if doubts := test.unobserved() or ([] if objections else test.doubts):
             return replace(result, doubt=f"{doubts[0]} {BY_HAND}")
-    return _with_credit(result, scheme, trial, test)
+    return with_credit(result, scheme, trial, test.misplaced)
 
 
 def _doubt(comparison: Comparison, program: Program) -> str:
@@ -117,31 +119,6 @@ def _take_missing_edges(run: Run, scheme: MarkScheme, evidence: Evidence) -> Non
                 run.use_keys(scheme.scripts[script])
                 run.record()
                 evidence.add(run.sides[0])
-
-
-def _with_credit(
-    result: Assessment, scheme: MarkScheme, trial: Trial, test: PatternTest
-) -> Assessment:
-    edges = len(scheme.edges)
-    if result.passed:
-        return replace(result, transitions=(edges, edges))
-    misplaced = {
-        e for e in trial.followed if any(t.move in test.misplaced for t in scheme.edges[e])
-    }
-    right = trial.followed - misplaced
-    reasons = [f"Wrong, or never reached: {e}" for e in scheme.edges if e not in trial.followed]
-    reasons += [f"Not decided by its own state: {e}" for e in scheme.edges if e in misplaced]
-    reached = {state for _, state in trial.evidence.states}
-    begun = {end for _, edge in scheme.given for end in (edge.source, edge.target)}
-    if right and right <= scheme.given and not (reached - begun and not misplaced):
-        reason = "The starter's own transitions count once there is a new one."
-        return replace(result, transitions=(0, edges), deductions=(*reasons, reason))
-    most = max(edges - max(len(trial.wrong_work), 1), 0)
-    if len(right) > most and trial.wrong_work:
-        reasons.append(f"One less for each state whose work is wrong: {listed(trial.wrong_work)}.")
-    elif len(right) > most:
-        reasons.append("One less, as only a file that passes has them all.")
-    return replace(result, transitions=(min(len(right), most), edges), deductions=tuple(reasons))
 
 
 def _borrowed_states(exercise: Exercise, program: Program) -> Iterator[str]:

@@ -18,6 +18,7 @@ from visualizer.marking.credit import try_edges
 from visualizer.marking.exercise import Exercise
 from visualizer.marking.mark import BY_HAND, mark_file
 from visualizer.marking.scheme import MarkScheme, mark_scheme
+from visualizer.observe.jobs import Setup
 from visualizer.sources import read_program
 from visualizer.watchdog import Watchdog
 from visualizer.worker import WorkerDied, WorkerPool, close_spare_workers, temporary_folder
@@ -85,7 +86,7 @@ class Markers:
         exercise = self._exercise
         with self._copy({exercise.file: exercise.starter}) as folder:
             program = exercise.scene.apart_from(read_program(folder / exercise.file))
-        given = try_edges(program, exercise, scheme, {}).followed
+        given = try_edges(Setup(program, scene=exercise.scene, batched=True), scheme, {}).followed
         is_finished = all(edge in given for edge, takings in scheme.edges.items() if takings)
         return scheme if is_finished else replace(scheme, given=frozenset(given))
 

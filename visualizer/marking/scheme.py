@@ -90,7 +90,7 @@ class MarkScheme(Struct, frozen=True):
 
 
 def mark_scheme(exercise: Exercise) -> MarkScheme:
-    side = Side("", Setup(exercise.reference, scene=exercise.scene, quiet=True))
+    side = Side("", Setup(exercise.reference, scene=exercise.scene, quiet=True, batched=True))
     evidence, logs = Evidence(side), []
     takings: dict[KeyedEdge, list[Taking]] = defaultdict(list)
     with Run([side]) as run:

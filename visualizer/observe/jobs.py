@@ -23,6 +23,8 @@ class Setup(Struct, frozen=True):
     """Whether values are read after each line. Only the window steps by line."""
     quiet: bool = False
     """Whether what the controller prints is discarded."""
+    batched: bool = False
+    """Whether a job's ticks come all at once. That is quicker, unless the controller hangs."""
     outputs: bool = False
     """Whether what statements return and assign is recorded, as `Output` events."""
     guide: Program | None = None

@@ -28,8 +28,7 @@ class Simulation:
         self._worker: Worker | None = fresh_worker(SERVICE, setup.quiet)
         self._is_in_step = False
         """Whether the worker's game stands where the recording ends, once its job is done."""
-        self._is_batched = setup.quiet
-        """Whether a job's ticks come all at once. Nobody watches a quiet run as it goes."""
+        self._is_batched = setup.batched
 
     def begin(self, keys: bytes | bytearray, until: int) -> None:
         """Have the worker run on to a tick, unless it is at work already."""

@@ -217,8 +217,8 @@ class _Assembly:
         states, flow = self._machine.states, self._machine.states.flow
         bases = [base for base in states.classes if states.owners.keys() <= set(base.family)]
         cells = filter(None, (flow.attribute(Object(cls), "name") for cls in states.owners))
-        given = (c for c in cells if all(self._index.class_around(w) in bases for w in c.writes))
-        values = (value for cell in given for value in cell.values if isinstance(value, Constant))
+        writes = (w for cell in cells for w in cell.writes if self._index.class_around(w) in bases)
+        values = (v for write in writes for v in flow.values(write) if isinstance(v, Constant))
         names = {str(value.value) for value in values if not states.get(value)}
         return names.pop() if len(names) == 1 and len(states.owners) > 1 else None
 

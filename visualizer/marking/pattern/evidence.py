@@ -142,6 +142,9 @@ class Evidence:
         named = history.name(call.owner)
         return any(named in machine.superstates for machine in history.machines.values())
 
+    def is_in_state(self, stack: CallStack) -> bool:
+        return any(self.is_on_state(opened.call) for opened in stack)
+
     def own_calls(self, stack: CallStack, sample: Sample, instance: Instance) -> list[int]:
         """The depths of the calls on a state that this tick left, or on its superstate."""
         machine = self.side.history.machines[instance.machine]

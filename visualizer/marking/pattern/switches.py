@@ -85,7 +85,7 @@ def _shared_functions(evidence: Evidence, instance: Instance) -> dict[str, _Shar
                 if any(opened.call.hook for opened in stack):
                     tests = [facts.at(line), *map(facts.at, facts.at(line).around)]
                     is_candidate = any(t.branches or "isinstance" in t.reads for t in tests)
-                elif any(evidence.is_on_state(opened.call) for opened in stack):
+                elif evidence.is_in_state(stack):
                     is_candidate = call.function in polled
                 else:
                     is_candidate = at in staying
@@ -110,7 +110,7 @@ def forwarded(evidence: Evidence, decisions: Sequence[Decision]) -> list[Decisio
     stays_in: dict[tuple[Instance, str], set[str]] = defaultdict(set)
     for sample in evidence.samples:
         for stack in sample.lines():
-            if not any(evidence.is_on_state(opened.call) for opened in stack):
+            if not evidence.is_in_state(stack):
                 contexts.add(stack[-1].call.owner_class)
             for instance, state in () if sample.changes else sample.before.items():
                 stays_in[instance, stack[-1].call.function].add(state)

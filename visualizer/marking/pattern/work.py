@@ -45,28 +45,30 @@ def context_timers(evidence: Evidence) -> Iterator[ContextWork]:
     """The counters that the context steps in some states only, and that such a state turns on."""
     facts, stays = facts_of(evidence.side.program), _stays(evidence)
     stepped: dict[Place, tuple[CallStack, set[MachineState]]] = {}
-    read: dict[MachineState, set[str]] = defaultdict(set)
-    own_steps: set[str] = set()
     for state, samples in stays.items():
-        for sample, stack in (
-            (s, stack)
-            for s in evidence.samples
-            if s.before.get(state[0]) == state[1]
-            for stack in s.lines()
-        ):
-            line = facts.at(place := evidence.place(stack[-1].at))
-            if any(evidence.is_on_state(opened.call) for opened in stack):
-                tests = (test for o in stack[:-1] for test in facts.at(evidence.place(o.at)).around)
-                read[state].update(*(facts.at(test).reads for test in tests))
-                read[state] |= set() if "print" in line.reads else line.reads
-                own_steps |= line.steps
-            elif line.steps and sample in samples:
+        for stack in (stack for sample in samples for stack in sample.lines()):
+            place = evidence.place(stack[-1].at)
+            if facts.at(place).steps and not evidence.is_in_state(stack):
                 stepped.setdefault(place, (stack, set()))[1].add(state)
     for place, (stack, states) in stepped.items():
-        for state in stays.keys() - states:
-            names = {name for other in states if other[0] == state[0] for name in read[other]}
-            for name in sorted(facts.at(place).steps & names - own_steps):
+        machines_in_part = {instance for instance, _ in stays.keys() - states}
+        for state in (state for state in states if state[0] in machines_in_part):
+            for name in sorted(facts.at(place).steps & _inputs(evidence, state)):
                 yield ContextWork(name, stack)
+
+
+def _inputs(evidence: Evidence, state: MachineState) -> set[str]:
+    """The names that a state, or a test on the way to calling it, reads and does not step."""
+    facts = facts_of(evidence.side.program)
+    samples = (sample for sample in evidence.samples if state in sample.before.items())
+    read: set[str] = set()
+    stepped: set[str] = set()
+    for stack in filter(evidence.is_in_state, (s for sample in samples for s in sample.lines())):
+        *callers, line = (facts.at(evidence.place(opened.at)) for opened in stack)
+        read.update(*(facts.at(test).reads for caller in callers for test in caller.around))
+        read |= set() if "print" in line.reads else line.reads
+        stepped |= line.steps
+    return read - stepped
 
 
 def common_fields(reference: Evidence) -> frozenset[str]:

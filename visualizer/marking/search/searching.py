@@ -6,7 +6,7 @@ from itertools import islice
 
 from msgspec import Struct
 
-from visualizer.marking.search.budget import OutOfTime
+from visualizer.marking.search.budget import SECOND, OutOfTime
 from visualizer.marking.search.chart import Chart
 from visualizer.marking.search.explorer import NeedsX
 from visualizer.marking.search.limits import Library, Unprovable
@@ -60,6 +60,7 @@ class Search:
                     stage()
                 yield report
         if fault := report.fault:
+            pair.budget.left = min(pair.budget.left, 6 * SECOND)
             pair.budget.allow(6)
             keys = shrink(fault.keys, lambda script: self._shows(fault, script))
             report.fault = fault._replace(keys=keys)

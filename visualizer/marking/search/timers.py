@@ -32,7 +32,7 @@ def waits(pair: Pair) -> Iterator[bytes]:
                 yield way + other + held * TICKS_A_SECOND
                 if key & asked:
                     later.append(way + held * stay + other + held * TICKS_A_SECOND)
-                    holds += [(way, other)] if stay == MINUTE - 1 and other != b"\0" else []
+                    holds += [(way, other)] if stay >= MINUTE - 1 and other != b"\0" else []
         if any(way[-1:]):  # The same keys again and again meet the end of a cooldown.
             later += [way + gap + (b"\0" + way[-1:]) * (MINUTE // 2) for gap in (b"", b"\0")]
     yield from dict.fromkeys(later)

@@ -29,4 +29,5 @@ def constructor_arguments(flow: ValueFlow, cls: Scope, parameter: str) -> list[a
     makers = filter(None, (base.defined.get("__init__") for base in cls.lineage[1:]))
     calls = (pair for maker in makers for pair in flow.callers.get(maker, {}).items())
     own = (given for call, given in calls if flow.index.scope_of[call].owner is cls)
-    return [given[parameter] for given in own if parameter in given]
+    passed = (given[parameter] for given in own if parameter in given)
+    return [node for node in passed if not isinstance(flow.index.parent[node], ast.arguments)]
