@@ -208,3 +208,26 @@ def test_a_state_worked_out_from_flags_is_read_once_a_tick(tmp_path):
         (1, "Duck", "ducking"),
         (2, "Idle", "not walking"),
     ]
+
+
+def test_a_request_that_may_be_another_instances_gives_no_label(tmp_path):
+    text = """
+    class Enemy:
+        def __init__(self):
+            self.state = "rest"
+    def choose(keys):
+        if keys.held("down"):
+            return "hide"
+        return None
+    class Controller:
+        def __init__(self, player):
+            self.keys, self.state = player.keys, "watching"
+            self.enemies = [Enemy(), Enemy()]
+        def update(self):
+            wanted = choose(self.keys)
+            for enemy in self.enemies:
+                if enemy.state == "rest" and wanted:
+                    enemy.state = wanted
+    """
+    found = events(tmp_path, text, "down:1", "instance", "to", "label")
+    assert found[-2:] == [(0, "Hide", None), (1, "Hide", None)]

@@ -125,3 +125,18 @@ def test_a_base_class_may_make_the_context_for_several_owners():
         ("Machine.current", "Idle", ["Idle", "Walk"]),
         ("Bat.machine.current", "Hang", ["Hang", "Fly"]),
     ]
+
+
+def test_a_telling_name_counts_for_more_than_a_few_more_edges():
+    machines = read_all("""
+        class Game:
+            def __init__(self):
+                self.weapon, self.state = "sword", "menu"
+            def update(self, key):
+                if self.weapon == "sword" and key == 1: self.weapon = "bow"
+                elif self.weapon == "bow" and key == 1: self.weapon = "axe"
+                elif self.weapon == "axe" and key == 1: self.weapon = "sword"
+                if self.state == "menu" and key == 2: self.state = "play"
+                elif self.state == "play" and key == 2: self.state = "menu"
+    """)
+    assert [machine.name for machine in machines] == ["Game.state", "Game.weapon"]

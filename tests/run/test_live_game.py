@@ -16,6 +16,7 @@ from visualizer.ui.desktop import first_size
 from visualizer.ui.live.actions import GameView
 from visualizer.ui.live.layouts import GameLayouts
 from visualizer.ui.live.screen import GameScreen
+from visualizer.ui.shapes import Text
 
 
 def test_stepping_back_shows_each_transition_with_its_picture_and_runs_nothing():
@@ -51,6 +52,20 @@ def test_many_instances_have_counts_and_one_can_be_followed():
         assert "following #1, one of 3" in played.text
         assert "Slime.state #1: Sit → Hop" in played.text and "ticks = 150" in played.text
         assert "×2" in played.text and "×1" in played.text
+
+
+def test_the_timeline_has_a_band_for_each_stay_and_a_click_goes_to_its_tick(tmp_path):
+    frame = "n += 1\nif n == 40: state = 'walking'\nif n == 80: state = 'sleeping'"
+    with playing(looped(tmp_path, frame, "n = 0")) as played:
+        played.play_for(120)
+        played.press("F8")
+        (band,) = (
+            layer for layer in played.screen.layers(1280, 720) if any(t.drag for t in layer.targets)
+        )
+        names = {shape.text: shape for shape in band.shapes if isinstance(shape, Text)}
+        assert list(names) == ["state", "A", "Walking", "Sleeping"]
+        played.screen.press(names["Walking"].x, names["Walking"].y)
+        assert 39 <= played.game.tick < 79
 
 
 def test_the_clock_stands_still_in_a_pause(tmp_path):

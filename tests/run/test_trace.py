@@ -49,6 +49,28 @@ def test_each_instance_has_its_own_changes_labels_and_values(played):
     ]
 
 
+def test_two_callers_of_one_request_are_told_apart_by_their_guards(tmp_path):
+    before = """
+        n = 0
+        def lose():
+            global state
+            if n > 0:
+                state = 'over'
+    """
+    frame = """
+        n += 1
+        if state == 'a':
+            if n == 2:
+                lose()
+            if n == 5:
+                lose()
+        elif state == 'over':
+            state = 'a'
+    """
+    rows = traced(looped(tmp_path, frame, before), "wait:6").rows
+    assert [row["label"] for row in rows if row["to"] == "Over"] == ["n == 2, n > 0", "n == 5, n > 0"]
+
+
 def test_a_crash_keeps_what_came_before():
     result = traced(SCENES, "enter:1 x:1 wait:5")
     line = line_of(SCENES, "raise ValueError")
