@@ -1,6 +1,5 @@
 """The panels and their input, with no OpenGL."""
 
-import re
 from itertools import combinations
 
 import pytest
@@ -275,28 +274,17 @@ def test_a_click_on_a_state_leaves_a_diff_for_each_sides_own_code(open_screen, n
         assert sum(word.startswith("Walk: ") for word in words(screen)) == 2, number
 
 
-def test_in_play_panels_take_turns_and_the_code_shows_each_transition(open_screen):
-    lagging = open_screen("concurrent")
-    exact, playback = Screen(lagging.view), lagging.view.room.playback
+def test_in_play_every_panel_shows_the_same_tick(open_screen):
+    screen = open_screen("concurrent")
+    playback = screen.view.room.playback
     playback.seek(Cursor(0))
     playback.play()
-    lags, scopes, transitions = set(), {}, playback.side.history.eventful
-    for _ in range(150):
-        lagging.update(1 / 60)
-        tick, shown = playback.cursor.tick, lagging.layers(1280, 720, may_lag=True)
-        whole, pane = exact.layers(1280, 720), exact.regions.code[1]
-        assert [part.shapes for part in shown[:7]] == [part.shapes for part in whole[:7]]  # Stages.
-        (header,) = (part for part in shown if part.clip == exact.regions.header)
-        lags.add(tick - int(re.search(r"tick (\d+)", str(header.shapes))[1]))
-        scopes[tick] = [
-            next(part.shapes for part in layers if part.clip == pane) for layers in (shown, whole)
-        ]
-        assert "marked: lines run on this tick" not in str(scopes[tick])
-    assert min(lags) == 0 and max(lags) <= 8
-    # Two frames after a transition, the second pane shows that transition's method.
-    lone = [t for t in transitions if 2 < t < 140 and not {t + 1, t + 2} & set(transitions)]
-    assert lone and all(scopes[tick + 2][0] == scopes[tick][1] for tick in lone)
-    assert any(scopes[tick][0] != scopes[tick][1] for tick in lone)
-    playback.pause()
-    shown = lagging.layers(1280, 720, may_lag=True)
-    assert [part.shapes for part in shown] == [part.shapes for part in lagging.layers(1280, 720)]
+    for _ in range(90):
+        screen.update(1 / 60)
+        shown, fresh = screen.layers(1280, 720), Screen(screen.view)
+        wanted = fresh.layers(1280, 720)
+        for rect in (screen.regions.header, *screen.regions.stages):
+            assert [p.shapes for p in shown if p.clip == rect] == [
+                p.shapes for p in wanted if p.clip == rect
+            ]
+        assert f"tick {playback.cursor.tick}" in " ".join(words(screen))

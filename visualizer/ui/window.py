@@ -58,7 +58,7 @@ class Window(PanelWindow):
             return False
         scale = scale_for(size, self.get_pixel_ratio(), self.panels.view.large_text)
         self._points = width / max(self.get_size()[0], 1) / scale
-        layers = self.panels.layers(width / scale, height / scale, may_lag=not self._stale)
+        layers = self.panels.layers(width / scale, height / scale)
         return self.renderer.draw(layers, size, scale)
 
     def _title(self) -> str:

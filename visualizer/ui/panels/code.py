@@ -173,9 +173,7 @@ def _title(
         callers = _callers(moment.path, right - x - text_width(scope, TEXT, "bold"))
         x += layer.text(x, y, callers, theme.accent)
     x += layer.text(x, y, scope, theme.name, TEXT, "bold", room=right - x) + 14
-    # In play, the pane is redrawn less often than the game ticks.
-    ran = "marked: lines just run" if frame.playback.playing else "marked: lines run on this tick"
-    note = ran * bool(shown & listing.ran and not listing.current)
+    note = "marked: lines run on this tick" * bool(shown & listing.ran and not listing.current)
     note *= not any(line.is_marked for line in listing.lines[rows.start : rows.stop])
     if below := sum(line.is_marked for line in listing.lines[rows.stop :]):
         note = f"{below} more marked below"
