@@ -9,8 +9,41 @@ from visualizer.marking.submissions.students import submissions_of
 
 NOTHING, STRANGER, UNSURE = "Nothing was handed in", "Not on the roster", "not certain"
 CANVAS = "Student,ID,SIS User ID,SIS Login ID,Quiz (7)\n    Points Possible,,,,10\n"
+USERS, IMPORTS = "Username\ns1\ns2\ns3\n", b"from states import Controller"
+
+
+def blackboard(*names):
+    return {f"Lab_3_{name}_attempt_2026-10-01-12-00-00_pattern.py": A for name in names}
+
 
 CLASSES = {
+    "several titles": (USERS, blackboard("Mon_s1", "Mon_s2", "Tue_s3"), [A, A, A]),
+    "a user name that ends in another": (
+        USERS,
+        blackboard("s1", "s2", "de_s3"),
+        [A, A, "See the 1 unmatched submission at the end", STRANGER],
+    ),
+    "a user name that ends in another, after a title": (
+        USERS,
+        blackboard("Mon_s1", "Mon_s2", "Mon_de_s3", "Tue_s4"),
+        [A, A, NOTHING, STRANGER, STRANGER],
+    ),
+    "a title that nothing bears out": (USERS, blackboard("de_s1"), [NOTHING] * 3 + [STRANGER]),
+    "loose helpers": (
+        USERS,
+        {"s1_pattern.py": IMPORTS, "s1_states.py": A, "s2.py": IMPORTS, "states_s2.py": B},
+        [IMPORTS, IMPORTS, "id. Ask for it."],
+    ),
+    "another's helper": (
+        USERS,
+        {"s1_pattern.py": IMPORTS, "s2_states.py": A},
+        ["in one folder", NOTHING, NOTHING, STRANGER],
+    ),
+    "namesakes with ids": (
+        "Name,ID\nA B,11\nA B,12\n",
+        {"A B.py": A},
+        [UNSURE, UNSURE, "A B (id 11); A B (id 12)."],
+    ),
     "Canvas": (
         CANVAS + '"B, A",11,12,ab,12\n"B, A",12,11,ab2,11\n"D, C",13,,cd,\n',
         {"ba_12_901_pattern.py": B, "ba_11_902_pattern.py": A},
@@ -19,7 +52,7 @@ CLASSES = {
     "a namesake with another id": (
         CANVAS + '"B, A",11,,ab,\n',
         {"ba_99_901_pattern.py": A},
-        [UNSURE, UNSURE],
+        ["ba (id 99). The ids differ", "B, A (id 11). The ids differ"],
     ),
     "Moodle's worksheet": (
         "Identifier,Full name,Grade\nParticipant 11,A B,\nParticipant 12,A B,\nParticipant 13,,\n",

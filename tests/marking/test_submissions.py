@@ -223,7 +223,44 @@ EXPORTS = {
     ),
     "a helper that may be theirs": (
         {"A_pattern.py": b"import states\n" + A, "A_states.py": b"", "B.py": B},
-        {"A": "may be A_states.py", "A_states": "no pattern.py", "B": B},
+        {"A": "may be A_states.py", "A_states": "in one folder", "B": B},
+    ),
+    "helpers that hold the Controller": (
+        {f"{s}_pattern.py": b"from states import Controller" for s in "AB"}
+        | {"A_states.py": A, "B_states.py": B},
+        {s + end: f"may be {s}_states.py. Put" for s in "AB" for end in ("", "_states")},
+    ),
+    "two answers in a folder": (
+        {"s1.py": A, "s2.py": A, "s3.py": A}
+        | {f"{top}/s4/pattern.py": A for top in ("x", "emailed")}
+        | {"x/s5.py": B, "emailed/s5.py": B},
+        {"s1": A, "s2": A, "s3": A, "s4": A, "s5": B, "x": "mark: s4/pattern.py, s5.py."},
+    ),
+    "a small section with a typo": (
+        {f"Mon/s{n}.py": A for n in range(4)} | {"Tue/s5.py": A, "Tue/s6.py": b"class Controler:"},
+        {f"s{n}": A for n in range(4)} | {"Tue": "mark: s5.py, s6.py."},
+    ),
+    "late work beside an export": (
+        moodle(1, 2) | {"s4.ipynb": b"", "s5.rar": b"", "s6.py.txt": A},
+        {"s1": A, "s2": A, "s4": "s4.ipynb", "s5": "s5.rar", "s6": "s6.py.txt"},
+    ),
+    "documents beside an export": (moodle(1, 2) | {"notes.docx": b""}, {"s1": A, "s2": A}),
+    "documents beside loose work": (
+        moodle(1) | {"s9.py": B, "notes.docx": b"", "README - s3.md": b"", "s2_readme.txt": b""},
+        {"s1": A, "s9": B, "notes": "notes.docx"},
+    ),
+    "a copy's number before the name": (
+        {"pattern (1) - s4.py": A, "pattern(2)_s5.py": B, "HW (1) - s6.py": A},
+        {"s4": A, "s5": B, "s6": A},
+    ),
+    "names as they are on the disk": (
+        {
+            "a_11_901_pattern.py": A,
+            "a_11_902_pattern-1.py": B,
+            "c_12_903_pattern.py": A,
+            "HW_b_attempt_2026-10-01-12-00-00.txt": b"",
+        },
+        {"c": A, "a": "a_11_901_pattern.py, a_11_902_pattern-1.py", "b": "in: HW_b_attempt_2026"},
     ),
     "a name that looks hidden": (
         {". A_12_assignsubmission_file/pattern.py": A, ".B_13_assignsubmission_file/pattern.py": B},
@@ -301,7 +338,7 @@ EXPORTS = {
             "b_c1041_question_77_906_pattern.py": B,
             "b_c1041_question_78_907_states.py": b"",
             f"d_14_908_pattern-{UUID}.py": A,
-            "d_14_909_other.py": B,
+            "d_14_909_draft.py": B,
             "e_15_text.html": b"",
         },
         {"2a": A, "anon_aB3x9": A, "anon_12345": B, "b_c": B, "d": A, "e": "text.html"},
@@ -356,6 +393,23 @@ def test_each_student_gets_one_row(export, is_zip, tmp_path):
     assert found.keys() == wanted.keys()
     for student, result in wanted.items():
         assert result in found[student] if isinstance(result, str) else result == found[student]
+
+
+@pytest.mark.parametrize(
+    "files, unused",
+    [
+        ({"pattern.py": b"from lib.states import Controller", "lib/states.py": A}, ""),
+        ({"pattern.py": A, "test_it.py": b"from pattern import Controller", "a.pdf": b""}, ""),
+        ({"pattern.py": A, "old/first.py": B, "pattern_v2.py": B}, "old/first.py, pattern_v2.py."),
+        ({"pattern.py": A, "s6.py": b"class Controler:"}, "s6.py."),
+        ({"s 6.py": A, "s 7.py": b"class Controler:"}, "s 7.py."),
+        ({"s6.py": A, "s7.pdf": b""}, "s7.pdf."),
+        ({"s6/pattern.py": A, "s7/report.pdf": b""}, "s7/report.pdf."),
+    ],
+)
+def test_a_row_names_the_files_that_may_be_anothers(files, unused):
+    note = choose_file(listed(zipped(files)), EXERCISE, None).note
+    assert note.partition("Not marked: ")[2] == unused
 
 
 @pytest.mark.parametrize("written, told", [("utf-8", None), ("cp932", "cp932")])

@@ -27,6 +27,7 @@ _COPY = re.compile(
     r"(\s*\(\d+\)|[ _-]+copy( \d+)?|[ _-][\da-f]{8}(-[\da-f]{4}){4}[\da-f]{8})+$", re.I
 )
 _CONTROLLER = re.compile(rb"^((class|from .* import .*) *\bController\b|Controller *=)", re.M)
+_IMPORT = re.compile(r"^[ \t]*(?:from|import) .*", re.M)
 _UNSAFE = re.compile(r'[\\:*?"<>|\0-\x1f]')
 """Windows allows none of these in a name, and the first two would lead out of the copy."""
 
@@ -83,6 +84,12 @@ def choose_file(
     python = [file for file in files if file.name.lower().endswith(".py")]
     if is_own_folder:
         python = [file for file in python if file.parts == (exercise.file,)]
+    named = [file for file in python if is_wanted(file.name, exercise)]
+    if len({len(f.parts) for f in named}) == 1 and any(exercise.id in f.parts for f in named):
+        # A repository may hold the other exercises too.
+        python = [file for file in python if exercise.id in file.parts]
+    given = {_module(name).casefold() for name in (*exercise.given, "__init__.py")}
+    python = [file for file in python if _module(file.name).casefold() not in given]
     found, starters = _candidates(python, exercise, bool(refusals))
     if not found:
         links = (item for item in items if item.kind == "link")
@@ -95,18 +102,29 @@ def choose_file(
         raise BadSubmission(f"{_path(main)} is larger than the limit of {MAX_BYTES / 1e6:g} MB.")
     content = main.read()
     differ = any(other.size != main.size or other.read() != content for other in found)
-    if differ or any(_are_apart(main, other) for other in found + starters):
+    unused = _unused(main, [file for file in python if file not in starters], files)
+    # Beside a file that has the exercise's name, only another answer may be the one that was meant.
+    is_named = is_wanted(main.name, exercise)
+    rivals = [f for f in unused if not _is_draft(f, main) and (_has_controller(f) or not is_named)]
+    if differ or rivals or any(_are_apart(main, other) for other in found + starters):
+        found += [file for file in rivals + starters if file not in found]
         raise BadSubmission(
-            f"It is ambiguous which file to mark: {_listed(found + starters)}. Keep only one, or, "
+            f"It is ambiguous which file to mark: {_listed(found)}. Keep only one, or, "
             "if they are several students', put each beside the other students."
         )
+    # A document may be another student's too. Blackboard's receipt has only `.txt` for a name.
+    documents = (f for f in files if not f.name.lower().endswith(".py") and f.name != ".txt")
+    unused += [file for file in documents if not is_named or _are_apart(main, file)]
     name = "_" * is_device(main.name) + _UNSAFE.sub("_", main.name)
     note = f"{_path(main)} was marked, as {_listed(starters)} is untouched." if starters else ""
+    if unused:
+        note = f"{note or f'{_path(main)} was marked.'} Not marked: {_listed(unused)}."
     return Chosen(main.origin, name, dict(_neighbours(main, files)) | {name: content}, note)
 
 
 def _path(item: Item) -> str:
-    return "/".join(item.parts)
+    """An item's path in its student's folder, with the names that it has on the disk."""
+    return "/".join(re.split(r"[/\\]", item.origin)[-len(item.parts) :])
 
 
 def _listed(files: Sequence[Item]) -> str:
@@ -152,16 +170,26 @@ def _has_controller(file: Item) -> bool:
     return bool(_CONTROLLER.search(source_of(file)))
 
 
+def _unused(main: Item, python: Sequence[Item], files: Sequence[Item]) -> list[Item]:
+    """The Python files with code that no file imports, and that do not import the marked one."""
+    texts = {file.origin: source_of(file).decode(errors="replace") for file in files}
+    words = {at: re.findall(r"\w+", " ".join(_IMPORT.findall(text))) for at, text in texts.items()}
+    used = set[str]().union(*words.values()) - {name := _module(main.name)}
+    others = (f for f in python if f != main and _module(f.name) not in used)
+    return [f for f in others if texts[f.origin].strip() and name not in words[f.origin]]
+
+
+def _is_draft(file: Item, main: Item) -> bool:
+    """Whether a file's path names work and nobody, as `old/x.py` and `pattern_v2.py` do."""
+    words = set(re.split(r"[\W_]+", _module(file.name).lower())) - {_module(main.name).lower()}
+    folders = set(file.parts[:-1]) - set(main.parts)
+    return all(map(WORK.fullmatch, folders or words))
+
+
 def _candidates(
     files: Sequence[Item], exercise: Exercise, has_unread: bool
 ) -> tuple[list[Item], list[Item]]:
     """The files that may be the answer, and the untouched starters that were passed over."""
-    named = [file for file in files if is_wanted(file.name, exercise)]
-    if len({len(f.parts) for f in named}) == 1 and any(exercise.id in f.parts for f in named):
-        # A repository may hold the other exercises too.
-        files = [file for file in files if exercise.id in file.parts]
-    given = {_module(name).casefold() for name in (*exercise.given, "__init__.py")}
-    files = [file for file in files if _module(file.name).casefold() not in given]
     starters = [file for file in files if is_starter(file, exercise)]
     own = [file for file in files if file not in starters]
     if not own and not has_unread:

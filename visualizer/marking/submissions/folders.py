@@ -26,16 +26,19 @@ from visualizer.marking.submissions.sites import site_names
 VERSION = re.compile(r"Version (\d+)")
 """The folder that Teams makes for each attempt."""
 _SECTION = re.compile(
-    r"(late|overdue|extensions?|resubmi[a-z]+)([\W_]work)?|.*submissions|submitted files"
-    r"|(\w*\d[\W_]+)?(sec|section|period|class)([\W_]*\d+[a-z]?|[\W_][a-z])",
+    r"(late|overdue|e-?mail(ed|s)?|extensions?|resubmi[a-z]+)([\W_]work)?|.*submissions"
+    r"|submitted files|(\w*\d[\W_]+)?(sec|section|period|class)([\W_]*\d+[a-z]?|[\W_][a-z])",
     re.I,
 )
 _SECTION_WORD = re.compile(r"\b(late|section|period|class)\b", re.I)
 _TEACHERS = re.compile(
-    r"readme(\..*)?|index\.html?|lesson\.toml|working files"
-    r"|.*(roster|grade|marks|class.?list|metadata|manifest).*\.(csv|xlsx?|ods|xml|ya?ml|json)",
+    r"readme(\..*)?|(.*[\W_])?readme([\W_].*)?\.(md|txt)|index\.html?|lesson\.toml"
+    r"|.*(roster|grade|marks|class.?list|metadata|manifest).*\.(csv|xlsx?|ods|xml|ya?ml|json)"
+    r"|working files",
     re.I,
 )
+_PAPER = re.compile(r"(?<!\.py)\.(pdf|docx?|odt|rtf|txt|md|html|xlsx?|csv|pptx?|png|jpg)$", re.I)
+"""The end of a document's name. Any other file, such as a notebook or a .rar, may hold code."""
 _MOST_DRAFTS, _MOST_DEPTH = 3, 8
 
 
@@ -72,8 +75,8 @@ class ClassFolders(Struct, frozen=True):
             yield from self.walk(self._inside(entries.pop(top)), (*above, top))
         documents = {top for top in plain.keys() & entries.keys() if _is_document(entries[top])}
         names = {name_in(top, self.exercise) for top in entries.keys() - documents - sites.keys()}
-        # A document is a student's, unless it lies beside an export or has another entry's name.
-        is_beside_export = bool(groups or sites) and not names
+        # A document is a student's, unless another entry has its name or all else is an export.
+        is_beside_export = (groups or sites) and not names and all(map(_PAPER.search, documents))
         for top in documents:
             if stem_of(top) in names or (is_beside_export and not self.is_on_roster(stem_of(top))):
                 others += entries.pop(top)
@@ -176,8 +179,8 @@ def name_in(top: str, exercise: Exercise) -> str:
     if is_wanted(top, exercise):  # Nothing else tells `pattern.py` from `pattern (1).py`.
         return PurePosixPath(top).stem
     wanted, stem = re.escape(stem_of(exercise.file)), stem_of(top)
-    found = re.fullmatch(rf"(.+?)[ _-]+{wanted}|{wanted}[ _-]+(.+)", stem, re.I)
-    sides = [side for side in stem.split(" - ") if not WORK.fullmatch(side)]
+    found = re.fullmatch(rf"(.+?)[ _-]+{wanted}|{wanted}(?: ?\(\d+\))?[ _-]+(.+)", stem, re.I)
+    sides = [side for side in stem.split(" - ") if not WORK.fullmatch(stem_of(f"{side}.py"))]
     return (found[1] or found[2]) if found else " - ".join(sides) or stem or top
 
 

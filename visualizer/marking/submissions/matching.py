@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from visualizer.errors import counted
 from visualizer.marking.submissions.roster import Roster
 from visualizer.marking.submissions.students import Submission
 
@@ -14,7 +15,7 @@ _ADVICE = "Correct the roster, or put the work in a folder named by an id that t
 
 def matched(submissions: Sequence[Submission], roster: Roster) -> list[Submission]:
     """A submission for each student, in the roster's order, and then those that are nobody's."""
-    matches = list(_matches(submissions, roster))
+    matches = list(_matches(_without_titles(submissions, roster), roster))
     ids = Counter(
         min(rows) for _, rows in {(s.id, (*r,)) for s, r, sure in matches if sure and s.id}
     )
@@ -25,10 +26,29 @@ def matched(submissions: Sequence[Submission], roster: Roster) -> list[Submissio
             continue
         for row in rows:
             possible[row].append(submission)
-        names = _names([roster.students[row] for row in sorted(rows)])
-        doubt = f"It is not certain whose this is: {names}." if rows else "Not on the roster."
+        names = _names([roster.students[row] for row in sorted(rows)], submission)
+        doubt = f"It is not certain whose this is: {names}" if rows else "Not on the roster."
         others.append(replace(submission, doubt=f"{doubt} {_ADVICE}"))
-    return [_joined(s, own[row], possible[row]) for row, s in roster.students.items()] + others
+    lost = sum(not rows for _, rows, _ in matches)
+    ask = f"See the {counted(lost, 'unmatched submission')} at the end, or ask" if lost else "Ask"
+    return [_joined(s, own[r], possible[r], ask) for r, s in roster.students.items()] + others
+
+
+def _without_titles(submissions: Sequence[Submission], roster: Roster) -> list[Submission]:
+    """The submissions, with Blackboard's `Mon_A` as `A` if the roster shows `Mon_` is a title."""
+    titles = {}
+    for name in (s.name for s in submissions if s.id == s.name):
+        ends = [0, *(found.end() for found in re.finditer("_", name))]
+        if fits := [end for end in ends if roster.rows_with("id", name[end:])]:
+            titles[name] = name[: fits[0]]
+    # It takes two students to show a title, and what follows one is a user name, as `de_day` is.
+    seen = Counter(titles.values())
+    sure = {t for t in seen if sum(map(t.startswith, seen)) == 1 and max(seen.values()) > 1}
+    users = {name: name.removeprefix(t) for name, t in titles.items() if t and t in sure}
+    return [
+        replace(s, student=user, name=user, id=user) if (user := users.get(s.id or "")) else s
+        for s in submissions
+    ]
 
 
 def _matches(
@@ -63,14 +83,16 @@ def _matches(
         yield submission, sure if len(sure) == 1 else rows | named, len(sure) == 1
 
 
-def _joined(student: Submission, own: list[Submission], possible: list[Submission]) -> Submission:
+def _joined(
+    student: Submission, own: list[Submission], possible: list[Submission], ask: str
+) -> Submission:
     """One submission for a student of the roster, from all that are theirs."""
     number = next((submission.id for submission in own if submission.id), None)
     if possible and not number:
-        doubt = f"It is not certain which is theirs, if any: {_names(own + possible)}."
+        doubt = f"It is not certain which is theirs, if any: {_names(own + possible, student)}"
         return replace(student, doubt=f"{doubt} {_ADVICE}")
     if not own:
-        return replace(student, doubt="Nothing was handed in under this name or id. Ask for it.")
+        return replace(student, doubt=f"Nothing was handed in under this name or id. {ask} for it.")
     return replace(
         student,
         student=own[0].student if len(own) == 1 else student.student,
@@ -81,5 +103,8 @@ def _joined(student: Submission, own: list[Submission], possible: list[Submissio
     )
 
 
-def _names(submissions: Sequence[Submission]) -> str:
-    return "; ".join(submission.student for submission in submissions[:4])
+def _names(fits: Sequence[Submission], one: Submission) -> str:
+    """The names and ids of those that may go with `one`, and whether its id speaks against that."""
+    names = "; ".join(f"{s.name or s.student} (id {s.id})" if s.id else s.student for s in fits[:4])
+    differ = len(fits) == 1 and one.id and fits[0].id not in (None, one.id)
+    return f"{names}. The ids differ: this row's is {one.id}." if differ else f"{names}."

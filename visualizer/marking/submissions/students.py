@@ -1,6 +1,7 @@
 """Sort the entries of a class's folders by student."""
 
 import re
+import sys
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from pathlib import PurePosixPath
@@ -8,8 +9,7 @@ from pathlib import PurePosixPath
 from msgspec import Struct
 from msgspec.structs import replace
 
-from visualizer.marking.exercise import Exercise
-from visualizer.marking.submissions.choice import is_answer, source_of, stem_of
+from visualizer.marking.submissions.choice import source_of, stem_of
 from visualizer.marking.submissions.files import Entries, Item, is_loose
 from visualizer.marking.submissions.folders import VERSION, ClassFolders, name_in
 from visualizer.marking.submissions.sites import SiteName, site_names, time_of
@@ -41,7 +41,7 @@ def submissions_of(items: Sequence[Item], folders: ClassFolders, name: str) -> l
     doubts = {}
     for above, entries in folders.walk(items):
         owners = dict(_owners(entries, folders))
-        strays = _strays(entries, owners, folders.exercise)
+        strays = _join_helpers(entries, owners, folders)
         for top, owner in owners.items():
             # Without an id, only a name that a site made or that ` - ` sets apart joins entries.
             place = "" if owner.id else "/".join((*above, owner.name if owner.site else top))
@@ -80,19 +80,32 @@ def _owners(entries: Entries, folders: ClassFolders) -> Iterator[tuple[str, Site
             yield top, SiteName("", (stem or top) if is_document else name_in(top, exercise))
 
 
-def _strays(entries: Entries, owners: dict[str, SiteName], exercise: Exercise) -> dict[str, str]:
-    """The doubt about each loose file that imports another, as `A.py` may `A_states.py`."""
-    plain = (top for top, owner in owners.items() if not owner.id and top.endswith(".py"))
-    loose = {top: entries[top][0] for top in plain if is_loose(entries[top])}
-    helpers: dict[str, str] = {}
-    for top in (t for t in loose if not owners[t].site and not is_answer(loose[t], exercise)):
-        helpers |= dict.fromkeys([stem_of(top), *re.split(r"[\W_]+", stem_of(top))], top)
-    return {
-        top: f"{top} imports {module}, which may be {helpers[module]}. Put them in one folder."
-        for top, file in loose.items()
-        for module in _IMPORT.findall(source_of(file).decode(errors="replace"))
-        if helpers.get(module, top) != top and f"{module}.py" not in exercise.given
-    }
+def _join_helpers(
+    entries: Entries, owners: dict[str, SiteName], folders: ClassFolders
+) -> dict[str, str]:
+    """Give `A_states.py` to A, if A imports it and is on the roster. Returns the others' doubts."""
+    exercise, doubts = folders.exercise, dict[str, str]()
+    known = {*map(stem_of, (*exercise.given, exercise.file)), *sys.stdlib_module_names}
+    loose = [t for t in owners if not owners[t].id and t.endswith(".py") and is_loose(entries[t])]
+    words = {t: [stem_of(t), *re.split(r"[\W_]+", stem_of(t))] for t in loose if not owners[t].site}
+    for top in loose:
+        name, source = owners[top].name, source_of(entries[top][0]).decode(errors="replace")
+        for module in sorted(set(_IMPORT.findall(source)) - known):
+            fits = [t for t in words if t != top and module in (*words[t], _rest(t, name))]
+            own = [t for t in fits if _rest(t, name) == module]
+            if own and folders.is_on_roster(name) and not folders.is_on_roster(stem_of(own[0])):
+                owners.update(dict.fromkeys(own, SiteName("", name, file=f"{module}.py")))
+                owners[top] = owners[top]._replace(file=owners[top].file or exercise.file)
+            elif fits:
+                helper = (own or fits)[0]
+                doubt = f"{top} imports {module}, which may be {helper}. Put them in one folder."
+                doubts |= {top: doubt} | dict.fromkeys(own, doubt)
+    return doubts
+
+
+def _rest(top: str, name: str) -> str:
+    """A file's stem without a student's name at either end: `A_states.py` gives `states`."""
+    return re.sub(rf"^{re.escape(name)}[ _-]+|[ _-]+{re.escape(name)}$", "", stem_of(top))
 
 
 def _last_attempt(by_time: dict[str, list[Item]]) -> tuple[list[Item], str, str]:
