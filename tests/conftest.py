@@ -8,6 +8,7 @@ from hypothesis import HealthCheck, settings
 from tests.helpers import need, statelab
 from visualizer.course.catalogue import find_lesson
 from visualizer.course.classroom import Classroom
+from visualizer.watchdog import PATIENCE, WAIT_SECONDS
 from visualizer.world.keys import parse_script
 
 settings.register_profile(
@@ -52,6 +53,13 @@ def browser(needs):
     needs("chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def impatient(monkeypatch):
+    """Give stuck code a quarter of its usual time. The value is the seconds that it may wait."""
+    monkeypatch.setenv(PATIENCE, "0.25")
+    return WAIT_SECONDS * 0.25
 
 
 @pytest.fixture

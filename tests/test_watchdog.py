@@ -10,7 +10,6 @@ from contextlib import contextmanager, suppress
 import pytest
 
 from tests.helpers import STATELAB, controller, recorded, write
-from visualizer.watchdog import TICK_SECONDS
 
 pytestmark = pytest.mark.windows
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs signals")
@@ -37,30 +36,30 @@ def started(*arguments):
     "statement",
     ["sum(range(10**13))", "while True: time.sleep(0.01)", "while True: print(); time.sleep(0.2)"],
 )
-def test_a_long_call_or_a_polling_loop_is_named(tmp_path, statement):
+def test_a_long_call_or_a_polling_loop_is_named(tmp_path, statement, impatient):
     with recorded(write(tmp_path, controller(f"import time\n{statement}")), keys="wait:1") as run:
         assert run.failure.line == 8
         assert "stuck on this line" in run.failure.message
 
 
 @posix
-def test_being_suspended_is_not_being_stuck(tmp_path):
+def test_being_suspended_is_not_being_stuck(tmp_path, impatient):
     file = write(tmp_path, controller("import time; print('now'); time.sleep(0.5)"))
     with started("trace", file, "--keys", "wait:2") as process:
         process.stdout.readline()
         time.sleep(0.3)
         os.killpg(process.pid, signal.SIGSTOP)
-        time.sleep(TICK_SECONDS + 1)
+        time.sleep(impatient + 1)
         os.killpg(process.pid, signal.SIGCONT)
         assert b"stuck" not in process.stdout.read()
         assert process.wait() == 0
 
 
-def test_a_slow_reader_is_not_being_stuck(tmp_path):
+def test_a_slow_reader_is_not_being_stuck(tmp_path, impatient):
     file = write(tmp_path, controller("print('x' * 1000)"))
     with started("trace", file, "--keys", "wait:500") as process:
         process.stdout.readline()
-        time.sleep(TICK_SECONDS + 2)
+        time.sleep(impatient + 2)
         assert b"stuck" not in process.stdout.read()
         assert process.wait() == 0
 

@@ -1,8 +1,7 @@
 """End a worker whose code is stuck, and say on which line.
 
-Patience is measured in processor time, which stands still while the process is suspended and
-slows down on a loaded machine. Code that waits uses none, so the watchdog works in its place:
-once it has had the time that a tick is allowed, so would that tick have.
+Work is measured in processor time, which stands still while the process is suspended and slows
+down on a loaded machine. Code that only waits uses none, so it has a longer limit by the clock.
 """
 
 import faulthandler
@@ -11,12 +10,15 @@ import signal
 import sys
 import threading
 from collections.abc import Callable
-from hashlib import pbkdf2_hmac
-from time import process_time, sleep, thread_time
+from time import process_time, sleep
 from typing import Any
 
 TICK_SECONDS = 3.0
 LOAD_SECONDS = 6.0
+WAIT_SECONDS = 10.0
+"""By the clock, for a tick or a load."""
+PATIENCE = "STATELAB_PATIENCE"
+"""An environment variable that multiplies all three, so that tests of hangs are quick."""
 _LOOK_SECONDS = 0.2
 
 
@@ -25,6 +27,7 @@ class Watchdog:
 
     def __init__(self, output: int) -> None:
         self._output = output
+        self._patience = float(os.environ.get(PATIENCE, 1))
         self._seconds = 0.0
         self._feeds = 0
         self._is_writing = False
@@ -62,26 +65,22 @@ class Watchdog:
 
     def _watch(self) -> None:
         while self._is_on_duty.wait():
-            feeds = self._feeds
-            self._set_alarm()
-            sleep(_LOOK_SECONDS)
-            own_before, all_before = thread_time(), process_time()
+            feeds, began, waited = self._feeds, process_time(), 0.0
             while (seconds := self._seconds) and feeds == self._feeds:
-                own = thread_time() - own_before
-                if max(own, process_time() - all_before - own) > seconds:
+                if max((process_time() - began) / seconds, waited / WAIT_SECONDS) > self._patience:
                     faulthandler.dump_traceback(self._output)
                     os._exit(1)
                 self._set_alarm()
-                if self._is_writing:
-                    sleep(_LOOK_SECONDS / 10)
-                else:  # Some milliseconds of work, done without the interpreter's lock.
-                    pbkdf2_hmac("sha256", b"", b"", 20_000)
+                sleep(_LOOK_SECONDS)
+                # By looks, since the clock itself runs on while the process is suspended.
+                waited += 0 if self._is_writing else _LOOK_SECONDS
 
     def _set_alarm(self) -> None:
-        """For a long C call, which keeps the interpreter's lock and so stops `_watch`."""
+        """Set a timer for a long C call, which keeps the interpreter's lock and stops `_watch`."""
         if sys.platform != "win32":
-            signal.setitimer(signal.ITIMER_PROF, self._seconds)
-        elif seconds := self._seconds:  # Windows has only the wall clock for this, so allow more.
-            faulthandler.dump_traceback_later(2 * seconds, file=self._output, exit=True)
+            signal.setitimer(signal.ITIMER_PROF, self._seconds * self._patience)
+        elif self._seconds:  # Windows has only the clock for this.
+            seconds = WAIT_SECONDS * self._patience
+            faulthandler.dump_traceback_later(seconds, file=self._output, exit=True)
         else:
             faulthandler.cancel_dump_traceback_later()

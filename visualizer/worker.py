@@ -17,6 +17,7 @@ from queue import Empty, SimpleQueue
 from typing import Any
 
 from visualizer.serving import DONE, FORKING, RENEW, REPLY, sized
+from visualizer.watchdog import PATIENCE
 
 POLL_SECONDS = 0.1
 """On Windows, Ctrl+C does not interrupt a wait."""
@@ -25,8 +26,8 @@ RELEASE_SECONDS = 10.0
 """How long a process that has been ended may take to let go of its files."""
 
 _running: set["Worker"] = set()
-_spare: dict[str, list["Worker"]] = defaultdict(list)
-"""By module: forking workers that wait for their next user."""
+_spare: dict[object, list["Worker"]] = defaultdict(list)
+"""By module and patience: forking workers that wait for their next user."""
 _starting = threading.Lock()
 _folders: set[Path] = set()
 
@@ -68,7 +69,7 @@ class Worker:
     """The parent's end of a child process. `module` has the `answer` to each request."""
 
     def __init__(self, module: str, quiet: bool = False, is_forking: bool = False) -> None:
-        self._module, self._is_forking = module, is_forking
+        self._kind, self._is_forking = _kind_of(module), is_forking
         self.busy = False
         """Whether a request has replies still to come."""
         with _starting:
@@ -121,7 +122,7 @@ class Worker:
         """Finish with a worker from `fresh_worker`. Nothing that it ran reaches its next user."""
         if self._is_forking and not self.busy and self._process.poll() is None:
             self.send(RENEW)
-            _spare[self._module].append(self)
+            _spare[self._kind].append(self)
         else:
             self.close()
 
@@ -156,12 +157,16 @@ def fresh_worker(module: str, quiet: bool) -> Worker:
         return Worker(module, quiet)
     while True:
         try:
-            worker = _spare[module].pop()
+            worker = _spare[_kind_of(module)].pop()
         except IndexError:
             return Worker(module, quiet, is_forking=True)
         with suppress(WorkerDied):
             list(worker.replies())
             return worker
+
+
+def _kind_of(module: str) -> object:
+    return module, os.environ.get(PATIENCE)
 
 
 def close_spare_workers() -> None:

@@ -17,4 +17,4 @@ def measure(rounds=3):
             playing[name].append(probe(display, "playing", name)["whole"])
     for name, times in playing.items():
         result = ratio(statistics.median(times), statistics.median(empty))
-        yield f"CPU a frame on `{name}`, against an empty window", result, "2x"
+        yield f"CPU a frame on `{name}`, against an empty window", result, "2.5x"

@@ -119,27 +119,6 @@ def hour():
     return result | {"megabytes": megabytes() - start}
 
 
-def graphviz_step():
-    from transitions.extensions import GraphMachine
-
-    states = ["Idle", "Walk", "Jump"]
-    rules = [[f"go_{b}", a, b] for a in states for b in states if a != b]
-    machine = GraphMachine(
-        states=states,
-        transitions=rules,
-        initial="Idle",
-        auto_transitions=False,
-        graph_engine="graphviz",
-    )
-    times = []
-    for state in ["Walk", "Jump", "Idle"] * 7:
-        start = time.perf_counter()
-        machine.trigger(f"go_{state}")
-        assert machine.get_graph().draw(None, format="png", prog="dot")
-        times.append((time.perf_counter() - start) * 1000)
-    return statistics.median(times)
-
-
 def idle():
     """Percent of one core, paused, in the real event loop."""
     import pyglet
@@ -204,16 +183,10 @@ def first_frame(which, *options):
         report(window)
 
     from visualizer.cli import main
-    from visualizer.ui.layouts import LayoutWorker
+    from visualizer.course.classroom import Classroom
 
-    # Nothing may be imported sooner than the command imports it, or the overlap would differ.
-    def begin(*arguments, begin=LayoutWorker.begin):
-        begin(*arguments)
-        # The command starts to watch files once its first frame is shown.
-        room = sys.modules["visualizer.course.classroom"].Classroom
-        room.watch = lambda _room: report(sys.modules["arcade"].get_window())
-
-    LayoutWorker.begin = begin
+    # The command starts to watch files once its first frame is shown.
+    Classroom.watch = lambda _room: report(sys.modules["arcade"].get_window())
     sys.argv = ["statelab", "--size", "1920x1080", *options]
     main()
 

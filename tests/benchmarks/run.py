@@ -64,13 +64,13 @@ def observed(results, frames, plan):
 def in_window(results, frames, plan, beside=None, every=1):
     """Play the game to its end in the real window. `beside` runs meanwhile, on a thread."""
     from visualizer.ui.display import opengl
+    from visualizer.ui.layouts import LayoutWorker
     from visualizer.ui.live.actions import GameView
-    from visualizer.ui.live.layouts import GameLayouts
 
     with opengl(on_screen=True):
         from visualizer.ui.live.window import GameWindow
     run = GameRun(command(results, frames, every), plan)
-    with closing(LiveGame(run)) as game, closing(GameLayouts()) as layouts:
+    with closing(LiveGame(run)) as game, closing(LayoutWorker()) as layouts:
         window = GameWindow(GameView(game), (1280, 720), layouts.lay_out)
         game.playing = True
         if beside:
@@ -115,7 +115,6 @@ def hour(results, frames=MAX_TICKS):
     return {
         "window": peak(Path("/proc/self/status").read_text()),
         "layout": max(helpers),
-        "layout_at_end": helpers[-2],
         "game": game_peak(results),
         "pictures": len(run.pictures.ticks),
         "changes": len(run.history.ticks),
@@ -148,7 +147,7 @@ def measure(frames=MAX_TICKS):
             f"{found['window']:.0f} MB, with {kept}",
             "300 MB",
         )
-        result = f"{found['layout']:.0f} MB at most; {found['layout_at_end']:.0f} MB at the end"
+        result = f"{found['layout']:.0f} MB"
         yield "The memory of the process that lays out graphs", result, ""
         result = f"{found['game']:.0f} MB; {game_alone:.0f} MB alone, in its own window"
         yield "The memory of the game's process, with the probe", result, ""

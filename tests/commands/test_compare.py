@@ -63,7 +63,7 @@ def test_the_printed_rename_settles_other_names():
     assert "mine.py: equivalent" in compare(*command[1:]).out
 
 
-def test_each_bad_file_costs_only_its_own_row(capfd):
+def test_each_bad_file_costs_only_its_own_row(capfd, impatient):
     stuck = "while keys.held('action'):\n    try: __import__('time').sleep(60)\n    except: pass"
     files = [
         write("stuck.py", controller(DUCK, stuck)),

@@ -88,7 +88,9 @@ def test_a_scene_as_notepad_saves_it_is_the_same(gate):
         ("switch.py", "+= 1", "+= 0.5", "must be whole"),
     ],
 )
-def test_a_mistake_gets_its_line_and_the_window_lives(gate, open_room, file, old, new, says):
+def test_a_mistake_gets_its_line_and_the_window_lives(
+    impatient, gate, open_room, file, old, new, says
+):
     line = edit(gate / file, old, new)
     ran = run("trace", gate)
     assert (ran.status, f"{file}:{line}: " in ran.err, says in ran.err) == (2, True, True)

@@ -20,7 +20,7 @@ ON_JUMP = "self.state = 'walk'\nif self.player.keys.held('jump'):\n    {}"
         ("import time; time.sleep(600)", "stuck on this line"),
     ],
 )
-def test_a_failure_names_its_line_and_keeps_the_past(tmp_path, statement, message):
+def test_a_failure_names_its_line_and_keeps_the_past(impatient, tmp_path, statement, message):
     file = write(tmp_path, controller(ON_JUMP.format(statement)), "課題.py")
     with recorded(file, keys="wait:5 jump:5") as run:
         assert (run.failure.file, run.last) == (str(file), 6)
@@ -32,7 +32,7 @@ def test_a_failure_names_its_line_and_keeps_the_past(tmp_path, statement, messag
         assert (run.failure, run.last) == (None, 10)
 
 
-def test_an_endless_loop_inside_a_bare_except(tmp_path):
+def test_an_endless_loop_inside_a_bare_except(impatient, tmp_path):
     loop = (
         "while True:\n    try:\n        while True:\n            x = 1\n    except:\n        pass"
     )
@@ -56,7 +56,7 @@ def test_an_endless_loop_inside_a_bare_except(tmp_path):
         (controller("pass", init="undefined"), 5, "NameError"),
     ],
 )
-def test_a_file_that_cannot_start(tmp_path, text, line, message):
+def test_a_file_that_cannot_start(impatient, tmp_path, text, line, message):
     with recorded(write(tmp_path, text), keys="wait:3") as run:
         assert run.last == 0
         assert run.failure.line in (line if isinstance(line, tuple) else (line,))

@@ -39,7 +39,7 @@ def test_a_copy_is_compared_and_its_printed_command_works(desktop):
     assert "The sides first differ" in traced.stdout
 
 
-def test_a_hang_is_named_with_its_file(desktop):
+def test_a_hang_is_named_with_its_file(desktop, impatient):
     file = write(desktop, controller("import time; time.sleep(600)"), "課題 1.py")
     last = json_lines(statelab("trace", file, "--keys", "wait:1", "--json"))[-1]
     assert (last["file"], last["line"], last["message"][:5]) == (str(file), 7, "stuck")
@@ -64,7 +64,7 @@ def test_an_export_replaces_its_file_and_leaves_no_other(desktop, drawing):
     assert list(desktop.iterdir()) == [picture]
 
 
-def test_marking_takes_names_that_windows_refuses_and_leaves_no_copy(desktop, temp):
+def test_marking_takes_names_that_windows_refuses_and_leaves_no_copy(desktop, temp, impatient):
     with zipfile.ZipFile(desktop / "提出 1.zip", "w") as archive:
         archive.writestr("CON/aux.py", controller("pass"))
         archive.writestr("山田: 太郎?/pattern.py", controller("import time; time.sleep(600)"))

@@ -10,11 +10,9 @@ from PIL import Image
 
 from tests.helpers import statelab, write
 from tests.run.helpers import SCENES, Played, line_of, live, looped, playing
-from visualizer.model.machine import Machine, State
 from visualizer.observe.live.pictures import GamePicture, KeptPictures
 from visualizer.ui.desktop import first_size
 from visualizer.ui.live.actions import GameView
-from visualizer.ui.live.layouts import GameLayouts
 from visualizer.ui.live.screen import GameScreen
 from visualizer.ui.shapes import Text
 
@@ -189,17 +187,6 @@ def test_a_large_graph_has_the_labels_of_the_active_state(tmp_path):
     with closing(live(file)) as game:
         text = Played(game).text
     assert "n == 99.1" in text and "n == 99.2" in text
-
-
-def test_the_layout_process_ends_when_idle_and_comes_back(monkeypatch):
-    monkeypatch.setattr("visualizer.ui.live.layouts.IDLE_SECONDS", 0)
-    machine = Machine("A", (State("A"), State("B")))
-    with closing(GameLayouts()) as layouts:
-        process = layouts._worker._worker._process
-        picture = layouts.lay_out(machine, 600, 300, None)
-        layouts._timer.join()
-        assert process.poll() is not None
-        assert layouts.lay_out(machine, 600, 300, None) == picture
 
 
 def test_three_small_machines_fit_the_window_on_a_screen_of_720_lines():

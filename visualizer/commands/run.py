@@ -22,8 +22,8 @@ from visualizer.observe.live.process import GameCommand, RunPlan
 from visualizer.observe.live.script import GameScript, parse_game_script
 from visualizer.sources import check_size
 from visualizer.ui.display import opengl
+from visualizer.ui.layouts import LayoutWorker
 from visualizer.ui.live.actions import GameView
-from visualizer.ui.live.layouts import GameLayouts
 from visualizer.ui.theme import THEMES
 from visualizer.world.keys import MAX_TICKS, TICKS_A_SECOND
 
@@ -104,7 +104,7 @@ def _game(
 
 def _open(game: GameCommand, keys: GameScript, size: tuple[int, int] | None, theme: str) -> int:
     plan = RunPlan(keys.inputs, mode="pause")
-    with closing(LiveGame(GameRun(game, plan))) as live, closing(GameLayouts()) as layouts:
+    with closing(LiveGame(GameRun(game, plan))) as live, closing(LayoutWorker()) as layouts:
         with opengl(on_screen=True):  # The game loads meanwhile.
             from visualizer.ui.live.window import GameWindow
         live.run.await_frame()

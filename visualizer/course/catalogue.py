@@ -132,11 +132,6 @@ def lesson_folder(name: str, base: Path = Path()) -> Path:
         return path.parent
     if (path / LESSON_FILE).is_file():
         return path
-    # Most ids follow from their folders, and then the first frame waits for no other lesson's file.
-    for file in LESSONS.glob(f"*/{LESSON_FILE}"):
-        if (folder := file.parent).name == name.replace("-", "_"):
-            if (read_lesson_file(folder).id or folder.name) == name:
-                return folder
     if name in shipped():
         return shipped()[name].folder
     if path.is_dir():

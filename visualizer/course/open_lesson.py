@@ -103,7 +103,7 @@ class OpenLesson:
         return self.preparation.slides.combinations if self.is_prepared else None
 
     def source_findings(self, side: Side) -> list[Finding]:
-        machines = side.history.machines.values() if self.is_prepared else ()
+        machines = side.history.machines.values()
         return [finding for machine in machines for finding in source_findings(machine)]
 
     def tell(self, notice: str, seconds: float = NOTICE_SECONDS) -> None:

@@ -4,10 +4,8 @@ import threading
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
 
-from visualizer.analysis.findings import source_findings
 from visualizer.course.lesson import Lesson
 from visualizer.course.pages import Slide, Slides, slides_of
-from visualizer.model.machine import Machine
 
 
 class Preparation:
@@ -59,7 +57,6 @@ class Preparation:
     def _prepare(self) -> None:
         try:
             slides = slides_of(self._lesson, self._renames, self._so_far.update)
-            source_findings(Machine("A"))  # This imports networkx, which a frame has no time for.
         except BaseException as error:
             self._slides.set_exception(error)
         else:

@@ -2,34 +2,28 @@
 
 import threading
 from functools import lru_cache
-from typing import TYPE_CHECKING
 
 from msgspec import Struct
 
 from visualizer.analysis.side import machines_of
 from visualizer.course.lesson import Lesson, RefactoringStep
 from visualizer.errors import InputError, counted
+from visualizer.marking.search.comparison import Comparison, Judge
 from visualizer.observe.scene_file import SceneFile
 from visualizer.sources import Program
-
-if TYPE_CHECKING:
-    from visualizer.marking.search.comparison import Comparison
 
 
 class StepVerdict(Struct, frozen=True):
     """What a step did to the behaviour, and to the graph."""
 
-    comparison: "Comparison"
+    comparison: Comparison
     graph: str
     """A sentence."""
 
 
 @lru_cache(maxsize=32)
 def verdict_of(step: RefactoringStep, scene: SceneFile) -> StepVerdict:
-    """It takes as long as `statelab compare` does."""
-    # The first frame has no time to import the search.
-    from visualizer.marking.search.comparison import Comparison, Judge
-
+    """Compare the code before and after a step. It takes as long as `statelab compare` does."""
     try:
         comparison = Judge(step.before, scene).compare(step.after, step.names)
     except InputError as error:

@@ -20,13 +20,6 @@ class LayoutWorker:
 
     def __init__(self) -> None:
         self._worker: Worker | None = Worker("visualizer.layout.service", quiet=True)
-        self._begun: object = None
-
-    def begin(self, machine: Machine, width: float, height: float) -> None:
-        """Start on a picture that will be asked for next."""
-        if self._worker and not self._worker.busy:
-            self._begun = (machine, width, height, None)
-            self._worker.send(self._begun)
 
     def lay_out(
         self, machine: Machine, width: float, height: float, keep: Picture | None
@@ -34,9 +27,7 @@ class LayoutWorker:
         arguments = (machine, width, height, keep)
         if self._worker:
             try:
-                pictures: list[Picture] = list(self._worker.replies())
-                if not pictures or self._begun != arguments:
-                    pictures = list(self._worker.ask(arguments))
+                pictures: list[Picture] = list(self._worker.ask(arguments))
                 return pictures[0]
             except WorkerDied:
                 self.close()

@@ -1,6 +1,5 @@
 """The real window: it passes input to the screen, and shows its layers when they change."""
 
-import gc
 from pathlib import Path
 
 from pyglet.window import key
@@ -41,8 +40,6 @@ class Window(PanelWindow):
         super().__init__(size)
         self.renderer = Renderer(self.ctx)
         room.wake = self.wake
-        # By then networkx is imported, and a full collection of that too would drop frames.
-        room.preparation.on_done(gc.freeze)
 
     def advance(self, seconds: float) -> None:
         run, notice = self.room.run, self.room.notice

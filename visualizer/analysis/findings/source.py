@@ -32,9 +32,11 @@ def unknown_state(typo: Typo, tick: int | None = None) -> Finding:
 
 
 def _reachable(machine: Machine, first: Collection[str]) -> set[str]:
-    import networkx as nx  # Slow to import, and the first frame does without it.
-
-    graph = machine.graph()
-    graph.add_edges_from((ANY, state) for state in first)
-    graph.add_edges_from(machine.parents.items())  # To be in a state is to be in its superstate.
-    return nx.descendants(graph, ANY)
+    """The states that some path leads to. To be in a state is to be in its superstates."""
+    reached: set[str] = set()
+    found = {ANY, *first}
+    while new := found - reached:
+        reached |= new
+        found = {edge.target for edge in machine.edges if edge.source in new}
+        found.update(*map(machine.lineage, new))
+    return reached
