@@ -8,8 +8,8 @@ import pytest
 from tests.helpers import ROOT, statelab
 
 ORDER = (
-    "errors files sources typeface watchdog serving worker probe model world reading layout "
-    "observe analysis marking course ui commands cli __main__"
+    "errors files sources typeface watchdog serving worker model world reading layout "
+    "tracer hosts analysis playback grading course ui commands cli __main__"
 ).split()
 SOURCES = sorted(
     path

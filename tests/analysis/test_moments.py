@@ -3,7 +3,7 @@ from visualizer.analysis.marks import marks, operands
 from visualizer.analysis.moment import alongside, moment_at
 from visualizer.analysis.sentences import describe_difference
 from visualizer.course.catalogue import find_lesson
-from visualizer.course.steps import stops
+from visualizer.playback.steps import stops
 
 JUMP = "wait:5 right:10 right+jump:1 right:70"
 

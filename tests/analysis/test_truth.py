@@ -7,9 +7,24 @@ import pytest
 from tests.analysis import generated
 from tests.analysis.generated import PERIOD, STYLES, TABLES, as_enemies, play, random_machine
 from tests.helpers import recorded, write
+from tests.run.helpers import traced
 from visualizer.analysis.marks import marks
 from visualizer.analysis.moment import moment_at
 from visualizer.analysis.transitions import Instance
+from visualizer.world.keys import BITS
+
+GAME_LOOP = """
+import time
+class Keys:
+    now = 0
+    def held(self, name): return bool(self.now & {bits}[name])
+class Player:
+    keys = Keys()
+controller = Controller(Player)
+for Keys.now in {keys}:
+    time.sleep(1 / 60)
+    controller.update()
+"""
 
 
 def label(way, style):
@@ -65,3 +80,35 @@ def test_what_is_shown_is_what_ran(tmp_path, style, has_company):
                     late = label(taken[1], style)
                     wanted = {k: v for k, v in wanted.items() if (k, v) != (late, "not reached")}
                 assert shown == wanted, where
+
+
+@pytest.mark.parametrize("has_company", [False, True], ids=["alone", "one-of-three"])
+@pytest.mark.parametrize("style", [*STYLES, *TABLES], ids=lambda style: style.__name__)
+def test_what_is_shown_of_a_game_is_what_ran(tmp_path, style, has_company):
+    """A game's probe sees no self-loop, and may not see which row of a table was taken."""
+    machine = random_machine(1, with_counts=style not in TABLES[:2])
+    chance, is_late = random.Random(1), style is generated.pending
+    keys = [chance.randrange(32) & chance.randrange(32) for _ in range(200)]
+    text = as_enemies(style(machine)) if has_company else style(machine)
+    game = write(tmp_path, text + GAME_LOOP.format(bits=BITS, keys=keys), "game.py")
+    instance = ("Enemy.state", 1) if has_company else ("Controller.state", 0)
+    rows = [
+        row
+        for row in traced(game).rows
+        if row["event"] == "change"
+        and row["tick"]
+        and (row["machine"], row["instance"]) == instance
+    ]
+    taken = [
+        (tick, *taken)
+        for tick, (_, _, taken) in enumerate(play(machine, keys, is_late), 1)
+        if taken and taken[0] != taken[1].target
+    ]
+    assert len(taken) > 10
+    assert [(row["tick"], row["from"], row["to"]) for row in rows] == [
+        (tick, source, way.target) for tick, source, way in taken
+    ]
+    for row, (tick, _, way) in zip(rows, taken, strict=True):
+        if row["label"] or style not in TABLES:
+            assert row["label"] == label(way, style)
+            assert row["values"] == values(way, tick - is_late, style)

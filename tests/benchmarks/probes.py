@@ -104,7 +104,7 @@ def time_steps(window, back="B", forward="N"):
 
 
 def hour():
-    from visualizer.course.steps import Cursor
+    from visualizer.playback.steps import Cursor
 
     window = open_window("player")
     window.room.playback.patience = None
@@ -137,7 +137,7 @@ def idle():
 
 def reload(folder):
     """Seconds from a save to the new picture, paused at the demo's end, in the real event loop."""
-    from visualizer.course.steps import Cursor
+    from visualizer.playback.steps import Cursor
 
     window = open_window(folder)
     import pyglet

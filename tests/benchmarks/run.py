@@ -15,9 +15,9 @@ from pathlib import Path
 
 from tests.benchmarks.window import probe, ratio
 from tests.helpers import ROOT, virtual_display
-from visualizer.course.game_run import PICTURE_TICKS, GameRun
-from visualizer.course.live_game import LiveGame
-from visualizer.observe.live.process import GameCommand, RunPlan
+from visualizer.hosts.game.process import GameCommand, RunPlan
+from visualizer.playback.game_run import PICTURE_TICKS, GameRun
+from visualizer.playback.live_game import LiveGame
 from visualizer.world.keys import MAX_TICKS
 
 GAME = str(ROOT / "tests/run/games/meadow.py")

@@ -4,9 +4,9 @@ from pathlib import Path
 import pytest
 
 from tests.commands.running import run
-from tests.marking.search.samples import controller
+from tests.grading.search.samples import controller
 from visualizer.course.catalogue import shipped
-from visualizer.marking import check
+from visualizer.grading import check
 
 LESSONS = [id for id, entry in shipped().items() if not entry.file.hunt]
 

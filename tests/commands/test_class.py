@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import pytest
 
 from tests.commands.running import run
-from tests.marking.test_submissions import A, zipped
+from tests.grading.test_submissions import A, zipped
 
 PASS = SimpleNamespace(
     result="pass", passed=True, transitions=(9, 9), verdict="equivalent", pattern=True,

@@ -3,8 +3,8 @@ from pathlib import Path
 import pytest
 
 from tests.commands.running import compare, run
+from tests.grading.search.samples import controller
 from tests.helpers import shell_words
-from tests.marking.search.samples import controller
 
 DUCK = "self.state = 'duck' if keys.held('down') else 'idle'"
 REFERENCE = controller(DUCK)

@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 
 from tests.commands.running import compare, run
-from visualizer.marking import check
+from visualizer.grading import check
 from visualizer.sources import LESSONS
 
 SOLUTIONS = Path(__file__).parent / "solutions"

@@ -8,8 +8,8 @@ from pathlib import Path
 import pytest
 
 from tests.commands.running import run
+from tests.grading.styles import SOLUTION, SWITCH, edited, files_of
 from tests.helpers import ROOT, shell_words, write
-from tests.marking.styles import SOLUTION, SWITCH, edited, files_of
 from visualizer.commands.marksheet import as_text
 from visualizer.course.exercises import exercise_folder, read_exercise
 

@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from tests.commands.running import compare, run
+from tests.grading.search.samples import controller
 from tests.helpers import shell_words
-from tests.marking.search.samples import controller
 
 
 @pytest.fixture(autouse=True)

@@ -10,7 +10,7 @@ from visualizer.course import pages
 from visualizer.course.catalogue import shipped
 from visualizer.course.copying import copy_lesson
 from visualizer.course.narration import narrate
-from visualizer.course.steps import Cursor
+from visualizer.playback.steps import Cursor
 from visualizer.ui.keyboard import Keyboard
 from visualizer.ui.theme import DARK
 from visualizer.ui.view import View

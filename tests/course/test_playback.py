@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.helpers import changes, controller, key_scripts, pass_frames, recorded, write
-from visualizer.course.steps import STEPS, Cursor, next_stop, previous_stop, stops
+from visualizer.playback.steps import STEPS, Cursor, next_stop, previous_stop, stops
 from visualizer.world.keys import BITS, format_script
 
 JUMP = "wait:5 right:10 right+jump:1 right:70"

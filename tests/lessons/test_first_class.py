@@ -13,7 +13,7 @@ from visualizer.course.combinations import combinations_of
 from visualizer.course.copying import copy_lesson
 from visualizer.course.pages import slides_of
 from visualizer.course.verdicts import verdict_of
-from visualizer.marking.search.comparison import Judge
+from visualizer.grading.search.comparison import Judge
 from visualizer.ui.screen import Screen
 from visualizer.ui.view import View
 from visualizer.world.keys import BITS

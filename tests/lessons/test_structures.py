@@ -8,7 +8,7 @@ from tests.commands.running import run
 from tests.course.turnstile import edit
 from tests.helpers import ROOT, changes, machine, phases, recorded
 from visualizer.course.catalogue import find_lesson
-from visualizer.marking import check
+from visualizer.grading import check
 from visualizer.sources import LESSONS
 
 SOLUTIONS = ROOT / "tests/commands/solutions"

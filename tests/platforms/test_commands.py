@@ -10,7 +10,7 @@ from PIL import Image
 
 from tests.helpers import ROOT, STATELAB, controller, json_lines, shell_words, statelab, write
 from tests.run.helpers import looped
-from visualizer.observe.live.interpreter import find_python
+from visualizer.hosts.game.interpreter import find_python
 
 pytestmark = pytest.mark.windows
 

@@ -5,9 +5,9 @@ from contextlib import closing, contextmanager
 
 from tests.commands.running import run
 from tests.helpers import ROOT, write
-from visualizer.course.game_run import GameRun
-from visualizer.course.live_game import LiveGame
-from visualizer.observe.live.process import GameCommand, RunPlan
+from visualizer.hosts.game.process import GameCommand, RunPlan
+from visualizer.playback.game_run import GameRun
+from visualizer.playback.live_game import LiveGame
 from visualizer.ui.live.actions import GameView
 from visualizer.ui.live.screen import GameScreen
 from visualizer.ui.shapes import Text

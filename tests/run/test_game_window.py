@@ -58,7 +58,7 @@ def test_a_game_that_quits_closes_the_window(desktop, tmp_path):  # noqa: F811
 
 
 def test_an_arcade_game_in_the_window(desktop, tmp_path):  # noqa: F811
-    with window(desktop, tmp_path, "-m", "statelab_games.orchard") as (app, send):
+    with window(desktop, tmp_path) as (app, send):
         until(lambda: pixel(desktop, 300, 385) == (44, 66, 104))
         send("key Return")
         until(lambda: pixel(desktop, 300, 385)[0] > 150)  # The earth is at the bottom.

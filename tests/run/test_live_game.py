@@ -10,7 +10,7 @@ from PIL import Image
 
 from tests.helpers import statelab, write
 from tests.run.helpers import SCENES, Played, line_of, live, looped, playing
-from visualizer.observe.live.pictures import GamePicture, KeptPictures
+from visualizer.hosts.game.pictures import GamePicture, KeptPictures
 from visualizer.ui.desktop import first_size
 from visualizer.ui.live.actions import GameView
 from visualizer.ui.live.screen import GameScreen

@@ -14,9 +14,9 @@ import pytest
 from tests.commands.running import run
 from tests.helpers import ROOT, statelab, write
 from tests.run.helpers import SCENES, changes, line_of, looped, traced
-from visualizer.course.game_run import GameRun
-from visualizer.observe.live.interpreter import find_python
-from visualizer.probe.labels import plain
+from visualizer.hosts.game.interpreter import find_python
+from visualizer.playback.game_run import GameRun
+from visualizer.tracer.probe.labels import plain
 
 
 @pytest.fixture(scope="module")
@@ -68,7 +68,10 @@ def test_two_callers_of_one_request_are_told_apart_by_their_guards(tmp_path):
             state = 'a'
     """
     rows = traced(looped(tmp_path, frame, before), "wait:6").rows
-    assert [row["label"] for row in rows if row["to"] == "Over"] == ["n == 2, n > 0", "n == 5, n > 0"]
+    assert [row["label"] for row in rows if row["to"] == "Over"] == [
+        "n == 2, n > 0",
+        "n == 5, n > 0",
+    ]
 
 
 def test_a_crash_keeps_what_came_before():
@@ -197,6 +200,25 @@ def test_a_stack_of_scenes(tmp_path):
         (["Title", "Pause"], 2),
         (["Title"], 6),
     ]
+
+
+def test_a_stack_that_changes_under_another_name_in_a_game_that_draws_nothing(tmp_path):
+    text = """
+        import time
+        class Field:
+            def key(self, pile): pile.append(Map())
+        class Map:
+            def key(self, pile): pile.pop()
+        class Game:
+            def __init__(self): self.screens = [Field()]
+            def key(self): self.screens[-1].key(self.screens)
+        game = Game()
+        for tick in range(1, 41):
+            time.sleep(1 / 60)
+            if tick in (5, 10, 15): game.key()
+    """
+    result = traced(write(tmp_path, text))
+    assert changes(result) == [(0, "Field"), (5, "Map"), (10, "Field"), (15, "Map")]
 
 
 def test_a_stack_that_is_a_local_of_the_main_loop(tmp_path):
@@ -377,7 +399,7 @@ def test_a_package_that_loads_its_files_by_name(tmp_path):
 
 @pytest.mark.windows
 def test_an_arcade_game_runs_with_no_display(drawing):
-    result = statelab("run", "-m", "statelab_games.orchard", "--trace", "--keys", "enter:1 space:2")
+    result = statelab("run", "--trace", "--keys", "enter:1 space:2")
     assert (result.returncode, result.stderr) == (0, "")
     assert "     1  enter        view: change Title -> Play" in result.stdout
     assert "     2  space        Robot.state: change Idle -> Jump  [wants_jump]" in result.stdout
@@ -442,7 +464,6 @@ def test_an_endless_loop_is_stopped_on_its_line(tmp_path, monkeypatch):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        ([], "Name the file that starts the game"),
         (["nothing.py"], "There is no file nothing.py."),
         ([SCENES.parent], "is a folder"),
         ([SCENES, "--keys", "entre:3"], "Did you mean 'enter'?"),
@@ -543,7 +564,7 @@ def test_a_scene_that_knew_its_next_all_along_in_a_file_from_windows(tmp_path):
 
 
 def test_the_probe_needs_only_the_standard_library_of_an_old_python():
-    for file in (ROOT / "visualizer/probe").glob("*.py"):
+    for file in (ROOT / "visualizer/tracer/probe").glob("*.py"):
         nodes = list(ast.walk(ast.parse(file.read_text("utf-8"), feature_version=(3, 9))))
         names = [a.name for node in nodes if isinstance(node, ast.Import) for a in node.names]
         names += [n.module for n in nodes if isinstance(n, ast.ImportFrom) and not n.level]

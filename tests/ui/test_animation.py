@@ -2,7 +2,7 @@
 
 from itertools import groupby
 
-from visualizer.course.steps import Cursor
+from visualizer.playback.steps import Cursor
 from visualizer.ui.panels.diagram import rect_of
 from visualizer.ui.screen import Screen
 from visualizer.ui.view import View

@@ -11,7 +11,7 @@ from tests.layout.faults import doubtful_labels
 from tests.ui.test_machines import KEYS
 from tests.ui.test_screen import faults, picture, tap, texts, words
 from visualizer.course.catalogue import shipped
-from visualizer.course.steps import Cursor
+from visualizer.playback.steps import Cursor
 from visualizer.ui.actions import ACTIONS
 from visualizer.ui.panels import code, diagram, tags, timeline
 from visualizer.ui.screen import Screen

@@ -7,7 +7,7 @@ import pytest
 from tests.helpers import MACHINES, ROOT, controller, write
 from tests.ui.test_back_row import WINDOWS
 from tests.ui.test_screen import click, faults, tap, texts, words
-from visualizer.course.steps import Cursor
+from visualizer.playback.steps import Cursor
 from visualizer.reading.structure import read_structures
 from visualizer.sources import Source
 from visualizer.ui.class_layout import pictures_of

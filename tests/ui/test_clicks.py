@@ -6,7 +6,7 @@ from tests.helpers import write
 from tests.ui.test_back_row import WINDOWS
 from tests.ui.test_screen import faults, picture, tap, texts, words
 from visualizer.analysis.whereabouts import whereabouts
-from visualizer.course.steps import Cursor
+from visualizer.playback.steps import Cursor
 from visualizer.ui.panels.diagram import along, length_of
 from visualizer.ui.panels.folding import folded
 from visualizer.ui.screen import Screen

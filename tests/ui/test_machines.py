@@ -4,7 +4,7 @@ import pytest
 
 from tests.helpers import MACHINES, controller, write
 from tests.ui.test_screen import click, faults, tap, words
-from visualizer.course.steps import Cursor
+from visualizer.playback.steps import Cursor
 from visualizer.ui.screen import Screen
 from visualizer.ui.view import View
 

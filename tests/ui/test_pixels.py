@@ -7,7 +7,7 @@ import pytest
 from tests.helpers import MACHINES, write
 from visualizer.analysis.moment import moment_at
 from visualizer.course.catalogue import shipped
-from visualizer.course.steps import Cursor
+from visualizer.playback.steps import Cursor
 from visualizer.ui.display import opengl
 from visualizer.ui.panels import (
     caption,

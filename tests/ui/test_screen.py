@@ -8,7 +8,7 @@ from msgspec.structs import fields
 from tests.helpers import controller, pass_frames, write
 from visualizer.course.catalogue import shipped
 from visualizer.course.copying import copy_lesson
-from visualizer.course.steps import Cursor
+from visualizer.playback.steps import Cursor
 from visualizer.typeface import text_width
 from visualizer.ui.actions import ACTIONS
 from visualizer.ui.regions import scale_for

@@ -7,14 +7,14 @@ from msgspec.structs import replace
 
 from visualizer.analysis.history import History
 from visualizer.errors import about
+from visualizer.hosts.lesson.jobs import Setup
+from visualizer.hosts.lesson.painter import draw_scene
+from visualizer.hosts.lesson.simulation import Simulation
 from visualizer.model.events import Failure, Value, top_of
 from visualizer.model.machine import Machine
 from visualizer.model.naming import Naming
 from visualizer.model.recording import END, KEPT_OF_A_FAILURE
 from visualizer.model.structure import Structure
-from visualizer.observe.jobs import Setup
-from visualizer.observe.painter import draw_scene
-from visualizer.observe.simulation import Simulation
 from visualizer.reading import read_machines
 from visualizer.reading.structure import read_structures
 from visualizer.sources import Program

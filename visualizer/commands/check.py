@@ -15,7 +15,7 @@ from visualizer.course.catalogue import find_lesson, lessons_in
 from visualizer.course.lesson import Lesson
 from visualizer.course.scenes import find_scene
 from visualizer.errors import InputError, counted
-from visualizer.marking.check import ERROR, Mistake, check, crash
+from visualizer.grading.check import ERROR, Mistake, check, crash
 from visualizer.model.machine import Place
 from visualizer.world.keys import format_script
 

@@ -24,7 +24,7 @@ from visualizer.commands.output import (
 )
 from visualizer.course.catalogue import find_lesson, side_names
 from visualizer.errors import InputError, counted, printable
-from visualizer.marking.search.comparison import BrokenReference, Comparison, Judge
+from visualizer.grading.search.comparison import BrokenReference, Comparison, Judge
 from visualizer.sources import read_program
 
 Target = tuple[str, ...]

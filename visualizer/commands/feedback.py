@@ -4,9 +4,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from visualizer.commands.output import how_to_see, path_argument
-from visualizer.marking.assessment import AGREEING, Assessment, Remark
-from visualizer.marking.exercise import Exercise
-from visualizer.marking.pattern.rules import listed
+from visualizer.grading.assessment import AGREEING, Assessment, Remark
+from visualizer.grading.exercise import Exercise
+from visualizer.grading.pattern.rules import listed
 
 _HEADINGS = {"pass": "passed", "fail": "not passed", "review": "not marked yet"}
 

@@ -27,11 +27,11 @@ from visualizer.course.catalogue import shipped
 from visualizer.course.copying import EXERCISES
 from visualizer.course.exercises import exercise_folder, original_of, read_exercise
 from visualizer.errors import InputError, counted
-from visualizer.marking.assessment import unmarked
-from visualizer.marking.exercise import Exercise
-from visualizer.marking.markers import Markers
-from visualizer.marking.submissions.choice import choose_file, with_zips_opened
-from visualizer.marking.submissions.files import (
+from visualizer.grading.assessment import unmarked
+from visualizer.grading.exercise import Exercise
+from visualizer.grading.markers import Markers
+from visualizer.grading.submissions.choice import choose_file, with_zips_opened
+from visualizer.grading.submissions.files import (
     MAX_ZIP_BYTES,
     BadSubmission,
     Item,
@@ -39,10 +39,10 @@ from visualizer.marking.submissions.files import (
     open_zip,
     zip_items,
 )
-from visualizer.marking.submissions.folders import ClassFolders
-from visualizer.marking.submissions.matching import matched
-from visualizer.marking.submissions.roster import Roster
-from visualizer.marking.submissions.students import Submission, submissions_of
+from visualizer.grading.submissions.folders import ClassFolders
+from visualizer.grading.submissions.matching import matched
+from visualizer.grading.submissions.roster import Roster
+from visualizer.grading.submissions.students import Submission, submissions_of
 from visualizer.sources import LESSONS
 
 

@@ -16,10 +16,10 @@ from msgspec import Struct
 from visualizer.commands.feedback import feedback
 from visualizer.errors import InputError, printable
 from visualizer.files import is_device
-from visualizer.marking.assessment import Assessment
-from visualizer.marking.exercise import Exercise
-from visualizer.marking.submissions.roster import Roster
-from visualizer.marking.submissions.students import Submission
+from visualizer.grading.assessment import Assessment
+from visualizer.grading.exercise import Exercise
+from visualizer.grading.submissions.roster import Roster
+from visualizer.grading.submissions.students import Submission
 
 MARKS, FEEDBACK = "marks.csv", "feedback"
 COLUMNS = (

@@ -13,27 +13,27 @@ from visualizer.analysis.live.history import GameHistory
 from visualizer.commands import options
 from visualizer.commands.output import BAD, FINE, complain, progress_bar, say, say_json
 from visualizer.commands.trace import change_event, error_event, hook_event, in_words
-from visualizer.course.game_run import GameRun
-from visualizer.course.live_game import LiveGame
 from visualizer.errors import InputError
 from visualizer.files import replacing
-from visualizer.observe.live.interpreter import find_python
-from visualizer.observe.live.process import GameCommand, RunPlan
-from visualizer.observe.live.script import GameScript, parse_game_script
-from visualizer.sources import check_size
+from visualizer.hosts.game.interpreter import find_python
+from visualizer.hosts.game.process import GameCommand, RunPlan
+from visualizer.hosts.game.script import GameScript, parse_game_script
+from visualizer.playback.game_run import GameRun
+from visualizer.playback.live_game import LiveGame
+from visualizer.sources import LESSONS, check_size
 from visualizer.ui.display import opengl
 from visualizer.ui.layouts import LayoutWorker
 from visualizer.ui.live.actions import GameView
 from visualizer.ui.theme import THEMES
 from visualizer.world.keys import MAX_TICKS, TICKS_A_SECOND
 
-SHIPPED = "statelab_games"
+SHIPPED = LESSONS / "games" / "orchard.py"
 UNSCRIPTED = 10 * TICKS_A_SECOND
 """How long a game runs with no window and no keys."""
 
 
 @click.command()
-@click.argument("arguments", metavar="GAME.py [-- ARGS]", nargs=-1)
+@click.argument("arguments", metavar="[GAME.py [-- ARGS]]", nargs=-1)
 @click.option("-m", "module", metavar="MODULE", help="Run a module, as `python -m` does.")
 @click.option("--python", metavar="PATH", help="The game's own Python, or its environment.")
 @click.option(
@@ -72,7 +72,10 @@ def command(
     size: tuple[int, int] | None,
     theme: str,
 ) -> None:
-    """Play your own pygame or Arcade game beside its live state graphs."""
+    """Play your own pygame or Arcade game beside its live state graphs.
+
+    With no GAME.py, play a small game that comes with statelab.
+    """
     game = _game(arguments, module, python, machines)
     if output and (trace or as_json):
         raise InputError("Choose either -o or --trace.")
@@ -87,13 +90,10 @@ def _game(
     arguments: tuple[str, ...], module: str | None, python: str | None, machines: tuple[str, ...]
 ) -> GameCommand:
     if module:
-        is_shipped = module.partition(".")[0] == SHIPPED and not python
-        found = sys.executable if is_shipped else find_python(python, Path.cwd())
-        return GameCommand(found, None, module, arguments, machines)
+        return GameCommand(find_python(python, Path.cwd()), None, module, arguments, machines)
     if not arguments:
-        raise InputError(
-            f"Name the file that starts the game, or try: statelab run -m {SHIPPED}.orchard"
-        )
+        found = find_python(python, Path.cwd()) if python else sys.executable
+        return GameCommand(found, str(SHIPPED), None, (), machines)
     script = Path(arguments[0])
     if script.is_dir():
         raise InputError(f"{script} is a folder. Name the file in it that starts the game.")

@@ -24,7 +24,7 @@ from visualizer.course.lesson_file import (
 from visualizer.course.patches import patched
 from visualizer.course.scenes import find_scene
 from visualizer.errors import InputError, about, choose, suggest
-from visualizer.observe.scene_file import SceneFile
+from visualizer.hosts.lesson.scene_file import SceneFile
 from visualizer.sources import LESSONS, Program, read_program, read_text
 from visualizer.world.keys import parse_script
 

@@ -11,8 +11,8 @@ from visualizer.course.open_lesson import OpenLesson
 from visualizer.course.preparation import Preparation
 from visualizer.course.reloading import Loaded, Reloader
 from visualizer.course.verdicts import StepVerdict, Verdicts, verdict_of
-from visualizer.course.waiting import Steps, Waiting
 from visualizer.errors import InputError
+from visualizer.playback.waiting import Steps, Waiting
 
 STALL_SECONDS = 0.5
 """How long a tick or a page may take before the window says that it is waiting."""

@@ -10,10 +10,10 @@ from visualizer.analysis.run import Run
 from visualizer.analysis.side import Side
 from visualizer.course.lesson_file import Flags
 from visualizer.errors import InputError
-from visualizer.observe.jobs import Setup
-from visualizer.observe.scene_file import SceneFile
-from visualizer.observe.watches import BROKEN
+from visualizer.hosts.lesson.jobs import Setup
+from visualizer.hosts.lesson.scene_file import SceneFile
 from visualizer.sources import Program
+from visualizer.tracer.watches import BROKEN
 from visualizer.world.keys import BITS
 
 Combination = frozenset[str]

@@ -7,7 +7,7 @@ from visualizer.course.copying import EXERCISES
 from visualizer.course.lesson_file import LESSON_FILE, ExerciseTable, read_lesson_file
 from visualizer.course.scenes import find_scene
 from visualizer.errors import InputError, about, suggest
-from visualizer.marking.exercise import Exercise
+from visualizer.grading.exercise import Exercise
 from visualizer.sources import read_program
 from visualizer.world.keys import parse_script
 

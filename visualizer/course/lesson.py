@@ -10,8 +10,8 @@ from visualizer.analysis.cost import Cost
 from visualizer.analysis.run import Run
 from visualizer.analysis.side import Side
 from visualizer.course.lesson_file import Flags, Page
-from visualizer.observe.jobs import Setup
-from visualizer.observe.scene_file import SceneFile
+from visualizer.hosts.lesson.jobs import Setup
+from visualizer.hosts.lesson.scene_file import SceneFile
 from visualizer.sources import Program
 
 

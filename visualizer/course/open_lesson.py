@@ -10,12 +10,12 @@ from visualizer.course.combinations import Combinations
 from visualizer.course.lesson import Lesson
 from visualizer.course.lesson_file import Page
 from visualizer.course.pages import Slide
-from visualizer.course.playback import Playback
 from visualizer.course.reloading import Loaded
-from visualizer.course.steps import Cursor
 from visualizer.errors import InputError
 from visualizer.files import new_file
 from visualizer.model.recording import END
+from visualizer.playback.playback import Playback
+from visualizer.playback.steps import Cursor
 from visualizer.world.keys import MAX_TICKS, format_script
 
 RUN_UP = 75

@@ -15,13 +15,13 @@ from visualizer.course.combinations import Combinations, combinations_of
 from visualizer.course.lesson import Lesson
 from visualizer.course.lesson_file import COMPARE_KEYS, Page
 from visualizer.course.page_lines import marked_by, shown_by
-from visualizer.course.steps import Cursor, first_line
 from visualizer.course.verdicts import verdict_of
 from visualizer.errors import InputError, about, choose, counted, suggest
 from visualizer.model.events import Call
 from visualizer.model.machine import ANY, Place
 from visualizer.model.recording import END
-from visualizer.observe.watches import BROKEN
+from visualizer.playback.steps import Cursor, first_line
+from visualizer.tracer.watches import BROKEN
 from visualizer.world.keys import parse_script
 
 Found = tuple[Cursor, Instance | None]

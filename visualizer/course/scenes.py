@@ -6,8 +6,8 @@ from msgspec.structs import replace
 
 from visualizer.course.lesson_file import file_in
 from visualizer.errors import InputError, choose
-from visualizer.observe.painter import describe_scene
-from visualizer.observe.scene_file import PLAYER, SceneFile
+from visualizer.hosts.lesson.painter import describe_scene
+from visualizer.hosts.lesson.scene_file import PLAYER, SceneFile
 from visualizer.sources import LESSONS, read_program
 
 SHARED = LESSONS / "scenes"

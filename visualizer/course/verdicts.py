@@ -8,8 +8,8 @@ from msgspec import Struct
 from visualizer.analysis.side import machines_of
 from visualizer.course.lesson import Lesson, RefactoringStep
 from visualizer.errors import InputError, counted
-from visualizer.marking.search.comparison import Comparison, Judge
-from visualizer.observe.scene_file import SceneFile
+from visualizer.grading.search.comparison import Comparison, Judge
+from visualizer.hosts.lesson.scene_file import SceneFile
 from visualizer.sources import Program
 
 

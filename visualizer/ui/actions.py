@@ -2,7 +2,7 @@
 
 from msgspec.structs import replace
 
-from visualizer.course.steps import Cursor
+from visualizer.playback.steps import Cursor
 from visualizer.ui.desktop import MACOS
 from visualizer.ui.hotkeys import Action
 from visualizer.ui.view import View

@@ -8,7 +8,7 @@ import arcade
 from PIL import Image
 
 from visualizer.course.classroom import Classroom
-from visualizer.course.steps import Cursor
+from visualizer.playback.steps import Cursor
 from visualizer.ui.drawings import Illustration
 from visualizer.ui.regions import scale_for
 from visualizer.ui.render.gif import shared_palette, write_gif

@@ -10,9 +10,9 @@ from visualizer.analysis.moment import Moment
 from visualizer.analysis.side import Side
 from visualizer.analysis.transitions import Instance
 from visualizer.course.classroom import Classroom
-from visualizer.course.playback import Playback
 from visualizer.model.names import words
 from visualizer.model.recording import END
+from visualizer.playback.playback import Playback
 from visualizer.ui.actions import ACTIONS
 from visualizer.ui.theme import Color, Theme
 from visualizer.ui.view import View

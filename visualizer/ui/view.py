@@ -8,8 +8,8 @@ from msgspec import Struct, field
 from visualizer.course.classroom import Classroom
 from visualizer.course.lesson_file import ZOOMS
 from visualizer.course.menu import PRACTICE, MenuEntry, menu_of, own_copy
-from visualizer.course.steps import Cursor
 from visualizer.errors import InputError
+from visualizer.playback.steps import Cursor
 from visualizer.ui.choice import Choice
 from visualizer.ui.layouts import LayOut, lay_out_here
 from visualizer.ui.theme import DARK, LIGHT, Theme

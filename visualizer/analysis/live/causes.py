@@ -6,11 +6,11 @@ from functools import cache
 from typing import NamedTuple
 
 from visualizer.analysis.live.machines import GameMachine
+from visualizer.hosts.game.messages import NewValue, SeenRequest
+from visualizer.hosts.game.source import GameSource
 from visualizer.model.events import Current, Value, top_of
 from visualizer.model.machine import Edge, Place, Span
 from visualizer.model.names import words
-from visualizer.observe.live.messages import NewValue, SeenRequest
-from visualizer.observe.live.source import GameSource
 
 
 class SeenCause(NamedTuple):

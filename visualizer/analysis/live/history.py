@@ -17,19 +17,19 @@ from visualizer.analysis.live.machines import (
     read_as,
 )
 from visualizer.analysis.transitions import ARRIVING, Phase, Transition
-from visualizer.model.events import Current, Value, stack_of, top_of
-from visualizer.model.machine import Edge, Machine, Place
-from visualizer.model.names import Hook
-from visualizer.observe.live.messages import (
+from visualizer.hosts.game.messages import (
     FrameReport,
     HolderGone,
     HookCall,
     NewValue,
     NewVariable,
 )
-from visualizer.observe.live.source import GameSource
-from visualizer.probe.for_arcade import VIEW
-from visualizer.probe.labels import NAMED
+from visualizer.hosts.game.source import GameSource
+from visualizer.model.events import Current, Value, stack_of, top_of
+from visualizer.model.machine import Edge, Machine, Place
+from visualizer.model.names import Hook
+from visualizer.tracer.probe.for_arcade import VIEW
+from visualizer.tracer.probe.labels import NAMED
 
 MAX_CHANGES = 1_500_000
 _decode_values = msgpack.Decoder(tuple[tuple[str, Value], ...]).decode

@@ -10,15 +10,15 @@ from msgspec import Struct, field
 from msgspec.structs import replace
 
 from visualizer.analysis.transitions import Instance, Transition
+from visualizer.hosts.game.messages import NewVariable
+from visualizer.hosts.game.source import GameSource, variable_of
+from visualizer.hosts.game.usage import sounds_like_state
 from visualizer.model.events import Current, stack_of, top_of
 from visualizer.model.machine import Edge, Machine, State, learnt_edge
 from visualizer.model.names import MAX_STATES, words
 from visualizer.model.naming import Naming
-from visualizer.observe.live.messages import NewVariable
-from visualizer.observe.live.source import GameSource, variable_of
-from visualizer.observe.live.usage import sounds_like_state
-from visualizer.probe.for_arcade import VIEW
-from visualizer.probe.labels import NAMED
+from visualizer.tracer.probe.for_arcade import VIEW
+from visualizer.tracer.probe.labels import NAMED
 
 MOST_EDGES, MOST_LABELS = 14, 40
 MOST_VALUES, MOST_IF_NAMED = 20, 40

@@ -7,7 +7,7 @@ from visualizer.analysis.sentences import show_current
 from visualizer.analysis.side import Side
 from visualizer.analysis.transitions import Instance, Transition
 from visualizer.course.classroom import Classroom
-from visualizer.course.steps import Cursor, first_line
+from visualizer.playback.steps import Cursor, first_line
 
 TIMELESS = ("notes", "step")
 """The zooms that are not about any tick."""

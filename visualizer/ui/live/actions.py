@@ -4,7 +4,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from visualizer.course.live_game import LiveGame
+from visualizer.playback.live_game import LiveGame
 from visualizer.ui.desktop import MACOS
 from visualizer.ui.hotkeys import Action
 from visualizer.ui.theme import DARK, LIGHT, Theme

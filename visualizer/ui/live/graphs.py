@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from visualizer.analysis.live.machines import GameMachine
 from visualizer.analysis.transitions import Transition
-from visualizer.course.live_game import LiveGame
 from visualizer.model.events import stack_of, top_of
 from visualizer.model.machine import Machine
 from visualizer.model.picture import Point
+from visualizer.playback.live_game import LiveGame
 from visualizer.ui.frame import Kept
 from visualizer.ui.layouts import LayOut
 from visualizer.ui.live.actions import GameView

@@ -1,6 +1,6 @@
 """Who gets a key: the game while it plays, and statelab while it is paused."""
 
-from visualizer.observe.live.script import Input
+from visualizer.hosts.game.script import Input
 from visualizer.ui.hotkeys import KeyRepeat
 from visualizer.ui.live.actions import GAME_ACTION_OF, PAUSE_KEYS, GameView
 

@@ -3,7 +3,7 @@
 from arcade.gl import Context, Framebuffer
 from pyglet import gl
 
-from visualizer.observe.live.pictures import GamePicture
+from visualizer.hosts.game.pictures import GamePicture
 from visualizer.ui.live.screen import GameScreen
 from visualizer.ui.regions import scale_for
 from visualizer.ui.render.mesh import pixels_of

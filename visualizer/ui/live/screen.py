@@ -4,7 +4,7 @@ from concurrent.futures import Executor
 from functools import partial
 from pathlib import Path
 
-from visualizer.observe.live.pictures import GamePicture
+from visualizer.hosts.game.pictures import GamePicture
 from visualizer.ui.frame import Kept
 from visualizer.ui.layouts import LayOut, lay_out_here
 from visualizer.ui.live import timeline, words

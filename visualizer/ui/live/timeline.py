@@ -3,8 +3,8 @@
 from bisect import bisect_left, bisect_right
 
 from visualizer.analysis.live.machines import GameInstance, GameMachine
-from visualizer.course.live_game import LiveGame
 from visualizer.model.events import top_of
+from visualizer.playback.live_game import LiveGame
 from visualizer.ui.frame import Kept
 from visualizer.ui.live.actions import GameView
 from visualizer.ui.panels.bands import BAND, LONGEST, PAD, TickAxis, playhead

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pyglet
 from pyglet.window import mouse
 
-from visualizer.observe.live.script import Input
+from visualizer.hosts.game.script import Input
 from visualizer.ui.layouts import LayOut
 from visualizer.ui.live.actions import GameView
 from visualizer.ui.live.renderer import GameRenderer

@@ -1,10 +1,10 @@
 """What the caption says of a game: the most pressing of a crash, a save and a transition."""
 
 from visualizer.analysis.sentences import show_current, show_value
-from visualizer.course.live_game import LiveGame
 from visualizer.course.narration import Caption, where
 from visualizer.model.events import Failure
 from visualizer.model.machine import Place
+from visualizer.playback.live_game import LiveGame
 from visualizer.ui.live.actions import PAUSE_CAP
 
 

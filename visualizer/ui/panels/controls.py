@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from visualizer.course.playback import Playback
+from visualizer.playback.playback import Playback
 from visualizer.typeface import text_width
 from visualizer.ui.actions import ACTIONS
 from visualizer.ui.frame import Frame

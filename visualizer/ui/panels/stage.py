@@ -10,11 +10,11 @@ from visualizer.analysis.difference import value_of
 from visualizer.analysis.marks import operands
 from visualizer.analysis.moment import Moment
 from visualizer.analysis.sentences import show_field
-from visualizer.course.playback import Playback
 from visualizer.errors import printable
 from visualizer.model.machine import Machine
 from visualizer.model.picture import Point
 from visualizer.model.recording import END
+from visualizer.playback.playback import Playback
 from visualizer.typeface import text_width
 from visualizer.ui.frame import Frame
 from visualizer.ui.panels import scenery

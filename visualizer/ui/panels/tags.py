@@ -7,9 +7,9 @@ from functools import lru_cache
 
 from visualizer.analysis.marks import is_ignored
 from visualizer.analysis.transitions import LEAVING, Instance
-from visualizer.course.animation import Animation, Flash, flashes
 from visualizer.errors import counted
 from visualizer.model.picture import Arrow, Node, Picture, SuperstateBox
+from visualizer.playback.animation import Animation, Flash, flashes
 from visualizer.ui.frame import Frame
 from visualizer.ui.panels.diagram import Colors, along, length_of, rect_of
 from visualizer.ui.shapes import Layer, Rect, Stroke, pill_width

@@ -9,8 +9,8 @@ from visualizer.analysis.findings import tick_findings
 from visualizer.analysis.history import History
 from visualizer.analysis.side import Side
 from visualizer.analysis.transitions import Instance
-from visualizer.course.steps import Cursor
 from visualizer.model.events import top_of
+from visualizer.playback.steps import Cursor
 from visualizer.typeface import text_width
 from visualizer.ui.frame import Frame, Kept
 from visualizer.ui.panels.bands import BAND, LONGEST, PAD, TickAxis, playhead

@@ -1,0 +1,27 @@
+"""What a submission is marked against."""
+
+from msgspec import Struct
+
+from visualizer.hosts.lesson.scene_file import SceneFile
+from visualizer.sources import Program
+
+
+class Exercise(Struct, frozen=True):
+    """The teacher's side of an exercise. Nothing in it comes from a submission."""
+
+    id: str
+    title: str
+    file: str
+    """The name of the file that students hand in."""
+    reference: Program
+    reference_name: str
+    """What the reference's file is called in the exercise's folder."""
+    scene: SceneFile
+    demo: bytes
+    hooks: tuple[str, ...]
+    given: dict[str, bytes]
+    """The other Python files that students were given, by name. A submission may import them."""
+    starter: bytes = b""
+    """What `file` holds in the exercise's own folder, if it is there."""
+    superstates: tuple[str, ...] = ()
+    """Those that a submission must have, each with a transition of its own."""

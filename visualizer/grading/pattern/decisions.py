@@ -1,0 +1,149 @@
+"""Whose code chose each transition: the state that was left, or its context.
+
+Mostly the recording has the statement that named the target, and it lies in a call on the state.
+Where it does not, the context may still only be carrying out what the state said, as a factory
+does, or a test of `state.done`. So the state's part of each tick is held against all the others:
+if the same events there always lead to the same transition, they decided it.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import Literal, NamedTuple
+
+from visualizer.analysis.findings.calls import CallStack
+from visualizer.analysis.transitions import Instance, Transition
+from visualizer.grading.pattern.evidence import Evidence, Sample
+from visualizer.model.events import Evaluation, Event, Line, Output, is_pop
+from visualizer.model.machine import BACK, Place
+
+Decider = Literal["state", "context", "unknown"]
+
+
+class Decision(NamedTuple):
+    """A transition, and the calls in which it was chosen."""
+
+    instance: Instance
+    source: str
+    target: str
+    stack: CallStack
+    made_by: Decider
+
+
+class _StateCall(NamedTuple):
+    """A call of the context on the current state, with the indices of its events."""
+
+    function: str
+    events: tuple[Event, ...]
+    indices: list[int]
+
+
+def decisions(evidence: Evidence) -> list[Decision]:
+    """One for each change in each sample."""
+    found = []
+    conducts = {state: _Conduct(evidence, *state) for state in evidence.states}
+    for (instance, state), conduct in conducts.items():
+        others = [c for (i, _), c in conducts.items() if i == instance and c is not conduct]
+        # A state that leaves as soon as it is asked decides nothing, if it alone is kept waiting.
+        is_withheld = conduct.is_skipped and conduct.has_no_choice and len(others) > 1
+        is_withheld = is_withheld and not any(other.is_skipped for other in others)
+        for sample in conduct.samples:
+            for change in sample.changes_of(instance):
+                stack, made_by = conduct.decider(sample, change)
+                if is_withheld:
+                    stack, made_by = stack[:1], "context"
+                found.append(
+                    Decision(instance, state, str(sample.target(instance)), stack, made_by)
+                )
+    return found
+
+
+class _Conduct:
+    """What one state did on each of its ticks, and what followed."""
+
+    def __init__(self, evidence: Evidence, instance: Instance, state: str) -> None:
+        self._evidence, self._instance = evidence, instance
+        self.samples = samples = [s for s in evidence.samples if s.before.get(instance) == state]
+        self._calls = {sample: list(self._state_calls(sample)) for sample in samples}
+        self._stacks: dict[Place | None, CallStack] = {
+            evidence.place(stack[-1].at): stack for sample in samples for stack in sample.lines()
+        }
+        self._variants: dict[str, set[tuple[Event, ...]]] = defaultdict(set)
+        for call in (call for calls in self._calls.values() for call in calls):
+            self._variants[call.function].add(call.events)
+        self._outcomes: dict[int, set[str | None]] = defaultdict(set)
+        """By the hash of the state's first events on a tick."""
+        for sample in samples:
+            outcome = self._outcome(sample)
+            for _, prefix in self._prefixes(sample):
+                self._outcomes[prefix].add(outcome)
+
+    @property
+    def is_skipped(self) -> bool:
+        """Whether there are ticks on which the context does not call the state, and it stays."""
+        return any(not (self._calls[s] or s.changes_of(self._instance)) for s in self.samples)
+
+    @property
+    def has_no_choice(self) -> bool:
+        """Whether the state leaves on every tick on which it is called."""
+        return all(
+            sample.changes_of(self._instance) for sample in self.samples if self._calls[sample]
+        )
+
+    def decider(self, sample: Sample, change: Transition) -> tuple[CallStack, Decider]:
+        """Where a change was chosen, and by whom."""
+        evidence, index = self._evidence, self._request(sample, change, Line)
+        chosen = sample.stacks[index]
+        if index == change.swap.index:  # The request may have waited since an earlier tick.
+            chosen = self._stacks.get(change.chosen_at, chosen)
+        if evidence.own_calls(chosen, sample, self._instance):
+            return chosen, "state"
+        for index, prefix in self._prefixes(sample):
+            if len(self._outcomes[prefix]) == 1:
+                return sample.stacks[index], "state"
+        is_seen = change.edge and not change.edge.learnt
+        return chosen, "context" if is_seen or not self._variants else "unknown"
+
+    def _outcome(self, sample: Sample) -> str | None:
+        """Where a tick led. A state that goes back does not choose what it goes back to."""
+        changes = sample.changes_of(self._instance)
+        if changes and is_pop(changes[0].before, changes[-1].after):
+            return BACK
+        edge = changes[-1].edge if changes else None
+        return BACK if edge and edge.target == BACK else sample.target(self._instance)
+
+    def _request(self, sample: Sample, change: Transition, kind: type[Event]) -> int:
+        """The index of the last event on the line that named the target, or else of the swap."""
+        for index in range(change.swap.index, -1, -1):
+            event = sample.events[index]
+            if isinstance(event, kind) and self._evidence.place(event) == change.chosen_at:
+                return index
+        return change.swap.index
+
+    def _state_calls(self, sample: Sample) -> Iterator[_StateCall]:
+        """The outermost calls on the state that are no hooks, and that come before any request."""
+        changes, evidence = sample.changes_of(self._instance), self._evidence
+        end = changes[0].swap.index if changes else len(sample.events)
+        request = self._request(sample, changes[0], Evaluation) if changes else end
+        indices: dict[int, list[int]] = defaultdict(list)
+        for index, stack in enumerate(sample.stacks[:end]):
+            if depths := evidence.own_calls(stack, sample, self._instance):
+                began, call, _ = stack[depths[0]]
+                if began < request and not call.hook and not evidence.is_constructor(call):
+                    indices[began].append(index)
+        for began, own in indices.items():
+            function = sample.stacks[began][-1].call.function
+            yield _StateCall(function, tuple(sample.events[index] for index in own), own)
+
+    def _prefixes(self, sample: Sample) -> Iterator[tuple[int, int]]:
+        """Each event of the state's, with a hash of them all up to it.
+
+        A call that always does the same, as `can_jump` may, tells only that the context made it.
+        So it counts only if it names the target.
+        """
+        name, target, prefix = self._evidence.side.history.name, sample.target(self._instance), 0
+        for call in self._calls[sample]:
+            outputs = (n for e in call.events if isinstance(e, Output) for n in e.names)
+            if len(self._variants[call.function]) > 1 or (target and target in map(name, outputs)):
+                for index, event in zip(call.indices, call.events, strict=True):
+                    yield index, (prefix := hash((prefix, event)))
+                yield index, (prefix := hash((prefix, None)))  # That it ends here may tell too.

@@ -1,0 +1,73 @@
+"""Where each tick leads from each situation of one side, as plain data.
+
+A class is marked against one reference, so its whole chart is made once and given to each search.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from visualizer.grading.search.play import States, TickResult
+from visualizer.grading.search.usage import answers, keys_asked
+from visualizer.model.events import Current
+
+
+class Successor(NamedTuple):
+    """Where a tick leads from a situation, and which keys it asked about on the way."""
+
+    result: TickResult
+    asked: int
+    situation: int
+    """Its number in the chart. After a failure, it has no meaning."""
+
+
+class Chart:
+    """The situations that have been met, by number, and the ticks that have been run from each."""
+
+    first: Successor
+    """Tick 0."""
+
+    def __init__(self, keep_x: bool) -> None:
+        self.keep_x = keep_x
+        """Whether the position is part of a situation. If not, each tick starts at x = 0."""
+        self.states: list[States] = []
+        self.steps: list[dict[int, dict[int, Successor]]] = []
+        """By situation, then by the answers that were asked for, and then by what they were."""
+
+    def changes(self) -> Iterator[tuple[str, Current]]:
+        """Every change of state that it has."""
+        steps = (
+            step for by_keys in self.steps for own in by_keys.values() for step in own.values()
+        )
+        return (change for step in (self.first, *steps) for change in step.result.changes)
+
+    def known(self, situation: int, keys: int) -> Successor | None:
+        for asked, steps in self.steps[situation].items():
+            if step := steps.get(keys & asked):
+                return step
+        return None
+
+
+class ChartPlay:
+    """A stand-in for `Play` that reads each tick off a whole chart, and runs nothing."""
+
+    def __init__(self, chart: Chart) -> None:
+        self._chart, self._step = chart, chart.first
+        self._before, self._x = 0, 0.0
+
+    def keys_asked(self) -> int:
+        return keys_asked(self._step.asked)
+
+    def tick(self, keys: int | None) -> TickResult:
+        if keys is not None:
+            step = self._chart.known(self._step.situation, answers(keys, self._before))
+            assert step
+            self._step, self._before = step, keys
+        result = self._step.result
+        if self._chart.keep_x:
+            return result
+        self._x += result.values[0]  # type: ignore[operator]
+        before, changes, values, extras, failure = result
+        return TickResult(before, changes, (self._x, *values[1:]), extras, failure)
+
+    def close(self) -> None:
+        """There is nothing to close."""

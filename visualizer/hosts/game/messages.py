@@ -1,0 +1,119 @@
+"""What the probe says. Files, requests, operands and hooks go by their numbers in `GameSource`."""
+
+from typing import NamedTuple
+
+import msgspec
+
+from visualizer.hosts.game.script import Input
+from visualizer.model.events import Current, Value
+
+
+class _Message(msgspec.Struct, frozen=True, array_like=True):
+    pass
+
+
+class NewVariable(_Message, frozen=True, tag="variable"):
+    """A name has been given something that could be a state, for the first time in its class."""
+
+    number: int
+    name: str
+    file: int | None
+    """That of a global or a local."""
+    owners: tuple[tuple[str, int | None], ...]
+    """The holder's class and its bases, each with its file if it is the game's own."""
+
+
+class SeenRequest(NamedTuple):
+    """A request that has run since an instance's last change. Stamps order all that ran."""
+
+    stamp: int
+    number: int
+    is_by_state: bool
+    """Whether a method of the state that is being left ran it."""
+    operands: tuple[tuple[int, int, Value], ...]
+    """Each one's number, stamp and value."""
+
+
+class NewValue(_Message, frozen=True, tag="change"):
+    """One holder's variable has another value."""
+
+    tick: int
+    variable: int
+    serial: int
+    holder: int
+    after: Current
+    lines: tuple[tuple[int, int], ...]
+    """The file and line of each running call, innermost first. Empty if no write was seen."""
+    requests: tuple[SeenRequest, ...]
+    is_setup: bool
+    """Whether an `__init__` wrote it, as a subclass does over its base's default."""
+
+
+class HookCall(_Message, frozen=True, tag="hook"):
+    """A function with a hook's name begins."""
+
+    tick: int
+    number: int
+    owner: str | None
+
+
+class HolderGone(_Message, frozen=True, tag="gone"):
+    """An object has been freed, or is a sprite that has been taken out of the game."""
+
+    tick: int
+    serial: int
+
+
+class SharedPicture(NamedTuple):
+    """Where a picture waits in shared memory, and how to read it."""
+
+    slot: int
+    width: int
+    height: int
+    game_width: int
+    game_height: int
+    layout: str
+    rows: int
+    title: str
+
+
+class FrameReport(_Message, frozen=True, tag="frame"):
+    """All that has happened since the last report."""
+
+    tick: int
+    events: tuple[NewVariable | NewValue | HookCall | HolderGone, ...]
+    inputs: tuple[tuple[int, Input], ...]
+    picture: SharedPicture | None
+    stopped: int | None
+    """The number of the order on which the game now waits."""
+
+
+class GameEnd(_Message, frozen=True, tag="end"):
+    """The program is over."""
+
+    failure: tuple[int | None, int, str, str | None] | None
+    """A file, a line, a message, and the module that is missing if that is the trouble."""
+    has_drawn: bool
+
+
+class Whereat(_Message, frozen=True, tag="where"):
+    """The line that a game is on, which has not reported for a while."""
+
+    file: int | None
+    line: int
+
+
+class PlanWanted(_Message, frozen=True, tag="file"):
+    """The game is about to import a file."""
+
+    module: str
+    file: str
+    roots: tuple[str, ...]
+    is_main: bool
+
+
+class LineWanted(_Message, frozen=True, tag="line"):
+    """The game reads its standard input."""
+
+
+decode = msgspec.json.Decoder(FrameReport | GameEnd | Whereat | PlanWanted | LineWanted).decode

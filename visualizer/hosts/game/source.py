@@ -1,0 +1,216 @@
+"""A game's own files, found as it imports them, and the plan of what to tap in each."""
+
+import ast
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from visualizer.errors import InputError
+from visualizer.hosts.game.key_names import key_comparisons
+from visualizer.hosts.game.usage import GameUsage, lasting_locals, name_of
+from visualizer.model.machine import Edge, Machine, Span, hook_for
+from visualizer.model.names import Hook
+from visualizer.reading import read_machines
+from visualizer.reading.project_files import is_own_file
+from visualizer.sources import Source, imported_modules, locate_module, read_python
+from visualizer.tracer.probe.for_arcade import VIEW
+from visualizer.tracer.probe.trees import mangled
+
+STATELAB = Path(__file__).resolve().parents[2]
+_read_machines = lru_cache(maxsize=8)(read_machines)
+"""A restart on the same files does not read them again."""
+_DONE_FLAGS = {"done", "is_done", "finished", "is_finished"}
+
+
+def variable_of(machine: Machine) -> str:
+    """The attribute, global, local or key that holds a machine's state, as it is at run time."""
+    if machine.home:
+        return mangled(machine.home.variable, machine.home.owner)
+    name = machine.name.split(" ")[0].removesuffix('"]').rpartition('["')[2].rpartition(".")[2]
+    return VIEW if name == "view" else name
+
+
+class GameSource:
+    """The files that a game has imported so far, and the machines that were read from them.
+
+    It only grows: a file, a request, an operand and a hook keep the number that they get.
+    """
+
+    def __init__(self, wanted: Sequence[str] = ()) -> None:
+        self.wanted = tuple(wanted)
+        """The machines that the user named, as in `Player.mode`."""
+        self.sources: list[Source] = []
+        self.trees: dict[str, ast.Module] = {}
+        self.machines: tuple[Machine, ...] = ()
+        self.usage = GameUsage()
+        self.problems: list[str] = []
+        self.requests: list[Span] = []
+        self.operands: list[Span] = []
+        self.key_names: dict[Span, dict[Span, str]] = defaultdict(dict)
+        """By operand: the named keys that it is compared with."""
+        self.hooks: list[tuple[Hook, str | None]] = []
+        """Each with the state in its name, as in `on_enter_walk`."""
+        self.done_flags: set[int] = set()
+        """Requests such as `self.done = True`, which leave a state whatever comes next."""
+        self._numbers: dict[tuple[str, Span], int] = {}
+        self._files: dict[Path, int] = {}
+        self._homes: list[Path] = []
+        """The folders that the game imports its own files from."""
+        self._late: Counter[Path] = Counter()
+        self._plan: dict[str, Any] = {}
+        self._stamps: list[object] = []
+        self._is_changed = False
+
+    def plan(self, module: str, file: Path, roots: list[Path], is_main: bool) -> object:
+        """For the probe's rewriter. None for a file that is not the game's own."""
+        file = file.resolve()
+        depth = module.count(".") + (file.name == "__init__.py")
+        top = file.parents[min(depth, len(file.parents) - 1)]
+        self._homes += [root.resolve() for root in (*roots, *[file.parent] * is_main)]
+        self._homes = list(dict.fromkeys(self._homes))
+        if not is_main and not self._is_own(file):
+            return None
+        if file not in self._files:
+            self._add(module, file, top)
+            self._late[file.parent] += not is_main
+            if self._late[file.parent] == 2:  # A folder that is loaded file by file.
+                for other in sorted(file.parent.glob("*.py")):
+                    self._add(".".join([*module.split(".")[:-1], other.stem]), other, top)
+            self._read()
+        return self._plan | self._plan_of(self._files[file])
+
+    @property
+    def is_changed(self) -> bool:
+        """Whether a file has been saved with another text since it was read."""
+        sources = list(self.sources)
+        if (stamps := [_stamp(source.file) for source in sources]) != self._stamps:
+            self._stamps = stamps
+            self._is_changed = any(_text(Path(source.file)) != source.text for source in sources)
+        return self._is_changed
+
+    def _is_own(self, file: Path) -> bool:
+        homes = [home for home in self._homes if home in file.parents]
+        return STATELAB not in file.parents and any(is_own_file(file, home) for home in homes)
+
+    def _add(self, module: str, file: Path, top: Path) -> None:
+        """A file, and those of the game's that it imports."""
+        pending = [(module, file)]
+        for module, file in pending:
+            if file in self._files:
+                continue
+            source = Source(module, str(file), _text(file))
+            self._files[file] = len(self.sources)
+            self.sources.append(source)
+            try:
+                self.trees[source.file] = source.parse()
+            except SyntaxError:
+                self.problems.append(
+                    f"{file.name} could not be read, so only what the run shows of it is drawn."
+                )
+                continue
+            self.usage.add(self.trees[source.file])
+            for value, key, key_name in key_comparisons(self.trees[source.file]):
+                self.key_names[Span.of(source.file, value)][Span.of(source.file, key)] = key_name
+            for name in imported_modules(source):
+                found = (locate_module(name, root) for root in (top, *self._homes))
+                if (other := next(filter(None, found), None)) and self._is_own(other.resolve()):
+                    pending.append((name, other.resolve()))
+
+    def _read(self) -> None:
+        with suppress(InputError):  # Too many states: the run still shows those that it meets.
+            self.machines = _read_machines(tuple(s for s in self.sources if s.file in self.trees))
+        usage = self.usage
+        requests_of: dict[str, list[int]] = defaultdict(list)
+        operands_of: dict[int, list[int]] = defaultdict(list)
+        for machine in self.machines:
+            for span, positions in machine.requests().items():
+                number = self._number("request", span, self.requests)
+                requests_of[variable_of(machine)].append(number)
+                spans = self._operands_of([machine.edges[position] for position in positions])
+                operands_of[number] += [self._number("operand", s, self.operands) for s in spans]
+        read = {variable_of(machine) for machine in self.machines}
+        names = {"state", "__class__", *filter(usage.may_be_state, list(usage.names)), *read}
+        for name in (variable_of(Machine(name=name)) for name in self.wanted):
+            names |= {name, f"_{name}", f"__{name}"}
+        names |= {mangled(name, owner) for name in names for owner in usage.names[name].writers}
+        spans = [span for item in self.trees.items() for span in _done_flags(*item)]
+        flags = self.done_flags = {self._number("flag", span, self.requests) for span in spans}
+        defaults = {owner for name in names for owner in usage.names[name].defaults}
+        on_class = {o for n in names for o in usage.names[n].defaults & usage.names[n].holders}
+        stacks = {variable_of(machine) for machine in self.machines if machine.is_stack}
+        stacks |= {variable_of(Machine(name=name)) for name in self.wanted}
+        self._plan = {
+            "names": sorted(names),
+            "keys": sorted(name for name in names if usage.names[name].is_key),
+            "stacks": sorted(stacks | set(filter(usage.is_stack, names))),
+            "made": sorted(usage.with_subclasses(defaults - on_class)),
+            "holding_classes": sorted(on_class),
+            "requests_of": {name: sorted({*requests_of[name], *flags}) for name in names | {VIEW}},
+            "operands_of": {str(number): sorted(set(n)) for number, n in operands_of.items()},
+        }
+
+    def _operands_of(self, edges: list[Edge]) -> list[Span]:
+        """What to read for the edges of one request."""
+        spans = [operand.span for e in edges for guard in e.guards for operand in guard.operands]
+        spans += [key for operand in spans for key in self.key_names.get(operand, ())]
+        # Where it has several from one state, as from two callers, their tests tell which.
+        ways = Counter(edge.source for edge in edges)
+        return spans + [guard.test for e in edges if ways[e.source] > 1 for guard in e.guards]
+
+    def _plan_of(self, number: int) -> dict[str, Any]:
+        file = self.sources[number].file
+        tree = self.trees.get(file, ast.Module([], []))
+        hooks = {}
+        for node in ast.walk(tree):
+            if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+                hook, state = hook_for(node.name, self.machines)
+                if hook:
+                    hooks[str(node.lineno)] = len(self.hooks)
+                    self.hooks.append((hook, state))
+
+        def numbered(wanted: str) -> dict[str, int]:
+            return {
+                f"{s.line}:{s.column}:{s.end_line}:{s.end_column}": n
+                for (kind, s), n in self._numbers.items()
+                if kind == wanted and s.file == file
+            }
+
+        return {
+            "file": number,
+            "requests": numbered("request"),
+            "flags": numbered("flag"),
+            "operands": numbered("operand"),
+            "hooks": hooks,
+            "locals": sorted(set(lasting_locals(tree))),
+        }
+
+    def _number(self, kind: str, span: Span, spans: list[Span]) -> int:
+        if (kind, span) not in self._numbers:
+            self._numbers[kind, span] = len(spans)
+            spans.append(span)
+        return self._numbers[kind, span]
+
+
+def _stamp(file: str) -> object:
+    with suppress(OSError):
+        status = Path(file).stat()
+        return status.st_mtime_ns, status.st_size
+    return None
+
+
+def _text(file: Path) -> str:
+    try:
+        return read_python(file)
+    except (InputError, OSError):
+        return ""  # Python has its own say about such a file.
+
+
+def _done_flags(file: str, tree: ast.Module) -> Iterator[Span]:
+    for node in ast.walk(tree):
+        match node:
+            case ast.Assign([ast.Attribute() as flag], value):
+                if name_of(flag) in _DONE_FLAGS and getattr(value, "value", 1) is not False:
+                    yield Span.of(file, value)

@@ -1,0 +1,1 @@
+"""The cursor in a run: playing, pausing, stepping, and the animation that follows it."""

@@ -1,0 +1,174 @@
+"""One run of a student's own game: its process, and all that has been recorded of it."""
+
+import time
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+
+from visualizer.analysis.live.history import GameHistory
+from visualizer.errors import InputError, nearest
+from visualizer.hosts.game.messages import FrameReport, GameEnd, Whereat
+from visualizer.hosts.game.pictures import GamePicture, KeptPictures
+from visualizer.hosts.game.process import GameCommand, GameProcess, RunPlan
+from visualizer.hosts.game.script import Input
+from visualizer.model.events import Failure
+from visualizer.model.machine import Place
+from visualizer.worker import POLL_SECONDS
+
+PICTURE_TICKS = 6
+"""Between the pictures that are kept, where nothing changes."""
+STUCK_SECONDS = 30.0
+"""Without a window, a game that reports nothing for so long is ended."""
+LOOPLESS_TICKS = 600
+"""A program that has waited so long, and shown no frame, is no game."""
+_PACKAGES = {"pygame": "pygame-ce", "PIL": "pillow", "yaml": "pyyaml", "cv2": "opencv-python"}
+
+
+class GameRun:
+    """It starts the game at once. Only `reports` adds to the recording."""
+
+    def __init__(self, command: GameCommand, plan: RunPlan) -> None:
+        self.command, self.plan = command, plan
+        self.process = GameProcess(command, plan)
+        self.history = GameHistory(self.process.source)
+        self.inputs: dict[int, list[Input]] = defaultdict(list)
+        """What the game has been given, by tick."""
+        self.pictures = KeptPictures()
+        self.picture: GamePicture | None = None
+        """The latest, at full size."""
+        self.title = ""
+        self.end: GameEnd | None = None
+        self.failure: Failure | None = None
+        self.stuck_at: Place | None = None
+        self.is_stopped = False
+        """Whether the game waits for an order."""
+        self._orders = 0
+        self._heard = time.monotonic()
+        self._shown_on: dict[int, int] = {}
+        """For a tick whose change came after its frame: the tick of the frame that shows it."""
+        self._unshown: set[int] = set()
+
+    @property
+    def silence(self) -> float:
+        """Seconds since the game last reported, or was waiting for statelab."""
+        if self.process.is_answering:
+            self.expect()
+        return time.monotonic() - self._heard
+
+    @property
+    def is_catching_up(self) -> bool:
+        """Whether it runs as fast as it can, to the end of a replay."""
+        return self.history.last < self.plan.replay_to and not self.end
+
+    def expect(self) -> None:
+        self._heard = time.monotonic()
+
+    def reports(self, seconds: float = 0) -> Iterator[tuple[FrameReport, list[int]]]:
+        """Take in what has come. Gives each report, with its changes of the shown machines."""
+        history = self.history
+        for report, picture in self.process.reports(seconds):
+            if isinstance(report, Whereat):
+                self.stuck_at = self._place(report.file, report.line)
+                continue
+            self._heard, self.stuck_at = time.monotonic(), None
+            if isinstance(report, GameEnd):
+                self.end = report
+                if report.failure:
+                    place = self._place(*report.failure[:2])
+                    self.failure = Failure(
+                        place.file, place.line, self._explained(*report.failure[2:])
+                    )
+                continue
+            changes = [at for at in history.add(report) if history.instances[at].machine.is_shown]
+            self.is_stopped = report.stopped == self._orders
+            for tick, given in report.inputs:
+                self.inputs[tick].append(given)
+            self._unshown.update(history.ticks[at] for at in changes)
+            if picture and report.picture:
+                self.title = report.picture.title
+                self._take(picture, is_stop=report.stopped is not None)
+            yield report, changes
+
+    def finish(self) -> Iterator[tuple[FrameReport, list[int]]]:
+        """All the reports of a run that ends by itself."""
+        while not self.end:
+            yield from self.reports(POLL_SECONDS)
+            if self.history.is_full:
+                raise InputError("The run is over the limit of 1,500,000 changes of state.")
+            if self.stuck_at:
+                message = "stuck on this line, so it was stopped. Is it an endless loop?"
+                self.failure = Failure(self.stuck_at.file, self.stuck_at.line, message)
+                return
+            if self.silence > STUCK_SECONDS:
+                self.process.send("where")
+
+    def await_frame(self) -> None:
+        """For a run that begins paused. Raises InputError if the program shows no frame."""
+        for report, _ in self.finish():
+            if report.stopped is not None:
+                if self.picture or self.history.last > LOOPLESS_TICKS:
+                    break
+                self.order("step")
+        if not self.picture:
+            raise self.no_loop()
+
+    def order(self, mode: str) -> None:
+        """Have the game "play", "step" a frame, run to its next "change", or "pause"."""
+        self._orders, self.is_stopped = self._orders + 1, False
+        self.process.send(mode, self._orders)
+        self.expect()
+
+    def picture_at(self, tick: int) -> GamePicture | None:
+        tick = self._shown_on.get(tick, tick)
+        is_latest = self.picture and tick >= self.picture.tick
+        return self.picture if is_latest else self.pictures.at(tick)
+
+    def is_picture_of(self, picture: GamePicture, tick: int) -> bool:
+        return picture is self.picture or picture.tick >= tick
+
+    def no_loop(self) -> InputError:
+        """For a program that has ended without a frame."""
+        return InputError(
+            str(self.failure)
+            if self.failure
+            else f"{self.command.name} has no game loop: it showed no frame of pygame or Arcade. "
+            "Is it the file that starts the game? `--trace` shows the changes in any script."
+        )
+
+    def unknown_machines(self) -> list[str]:
+        """A sentence for each name given with --machine that no variable has had."""
+        known = [machine.name for machine in self.history.source.machines]
+        known += [machine.name for machine in self.history.machines]
+        return [
+            f"No variable {name} has held a state."
+            + (f" Did you mean {near}?" if (near := nearest(name, set(known) - {name})) else "")
+            for name in self.command.machines
+            if name not in self.history.found
+        ]
+
+    def close(self, grace: float = 0) -> None:
+        self.process.close(grace)
+
+    def _take(self, picture: GamePicture, is_stop: bool) -> None:
+        self.picture, kept = picture, self.pictures.ticks
+        if self._unshown or is_stop or not kept or picture.tick - kept[-1] >= PICTURE_TICKS:
+            self.pictures.keep(picture, is_eventful=bool(self._unshown))
+        self._shown_on |= {tick: picture.tick for tick in self._unshown if tick != picture.tick}
+        self._unshown = set()
+
+    def _place(self, file: int | None, line: int) -> Place:
+        sources = self.history.source.sources
+        return Place(sources[file or 0].file if sources else self.command.name, line)
+
+    def _explained(self, message: str, missing: str | None) -> str:
+        command = self.command
+        if not missing:
+            return message
+        if command.module and f"{command.module}.__main__.".startswith(f"{missing}."):
+            raise InputError(
+                f"There is no module {missing} in {Path.cwd()}, or in {command.python}."
+            )
+        return (
+            f"{command.python} has no module {missing}. If it is a library, install "
+            f"{_PACKAGES.get(missing, missing)} there, or name the game's own Python with --python."
+        )

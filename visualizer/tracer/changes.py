@@ -1,0 +1,177 @@
+"""Note each change of any instance as an event, with what was seen to cause it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from functools import partial
+
+from msgspec.structs import replace
+
+from visualizer.model.events import Change, Current, Line, stack_of, top_of
+from visualizer.model.machine import Machine
+from visualizer.model.names import MAX_STATES
+from visualizer.tracer.calls import Calls
+from visualizer.tracer.game import current_of
+from visualizer.tracer.instances import Instances, LiveInstance
+from visualizer.tracer.requests import Cause, Requests
+from visualizer.tracer.sites import Sites, Statement
+
+
+class Changes:
+    """Adds the `Change` events to a tick. Call it only while the probes are muted."""
+
+    def __init__(
+        self,
+        machines: Sequence[Machine],
+        sites: Sites,
+        calls: Calls,
+        instances: Instances,
+        requests: Requests,
+    ) -> None:
+        self._machines, self._sites, self._calls = machines, sites, calls
+        self._instances, self._requests = instances, requests
+        self._current_of = partial(current_of, shared=sites.shared_names)
+        self.behind: list[LiveInstance] = []
+        """The holders that `Controller.state` used when it was last read."""
+        self.is_late = False
+        """Whether it is unknown which statement made a change that is seen now."""
+        self._lists: dict[LiveInstance, LiveInstance] = {}
+        """For a part of `Controller.state` that gives only a stack's top: the stack's holder."""
+        self._names: dict[int | None, set[str]] = defaultdict(set)
+
+    def note_part(self, key: str, current: Current, state: object) -> None:
+        """A change that the observer saw in `Controller.state`."""
+        part = self._instances.part(key)
+        part.gives_stack = isinstance(current, tuple)
+        earlier = self._hide_holder(part, state)
+        if isinstance(current, str) and part in self._lists:
+            state = self._lists[part].read()
+            current = (*stack_of(self._current_of(state))[:-1], current)
+        self._note(part, current, state)
+        if earlier:
+            index, first = earlier
+            change = self._calls.events.pop()
+            self._calls.events[index] = replace(
+                change, file=first.file, line=first.line, chosen_at=first.chosen_at
+            )
+
+    def look(self) -> None:
+        """At the other instances, where the last statement may have changed them."""
+        instances = self._instances
+        touched, instances.touched = instances.touched, []
+        for instance in (*touched, *instances.untouchable):
+            self._look_at(instance)
+        for part, holder in self._lists.items():
+            self._look_under(part, holder)
+
+    def look_last(self) -> None:
+        for part in self._instances.parts.values():
+            self._hide_holder(part, part.state)  # A new holder may begin in the same state.
+        for instance in list(self._instances.others):
+            self._look_at(instance, is_last=True)
+
+    def note_self_loops(self, statement: Statement) -> None:
+        """A statement has run, which may have given an instance the state that it had."""
+        for machine in {request.machine for request in self._requests.open}:
+            home = self._machines[machine].home
+            if (home.variable if home else "state") not in statement.stores:
+                continue
+            instance = self._requests.subject(machine, statement)
+            if instance and instance.current and not instance.is_hidden:
+                if cause := self._requests.cause(instance, instance.current, instance.current):
+                    self._append(instance, instance.current, cause)
+
+    def _hide_holder(self, part: LiveInstance, state: object) -> tuple[int, Change] | None:
+        """Hide the holder behind a part of `Controller.state`, or it would be shown twice.
+
+        A holder may get its first state before the controller can reach it. That is when the
+        part got it too, so that change is returned with its index.
+        """
+        instances, events = self._instances, self._calls.events
+        # A `state` that is only a copy does not show whose it is.
+        holders = list(filter(part.may_be, dict.fromkeys(self.behind))) or list(
+            filter(part.may_be, instances.others)
+        )
+        holders = [holder for holder in holders if holder.state_is(state)] or holders
+        earlier = None
+        for holder in holders:
+            if holder.first_events is not None and not holder.is_hidden:
+                instances.hide(holder, part)
+                for index in holder.first_events:
+                    change = events[index]
+                    assert isinstance(change, Change)
+                    events[index] = Line(change.file, change.line, change.line)
+                    earlier = (index, change)
+        if len(holders) != 1:
+            return None
+        if part.machine is not None and self._machines[part.machine].is_stack:
+            self._lists |= {} if part.gives_stack else {part: holders[0]}
+        return earlier
+
+    def _look_at(self, instance: LiveInstance, is_last: bool = False) -> None:
+        if instance.is_hidden:
+            return
+        try:
+            state = instance.read()
+            current = self._current_of(state)
+        except Exception:
+            return  # Its `name` is not ready yet.
+        if current == instance.current or (current is None and not is_last):
+            return
+        if instance.machine is None:
+            self._instances.show(instance, current)
+        names = self._names[instance.machine]
+        names.update(stack_of(current))
+        if len(names) > MAX_STATES:
+            self._instances.hide(instance)
+        if not instance.is_hidden:
+            self._note(instance, current, state)
+
+    def _look_under(self, part: LiveInstance, holder: LiveInstance) -> None:
+        """A push of the same state again leaves the top's name as it was."""
+        stack, top = holder.read(), top_of(part.current)
+        if (
+            top
+            and stack
+            and (current := (*stack_of(self._current_of(stack))[:-1], top)) != part.current
+        ):
+            self._note(part, current, stack)
+
+    def _note(self, instance: LiveInstance, current: Current, state: object) -> None:
+        before, calls = instance.current, self._calls
+        cause = self._requests.cause(instance, before, current)
+        if not (cause and cause.chosen_at):
+            cause = Cause(chosen_at=self._writer(instance, current))
+        instance.left.append(self._instances.name(instance, before))
+        calls.changes += 1
+        if instance.first_events is not None:
+            instance.first_events.append(len(calls.events))
+        self._append(instance, current, cause)
+        instance.current, instance.state = current, state
+
+    def _writer(self, instance: LiveInstance, current: Current) -> tuple[int, int] | None:
+        """The statement that made a change, for want of a request."""
+        sites, place = self._sites, self._calls.place
+        machine = None if instance.machine is None else self._machines[instance.machine]
+        if machine and machine.initial_site and instance.current is None:
+            statement = sites.statement_of.get(sites.requests[machine.initial_site])
+            is_initial = self._instances.name(instance, current) == machine.initial
+            if is_initial and statement and not statement.function:  # A default of its class.
+                return statement.event.file, statement.event.line
+        return (place.file, place.line) if place and not self.is_late else None
+
+    def _append(self, instance: LiveInstance, current: Current, cause: Cause) -> None:
+        place = self._calls.place
+        file, line = (place.file, place.line) if place else cause.chosen_at or (0, 1)
+        self._calls.events.append(
+            Change(
+                file,
+                line,
+                instance.serial,
+                instance.machine,
+                instance.key,
+                instance.current,
+                current,
+                instance.gives_stack,
+                *cause,
+            )
+        )

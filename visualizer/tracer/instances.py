@@ -1,0 +1,251 @@
+"""Find the instances of each machine as the program makes them, and tell which one code acts on."""
+
+import sys
+import weakref
+from collections import ChainMap, deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import count
+from types import ModuleType
+from typing import Any, TypeVar
+
+from msgspec import Struct
+
+from visualizer.model.events import Current, stack_of, top_of
+from visualizer.model.machine import Machine
+from visualizer.model.names import words
+from visualizer.model.naming import Naming
+from visualizer.tracer.calls import Activation
+from visualizer.tracer.probe.trees import mangled
+
+MAX_INSTANCES = 200
+"""Of one machine. Later ones are not shown."""
+
+T = TypeVar("T")
+
+
+class LiveInstance(Struct, eq=False):
+    """One running machine: a part of `Controller.state`, or an object that holds a state."""
+
+    serial: int
+    machine: int | None = None
+    """Its position among the machines that were read. For an object, known once it has a state."""
+    key: str | None = None
+    holder: Callable[[], object] = lambda: None
+    variable: str = ""
+    choices: Sequence[int] = ()
+    """The machines that are kept in that variable of the holder's class."""
+    current: Current = None
+    state: Any = None
+    """The current state as the program has it."""
+    gives_stack: bool = False
+    left: list[str | None] = []
+    """The states that it has left on this tick."""
+    first_events: list[int] | None = []
+    """The indices of its changes, until the tick of its first has ended."""
+    is_hidden: bool = False
+    part: "LiveInstance | None" = None
+    """For a holder that lies behind `Controller.state`: the part that stands for it."""
+
+    def read(self) -> object:
+        return getattr(self.holder(), self.variable, None)
+
+    def state_is(self, state: object) -> bool:
+        return self.read() is state
+
+    def may_be(self, holder: "LiveInstance") -> bool:
+        """Whether a holder may be the one behind this part of `Controller.state`."""
+        return self.machine in holder.choices and holder.machine in (self.machine, None)
+
+
+class Instances:
+    """Every instance so far. `touch` is the probe on each use of a variable that holds a state."""
+
+    def __init__(self, machines: Sequence[Machine]) -> None:
+        self._machines = machines
+        self.namings = [Naming(machine) for machine in machines]
+        self.parts: dict[str, LiveInstance] = {}
+        """Those of `Controller.state`, by key."""
+        self.others: list[LiveInstance] = []
+        self.touched: list[LiveInstance] = []
+        """Those that have been used since the last look."""
+        self.untouchable: list[LiveInstance] = []
+        """Globals and stacks, which code can change without touching a holder."""
+        self.shown: list[list[LiveInstance]] = [[] for _ in machines]
+        """By machine."""
+        self.ignores_touches = False
+        """While a lesson's watches are read, which must not change what is found, or when."""
+        self._has_hidden: set[int] = set()
+        self._serials = count()
+        self._by_holder: dict[int, list[LiveInstance]] = {}
+        self._homes: dict[type, dict[str, list[int]]] = {}
+
+    def touch(self, holder: T) -> T:
+        if self.ignores_touches:
+            return holder
+        found = self._by_holder.get(id(holder))
+        if found is None:
+            kind = type(holder)
+            if kind not in self._homes:
+                self._homes[kind] = self._homes_of(kind)
+            if not self._homes[kind]:
+                return holder
+            found = self._add(holder, self._homes[kind])
+        self.touched += found
+        return holder
+
+    def add_globals(self, modules: Sequence[ModuleType]) -> None:
+        for module in modules:
+            homes = {
+                machine.home.variable: [number]
+                for number, machine in enumerate(self._machines)
+                if machine.home and not machine.home.owner and machine.key is None
+                if machine.home.file == getattr(module, "__file__", None)
+            }
+            self.untouchable += self._add(module, homes)
+
+    def _add(self, holder: object, homes: dict[str, list[int]]) -> list[LiveInstance]:
+        """`homes` are the holder's variables, each with the machines that may be in it."""
+        number = id(holder)
+        reference: Callable[[], object]
+        try:
+            reference = weakref.ref(holder, lambda _: self._by_holder.pop(number, None))
+        except TypeError:  # It has __slots__.
+
+            def reference() -> object:
+                return holder
+
+        found = self._by_holder[number] = [
+            LiveInstance(next(self._serials), holder=reference, variable=name, choices=choices)
+            for name, choices in homes.items()
+        ]
+        self.others += found
+        return found
+
+    def part(self, key: str) -> LiveInstance:
+        if key not in self.parts:
+            keys = (None if m.key is None else words(m.key) for m in self._machines)
+            machine = next((n for n, other in enumerate(keys) if other == words(key)), None)
+            self.parts[key] = LiveInstance(next(self._serials), machine, key)
+            if machine is not None:
+                self.shown[machine].append(self.parts[key])
+        return self.parts[key]
+
+    def show(self, instance: LiveInstance, current: Current) -> None:
+        """Settle which machine an object is, by its first state."""
+
+        def fit(machine: int) -> tuple[bool, bool, bool]:
+            name, read = self.namings[machine].name(top_of(current)), self._machines[machine]
+            return name is not None, name == read.initial, read.key is None
+
+        instance.machine = max(instance.choices, key=fit)
+        self.shown[instance.machine].append(instance)
+        is_stranger = len(instance.choices) > 1 and not fit(instance.machine)[0]
+        if is_stranger or len(self.shown[instance.machine]) > MAX_INSTANCES:
+            self.hide(instance)
+        elif isinstance(current, tuple) and instance not in self.untouchable:
+            self.untouchable.append(instance)
+
+    def hide(self, instance: LiveInstance, part: LiveInstance | None = None) -> None:
+        instance.is_hidden, instance.part = True, part
+        if instance.machine is not None and instance in self.shown[instance.machine]:
+            self.shown[instance.machine].remove(instance)
+        self._has_hidden.update(() if part else instance.choices)
+
+    def end_tick(self) -> None:
+        self.touched.clear()
+        for found in (self.others, self.untouchable):
+            found[:] = [i for i in found if not i.is_hidden and i.holder() is not None]
+        for instance in (*self.parts.values(), *self.others):
+            instance.left.clear()
+            if instance.current is not None:
+                instance.first_events = None
+
+    def name(self, instance: LiveInstance, current: Current) -> str | None:
+        """The source's name for the state on top."""
+        if instance.machine is None:
+            return None
+        return self.namings[instance.machine].name(top_of(current))
+
+    def subject(
+        self, machine: int, calls: Sequence[Activation], receiver: Sequence[str] = ()
+    ) -> LiveInstance | None:
+        """The instance that the running code acts on, or None if that cannot be seen."""
+        shown = self.shown[machine]
+        if len(shown) < 2 and machine not in self._has_hidden:
+            return shown[0] if shown else None
+        if not calls:
+            return None
+        frame = calls[-1].frame
+        for thing in reversed(list(_follow(frame, receiver))):
+            if found := self._identify(thing, machine):
+                return found
+        if receiver and receiver[0] not in _parameters(frame):
+            return None
+        for call in reversed(calls):
+            arguments = [call.frame.f_locals.get(name) for name in _parameters(call.frame)]
+            for things in (arguments[:1], arguments):
+                named = {self._identify(thing, machine) for thing in things} - {None}
+                if named:
+                    return named.pop() if len(named) == 1 else None
+        return None
+
+    def of_hook(self, owner: object, state: str, calls: Sequence[Activation]) -> int | None:
+        """The serial number of the instance whose state's hook begins."""
+        machines = [n for n, naming in enumerate(self.namings) if naming.name(state)]
+        found = {self._identify(owner, machine) for machine in machines} - {None}
+        found = found or {self.subject(machine, calls) for machine in machines} - {None}
+        instance = found.pop() if len(found) == 1 else None
+        return instance.serial if instance else None
+
+    def _identify(self, thing: object, machine: int) -> LiveInstance | None:
+        """The one instance that an object holds, owns the holder of, or is the state of."""
+        if thing is None or isinstance(thing, str | int | float):
+            return None
+        found = self._held_by(thing, machine)
+        found = found or [i for i in self.shown[machine] if _has_state(i, thing)]
+        if not found and type(thing).__name__ != "Controller":
+            found = [i for v in _attributes(thing).values() for i in self._held_by(v, machine)]
+        return found[0] if len(found) == 1 else None
+
+    def _held_by(self, holder: object, machine: int) -> list[LiveInstance]:
+        found = (instance.part or instance for instance in self._by_holder.get(id(holder), ()))
+        return [i for i in found if i.machine == machine or (i.is_hidden and machine in i.choices)]
+
+    def _homes_of(self, kind: type) -> dict[str, list[int]]:
+        bases = {(base.__name__, _file_of(base)) for base in kind.__mro__}
+        homes: dict[str, list[int]] = {}
+        for number, machine in enumerate(self._machines):
+            if (home := machine.home) and (home.owner, home.file) in bases:
+                homes.setdefault(mangled(home.variable, home.owner), []).append(number)
+        return homes
+
+
+def _file_of(kind: type) -> str | None:
+    return getattr(sys.modules.get(kind.__module__), "__file__", None)
+
+
+def _has_state(instance: LiveInstance, thing: object) -> bool:
+    is_stack = len(stack_of(instance.current)) > 1 and isinstance(instance.state, list | deque)
+    return instance.state is thing or (is_stack and any(s is thing for s in instance.state))
+
+
+def _parameters(frame: Any) -> tuple[str, ...]:
+    return tuple(frame.f_code.co_varnames[: frame.f_code.co_argcount])
+
+
+def _attributes(thing: object) -> dict[str, Any]:
+    """Without running any property."""
+    try:
+        return dict(object.__getattribute__(thing, "__dict__"))
+    except AttributeError:
+        return {}
+
+
+def _follow(frame: Any, names: Sequence[str]) -> Iterator[object]:
+    """The objects along a chain of names: `self`, `self.boss`, `self.boss.machine`."""
+    scope: Mapping[str, Any] = ChainMap(frame.f_locals, frame.f_globals)
+    for name in names:
+        if name not in scope:
+            return
+        yield scope[name]
+        scope = _attributes(scope[name])

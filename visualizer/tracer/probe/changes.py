@@ -1,0 +1,258 @@
+"""Each variable that may hold a state, in each of its holders, and the changes to report of it."""
+
+from __future__ import annotations
+
+import gc
+import sys
+import weakref
+from collections.abc import Callable
+from itertools import count
+from types import FrameType
+from typing import Any
+
+from .clock import TICK, real_time
+from .labels import MISSING, is_stack, label, of_class, own_modules, stack_labels, stored
+from .requests import RequestLog
+
+CALLERS = 8
+MOST_VALUES = 200
+"""A variable that has had more is no state, and is no longer reported."""
+SWEEP_TICKS = 30
+SWEEP_SHARE = 0.005
+"""The most of the game's time that goes to finding out which objects are gone."""
+
+
+class _Variable:
+    """One name in all the objects of one class, or one global or local."""
+
+    def __init__(self, number: int, name: str) -> None:
+        self.number, self.name = number, name
+        self.values: set[str] = set()
+        self.cells = 0
+
+
+class _Cell:
+    """One variable of one holder. It keeps neither the holder nor the state alive."""
+
+    __slots__ = ("variable", "serial", "holder", "identity", "kind", "current", "since")
+
+    def __init__(self, variable: _Variable, serial: int, holder: Callable[[], Any]) -> None:
+        self.variable, self.serial, self.holder = variable, serial, holder
+        self.identity = 0
+        self.kind: type | None = None
+        self.current: str | list[str] | None = None
+        self.since = 0
+        """The stamp of its last change."""
+
+
+class _Kept:
+    """In place of a weak reference, for a dict or an object with `__slots__`."""
+
+    def __init__(self, holder: object) -> None:
+        self.holder = holder
+
+    def __call__(self) -> object:
+        return self.holder
+
+
+class VariableLog:
+    """The writes to variables that may hold a state, gathered into the events of a frame."""
+
+    def __init__(self, sweeps: bool) -> None:
+        self.tick = 0
+        self.has_changes = False
+        self.events: list[list[Any]] = []
+        self.requests = RequestLog()
+        self.files: dict[str, int] = {}
+        """The game's own, each with statelab's number for it."""
+        self.scopes: dict[int, str] = {}
+        """The file of each dict of globals, by its id."""
+        self.names: set[str] = set()
+        self.cells: dict[tuple[int, str], _Cell] = {}
+        self._stacks: set[str] = set()
+        self._variables: dict[object, _Variable] = {}
+        self._polled: dict[tuple[int, str], _Cell] = {}
+        self._in_dicts: dict[tuple[int, str], _Cell] = {}
+        self._emptied: dict[_Cell, list[Any]] = {}
+        self._serials = count()
+        self._sweep_at = 0.0 if sweeps else float("inf")
+        self._has_new = False
+
+    def follow(self, plan: dict[str, Any]) -> None:
+        self.names, self._stacks = set(plan["names"]), set(plan["stacks"])
+        self.requests.follow(plan)
+
+    def notice(self, holder: Any, name: str) -> None:
+        """A value that is there already, such as the default of a class."""
+        value = stored(holder, name)
+        if value is not MISSING and value is not None:
+            self.write(holder, name, value, is_seen=False)
+
+    def write(self, holder: Any, name: str, value: Any, is_seen: bool = True) -> None:
+        cell = self.cells.get((id(holder), name)) or self._add(holder, name, value)
+        if cell:
+            self._note(cell, value, is_seen)
+
+    def set_aside(self, sprite: object) -> None:
+        """It has been taken out of the game, and counts again only if its state changes."""
+        for name in self.names:
+            if cell := self.cells.get((id(sprite), name)):
+                self.events.append(["gone", self.tick, cell.serial])
+
+    def end_tick(self) -> None:
+        """Report the variables that are left with no state. A moment without one is no change."""
+        self._poll()  # A game may wait many ticks between two frames.
+        for cell, event in list(self._emptied.items()):
+            cell.current, event[1] = None, self.tick
+            self.events.append(event)
+            self.has_changes = True
+        self._emptied.clear()
+
+    def end_frame(self) -> None:
+        self._poll()
+        if self._has_new and self.tick >= self._sweep_at:
+            self._sweep()
+
+    def _poll(self) -> None:
+        """Note the changes that no tap saw."""
+        self.look_at_stacks(is_seen=False)  # One may have been changed under another name.
+        for (_, name), cell in list(self._in_dicts.items()):  # And these by `d[key] =`, or `for`.
+            value = dict.get(cell.holder(), name, MISSING)
+            if value is not MISSING and id(value) != cell.identity:
+                self._note(cell, value, is_seen=False)
+
+    def end_run(self) -> None:
+        """The objects that a crash freed on its way out were there when it happened."""
+        self.end_frame()
+        self.events = [event for event in self.events if event[0] != "gone"]
+
+    def take(self) -> list[list[Any]]:
+        events, self.events, self.has_changes = self.events, [], False
+        return events
+
+    def change_class(self, changed: Any, kind: type) -> None:
+        """It is a change of each variable that holds the object, or else of the object itself."""
+        holders = [
+            cell
+            for (_, name), cell in list(self.cells.items())
+            if cell.identity == id(changed) and stored(cell.holder(), name) is changed
+        ]
+        if not holders:
+            self.write(changed, "__class__", type(changed), is_seen=False)
+        changed.__class__ = kind
+        for cell in holders:
+            self._note(cell, changed, is_seen=True)
+        if not holders:
+            self.write(changed, "__class__", kind)
+
+    def look_at_stacks(self, is_seen: bool) -> None:
+        for (_, name), cell in list(self._polled.items()):
+            if is_stack(value := stored(cell.holder(), name)):
+                self._note(cell, value, is_seen)
+
+    def _sweep(self) -> None:
+        """A level that has been replaced is mostly cycles, whose enemies would still be counted."""
+        began, self._has_new = real_time(), False
+        gc.collect()
+        for key, cell in list(self.cells.items()):
+            if type(cell.holder) is _Kept:
+                ours = sum((key[0], name) in self.cells for name in self.names)
+                if sys.getrefcount(cell.holder.holder) <= ours + 1:
+                    self._remove(key)
+        self.requests.trim()
+        self._sweep_at = self.tick + max(SWEEP_TICKS, (real_time() - began) / SWEEP_SHARE / TICK)
+
+    def _add(self, holder: Any, name: str, value: Any) -> _Cell | None:
+        can_be_state = name in self._stacks if is_stack(value) else label(value) is not None
+        if not can_be_state or type(of_class(type(holder), name)) is property:
+            return None
+        key = (id(holder), name)
+        reference: Callable[[], Any]
+        try:
+            reference = weakref.ref(holder, lambda _: self._remove(key))
+        except TypeError:
+            reference = _Kept(holder)
+        cell = self.cells[key] = _Cell(self._variable(holder, name), next(self._serials), reference)
+        cell.variable.cells += 1
+        self._has_new |= cell.variable.cells > 1
+        if name in self._stacks:
+            self._polled[key] = cell
+        if issubclass(type(holder), dict):
+            self._in_dicts[key] = cell
+        return cell
+
+    def _remove(self, key: tuple[int, str]) -> None:
+        if cell := self.cells.pop(key, None):
+            cell.variable.cells -= 1
+            self._polled.pop(key, None)
+            self._in_dicts.pop(key, None)
+            self._emptied.pop(cell, None)
+            self.events.append(["gone", self.tick, cell.serial])
+
+    def _variable(self, holder: Any, name: str) -> _Variable:
+        kind = holder if issubclass(type(holder), type) else type(holder)
+        file = self.scopes.get(id(holder))
+        if (kind, file, name) not in self._variables:
+            variable = self._variables[kind, file, name] = _Variable(len(self._variables), name)
+            owners = [
+                [base.__name__, self.files.get(own_modules.get(base.__module__, ""))]
+                for base in (() if file else kind.__mro__[:-1])
+            ]
+            self.events.append(["variable", variable.number, name, self.files.get(file), owners])  # type: ignore[arg-type]
+        return self._variables[kind, file, name]
+
+    def _note(self, cell: _Cell, value: Any, is_seen: bool) -> None:
+        variable, before = cell.variable, cell.identity
+        cell.identity, cell.kind = id(value), type(value)
+        current: str | list[str] | None
+        if is_stack(value):
+            current = (stack_labels(value) or None) if variable.name in self._stacks else None
+        else:
+            current = label(value)
+        if current is not None or cell not in self._emptied:
+            self._emptied.pop(cell, None)
+        else:
+            return
+        if current == cell.current or len(variable.values) > MOST_VALUES:
+            return
+        variable.values.update([current] if isinstance(current, str) else current or ())
+        frames = self._callers() if is_seen else []
+        lines = [[self.files[frame.f_code.co_filename], frame.f_lineno] for frame in frames]
+        subjects = _subjects(cell, before, frames) if variable.cells > 1 else None
+        requests = self.requests.since(cell.since, variable.name, before, subjects)
+        holder = id(cell.holder())
+        is_setup = bool(frames) and frames[0].f_code.co_name == "__init__"
+        event = [
+            "change",
+            self.tick,
+            variable.number,
+            cell.serial,
+            holder,
+            current,
+            lines,
+            requests,
+            is_setup,
+        ]
+        if current is None:
+            self._emptied[cell] = event
+            return
+        self.events.append(event)
+        self.has_changes = True
+        cell.current, cell.since = current, next(self.requests.stamps)
+
+    def _callers(self) -> list[FrameType]:
+        """The game's own calls that are running, innermost first."""
+        frames: list[FrameType] = []
+        frame: FrameType | None = sys._getframe()
+        while frame and len(frames) < CALLERS:
+            if frame.f_code.co_filename in self.files:
+                frames.append(frame)
+            frame = frame.f_back
+        return frames
+
+
+def _subjects(cell: _Cell, state: int, frames: list[FrameType]) -> set[int]:
+    """Whose requests count for one holder among many: its own, its state's, a running method's."""
+    methods = (frame for frame in frames if frame.f_code.co_argcount)
+    running = {id(frame.f_locals.get(frame.f_code.co_varnames[0])) for frame in methods}
+    return {id(cell.holder()), state, id(None), *running}

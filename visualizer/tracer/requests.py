@@ -1,0 +1,362 @@
+"""See guards evaluated and transitions asked for, and match each change to what asked for it.
+
+A request is a run of the expression that names a target, such as `machine.change(Walk)`,
+`return Walk()` or `self.next = "walk"`. It stays open until a change uses it up, or makes it moot.
+A change has an edge only if exactly one open request can have caused it.
+"""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple, TypeVar
+
+from msgspec import Struct
+
+from visualizer.model.events import Current, Evaluation, Line, Value, stack_of
+from visualizer.model.machine import ANY, BACK, Guard, Machine
+from visualizer.tracer.calls import Activation, Calls
+from visualizer.tracer.instances import Instances, LiveInstance
+from visualizer.tracer.observer import Observer
+from visualizer.tracer.sites import Sites, Statement
+from visualizer.tracer.watches import plain
+
+T = TypeVar("T")
+NamedValues = tuple[tuple[str, Value], ...]
+
+
+class Result(NamedTuple):
+    """How a guard's test last came out."""
+
+    outcome: bool
+    call: Activation | None
+    tick: int
+    event: int
+    values: NamedValues
+    instance: LiveInstance | None
+
+
+class Holding(NamedTuple):
+    """A variable that holds a request: a local of one call, or else a field or a global."""
+
+    name: str
+    call: Activation | None
+    owner: int
+    """The id of the object whose method set it, since each has its own `self.pending`."""
+
+    @property
+    def is_gone(self) -> bool:
+        return self.call is not None and self.call.frame is None
+
+    def is_read_by(self, call: Activation, statement: Statement) -> bool:
+        return self.call in (call, None) and self.name.rpartition(".")[2] in statement.reads
+
+
+def _assigned_variable(call: Activation, statement: Statement) -> Holding | None:
+    if not statement.variable:
+        return None
+    is_local = statement.variable in call.frame.f_code.co_varnames
+    return Holding(statement.variable, call if is_local else None, id(call.owner))
+
+
+class OpenRequest(Struct, eq=False):
+    """A request that no change has used up yet."""
+
+    machine: int
+    instance: LiveInstance | None
+    edges: dict[int, Sequence[Result]]
+    """Those that it may be for, each with its guards' results. Empty if the source doesn't say."""
+    place: Line
+    call: Activation | None
+    serial: int
+    """Of the statement in that call."""
+    variable: Holding | None = None
+    """The one variable that it is known to wait in."""
+
+
+class Cause(NamedTuple):
+    """What was seen to cause a change. The fields are those of `Change`."""
+
+    edge: int | None = None
+    chosen_at: tuple[int, int] | None = None
+    condition: int | None = None
+    values: NamedValues = ()
+
+
+class _Test(NamedTuple):
+    """What is known of a guard's test for one machine, before it runs."""
+
+    guard: Guard
+    """That of its first edge. The others' differ only in what they expect."""
+    expected: dict[int, bool]
+    """By edge."""
+    request: int | None
+    """The number of its first edge's request."""
+    operands: list[tuple[str, int]]
+    """The name and number of each."""
+
+
+class Requests:
+    """The probes on guards, their operands and requests."""
+
+    def __init__(
+        self,
+        machines: Sequence[Machine],
+        sites: Sites,
+        calls: Calls,
+        instances: Instances,
+        observer: Observer,
+    ) -> None:
+        self._machines, self._sites, self._calls = machines, sites, calls
+        self._instances, self._observer = instances, observer
+        self.open: list[OpenRequest] = []
+        self.operands: list[Value] = []
+        """The values that this tick's evaluations read."""
+        self._tick = -1
+        self._results: dict[tuple[int, int], Result] = {}
+        """By machine and test."""
+        self._fields: dict[int, str | None] = {}
+        self._guarded: dict[int, dict[int, _Test]] = defaultdict(dict)
+        """By test and machine."""
+        self._requested: dict[int, dict[int, list[int]]] = defaultdict(dict)
+        """The edges by request and machine."""
+        self._tests: list[list[list[tuple[int, bool]]]] = []
+        """By machine and edge: each guard's test, and how it must come out."""
+        for number, machine in enumerate(machines):
+            self._index(number, machine)
+
+    def _index(self, number: int, machine: Machine) -> None:
+        tests, requests = self._sites.tests, self._sites.requests
+        for span, positions in machine.requests().items():
+            self._requested[requests[span]][number] = positions
+        for position, edge in enumerate(machine.edges):
+            for guard in edge.guards:
+                operands = [(o.name, self._sites.operands[o.span]) for o in guard.operands]
+                new = _Test(
+                    guard, {}, requests[edge.requests[0]] if edge.requests else None, operands
+                )
+                known = self._guarded[tests[guard.test]].setdefault(number, new)
+                known.expected[position] = guard.expected
+        self._tests.append([[(tests[g.test], g.expected) for g in e.guards] for e in machine.edges])
+
+    def begin_tick(self) -> None:
+        self._tick += 1
+        self.operands = []
+
+    def owner(self, operand: int, owner: T) -> T:
+        """Note whether an operand is a part of the scene: "" for the player's own, or "enemy."."""
+        player = self._observer.game.player
+        parts = (f"{name}." for name in player.PARTS if vars(player).get(name) is owner)
+        self._fields[operand] = "" if owner is player else next(parts, None)
+        return owner
+
+    def read(self, operand: int, value: T) -> T:
+        observer = self._observer
+        if not observer.muted and self._calls.stack:
+            observer.muted = True  # A `name` may be a property.
+            try:
+                shown = plain(value, self._sites.shared_names)
+                self._calls.stack[-1].operands[operand] = (shown, self._fields.get(operand))
+            except Exception:
+                pass  # What has no name yet is left out.
+            finally:
+                observer.muted = False
+        return value
+
+    def test(self, test: int, value: object) -> bool:
+        outcome = bool(value)
+        if not self._observer.muted and not self._calls.is_full:
+            self._observer.look()  # The test itself may have changed the state.
+            for machine, known in self._guarded[test].items():
+                self._evaluate(machine, test, known, outcome)
+        return outcome
+
+    def request(self, number: int) -> None:
+        if self._observer.muted:
+            return
+        statement = self._sites.statement_of[number]
+        for machine, edges in self._requested[number].items():
+            instance = self.subject(machine, statement)
+            ready = self._ready(machine, instance, self.ways_out(machine, instance, edges))
+            if ready and not (instance and instance.is_hidden):
+                place, serial = statement.event, instance.serial if instance else None
+                event = Evaluation(place.file, place.line, machine, serial, tuple(ready))
+                self._calls.events.append(event)
+            if ready or not edges or (instance is None or instance.current is None):
+                self.add(machine, instance, ready, statement, number in self._sites.assigned)
+
+    def add(
+        self,
+        machine: int,
+        instance: LiveInstance | None,
+        edges: dict[int, Sequence[Result]],
+        statement: Statement,
+        is_assigned: bool,
+    ) -> None:
+        call = self._calls.stack[-1] if self._calls.stack else None
+        new = OpenRequest(
+            machine, instance, edges, statement.event, call, call.serial if call else 0
+        )
+        if call and is_assigned:
+            new.variable = _assigned_variable(call, statement)
+        same = (machine, instance, edges.keys(), new.place)
+        self.open = [
+            r for r in self.open if (r.machine, r.instance, r.edges.keys(), r.place) != same
+        ]
+        self.open.append(new)
+
+    def subject(self, machine: int, statement: Statement | None) -> LiveInstance | None:
+        """The instance that a statement acts on, if that is a statement of the running function."""
+        stack = self._calls.stack
+        is_here = statement and stack and statement.function is stack[-1].function
+        receiver = statement.receiver if statement and is_here else ()
+        return self._instances.subject(machine, stack, receiver)
+
+    def ways_out(
+        self, machine: int, instance: LiveInstance | None, edges: Iterable[int], now: bool = False
+    ) -> list[int]:
+        """The edges that leave the current state or, unless `now`, one whose code runs on."""
+        read = self._machines[machine]
+        if instance is None:
+            return list(edges)
+        state = self._instances.name(instance, instance.current)
+        found = [
+            n for n in edges if read.edges[n].source == ANY or read.leaves(read.edges[n], state)
+        ]
+        if found or now:
+            return found
+        return [n for n in edges if any(read.leaves(read.edges[n], name) for name in instance.left)]
+
+    def follow(self, call: Activation) -> None:
+        """As a statement begins: a request waiting in a variable is lost if that is set."""
+        statement = call.statement
+        assert statement
+        variable = _assigned_variable(call, statement)
+        for request in list(self.open):
+            waits_in = request.variable
+            if self._is_running(request):  # This is a statement of its setter.
+                request.variable = variable if statement.copies else None
+            elif waits_in and waits_in.is_read_by(call, statement):
+                request.variable = None  # It may be copied, and live on elsewhere.
+            elif waits_in and (waits_in == variable or waits_in.is_gone):
+                self.open.remove(request)
+
+    def cause(self, instance: LiveInstance, before: Current, after: Current) -> Cause | None:
+        """Use up the request that led from `before` to `after`. None if there is none."""
+        own = [r for r in self.open if self._concerns(r, instance)]
+        fitting = {request: self._fitting(request, instance, before, after) for request in own}
+        is_loop = before == after
+        possible = [r for r in own if fitting[r] or not (r.edges or is_loop)]
+        running = [request for request in possible if self._is_running(request)]
+        if running:
+            running = [request for request in running if fitting[request]] or running[-1:]
+            possible = [request for request in running if request.call is running[-1].call]
+        elif any(request.instance is None for request in possible) and before is not None:
+            possible += possible  # It may have been another instance's.
+        if possible or not is_loop:
+            self._close(own, fitting, instance, before, is_loop)
+        if len(possible) != 1:
+            return Cause() if possible else None
+        (request,) = possible
+        chosen_at = (request.place.file, request.place.line)
+        if len(fitting[request]) != 1:
+            return Cause(chosen_at=chosen_at)
+        ((edge, results),) = fitting[request].items()
+        is_fresh = bool(results) and results[-1].tick == self._tick
+        values = dict(value for result in results for value in result.values)
+        return Cause(edge, chosen_at, results[-1].event if is_fresh else None, (*values.items(),))
+
+    def _close(
+        self,
+        own: list[OpenRequest],
+        fitting: dict[OpenRequest, dict[int, Sequence[Result]]],
+        instance: LiveInstance,
+        before: Current,
+        is_loop: bool,
+    ) -> None:
+        """A request outlasts a change only if it is still running, or may be waiting in a queue."""
+        left = self._instances.name(instance, before)
+        for request in own:
+            edges = self._machines[request.machine].edges
+            is_running = self._is_running(request)
+            for number in list(request.edges):
+                may_wait = edges[number].source == ANY and edges[number].target != left
+                if number in fitting[request] or not (is_running or may_wait or is_loop):
+                    del request.edges[number]
+            if not request.edges and (fitting[request] or not is_loop):
+                self.open.remove(request)
+
+    def _concerns(self, request: OpenRequest, instance: LiveInstance) -> bool:
+        # What is asked for while an object is being made cannot name that object yet.
+        is_new = instance.first_events is not None and self._is_running(request)
+        is_own = request.instance in (instance, None) or is_new
+        if request.variable and request.variable.is_gone:
+            return False
+        return request.machine == instance.machine and is_own
+
+    def _fitting(
+        self, request: OpenRequest, instance: LiveInstance, before: Current, after: Current
+    ) -> dict[int, Sequence[Result]]:
+        machine, name = self._machines[request.machine], self._instances.name
+        is_pop = len(stack_of(after)) < len(stack_of(before))
+        may_go_back = is_pop or (isinstance(after, str) and before != after)
+        targets = {name(instance, after), BACK if may_go_back else None}
+        return {
+            number: results
+            for number, results in request.edges.items()
+            if before is not None and (edge := machine.edges[number]).target in targets
+            if request.instance
+            or edge.source == ANY
+            or machine.leaves(edge, name(instance, before))
+        }
+
+    def _is_running(self, request: OpenRequest) -> bool:
+        call = request.call
+        return call is not None and call.serial == request.serial and call in self._calls.stack
+
+    def _evaluate(self, machine: int, test: int, known: _Test, outcome: bool) -> None:
+        calls, (guard, expected, request, operands) = self._calls, known
+        asking = None if request is None else self._sites.statement_of.get(request)
+        instance = self.subject(machine, asking)
+        call = calls.stack[-1] if calls.stack else None
+        values, fields = {}, {}
+        for name, number in operands:
+            if call and number in call.operands:
+                values[name], part = call.operands[number]
+                fields[name] = None if part is None else part + name.rpartition(".")[2]
+        edges = self.ways_out(machine, instance, expected, now=guard.tests_state)
+        counts = edges and not (instance and instance.is_hidden)
+        tick = self._tick if counts else -1
+        result = Result(outcome, call, tick, len(calls.events), (*values.items(),), instance)
+        self._results[machine, test] = result
+        if not counts:
+            return
+        refuted = tuple([n for n in edges if expected[n] != outcome])
+        last = [n for n in edges if n not in refuted and self._tests[machine][n][-1][0] == test]
+        met = tuple(self._ready(machine, instance, last)) if last else ()
+        file = call.function.file if call else 0
+        serial = instance.serial if instance else None
+        calls.events.append(
+            Evaluation(file, guard.test.line, machine, serial, met, refuted, (*fields.items(),))
+        )
+        self.operands += values.values()
+
+    def _ready(
+        self, machine: int, instance: LiveInstance | None, edges: Iterable[int]
+    ) -> dict[int, Sequence[Result]]:
+        """The edges whose guards have all come out right, best of all in calls that still run."""
+        stack = self._calls.stack
+        ready: dict[int, Sequence[Result]] = {}
+        for number in edges:
+            tests = self._tests[machine][number]
+            results = [
+                result
+                for test, expected in tests
+                if (result := self._results.get((machine, test))) and result.outcome == expected
+                if result.call in stack or result.tick == self._tick
+                if instance is None or result.instance in (instance, None)
+            ]
+            if len(results) == len(tests):
+                ready[number] = results
+        running = {n: found for n, found in ready.items() if all(r.call in stack for r in found)}
+        return running or ready

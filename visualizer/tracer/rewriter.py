@@ -1,0 +1,346 @@
+"""Put probes into a program's syntax tree. They report what runs, and change nothing that it does.
+
+There are two levels of detail. For a search, `StateProbes` only asks for a look at the state:
+
+    def update(self):               def update(self):
+        if moving:                      try:
+            self.state = WALK               probe.line()
+                                            if moving:
+                                                probe.line()
+                                                self.state = WALK
+                                        finally:
+                                            probe.look()
+
+For a recording, `AllProbes` also reports calls, guards, what they read, and requests:
+
+    def update(self):
+        with calls.call(0, self) as call:
+            calls.line(call, 0)
+            if requests.test(0, requests.read(0, moving)):
+                calls.line(call, 1)
+                instances.touch(self).state = requests.request(0) or WALK
+
+The real names begin with "@", so that no program can have them.
+"""
+
+import ast
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import CodeType
+from typing import Any
+
+from msgspec.structs import replace
+
+from visualizer.model.events import Line
+from visualizer.model.machine import Span, hook_for
+from visualizer.sources import Source
+from visualizer.tracer.probe.trees import UNTOUCHED, after, as_statement, compile_rewritten, probe
+from visualizer.tracer.sites import Function, Sites, Statement
+
+_FunctionDef = ast.FunctionDef | ast.AsyncFunctionDef
+_READERS = ("pressed", "held", "isinstance", "type", "len", "abs")
+"""Calls that change nothing, unless they are the program's own, which have probes."""
+_Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp
+
+
+class StateProbes:
+    """Rewrites one file, so that the state is looked at between any two of its statements."""
+
+    def __init__(self, source: Source) -> None:
+        self._source = source
+        self._in_function = False
+
+    def compile(self) -> CodeType:
+        source = self._source
+        # Python's own errors and warnings are about the text as it was written.
+        compile(source.text, source.file, "exec", dont_inherit=True)
+        return compile_rewritten(lambda: self._visit(source.parse()), source.file)
+
+    def _visit(self, node: Any) -> Any:
+        for name, value in ast.iter_fields(node):
+            if name == "body" and isinstance(node, _FunctionDef | ast.ClassDef):
+                node.body = self._definition(node)
+            elif isinstance(value, list) and name not in UNTOUCHED:
+                value[:] = [new for child in value for new in self._child(child)]
+            elif isinstance(value, ast.AST) and name not in UNTOUCHED:
+                setattr(node, name, self._visit(value))
+        return node
+
+    def _child(self, child: object) -> list[Any]:
+        if isinstance(child, ast.stmt):
+            return self._statement(child)
+        return [self._visit(child) if isinstance(child, ast.AST) else child]
+
+    def _definition(self, node: _FunctionDef | ast.ClassDef) -> list[ast.stmt]:
+        docstring = node.body[:1] if ast.get_docstring(node, clean=False) is not None else []
+        with self._setting(_in_function=not isinstance(node, ast.ClassDef)):
+            body = [new for old in node.body[len(docstring) :] for new in self._statement(old)]
+        if isinstance(node, ast.ClassDef):
+            return [*docstring, *body]
+        return [*docstring, ast.copy_location(self._around(node, body or [ast.Pass()]), node)]
+
+    def _statement(self, node: ast.stmt) -> list[ast.stmt]:
+        probes = [as_statement(probe("observer.line"), node)] if self._in_function else []
+        return [*probes, self._visit(node)]
+
+    def _around(self, function: _FunctionDef, body: list[ast.stmt]) -> ast.stmt:
+        return ast.Try(body, [], [], [ast.Expr(probe("observer.look"))])
+
+    @contextmanager
+    def _setting(self, **attributes: object) -> Iterator[None]:
+        before = {name: getattr(self, name) for name in attributes}
+        vars(self).update(attributes)
+        yield
+        vars(self).update(before)
+
+
+class AllProbes(StateProbes):
+    """Rewrites one file with every probe that a recording needs, and fills in `sites`."""
+
+    def __init__(self, source: Source, file: int, sites: Sites) -> None:
+        super().__init__(source)
+        self._file, self._sites = file, sites
+        self._scope = ""
+        self._function: Function | None = None
+        self._current = Statement(Line(file, 1, 1), None)
+        self._assigned: list[ast.expr] = []
+        """The expressions whose value the current statement assigns as it is."""
+        self._loop_names: list[str] = []
+        self._can_suspend = False
+
+    def _definition(self, node: _FunctionDef | ast.ClassDef) -> list[ast.stmt]:
+        name, function = self._scope + node.name, None
+        if not isinstance(node, ast.ClassDef):
+            self._sites.has_coroutines |= isinstance(node, ast.AsyncFunctionDef)
+            around = self._scope[:-1].rpartition(".")[2]
+            named = hook_for(node.name, self._sites.machines)
+            function = Function(
+                self._file, node.lineno, name, *named, "" if around == "<locals>" else around
+            )
+        scope = f"{name}.<locals>." if function else f"{name}."
+        with self._setting(
+            _scope=scope, _function=function, _loop_names=[], _can_suspend=bool(function)
+        ):
+            return super()._definition(node)
+
+    def _around(self, function: _FunctionDef, body: list[ast.stmt]) -> ast.stmt:
+        assert self._function
+        self._sites.functions.append(self._function)
+        first = [argument.arg for argument in (*function.args.posonlyargs, *function.args.args)][:1]
+        call = probe("calls.call", len(self._sites.functions) - 1, *_loads(first))
+        return ast.With([ast.withitem(call, ast.Name("@call", ast.Store()))], body)
+
+    def _statement(self, node: ast.stmt) -> list[ast.stmt]:
+        statement, assigned = _describe(node, self._file, self._function), _assigned(node)
+        hooks = ((name, hook_for(name, self._sites.machines)) for name in sorted(statement.reads))
+        statement = replace(statement, hooks=tuple((n, h) for n, (h, s) in hooks if h and not s))
+        is_loop = isinstance(node, ast.For)
+        loop_names = _names(node.target) if isinstance(node, ast.For) else self._loop_names
+        with self._setting(_current=statement, _assigned=assigned, _loop_names=loop_names):
+            probes = [self._line(statement)] if self._in_function else []
+            if not isinstance(node, ast.Expr) and (request := self._request(node)):
+                probes.append(request)
+            if self._sites.entries and not is_loop and statement.reads.intersection(loop_names):
+                probes.append(probe("rows.use", *_loads(loop_names)))
+            node = self._visit(node)
+        if self._sites.outputs and self._in_function and (output := _output_of(node)):
+            node.value = ast.copy_location(probe("calls.output", output), node)
+        if isinstance(node, ast.While) and self._in_function:
+            node.test = after(probes.pop(0), node.test)
+        if isinstance(node, ast.Match):
+            node.cases = [new for case in node.cases for new in self._case(case)]
+        return [*(as_statement(call, node) for call in probes), node]
+
+    def _line(self, statement: Statement) -> ast.expr:
+        self._sites.statements.append(statement)
+        return probe("calls.line", _call(), len(self._sites.statements) - 1)
+
+    def _case(self, case: ast.match_case) -> Iterator[ast.match_case]:
+        """A pattern is no expression, so the probes go in cases of their own that never match."""
+
+        def probing(call: ast.expr) -> ast.match_case:
+            body = [as_statement(ast.Constant(None), case.pattern)]
+            return ast.match_case(ast.MatchAs(), ast.copy_location(call, case.pattern), body)
+
+        if self._in_function:
+            line = Line(self._file, case.pattern.lineno, _end(case.guard or case.pattern))
+            only_tests = _only_reads(case.guard or case.pattern)
+            statement = Statement(line, self._function, is_case=True, only_tests=only_tests)
+            yield probing(self._line(statement))
+        number = self._sites.tests.get(Span.of(self._source.file, case.pattern))
+        if number is None:
+            yield case
+            return
+        matched = ast.copy_location(probe("requests.test", number, True), case.pattern)
+        case.guard = ast.BoolOp(ast.And(), [case.guard, matched]) if case.guard else matched
+        yield case
+        yield probing(probe("requests.test", number, False))
+
+    def _visit(self, node: Any) -> Any:
+        if not isinstance(node, ast.expr):
+            return super()._visit(node)
+        # A lambda or a generator expression is no part of the call that made it.
+        is_apart = isinstance(node, ast.Lambda | ast.GeneratorExp)
+        with self._setting(_can_suspend=self._can_suspend and not is_apart):
+            super()._visit(node)
+        sites, span = self._sites, Span.of(self._source.file, node)
+        self._tap_owner(node, sites.operands.get(span))
+        if not isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
+            return node
+        if isinstance(node, ast.Starred | ast.Slice | ast.FormattedValue):
+            return node
+        new = self._tap_suspension(self._tap_rows(node))
+        if _called(node) in sites.owners:
+            new = probe("instances.touch", new)
+        for name, numbers in (("rows.entry", sites.entries), ("requests.read", sites.operands)):
+            if span in numbers:
+                new = probe(name, numbers[span], new)
+        if request := self._request(node):
+            new = ast.BoolOp(ast.Or(), [request, new])
+        if span in sites.tests:
+            new = probe("requests.test", sites.tests[span], new)
+        return ast.copy_location(new, node)
+
+    def _request(self, node: ast.stmt | ast.expr) -> ast.expr | None:
+        if (number := self._sites.requests.get(Span.of(self._source.file, node))) is None:
+            return None
+        self._sites.statement_of[number] = self._current
+        if node in self._assigned:
+            self._sites.assigned.add(number)
+        return probe("requests.request", number)
+
+    def _tap_owner(self, node: ast.expr, operand: int | None) -> None:
+        """Report whose attribute it is, if it holds a state or if a guard reads it."""
+        if isinstance(node, ast.Attribute) and node.attr in self._sites.variables:
+            node.value = ast.copy_location(probe("instances.touch", node.value), node)
+        attribute = node.func if isinstance(node, ast.Call) else node
+        if operand is not None and isinstance(attribute, ast.Attribute):
+            owner = probe("requests.owner", operand, attribute.value)
+            attribute.value = ast.copy_location(owner, node)
+
+    def _tap_rows(self, node: ast.expr) -> ast.expr:
+        """Report whatever may pick a row out of a table, in a program that has one."""
+        if not self._sites.entries or not self._in_function:
+            return node
+        assigned = node in self._assigned
+        match node:
+            case ast.Subscript(table, key) if not _has(key, ast.Slice | ast.Starred):
+                return probe("rows.item", assigned, table, key)
+            case ast.Call(ast.Attribute(attr="get") as get, [_, *_] as arguments, []):
+                return probe("rows.get", assigned, get, *arguments)
+        if isinstance(node, _Comprehension):
+            names = [name for loop in node.generators for name in _names(loop.target)]
+            node.elt = after(probe("rows.use", *_loads(names)), node.elt)
+        return node
+
+    def _tap_suspension(self, node: ast.expr) -> ast.expr:
+        self._sites.has_coroutines |= isinstance(node, ast.Yield | ast.YieldFrom)
+        if isinstance(node, ast.Await) and self._can_suspend:
+            node.value = probe("calls.awaiting", _call(), node.value)
+        elif isinstance(node, ast.YieldFrom) and self._can_suspend:
+            node.value = probe("calls.delegating", _call(), node.value)
+        elif isinstance(node, ast.Yield) and self._can_suspend:
+            node.value = probe("calls.suspend", _call(), node.value or ast.Constant(None))
+            return probe("calls.go_on", _call(), node)
+        return node
+
+
+def _call() -> ast.expr:
+    return ast.Name("@call", ast.Load())
+
+
+def _loads(names: list[str]) -> list[ast.expr]:
+    return [ast.Name(name, ast.Load()) for name in names]
+
+
+def _names(target: ast.expr) -> list[str]:
+    nodes = (node for node in ast.walk(target) if isinstance(node, ast.Name))
+    return [node.id for node in nodes if isinstance(node.ctx, ast.Store)]
+
+
+def _has(node: ast.AST, kind: Any) -> bool:
+    return any(isinstance(part, kind) for part in ast.walk(node))
+
+
+def _end(node: Any) -> int:
+    return int(node.end_lineno or node.lineno)
+
+
+def _dotted(node: ast.expr) -> tuple[str, ...]:
+    """("a", "b") for `a.b`. Empty for what is no plain chain of names."""
+    match node:
+        case ast.Name(name):
+            return (name,)
+        case ast.Attribute(owner, name) if names := _dotted(owner):
+            return (*names, name)
+    return ()
+
+
+def _assigned(node: ast.stmt) -> list[ast.expr]:
+    """`A`, `B()` and `B`, in `x = A if test else B()`."""
+    found = [node.value] if isinstance(node, ast.Assign | ast.AnnAssign) and node.value else []
+    for value in found:
+        if isinstance(value, ast.IfExp):
+            found += [value.body, value.orelse]
+        elif isinstance(value, ast.Call):
+            found.append(value.func)
+    return found
+
+
+def _output_of(node: ast.stmt) -> ast.expr | None:
+    """The value that a statement hands on beyond its function."""
+    match node:
+        case ast.Return(value) | ast.Assign([ast.Attribute() | ast.Subscript(), *_], value):
+            return value
+    return None
+
+
+def _describe(node: ast.stmt, file: int, function: Function | None) -> Statement:
+    if hasattr(node, "body") or isinstance(node, ast.Match):
+        heads = (getattr(node, name, None) for name in ("test", "iter", "subject"))
+        last_line = max(map(_end, filter(None, heads)), default=node.lineno)
+        only_tests = isinstance(node, ast.If | ast.Match) and _only_reads(
+            node.test if isinstance(node, ast.If) else node.subject
+        )
+        return Statement(Line(file, node.lineno, last_line), function, only_tests=only_tests)
+    parts = [part for part in ast.walk(node) if isinstance(part, ast.Name | ast.Attribute)]
+    names = {part: part.id if isinstance(part, ast.Name) else part.attr for part in parts}
+    targets = node.targets if isinstance(node, ast.Assign) else []
+    targets = [node.target] if isinstance(node, ast.AnnAssign) and node.value else targets
+    value = getattr(node, "value", None)
+    value = value.value if isinstance(value, ast.Await) else value
+    acted_on = targets[0] if targets else value.func if isinstance(value, ast.Call) else None
+    return Statement(
+        Line(file, node.lineno, _end(node)),
+        function,
+        receiver=_receiver(acted_on) if acted_on else (),
+        stores=frozenset(name for part, name in names.items() if _is_stored(part, targets)),
+        reads=frozenset(name for part, name in names.items() if isinstance(part.ctx, ast.Load)),
+        variable=".".join(_dotted(targets[0])) or None if len(targets) == 1 else None,
+        copies=isinstance(value, ast.Name),
+    )
+
+
+def _only_reads(node: ast.AST) -> bool:
+    """Whether an expression changes nothing. A property that it reads has probes of its own."""
+    acting = ast.Call | ast.NamedExpr | ast.Await | ast.Yield | ast.YieldFrom | ast.comprehension
+    return all(_called(part) in _READERS for part in ast.walk(node) if isinstance(part, acting))
+
+
+def _is_stored(part: ast.Name | ast.Attribute, targets: list[ast.expr]) -> bool:
+    """`stack` counts as stored by `self.stack[-1] = new`."""
+    has_item_set = any(isinstance(t, ast.Subscript) and t.value is part for t in targets)
+    return has_item_set or isinstance(part.ctx, ast.Store)
+
+
+def _receiver(node: ast.expr) -> tuple[str, ...]:
+    """The owner of an attribute. "?" stands for one that is no plain chain of names."""
+    if not isinstance(node, ast.Attribute) or _called(node.value) == "super":
+        return ()
+    return _dotted(node.value) or ("?",)
+
+
+def _called(node: ast.AST) -> str | None:
+    """`C`, in `a.b.C()`."""
+    names = _dotted(node.func) if isinstance(node, ast.Call) else ()
+    return names[-1] if names else None
