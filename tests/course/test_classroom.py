@@ -126,7 +126,7 @@ def test_the_clicker_goes_past_a_page_that_a_save_has_broken(copy):
 
 def test_a_turn_that_waits_for_a_page_is_dropped_if_a_save_removes_it(copy, monkeypatch):
     room, file = copy
-    room.be_prompt(0.001)
+    room.limit_waits(0.001)
     monkeypatch.setattr(room.preparation, "has_slide", lambda number: False)
     room.turn_page(1)
     file.with_name("lesson.toml").write_text('title = "No pages"')
@@ -186,7 +186,7 @@ def test_frames_go_on_while_a_controller_is_stuck(open_room, tmp_path):
     update = f"while self.player.keys.held('down') and not os.path.exists({str(gate)!r}):\n"
     update += "    time.sleep(0.01)"
     room = open_room(write(tmp_path, "import os, time\n" + controller(update)), keys="wait:2")
-    room.be_prompt(0.001)
+    room.limit_waits(0.001)
     room.playback.seek(Cursor(2))
     room.playback.play()
     room.playback.hold(BITS["down"])
@@ -204,7 +204,7 @@ def test_a_page_waits_for_no_later_page_and_says_when_it_waits(open_room, monkey
     compared, verdict_of = threading.Event(), pages.verdict_of
     monkeypatch.setattr(pages, "verdict_of", lambda *job: compared.wait(60) and verdict_of(*job))
     room = open_room("refactoring")
-    room.be_prompt(0.001)
+    room.limit_waits(0.001)
     try:
         for _ in range(11):
             room.turn_page(1)
@@ -220,7 +220,7 @@ def test_a_page_waits_for_no_later_page_and_says_when_it_waits(open_room, monkey
 
 def test_pages_that_are_turned_before_they_are_ready_are_all_turned(open_room):
     room = open_room("add-a-state")
-    room.be_prompt(0.001)
+    room.limit_waits(0.001)
     for _ in range(len(room.lesson.pages) + 2):
         room.turn_page(1)
     until(room, lambda: (room.lesson.target, room.page) == (("hero",), 1))
@@ -230,7 +230,7 @@ def test_each_press_counts_while_a_step_waits_but_a_held_key_does_not(open_room,
     gate = tmp_path / "gate"
     update = f"while not os.path.exists({str(gate)!r}):\n    time.sleep(0.01)"
     room = open_room(write(tmp_path, "import os, time\n" + controller(update)), keys="")
-    room.be_prompt(0.001)
+    room.limit_waits(0.001)
     room.playback.pause()
     keyboard = Keyboard(View(room, DARK))
     for _ in range(3):

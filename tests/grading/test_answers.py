@@ -36,5 +36,5 @@ def test_each_submission_gets_its_label(path, tmp_path):
     for row in rows:
         right, edges = row["transitions"]
         assert (right == edges) == row["passed"], row
-        if kind_of(row) == "wrong":  # Each has one slip in a real use of the pattern.
+        if kind_of(row) == "wrong":  # Each has one mistake in a real use of the pattern.
             assert row["pattern"] and right >= edges - 2, row

@@ -32,7 +32,7 @@ def test_both_sides_have_exactly_the_lessons_edges(lesson):
     for graph in graphs(lesson):
         assert (graph.initial, pairs(graph)) == (initial, sorted(edges.split()))
         assert (graph.key, graph.parents) == ("", {})
-        assert graph.home and not graph.is_stack and not graph.is_derived
+        assert graph.storage and not graph.is_stack and not graph.is_derived
 
 
 @pytest.mark.parametrize("lesson", shipped())

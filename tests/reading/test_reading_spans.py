@@ -127,7 +127,11 @@ def test_a_librarys_row_is_requested_by_the_calls_of_its_trigger():
         ["self.go()", 'self.trigger("go")'],
         [],
     ]
-    assert (machine.key, machine.home.owner, machine.home.variable) == ("", "Controller", "state")
+    assert (machine.key, machine.storage.owner, machine.storage.variable) == (
+        "",
+        "Controller",
+        "state",
+    )
 
 
 def test_a_stored_computed_target_is_unresolved_where_it_is_used():

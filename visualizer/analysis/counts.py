@@ -38,8 +38,8 @@ def _longest_function(program: Program, machines: Sequence[Machine]) -> Count:
 
 def _shared_variables(program: Program, machines: Sequence[Machine]) -> Count:
     """Those that the controller or a machine keeps, and that change in play."""
-    homes = [machine.home for machine in machines if machine.home]
-    keepers = {"Controller", *(home.owner for home in homes)}
+    storages = [machine.storage for machine in machines if machine.storage]
+    keepers = {"Controller", *(storage.owner for storage in storages)}
     kept: dict[str, Place] = {}
     changed: set[str] = set()
     for source in program.sources:
@@ -57,7 +57,7 @@ def _shared_variables(program: Program, machines: Sequence[Machine]) -> Count:
                         kept.setdefault(part.attr, Place(source.file, part.lineno))
                     if function != "__init__" and (owner in keepers or not is_own):
                         changed.add(part.attr)
-    changed -= {"state", *(home.variable for home in homes)}
+    changed -= {"state", *(storage.variable for storage in storages)}
     names = [name for name in kept if name in changed]
     result = f"{len(names)} ({', '.join(names)})" if names else "0"
     return Count("Variables that all states share", result, frozenset(map(kept.__getitem__, names)))
@@ -94,7 +94,7 @@ def _statements_on(
 
 def _state_tests(program: Program, machines: Sequence[Machine]) -> Count:
     """Each `case`, comparison or `isinstance` that sets the state against a state's name."""
-    variables = {"state", *(machine.home.variable for machine in machines if machine.home)}
+    variables = {"state", *(machine.storage.variable for machine in machines if machine.storage)}
     states = {words(a) for m in machines for s in m.states for a in (s.name, *s.aliases)}
     places = frozenset(
         Place(source.file, other.lineno)

@@ -21,7 +21,7 @@ LINGER_SECONDS = 0.1
 
 
 class Classroom(OpenLesson):
-    """An open lesson that turns its pages and reloads. Until `be_prompt`, every call waits."""
+    """An open lesson that turns its pages and reloads. Until `limit_waits`, every call waits."""
 
     def __init__(
         self,
@@ -47,19 +47,19 @@ class Classroom(OpenLesson):
         self._prepared = {lesson.target: self.preparation}
         """By target, so that a lesson that is opened again has its pages at once."""
 
-    def be_prompt(self, patience: float) -> None:
+    def limit_waits(self, patience: float) -> None:
         """From now on, no call waits longer than this for a controller."""
         self.playback.patience = patience
 
     @property
     def busy(self) -> bool:
         is_waiting = self._waiting.busy or not self.is_prepared
-        is_checking = self.is_prompt and bool(self._verdicts.missing(self.lesson))
+        is_checking = self.has_wait_limit and bool(self._verdicts.missing(self.lesson))
         return self.playback.busy or is_waiting or is_checking or self.notice is not None
 
     def verdict(self, step: str) -> StepVerdict | None:
         """None while it is still being worked out."""
-        if not self.is_prompt:
+        if not self.has_wait_limit:
             return verdict_of(self.lesson.steps[step], self.lesson.scene)
         return self._verdicts.get(self.lesson, step)
 
@@ -68,7 +68,7 @@ class Classroom(OpenLesson):
         while self._reloader and (ready := self._reloader.take()):
             self.switch_to(ready)
         self._waiting.carry_on()
-        if self.is_prompt and self.is_prepared:
+        if self.has_wait_limit and self.is_prepared:
             self._verdicts.carry_on(self.lesson)
         super().update(seconds)
         self._waited = self._waited + seconds if self._waiting.busy else 0.0
@@ -195,7 +195,7 @@ class Classroom(OpenLesson):
 
     def _go_to_page(self, number: int, play: bool) -> Steps:
         self.preparation.start()
-        while self.is_prompt and not self.preparation.has_slide(number):
+        while self.has_wait_limit and not self.preparation.has_slide(number):
             yield
         try:
             version = self.preparation.slide(number).page.version

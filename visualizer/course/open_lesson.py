@@ -84,13 +84,13 @@ class OpenLesson:
             self.zoom = None
 
     @property
-    def is_prompt(self) -> bool:
+    def has_wait_limit(self) -> bool:
         """Whether work that takes long is left for a later `update`, and not waited for."""
         return self.playback.patience is not None
 
     @property
     def is_prepared(self) -> bool:
-        return not self.is_prompt or self.preparation.is_done
+        return not self.has_wait_limit or self.preparation.is_done
 
     @property
     def page_problem(self) -> str | None:

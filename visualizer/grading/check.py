@@ -131,7 +131,7 @@ class _Trials:
 
     def _has_seen_enough(self) -> bool:
         machines = self._side.history.machines.values()
-        if any(machine.slips or machine.unknown or machine.misnamed for machine in machines):
+        if any(machine.mistakes or machine.unknown or machine.misnamed for machine in machines):
             return True
         edges = (edge for machine in machines for edge in machine.edges)
         # One line may give many edges, of which some can never be taken.

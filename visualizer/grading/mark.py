@@ -78,10 +78,10 @@ def _doubt(comparison: Comparison, program: Program) -> str:
     if comparison.failure and "name '@" in comparison.failure.message:  # That is a probe's name.
         return f"{comparison.failure.file} replaces its built-ins, which statelab needs. {BY_HAND}"
     machines = machines_of(program)
-    homes = [m.home for m in machines if m.key is None and m.home and m.states]
+    storages = [m.storage for m in machines if m.key is None and m.storage and m.states]
     has_state = any(machine.key is not None and machine.states for machine in machines)
-    if homes and not has_state and comparison.tick == 0 and comparison.verdict == "different":
-        kept = ".".join(filter(None, (homes[0].owner, homes[0].variable)))
+    if storages and not has_state and comparison.tick == 0 and comparison.verdict == "different":
+        kept = ".".join(filter(None, (storages[0].owner, storages[0].variable)))
         return (
             f"The state seems to be kept in {kept}, but statelab reads Controller.state. "
             "Call it state, or give Controller a property called state, and mark again."

@@ -126,7 +126,7 @@ class Typo(Struct, frozen=True):
     meant: str | None = None
 
 
-class Slip(Struct, frozen=True):
+class Mistake(Struct, frozen=True):
     """A line that cannot do what it was written for. Its code and arguments are a finding's."""
 
     code: str
@@ -135,7 +135,7 @@ class Slip(Struct, frozen=True):
     meant: str | None = None
 
 
-class Home(Struct, frozen=True):
+class Storage(Struct, frozen=True):
     """The variable that holds a machine's state: an attribute of a class's objects, or a global."""
 
     file: str
@@ -161,13 +161,13 @@ class Machine(Struct, frozen=True, dict=True):
     """Where its state is kept, or its key where `Controller.state` is a dict."""
     key: str | None = ""
     """Its key in `Controller.state`: "" if it is all of that, and None if it is no part of it."""
-    home: Home | None = None
+    storage: Storage | None = None
     initial_site: Span | None = None
     """The expression that chooses the first state."""
     is_stack: bool = False
     is_derived: bool = False
     """Whether its state is worked out from several variables, and so is settled only at the end."""
-    slips: tuple[Slip, ...] = ()
+    mistakes: tuple[Mistake, ...] = ()
     """Lost transitions, values that nothing handles, and tests that no value can meet."""
     hooks: tuple[tuple[str, Hook], ...] = ()
     """The states' methods that are hooks by where they are called, whatever their names."""

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from visualizer.analysis.live.history import GameHistory
 from visualizer.errors import InputError, nearest
-from visualizer.hosts.game.messages import FrameReport, GameEnd, Whereat
+from visualizer.hosts.game.messages import CurrentLine, FrameReport, GameEnd
 from visualizer.hosts.game.pictures import GamePicture, KeptPictures
 from visualizer.hosts.game.process import GameCommand, GameProcess, RunPlan
 from visualizer.hosts.game.script import Input
@@ -67,7 +67,7 @@ class GameRun:
         """Take in what has come. Gives each report, with its changes of the shown machines."""
         history = self.history
         for report, picture in self.process.reports(seconds):
-            if isinstance(report, Whereat):
+            if isinstance(report, CurrentLine):
                 self.stuck_at = self._place(report.file, report.line)
                 continue
             self._heard, self.stuck_at = time.monotonic(), None

@@ -9,7 +9,7 @@ Each part imports only those before it:
     styles/                  one file for each way of writing a machine
     unresolved, tracing      from each assignment of the state back to its target
     transitions              one machine's states and transitions
-    typos, slips/            lines that cannot do what they were written for
+    typos, mistakes/            lines that cannot do what they were written for
     assembly                 the model's Machine
     controller, candidates   which variables are states
     discovery                all the machines of a program

@@ -8,15 +8,15 @@ from functools import cache, cached_property, partial
 
 from msgspec.structs import replace
 
-from visualizer.model.machine import ANY, BACK, Edge, Home, Machine, Span, State, Typo
+from visualizer.model.machine import ANY, BACK, Edge, Machine, Span, State, Storage, Typo
 from visualizer.model.names import STACK_HOOKS, Hook, hook_of, shown_names, words
 from visualizer.reading.conditions.guards import guard_of
 from visualizer.reading.conditions.labels import shorten
 from visualizer.reading.flow.scopes import Scope
 from visualizer.reading.flow.syntax import is_read
 from visualizer.reading.flow.values import Constant, Container, Object, class_of, spelling
+from visualizer.reading.mistakes import find_mistakes
 from visualizer.reading.raw import RawMachine, RawTransition
-from visualizer.reading.slips import find_slips
 from visualizer.reading.states.hooks import (
     hook_methods,
     hooks_by_place,
@@ -44,7 +44,7 @@ def with_mistakes(machine: RawMachine) -> Machine:
     return replace(
         assemble(machine),
         misnamed=tuple(sorted(misnamed_hooks(machine.states), key=lambda typo: typo.place)),
-        slips=find_slips(machine, misspelt, mistyped_states(machine.states, misspelt)),
+        mistakes=find_mistakes(machine, misspelt, mistyped_states(machine.states, misspelt)),
     )
 
 
@@ -89,7 +89,7 @@ class _Assembly:
             tuple(sorted(dict.fromkeys(self._unknown()), key=lambda typo: typo.place)),
             name=variable.key or raw.name or self._name(),
             key=variable.key,
-            home=self._home(),
+            storage=self._storage(),
             initial_site=self._evaluated(first.requests[0]) if first and first.requests else None,
             is_stack=variable.is_stack,
             is_derived=variable.is_derived,
@@ -97,26 +97,26 @@ class _Assembly:
             shared_name=self._shared_name(),
         )
 
-    def _home(self) -> Home | None:
-        cell = self._variable.home
+    def _storage(self) -> Storage | None:
+        cell = self._variable.storage
         if not cell or not cell.scope or not cell.writes:
             return None
         owner = cell.scope.name if cell.scope.is_class else None
-        return Home(cell.scope.source.file, owner, str(cell.name))
+        return Storage(cell.scope.source.file, owner, str(cell.name))
 
     def _name(self) -> str:
         """Where the state is kept: `Game.stack`, `state` or `game["state"]`."""
         variable, cell = self._variable, self._variable.cell
-        if home := self._home():
-            return f"{home.owner}.{home.variable}" if home.owner else home.variable
+        if storage := self._storage():
+            return f"{storage.owner}.{storage.variable}" if storage.owner else storage.variable
         if variable.key == "":
             return "Controller.state"
         if (
-            isinstance(cell.holder, Container)
+            isinstance(cell.owner, Container)
             and not variable.registries
-            and (holder := variable.flow.holder_of(cell.holder))
+            and (owner := variable.flow.cell_holding(cell.owner))
         ):
-            return f'{holder.name}["{cell.name}"]'
+            return f'{owner.name}["{cell.name}"]'
         return "stack" if variable.is_stack else str(cell.name)
 
     def _evaluated(self, node: ast.AST) -> Span:

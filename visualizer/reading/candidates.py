@@ -57,7 +57,7 @@ def likely_variables(flow: ValueFlow, taken: Collection[Cell]) -> list[StateVari
     best = sorted((cell for cell in ranks if any(ranks[cell])), key=ranks.__getitem__, reverse=True)
     fields: dict[object, list[Cell]] = {}
     for cell in best:  # Subclasses have a cell each for the attribute that they inherit.
-        root = cell.scope.lineage[-1] if cell.scope and cell.scope.is_class else cell.holder
+        root = cell.scope.lineage[-1] if cell.scope and cell.scope.is_class else cell.owner
         first_write = next(iter(cell.writes), None)
         fields.setdefault((root, cell.name, first_write), []).append(cell)
     limit = sum(_likelihood(same[0]) > 0 for same in fields.values()) + _MAX_UNLIKELY
@@ -93,8 +93,8 @@ def _tops(flow: ValueFlow, steering: list[ast.AST]) -> Iterator[ast.AST]:
     for top in filter(syntax.is_top, tops):
         nodes = [top] if any(map(class_of, flow.values(top))) else []
         for node in islice(nodes, _MAX_SAMPLE):
-            holder = flow.index.parent[node]
-            nodes += [holder] if node in syntax.alternatives(holder) else flow.uses.passed_on(node)
+            outer = flow.index.parent[node]
+            nodes += [outer] if node in syntax.alternatives(outer) else flow.uses.passed_on(node)
         if not steers.isdisjoint(nodes):
             yield top
 
@@ -116,7 +116,7 @@ def machines_among(found: Sequence[RawMachine], certain: Sequence[RawMachine]) -
 
 
 def _mirrors(flow: ValueFlow, items: Cell) -> list[Cell]:
-    cells = list(flow.all_cells.values()) if isinstance(items.holder, Container) else []
+    cells = list(flow.all_cells.values()) if isinstance(items.owner, Container) else []
     return [cell for cell in cells if cell.scope and stack.mirrored_by(flow, cell) is items]
 
 
@@ -147,7 +147,7 @@ def _is_separate(machine: RawMachine, chosen: Sequence[RawMachine]) -> bool:
 def _is_copy(machine: RawMachine, other: RawMachine) -> bool:
     cell, theirs = machine.states.variable.cell, other.states.variable
     is_fed_alike = not machine.named.isdisjoint(other.named)
-    is_beside = cell.holder in [c.holder for c in (theirs.home, theirs.shown) if c]
+    is_beside = cell.owner in [c.owner for c in (theirs.storage, theirs.shown) if c]
     if not is_fed_alike and not is_beside:
         return False
     names, their_names = ({state.name for state in assemble(m).states} for m in (machine, other))

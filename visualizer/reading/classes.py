@@ -14,25 +14,27 @@ from visualizer.reading.states.known import KnownState, KnownStates
 
 def read_classes(states: KnownStates, names: dict[KnownState, str]) -> ClassDiagram:
     """`names` are the shown ones."""
-    index, home = states.flow.index, states.variable.home
+    index, storage = states.flow.index, states.variable.storage
     controllers = (cls for cls in index.classes if cls.name == "Controller")
-    holder = (home and home.scope) or next(controllers, None) or next(iter(index.scopes.values()))
+    owner = (
+        (storage and storage.scope) or next(controllers, None) or next(iter(index.scopes.values()))
+    )
     classes: dict[Scope, list[KnownState]] = defaultdict(list)
     for state in names:
         for cls in state.code:
             if cls.is_class and not cls.is_enum:
                 classes[cls].append(state)
-    variable = str(home.name) if home else None
+    variable = str(storage.name) if storage else None
     boxes = _hierarchy(states, classes, names) if classes else [_values(names, variable)]
-    if not variable and boxes[0].role == "values" and holder.is_class and "state" in _data(holder):
+    if not variable and boxes[0].role == "values" and owner.is_class and "state" in _data(owner):
         variable = "state"  # A property that computes it.
-    data = [name for name in _data(holder) if holder.is_class and name != variable]
-    context = replace(_box(holder, "context"), data=(*filter(None, [variable]), *data))
-    if holder.is_class:
+    data = [name for name in _data(owner) if owner.is_class and name != variable]
+    context = replace(_box(owner, "context"), data=(*filter(None, [variable]), *data))
+    if owner.is_class:
         # What a context inherits, such as a base machine's setter, runs as its own.
-        methods = (name for cls in holder.lineage for name in _methods(cls))
+        methods = (name for cls in owner.lineage for name in _methods(cls))
         context = replace(context, methods=tuple(dict.fromkeys(methods)))
-    scopes = tuple(map(_dotted, holder.lineage)) if holder.is_class else ("",)
+    scopes = tuple(map(_dotted, owner.lineage)) if owner.is_class else ("",)
     return ClassDiagram(context, variable, tuple(boxes), scopes, states.variable.is_stack)
 
 

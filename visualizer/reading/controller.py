@@ -46,8 +46,8 @@ def _variable(flow: ValueFlow, shown: Cell, key: str) -> StateVariable:
 
 def _is_computed(flow: ValueFlow, cell: Cell) -> bool:
     """Whether a cell is a property's result, or an item of a dict that is made for one."""
-    if isinstance(cell.holder, Container):
-        return isinstance(cell.name, str) and not flow.holder_of(cell.holder)
+    if isinstance(cell.owner, Container):
+        return isinstance(cell.name, str) and not flow.cell_holding(cell.owner)
     return cell.is_result
 
 

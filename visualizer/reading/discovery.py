@@ -82,21 +82,21 @@ def _find(flow: ValueFlow) -> list[RawMachine]:
         *own_class.changing_classes(flow),
         *candidates.likely_variables(flow, taken),
     ]:
-        if not any(_is_same_home(variable, machine) for machine in (*chosen, *others, *wholes)):
+        if not any(_is_same_storage(variable, machine) for machine in (*chosen, *others, *wholes)):
             wholes += filter(candidates.score, [read_machine(variable)])
     # Telling contexts apart is costly, and most variables are no machine, or another's copy.
     separate = {id(machine) for machine in candidates.machines_among(wholes, chosen)}
     for whole in wholes:
-        if not any(_is_same_home(whole.states.variable, machine) for machine in others):
+        if not any(_is_same_storage(whole.states.variable, machine) for machine in others):
             each = _read_each(whole.states.variable) if id(whole) in separate else []
             others += [part for one in each or [whole] for part in separate_parts.split(one)]
     chosen += candidates.machines_among(others, chosen)
     return _separated(chosen)
 
 
-def _is_same_home(variable: StateVariable, machine: RawMachine) -> bool:
+def _is_same_storage(variable: StateVariable, machine: RawMachine) -> bool:
     """Whether a variable has been read already, perhaps in another context's value flow."""
-    one, other = variable.home, machine.states.variable.home
+    one, other = variable.storage, machine.states.variable.storage
     return bool(one and other and one.key == other.key)
 
 
@@ -107,11 +107,13 @@ def _check_count(states: int) -> None:
 
 def _read_each(variable: StateVariable) -> list[RawMachine]:
     """The machines that share a variable's context class. Empty if there is only one."""
-    home = variable.home if variable.cell.name != own_class.NAME else None
-    contexts = shared_context.contexts_of(variable.flow, home) if home else []
-    groups = shared_context.first_groups(variable.flow, home, contexts) if home else []
-    while home and len(groups) > 1:
-        machines = _separated([_read_in(variable.flow, home, group, contexts) for group in groups])
+    storage = variable.storage if variable.cell.name != own_class.NAME else None
+    contexts = shared_context.contexts_of(variable.flow, storage) if storage else []
+    groups = shared_context.first_groups(variable.flow, storage, contexts) if storage else []
+    while storage and len(groups) > 1:
+        machines = _separated(
+            [_read_in(variable.flow, storage, group, contexts) for group in groups]
+        )
         merged: dict[int, list[ContextObject]] = {}
         for machine, group in zip(machines, groups, strict=True):
             alike = (n for n in merged if shared_context.are_alike(machines[n], machine))
@@ -123,20 +125,20 @@ def _read_each(variable: StateVariable) -> list[RawMachine]:
 
 
 def _read_in(
-    whole: ValueFlow, home: Cell, group: list[ContextObject], contexts: list[ContextObject]
+    whole: ValueFlow, storage: Cell, group: list[ContextObject], contexts: list[ContextObject]
 ) -> RawMachine:
     """The machine of some contexts alone."""
-    is_generic = shared_context.is_generic(whole, home)
+    is_generic = shared_context.is_generic(whole, storage)
     flow = shared_context.hide_others(whole, group, contexts) if is_generic else whole
-    family = home.scope.lineage[-1].family if home.scope else []
-    cells = [flow.cell(context.cls, home.name) for context in group if context.cls in family]
-    cell = candidates.shared_field(flow, cells or [flow.cell(*home.key)])
+    family = storage.scope.lineage[-1].family if storage.scope else []
+    cells = [flow.cell(context.cls, storage.name) for context in group if context.cls in family]
+    cell = candidates.shared_field(flow, cells or [flow.cell(*storage.key)])
     cell = stack.items_of(flow, cell) or cell
     keyed = (v for v in controller_variables(flow) if HIDDEN not in v.shown.values)
     variable = next((v for v in keyed if v.copies & {cell, *cell.parts}), None)
     machine = read_machine(variable or StateVariable(flow, cell))
     is_most = not is_generic and 2 * len(group) > len(contexts)
-    machine.name = None if variable or is_most else f"{group[0].path}.{home.name}"
+    machine.name = None if variable or is_most else f"{group[0].path}.{storage.name}"
     return machine
 
 

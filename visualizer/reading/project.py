@@ -76,7 +76,9 @@ def _with_modules(machines: list[Machine], sources: tuple[Source, ...]) -> list[
     counts = Counter(machine.name for machine in machines)
 
     def qualified(machine: Machine) -> Machine:
-        place = machine.home or machine.initial_site or next((e.site for e in machine.edges), None)
+        place = (
+            machine.storage or machine.initial_site or next((e.site for e in machine.edges), None)
+        )
         module = modules.get(place.file) if place and counts[machine.name] > 1 else ""
         return replace(machine, name=f"{module}.{machine.name}") if module else machine
 

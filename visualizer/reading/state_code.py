@@ -199,13 +199,13 @@ class _Reader:
 
     def _add_data(self) -> None:
         """Whatever sets a field of the context that only one state's lines read."""
-        home = self._states.variable.home
+        storage = self._states.variable.storage
         reads: dict[str, set[Place]] = defaultdict(set)
         writes: dict[str, list[ast.Attribute]] = defaultdict(list)
         for node in self._index.attributes:
             if not isinstance(node.ctx, ast.Store):
                 reads[node.attr].add(self._index.place(node))
-            elif home and home.scope is self._index.class_around(node):
+            elif storage and storage.scope is self._index.class_around(node):
                 writes[node.attr] += [node] * self._paths.is_self(node.value)
         owners = {
             name: [state for state in self._names if reads[name] <= self.lines[state]]

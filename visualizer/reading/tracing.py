@@ -124,8 +124,8 @@ class TargetSearch:
     def _is_remembered(self, node: ast.AST) -> bool:
         """Whether a state leaves itself with its successor: `pause.previous = self`."""
         match self._index.target_of.get(node):
-            case ast.Attribute(holder, name) if _EARLIER.intersection(words(name)):
-                return self._paths.is_self(node) and not self._paths.is_self(holder)
+            case ast.Attribute(receiver, name) if _EARLIER.intersection(words(name)):
+                return self._paths.is_self(node) and not self._paths.is_self(receiver)
         return False
 
     def _is_any_tag(self, node: ast.AST) -> bool:

@@ -151,8 +151,8 @@ def _requests(
 ) -> tuple[ast.AST, ...]:
     """What is evaluated, in play, just when the transition is asked for."""
     index = paths.states.flow.index
-    site, holder = path.site or origin.node, index.parent[origin.node]
-    if syntax.as_lookup(holder) and origin.node in syntax.alternatives(holder):
+    site, outer = path.site or origin.node, index.parent[origin.node]
+    if syntax.as_lookup(outer) and origin.node in syntax.alternatives(outer):
         return ()  # The default of `table.get(key, "idle")` is evaluated even when it is not used.
     if is_later:
         return (path.site or origin.use,)

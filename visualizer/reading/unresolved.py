@@ -27,9 +27,9 @@ def are_unused(flow: ValueFlow, cells: list[Cell]) -> bool:
 
 def is_never_run(paths: CallPaths, node: ast.AST) -> bool:
     """Whether it is in a method that a general context offers, and that this program ignores."""
-    index, home = paths.states.flow.index, paths.states.variable.home
+    index, storage = paths.states.flow.index, paths.states.variable.storage
     scope = index.scope_of[node]
-    is_offered = home and scope.owner is home.scope and paths.states.are_objects
+    is_offered = storage and scope.owner is storage.scope and paths.states.are_objects
     callers = paths.states.flow.callers
     outer = [index.scope_of[call] for call in callers.get(scope, ())]
     # An owner may offer it in turn, under the same name.
@@ -43,9 +43,9 @@ def is_undefined(flow: ValueFlow, node: ast.AST) -> bool:
     """Whether reading a name or an attribute is sure to fail."""
     if isinstance(node, ast.Name):
         scope, modules = flow.index.scope_of[node], flow.index.modules
-        home = modules.home(scope, node.id)
-        may_be_starred = not all(map(modules.module, home.starred))
-        is_foreign = node.id in home.imported or hasattr(builtins, node.id) or may_be_starred
+        namespace = modules.binding_scope(scope, node.id)
+        may_be_starred = not all(map(modules.module, namespace.starred))
+        is_foreign = node.id in namespace.imported or hasattr(builtins, node.id) or may_be_starred
         return not is_foreign and not modules.find(scope, node.id)
     if not isinstance(node, ast.Attribute) or flow.values(node):
         return False

@@ -31,18 +31,18 @@ class Changes:
         self._instances, self._requests = instances, requests
         self._current_of = partial(current_of, shared=sites.shared_names)
         self.behind: list[LiveInstance] = []
-        """The holders that `Controller.state` used when it was last read."""
+        """The contexts that `Controller.state` used when it was last read."""
         self.is_late = False
         """Whether it is unknown which statement made a change that is seen now."""
         self._lists: dict[LiveInstance, LiveInstance] = {}
-        """For a part of `Controller.state` that gives only a stack's top: the stack's holder."""
+        """For a part of `Controller.state` that gives only a stack's top: the stack's context."""
         self._names: dict[int | None, set[str]] = defaultdict(set)
 
     def note_part(self, key: str, current: Current, state: object) -> None:
         """A change that the observer saw in `Controller.state`."""
         part = self._instances.part(key)
         part.gives_stack = isinstance(current, tuple)
-        earlier = self._hide_holder(part, state)
+        earlier = self._hide_context(part, state)
         if isinstance(current, str) and part in self._lists:
             state = self._lists[part].read()
             current = (*stack_of(self._current_of(state))[:-1], current)
@@ -60,51 +60,51 @@ class Changes:
         touched, instances.touched = instances.touched, []
         for instance in (*touched, *instances.untouchable):
             self._look_at(instance)
-        for part, holder in self._lists.items():
-            self._look_under(part, holder)
+        for part, context in self._lists.items():
+            self._look_under(part, context)
 
     def look_last(self) -> None:
         for part in self._instances.parts.values():
-            self._hide_holder(part, part.state)  # A new holder may begin in the same state.
+            self._hide_context(part, part.state)  # A new context may begin in the same state.
         for instance in list(self._instances.others):
             self._look_at(instance, is_last=True)
 
     def note_self_loops(self, statement: Statement) -> None:
         """A statement has run, which may have given an instance the state that it had."""
         for machine in {request.machine for request in self._requests.open}:
-            home = self._machines[machine].home
-            if (home.variable if home else "state") not in statement.stores:
+            storage = self._machines[machine].storage
+            if (storage.variable if storage else "state") not in statement.stores:
                 continue
             instance = self._requests.subject(machine, statement)
             if instance and instance.current and not instance.is_hidden:
                 if cause := self._requests.cause(instance, instance.current, instance.current):
                     self._append(instance, instance.current, cause)
 
-    def _hide_holder(self, part: LiveInstance, state: object) -> tuple[int, Change] | None:
-        """Hide the holder behind a part of `Controller.state`, or it would be shown twice.
+    def _hide_context(self, part: LiveInstance, state: object) -> tuple[int, Change] | None:
+        """Hide the context behind a part of `Controller.state`, or it would be shown twice.
 
-        A holder may get its first state before the controller can reach it. That is when the
+        A context may get its first state before the controller can reach it. That is when the
         part got it too, so that change is returned with its index.
         """
         instances, events = self._instances, self._calls.events
         # A `state` that is only a copy does not show whose it is.
-        holders = list(filter(part.may_be, dict.fromkeys(self.behind))) or list(
+        contexts = list(filter(part.may_be, dict.fromkeys(self.behind))) or list(
             filter(part.may_be, instances.others)
         )
-        holders = [holder for holder in holders if holder.state_is(state)] or holders
+        contexts = [context for context in contexts if context.state_is(state)] or contexts
         earlier = None
-        for holder in holders:
-            if holder.first_events is not None and not holder.is_hidden:
-                instances.hide(holder, part)
-                for index in holder.first_events:
+        for context in contexts:
+            if context.first_events is not None and not context.is_hidden:
+                instances.hide(context, part)
+                for index in context.first_events:
                     change = events[index]
                     assert isinstance(change, Change)
                     events[index] = Line(change.file, change.line, change.line)
                     earlier = (index, change)
-        if len(holders) != 1:
+        if len(contexts) != 1:
             return None
         if part.machine is not None and self._machines[part.machine].is_stack:
-            self._lists |= {} if part.gives_stack else {part: holders[0]}
+            self._lists |= {} if part.gives_stack else {part: contexts[0]}
         return earlier
 
     def _look_at(self, instance: LiveInstance, is_last: bool = False) -> None:
@@ -126,9 +126,9 @@ class Changes:
         if not instance.is_hidden:
             self._note(instance, current, state)
 
-    def _look_under(self, part: LiveInstance, holder: LiveInstance) -> None:
+    def _look_under(self, part: LiveInstance, context: LiveInstance) -> None:
         """A push of the same state again leaves the top's name as it was."""
-        stack, top = holder.read(), top_of(part.current)
+        stack, top = context.read(), top_of(part.current)
         if (
             top
             and stack

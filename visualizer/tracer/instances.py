@@ -30,10 +30,10 @@ class LiveInstance(Struct, eq=False):
     machine: int | None = None
     """Its position among the machines that were read. For an object, known once it has a state."""
     key: str | None = None
-    holder: Callable[[], object] = lambda: None
+    context: Callable[[], object] = lambda: None
     variable: str = ""
     choices: Sequence[int] = ()
-    """The machines that are kept in that variable of the holder's class."""
+    """The machines that are kept in that variable of the context's class."""
     current: Current = None
     state: Any = None
     """The current state as the program has it."""
@@ -44,17 +44,17 @@ class LiveInstance(Struct, eq=False):
     """The indices of its changes, until the tick of its first has ended."""
     is_hidden: bool = False
     part: "LiveInstance | None" = None
-    """For a holder that lies behind `Controller.state`: the part that stands for it."""
+    """For a context that lies behind `Controller.state`: the part that stands for it."""
 
     def read(self) -> object:
-        return getattr(self.holder(), self.variable, None)
+        return getattr(self.context(), self.variable, None)
 
     def state_is(self, state: object) -> bool:
         return self.read() is state
 
-    def may_be(self, holder: "LiveInstance") -> bool:
-        """Whether a holder may be the one behind this part of `Controller.state`."""
-        return self.machine in holder.choices and holder.machine in (self.machine, None)
+    def may_be(self, context: "LiveInstance") -> bool:
+        """Whether a context may be the one behind this part of `Controller.state`."""
+        return self.machine in context.choices and context.machine in (self.machine, None)
 
 
 class Instances:
@@ -69,54 +69,54 @@ class Instances:
         self.touched: list[LiveInstance] = []
         """Those that have been used since the last look."""
         self.untouchable: list[LiveInstance] = []
-        """Globals and stacks, which code can change without touching a holder."""
+        """Globals and stacks, which code can change without touching a context."""
         self.shown: list[list[LiveInstance]] = [[] for _ in machines]
         """By machine."""
         self.ignores_touches = False
         """While a lesson's watches are read, which must not change what is found, or when."""
         self._has_hidden: set[int] = set()
         self._serials = count()
-        self._by_holder: dict[int, list[LiveInstance]] = {}
-        self._homes: dict[type, dict[str, list[int]]] = {}
+        self._by_context: dict[int, list[LiveInstance]] = {}
+        self._storages: dict[type, dict[str, list[int]]] = {}
 
-    def touch(self, holder: T) -> T:
+    def touch(self, context: T) -> T:
         if self.ignores_touches:
-            return holder
-        found = self._by_holder.get(id(holder))
+            return context
+        found = self._by_context.get(id(context))
         if found is None:
-            kind = type(holder)
-            if kind not in self._homes:
-                self._homes[kind] = self._homes_of(kind)
-            if not self._homes[kind]:
-                return holder
-            found = self._add(holder, self._homes[kind])
+            kind = type(context)
+            if kind not in self._storages:
+                self._storages[kind] = self._homes_of(kind)
+            if not self._storages[kind]:
+                return context
+            found = self._add(context, self._storages[kind])
         self.touched += found
-        return holder
+        return context
 
     def add_globals(self, modules: Sequence[ModuleType]) -> None:
         for module in modules:
-            homes = {
-                machine.home.variable: [number]
+            storages = {
+                machine.storage.variable: [number]
                 for number, machine in enumerate(self._machines)
-                if machine.home and not machine.home.owner and machine.key is None
-                if machine.home.file == getattr(module, "__file__", None)
+                if machine.storage and not machine.storage.owner and machine.key is None
+                if machine.storage.file == getattr(module, "__file__", None)
             }
-            self.untouchable += self._add(module, homes)
+            self.untouchable += self._add(module, storages)
 
-    def _add(self, holder: object, homes: dict[str, list[int]]) -> list[LiveInstance]:
-        """`homes` are the holder's variables, each with the machines that may be in it."""
-        number = id(holder)
+    def _add(self, context: object, storages: dict[str, list[int]]) -> list[LiveInstance]:
+        """`storages` are the context's variables, each with the machines that may be in it."""
+        number = id(context)
         reference: Callable[[], object]
         try:
-            reference = weakref.ref(holder, lambda _: self._by_holder.pop(number, None))
+            reference = weakref.ref(context, lambda _: self._by_context.pop(number, None))
         except TypeError:  # It has __slots__.
 
             def reference() -> object:
-                return holder
+                return context
 
-        found = self._by_holder[number] = [
-            LiveInstance(next(self._serials), holder=reference, variable=name, choices=choices)
-            for name, choices in homes.items()
+        found = self._by_context[number] = [
+            LiveInstance(next(self._serials), context=reference, variable=name, choices=choices)
+            for name, choices in storages.items()
         ]
         self.others += found
         return found
@@ -154,7 +154,7 @@ class Instances:
     def end_tick(self) -> None:
         self.touched.clear()
         for found in (self.others, self.untouchable):
-            found[:] = [i for i in found if not i.is_hidden and i.holder() is not None]
+            found[:] = [i for i in found if not i.is_hidden and i.context() is not None]
         for instance in (*self.parts.values(), *self.others):
             instance.left.clear()
             if instance.current is not None:
@@ -198,7 +198,7 @@ class Instances:
         return instance.serial if instance else None
 
     def _identify(self, thing: object, machine: int) -> LiveInstance | None:
-        """The one instance that an object holds, owns the holder of, or is the state of."""
+        """The one instance that an object holds, owns the context of, or is the state of."""
         if thing is None or isinstance(thing, str | int | float):
             return None
         found = self._held_by(thing, machine)
@@ -207,17 +207,17 @@ class Instances:
             found = [i for v in _attributes(thing).values() for i in self._held_by(v, machine)]
         return found[0] if len(found) == 1 else None
 
-    def _held_by(self, holder: object, machine: int) -> list[LiveInstance]:
-        found = (instance.part or instance for instance in self._by_holder.get(id(holder), ()))
+    def _held_by(self, context: object, machine: int) -> list[LiveInstance]:
+        found = (instance.part or instance for instance in self._by_context.get(id(context), ()))
         return [i for i in found if i.machine == machine or (i.is_hidden and machine in i.choices)]
 
     def _homes_of(self, kind: type) -> dict[str, list[int]]:
         bases = {(base.__name__, _file_of(base)) for base in kind.__mro__}
-        homes: dict[str, list[int]] = {}
+        storages: dict[str, list[int]] = {}
         for number, machine in enumerate(self._machines):
-            if (home := machine.home) and (home.owner, home.file) in bases:
-                homes.setdefault(mangled(home.variable, home.owner), []).append(number)
-        return homes
+            if (storage := machine.storage) and (storage.owner, storage.file) in bases:
+                storages.setdefault(mangled(storage.variable, storage.owner), []).append(number)
+        return storages
 
 
 def _file_of(kind: type) -> str | None:

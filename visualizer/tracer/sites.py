@@ -52,14 +52,16 @@ class Sites:
         self.machines, self.outputs = machines, outputs
         edges = [edge for machine in machines for edge in machine.edges]
         guards = [guard for edge in edges for guard in edge.guards]
-        homes = [machine.home for machine in machines if machine.home and machine.home.owner]
+        storages = [
+            machine.storage for machine in machines if machine.storage and machine.storage.owner
+        ]
         self.tests = _numbered(guard.test for guard in guards)
         self.operands = _numbered(operand.span for guard in guards for operand in guard.operands)
         self.entries = _numbered(span for edge in edges for span in edge.row)
         self.requests = _numbered(span for machine in machines for span in machine.requests())
-        self.variables = {home.variable for home in homes}
+        self.variables = {storage.variable for storage in storages}
         """The attributes that hold a state."""
-        self.owners = {str(home.owner) for home in homes}
+        self.owners = {str(storage.owner) for storage in storages}
         """The classes that have those attributes."""
         self.shared_names = {machine.shared_name for machine in machines}
         self.has_coroutines = False

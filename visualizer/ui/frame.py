@@ -115,7 +115,7 @@ class Frame(Struct, frozen=True, dict=True):
         return self.colors.get(state, self.colors[None])
 
 
-class Kept(Generic[T]):
+class LastValueCache(Generic[T]):
     """The last thing made, for as long as what it was made from stays the same."""
 
     def __init__(self) -> None:

@@ -4,7 +4,7 @@ from functools import partial
 
 from visualizer.analysis.moment import Moment, alongside, moment_at
 from visualizer.ui.actions import ACTIONS
-from visualizer.ui.frame import Frame, Kept
+from visualizer.ui.frame import Frame, LastValueCache
 from visualizer.ui.keyboard import Keyboard
 from visualizer.ui.page_regions import arrange_page
 from visualizer.ui.palette import Palette
@@ -36,7 +36,7 @@ class Screen(Pointer):
         self.timeline = Timeline()
         self._combinations = CombinationsPanel()
         self._palette = Palette()
-        self._controls: Kept[Layer] = Kept()
+        self._controls: LastValueCache[Layer] = LastValueCache()
         self._stop: object = None
 
     @property

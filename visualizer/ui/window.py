@@ -33,7 +33,7 @@ class Window(PanelWindow):
         theme: str,
         lay_out: LayOut = lay_out_here,
     ) -> None:
-        room.be_prompt(PATIENCE)
+        room.limit_waits(PATIENCE)
         jobs = {"full screen": self._swap_full_screen, "screenshot": self._screenshot}
         self.room = room
         self.panels = Screen(View(room, THEMES[theme], lay_out=lay_out, window_jobs=jobs))

@@ -32,7 +32,7 @@ def tick_findings(side: Side, keys: bytes | bytearray, tick: int) -> Iterator[Fi
         return
     history = side.history
     if tick == 1 and not any(t.key is not None and t.at(1) for t in history.tracks.values()):
-        if not any(machine.slips for machine in side.machines):  # Those are the likelier cause.
+        if not any(machine.mistakes for machine in side.machines):  # Those are the likelier cause.
             yield changes.no_state(side)
     yield from reentry.endless_reentries(side, keys, tick)
     yield from timers.outliving_calls(side, tick)

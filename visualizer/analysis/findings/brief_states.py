@@ -24,7 +24,7 @@ def one_tick_states(side: Side, keys: bytes | bytearray, tick: int) -> Iterator[
         left = exits.get(entered.instance)
         if not (left and entered.target and is_compared(side.history, entered)):
             continue
-        if side.history.machines[entered.instance.machine].slips:
+        if side.history.machines[entered.instance.machine].mistakes:
             continue  # Those are the likelier cause.
         if _is_detour(side, entered, left) or _flickers(side, tick, left):
             if not _is_meant(side, tick - 1, entered, left):

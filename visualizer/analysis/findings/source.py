@@ -14,9 +14,9 @@ def source_findings(machine: Machine, seen: frozenset[str] = frozenset()) -> lis
     found = [unknown_state(typo) for typo in machine.unknown]
     for typo in machine.misnamed:
         found.append(Finding("misnamed-hook", typo.place, (typo.name,), meant=f"{typo.meant}()"))
-    found += [Finding(s.code, s.place, s.arguments, meant=s.meant) for s in machine.slips]
-    # A target that could not be read might be any state, and so might one that a slip has lost.
-    if machine.initial and not (machine.unresolved or machine.slips) and machine.key is not None:
+    found += [Finding(s.code, s.place, s.arguments, meant=s.meant) for s in machine.mistakes]
+    # A target that could not be read might be any state, and so might one that a mistake has lost.
+    if machine.initial and not (machine.unresolved or machine.mistakes) and machine.key is not None:
         meant = filter(None, (Naming(machine).name(typo.meant) for typo in machine.unknown))
         reached = _reachable(machine, {machine.initial, *seen, *meant})
         found += [

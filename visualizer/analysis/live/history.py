@@ -18,8 +18,8 @@ from visualizer.analysis.live.machines import (
 )
 from visualizer.analysis.transitions import ARRIVING, Phase, Transition
 from visualizer.hosts.game.messages import (
+    ContextGone,
     FrameReport,
-    HolderGone,
     HookCall,
     NewValue,
     NewVariable,
@@ -53,7 +53,7 @@ class _Change(Struct):
     instance: GameInstance
     before: Current
     after: Current
-    holder: int = 0
+    context: int = 0
     cause: SeenCause = SeenCause()
     hooks: list[tuple[int, Hook | None, str | None]] = []
     is_move: bool = False
@@ -104,7 +104,7 @@ class GameHistory:
                 self._variables[event.number] = event
             elif isinstance(event, HookCall):
                 hooks.append((position, event))
-            elif isinstance(event, HolderGone):
+            elif isinstance(event, ContextGone):
                 if (instance := self._by_serial.get(event.serial)) and instance.gone is None:
                     instance.gone = event.tick + 1
                     del instance.machine.present[instance]
@@ -183,7 +183,7 @@ class GameHistory:
         swap = (position, None, top_of(after))
         is_move = before is not None and not new.is_setup
         return _Change(
-            position, new.tick, instance, before, after, new.holder, cause, [swap], is_move
+            position, new.tick, instance, before, after, new.context, cause, [swap], is_move
         )
 
     def _machine_of(self, variable: NewVariable, first: str | None) -> GameMachine:
@@ -280,7 +280,7 @@ def _is_echo(change: _Change, changes: list[_Change]) -> bool:
         theirs is not machine
         and (theirs.is_certain or theirs.has_moved)
         and (
-            other.holder == change.holder
+            other.context == change.context
             or theirs.shown(other.after) == machine.shown(change.after)
         )
         for other in changes

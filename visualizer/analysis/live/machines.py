@@ -26,7 +26,7 @@ MOST_VALUES, MOST_IF_NAMED = 20, 40
 
 
 class GameInstance(Struct, eq=False):
-    """One holder of a machine's state. `changes` are positions in the game's history."""
+    """One context of a machine's state. `changes` are positions in the game's history."""
 
     machine: GameMachine
     number: int
@@ -190,8 +190,8 @@ def read_as(source: GameSource, variable: NewVariable) -> list[Machine]:
     owners = [(name, None if n is None else files[n].file) for name, n in variable.owners]
 
     def is_kept_there(machine: Machine) -> bool:
-        if home := machine.home:
-            return (home.owner, home.file) in (owners or [(None, file)])
+        if storage := machine.storage:
+            return (storage.owner, storage.file) in (owners or [(None, file)])
         if '["' in machine.name:
             return ("dict", None) in owners
         if "." in machine.name:

@@ -76,7 +76,10 @@ def common_fields(reference: Evidence) -> frozenset[str]:
     side = reference.side
     facts = facts_of(side.program)
     texts = {source.file: source.text.splitlines() for source in side.program.sources}
-    variables = {"state", *(machine.home.variable for machine in side.machines if machine.home)}
+    variables = {
+        "state",
+        *(machine.storage.variable for machine in side.machines if machine.storage),
+    }
     states = {words(state) for _, state in reference.states}
 
     def text_at(place: Place) -> str:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from visualizer.reading.flow.syntax import last_name
 
-_HOLDERS = {"pygame", "pg", "locals", "arcade", "mouse"}
+_KEY_MODULES = {"pygame", "pg", "locals", "arcade", "mouse"}
 _INPUTS = {"key", "symbol", "type", "button"}
 
 
@@ -27,9 +27,13 @@ def key_comparisons(tree: ast.Module) -> Iterator[tuple[ast.expr, ast.expr, str]
 
 
 def _key_name(value: ast.expr, constant: ast.expr) -> str | None:
-    name, holder = last_name(constant), last_name(getattr(constant, "value", None))
+    name, receiver = last_name(constant), last_name(getattr(constant, "value", None))
     if name.startswith("K_"):
         return name
-    if name.isupper() and holder in ("key", "keys"):
-        return f"{holder}.{name}"
-    return name if name.isupper() and (holder in _HOLDERS or last_name(value) in _INPUTS) else None
+    if name.isupper() and receiver in ("key", "keys"):
+        return f"{receiver}.{name}"
+    return (
+        name
+        if name.isupper() and (receiver in _KEY_MODULES or last_name(value) in _INPUTS)
+        else None
+    )

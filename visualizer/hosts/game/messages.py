@@ -20,7 +20,7 @@ class NewVariable(_Message, frozen=True, tag="variable"):
     file: int | None
     """That of a global or a local."""
     owners: tuple[tuple[str, int | None], ...]
-    """The holder's class and its bases, each with its file if it is the game's own."""
+    """The context's class and its bases, each with its file if it is the game's own."""
 
 
 class SeenRequest(NamedTuple):
@@ -35,12 +35,12 @@ class SeenRequest(NamedTuple):
 
 
 class NewValue(_Message, frozen=True, tag="change"):
-    """One holder's variable has another value."""
+    """One context's variable has another value."""
 
     tick: int
     variable: int
     serial: int
-    holder: int
+    context: int
     after: Current
     lines: tuple[tuple[int, int], ...]
     """The file and line of each running call, innermost first. Empty if no write was seen."""
@@ -57,7 +57,7 @@ class HookCall(_Message, frozen=True, tag="hook"):
     owner: str | None
 
 
-class HolderGone(_Message, frozen=True, tag="gone"):
+class ContextGone(_Message, frozen=True, tag="gone"):
     """An object has been freed, or is a sprite that has been taken out of the game."""
 
     tick: int
@@ -81,7 +81,7 @@ class FrameReport(_Message, frozen=True, tag="frame"):
     """All that has happened since the last report."""
 
     tick: int
-    events: tuple[NewVariable | NewValue | HookCall | HolderGone, ...]
+    events: tuple[NewVariable | NewValue | HookCall | ContextGone, ...]
     inputs: tuple[tuple[int, Input], ...]
     picture: SharedPicture | None
     stopped: int | None
@@ -96,7 +96,7 @@ class GameEnd(_Message, frozen=True, tag="end"):
     has_drawn: bool
 
 
-class Whereat(_Message, frozen=True, tag="where"):
+class CurrentLine(_Message, frozen=True, tag="where"):
     """The line that a game is on, which has not reported for a while."""
 
     file: int | None
@@ -116,4 +116,4 @@ class LineWanted(_Message, frozen=True, tag="line"):
     """The game reads its standard input."""
 
 
-decode = msgspec.json.Decoder(FrameReport | GameEnd | Whereat | PlanWanted | LineWanted).decode
+decode = msgspec.json.Decoder(FrameReport | GameEnd | CurrentLine | PlanWanted | LineWanted).decode

@@ -17,7 +17,7 @@ from msgspec.structs import asdict, replace
 
 from visualizer.errors import InputError
 from visualizer.hosts.game import messages
-from visualizer.hosts.game.messages import FrameReport, GameEnd, SharedPicture, Whereat
+from visualizer.hosts.game.messages import CurrentLine, FrameReport, GameEnd, SharedPicture
 from visualizer.hosts.game.pictures import GamePicture
 from visualizer.hosts.game.script import Input
 from visualizer.hosts.game.source import GameSource
@@ -33,7 +33,7 @@ MOST_WAITING, MOST_PICTURES = 300, 2
 PATIENCE = 0.01
 """Seconds that the window spends on reports in one frame."""
 
-Report = tuple[FrameReport | GameEnd | Whereat, GamePicture | None]
+Report = tuple[FrameReport | GameEnd | CurrentLine, GamePicture | None]
 
 
 class GameCommand(Struct, frozen=True):

@@ -27,8 +27,8 @@ _DONE_FLAGS = {"done", "is_done", "finished", "is_finished"}
 
 def variable_of(machine: Machine) -> str:
     """The attribute, global, local or key that holds a machine's state, as it is at run time."""
-    if machine.home:
-        return mangled(machine.home.variable, machine.home.owner)
+    if machine.storage:
+        return mangled(machine.storage.variable, machine.storage.owner)
     name = machine.name.split(" ")[0].removesuffix('"]').rpartition('["')[2].rpartition(".")[2]
     return VIEW if name == "view" else name
 
@@ -139,7 +139,7 @@ class GameSource:
         spans = [span for item in self.trees.items() for span in _done_flags(*item)]
         flags = self.done_flags = {self._number("flag", span, self.requests) for span in spans}
         defaults = {owner for name in names for owner in usage.names[name].defaults}
-        on_class = {o for n in names for o in usage.names[n].defaults & usage.names[n].holders}
+        on_class = {o for n in names for o in usage.names[n].defaults & usage.names[n].receivers}
         stacks = {variable_of(machine) for machine in self.machines if machine.is_stack}
         stacks |= {variable_of(Machine(name=name)) for name in self.wanted}
         self._plan = {

@@ -44,7 +44,7 @@ class NameUsage(Struct):
     """The classes whose methods set it on `self`."""
     defaults: set[str] = set()
     """The classes whose body sets it."""
-    holders: set[str] = set()
+    receivers: set[str] = set()
     """The names that it is set on: `Game`, in `Game.state = MENU`."""
 
 
@@ -144,12 +144,12 @@ class GameUsage:
         usage.assigned.update(_constants(value))
         usage.is_key |= isinstance(target, ast.Subscript)
         match target:
-            case ast.Attribute(holder):
+            case ast.Attribute(receiver):
                 usage.is_reassigned |= function != "__init__"
-                usage.holders.add(name_of(holder) or "")
-                if owner and name_of(holder) in ("self", "cls"):
+                usage.receivers.add(name_of(receiver) or "")
+                if owner and name_of(receiver) in ("self", "cls"):
                     usage.writers.add(owner)
-                    usage.holders.update([owner] * (name_of(holder) == "cls"))
+                    usage.receivers.update([owner] * (name_of(receiver) == "cls"))
             case ast.Name(name) if function is None:
                 usage.defaults.update(filter(None, [owner]))
                 if type(number := literal(value)) is int:
@@ -158,11 +158,11 @@ class GameUsage:
     def _note_call(self, called: ast.expr) -> None:
         if isinstance(called, ast.Attribute):
             is_loop_method = bool(_LOOP_WORDS.intersection(words(called.attr)))
-            holder = called.value
-            self._of(holder).is_pushed |= called.attr == "append"
-            self._note_top(holder, is_loop_method)
+            receiver = called.value
+            self._of(receiver).is_pushed |= called.attr == "append"
+            self._note_top(receiver, is_loop_method)
             if is_loop_method:
-                self._of(holder.slice if _is_lookup(holder) else holder).is_called = True  # type: ignore[attr-defined]
+                self._of(receiver.slice if _is_lookup(receiver) else receiver).is_called = True  # type: ignore[attr-defined]
         if isinstance(called, ast.Subscript):
             self._of(called.slice).is_called = True
 
@@ -219,8 +219,8 @@ def _constants(node: ast.expr) -> Iterator[str]:
             yield str(number)
         case ast.Name(name) if name.isupper() and not name.startswith("K_"):
             yield name
-        case ast.Attribute(holder, name) if name_of(holder) not in _LIBRARIES:
-            if name.isupper() or (name_of(holder) or "")[:1].isupper():
+        case ast.Attribute(receiver, name) if name_of(receiver) not in _LIBRARIES:
+            if name.isupper() or (name_of(receiver) or "")[:1].isupper():
                 yield name
         case ast.Tuple(parts) | ast.List(parts) | ast.Set(parts):
             yield from (constant for part in parts for constant in _constants(part))

@@ -169,7 +169,7 @@ class Recorder(Observer):
             self._changes.is_late = False
 
     def _is_unchanged(self) -> bool:
-        self._instances.ignores_touches = True  # Only a change asks which holders were used.
+        self._instances.ignores_touches = True  # Only a change asks which contexts were used.
         try:
             return super()._is_unchanged()
         finally:

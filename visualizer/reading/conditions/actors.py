@@ -46,18 +46,18 @@ class Actors:
     def _keepers(self, cls: Scope) -> Iterator[StateSet]:
         flow, makings = self._flow, self._makings(cls)
         yield from (self._where(flow.index.scope_of[call]) for call in makings)
-        for cell in flow.uses.holders.get(Object(cls), ()) if makings else ():
-            holder = cell.scope
-            if not holder:
-                maker = flow.index.class_around(cell.holder.node)
+        for cell in flow.uses.cells_holding.get(Object(cls), ()) if makings else ():
+            owner = cell.scope
+            if not owner:
+                maker = flow.index.class_around(cell.owner.node)
                 if not maker or maker in self._states.variable.contexts or self._running(maker):
                     yield EVERY  # It is handed on by name, as in `shared["hero"]`.
-            elif holder in self._states.owners:
-                yield only(self._states.owners[holder])
-            elif not holder.is_class or holder in self._states.variable.contexts:
+            elif owner in self._states.owners:
+                yield only(self._states.owners[owner])
+            elif not owner.is_class or owner in self._states.variable.contexts:
                 yield EVERY
             elif any(call in cell.writes for call in makings):
-                yield self.present_in(holder)
+                yield self.present_in(owner)
 
     def _makings(self, cls: Scope) -> list[ast.AST]:
         """Unlike the flow's, these include the calls that may make one of several classes."""

@@ -85,14 +85,14 @@ class Branches:
             body = getattr(scope.node, "body", [])
             self._block(body if isinstance(body, list) else [], Condition())
         inner = _ALWAYS
-        for holder in self._index.ancestors(node):
-            if holder in self._conditions or holder is scope.node:
-                return (_ALWAYS if holder is scope.node else self._conditions[holder]).then(inner)
-            choice = self._index.parent[holder]
-            if isinstance(choice, ast.IfExp) and holder is not choice.test:
+        for outer in self._index.ancestors(node):
+            if outer in self._conditions or outer is scope.node:
+                return (_ALWAYS if outer is scope.node else self._conditions[outer]).then(inner)
+            choice = self._index.parent[outer]
+            if isinstance(choice, ast.IfExp) and outer is not choice.test:
                 # As in a chain of elifs, an inner test replaces the failed ones before it.
-                step = self._step(choice.test, holder is choice.body, choice.test)
-                chained = holder is choice.orelse and isinstance(holder, ast.IfExp) and inner.tests
+                step = self._step(choice.test, outer is choice.body, choice.test)
+                chained = outer is choice.orelse and isinstance(outer, ast.IfExp) and inner.tests
                 inner = (step._replace(tests=()) if chained else step).then(inner)
         return inner
 

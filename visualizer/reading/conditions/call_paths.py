@@ -280,8 +280,8 @@ class CallPaths:
 
     def _enters_context(self, function: Scope) -> bool:
         """Whether it is the enter hook of a context that is a state of another machine."""
-        holder, calls = self.states.variable.cell.holder, self._flow.callers.get(function, ())
-        is_own = self.is_context(function.owner) or function.parent is holder
+        owner, calls = self.states.variable.cell.owner, self._flow.callers.get(function, ())
+        is_own = self.is_context(function.owner) or function.parent is owner
         callees = (self._flow.functions(syntax.callee(call)) for call in calls)
         return is_own and hook_of(function.name) == "enter" and any(found[1:] for found in callees)
 

@@ -44,8 +44,8 @@ class Callbacks:
     def live_at(self, mention: ast.AST, written_in: Scope | None) -> StateSet:
         """The states in which what is handed over here can be used. Empty if that is unknown."""
         owners, cls = self._states.owners, self._index.class_around(mention)
-        for holder in self._index.ancestors(mention):
-            made = self._flow.classes(holder.func) if isinstance(holder, ast.Call) else []
+        for outer in self._index.ancestors(mention):
+            made = self._flow.classes(outer.func) if isinstance(outer, ast.Call) else []
             if len(made) == 1 and made[0] in owners:
                 return only(owners[made[0]])  # `Menu(on_start=self.start)`
         here, is_local = self._sources([mention]), written_in is self._index.scope_of[mention]

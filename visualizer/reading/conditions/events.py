@@ -57,8 +57,8 @@ class EventSenders:
     def _posts(self, kind: ast.AST) -> list[ast.AST]:
         """The calls `Event(DIED)`, if pygame's queue gets that kind of event in no other way."""
         cells = self._flow.cells(kind) if syntax.last_name(kind).isupper() else []
-        holders = (self._flow.index.parent[node] for node in self._flow.uses.reads(cells))
-        calls = [holder for holder in holders if isinstance(holder, ast.Call)]
+        outers = (self._flow.index.parent[node] for node in self._flow.uses.reads(cells))
+        calls = [outer for outer in outers if isinstance(outer, ast.Call)]
         return [*calls] if all(syntax.called(call) == "Event" for call in calls) else []
 
     def _tested(self, carrier: Cell) -> set[Value]:
@@ -73,7 +73,7 @@ class EventSenders:
         if self._is_request(node):
             return self._flow.union(cells)
         # One function's result is a fact that it looks up. Those of the states are their answers.
-        results = [cell.holder.node for cell in cells if cell.is_result]
+        results = [cell.owner.node for cell in cells if cell.is_result]
         is_word = not results or (len(results) > 1 and all(map(self._is_in_state, results)))
         is_passed = cells and is_word and all(map(self._passes_on, cells))
         return self._flow.union(cells) if is_passed else None
@@ -83,9 +83,9 @@ class EventSenders:
 
     def _passes_on(self, cell: Cell) -> bool:
         """Whether it only hands a word on. A setting is kept, and says nothing of the state."""
-        if isinstance(cell.holder, Container):
-            is_returned = isinstance(self._flow.index.parent.get(cell.holder.node), ast.Return)
-            return is_returned or self._is_in_state(cell.holder.node)
+        if isinstance(cell.owner, Container):
+            is_returned = isinstance(self._flow.index.parent.get(cell.owner.node), ast.Return)
+            return is_returned or self._is_in_state(cell.owner.node)
         if _is_variable(cell):
             return True
         given = [w for w in cell.writes if not syntax.is_none(w) and syntax.literal(w) != ""]

@@ -56,20 +56,20 @@ class _Shortener:
     """Writes the parts of one test in few words: `self.player.grounded` as `grounded`."""
 
     def __init__(self, whole: ast.expr) -> None:
-        self._holders: dict[str, set[str]] = defaultdict(set)
+        self._receivers: dict[str, set[str]] = defaultdict(set)
         for node in ast.walk(whole):
             if isinstance(node, ast.Attribute):
-                self._holders[node.attr].add(last_name(node.value))
+                self._receivers[node.attr].add(last_name(node.value))
 
     def text(self, node: ast.expr) -> str:
         match node:
             case ast.Name(name):
                 return _plain(name)
-            case ast.Attribute(holder, name):
+            case ast.Attribute(receiver, name):
                 # `enemy.x < player.x` must not become `x < x`.
-                is_vague = len(self._holders[name]) > 1 or name == "state"
-                needed = is_vague and last_name(holder) not in ("", "self")
-                return f"{_plain(last_name(holder))}.{name}" if needed else _plain(name)
+                is_vague = len(self._receivers[name]) > 1 or name == "state"
+                needed = is_vague and last_name(receiver) not in ("", "self")
+                return f"{_plain(last_name(receiver))}.{name}" if needed else _plain(name)
             case ast.UnaryOp(ast.Not(), ast.UnaryOp(ast.Not()) | ast.Compare(_, [_]) as operand):
                 return self.text(negated(operand))
             case ast.UnaryOp(ast.Not() | ast.USub() as op, operand):
@@ -84,8 +84,8 @@ class _Shortener:
                 return self._comparison(node)
             case ast.Call():
                 return self._call(node)
-            case ast.Subscript(holder, key):
-                name = self.text(holder)
+            case ast.Subscript(receiver, key):
+                name = self.text(receiver)
                 is_input = "key" in name.lower() or "pressed" in name
                 return self._bare(key) if is_input else f"{name}[{self._bare(key)}]"
             case ast.Tuple(items) | ast.List(items) | ast.Set(items):

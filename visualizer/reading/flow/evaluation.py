@@ -58,9 +58,9 @@ class Evaluator:
         self._names: dict[ast.AST, Sources] = {}
         """What a name stands for never changes."""
 
-    def cell(self, holder: Scope | Container, name: str | int | Part) -> Cell:
-        key = holder, name
-        return self.all_cells.get(key) or self.all_cells.setdefault(key, Cell(holder, name))
+    def cell(self, owner: Scope | Container, name: str | int | Part) -> Cell:
+        key = owner, name
+        return self.all_cells.get(key) or self.all_cells.setdefault(key, Cell(owner, name))
 
     def read(self, cell: Cell) -> ValueSet:
         return cell.values

@@ -36,15 +36,15 @@ class PartialFlow(ValueFlow):
         self.readers, self.receiving = whole.readers, whole.receiving
         self.entries = {container: dict(items) for container, items in whole.entries.items()}
         self.all_cells = {
-            key: Cell(cell.holder, cell.name, cell.values.copy(), cell.writes.copy(), cell.is_full)
+            key: Cell(cell.owner, cell.name, cell.values.copy(), cell.writes.copy(), cell.is_full)
             for key, cell in whole.all_cells.items()
             if cell.values or cell.writes
         }
         jobs, keys = self._affected()
         for cell, node in (write for job in jobs for write in whole.written.get(job, ())):
             self.all_cells[cell.key].writes.pop(node, None)
-            if isinstance(cell.holder, Container):
-                self.entries.get(cell.holder, {}).pop(node, None)
+            if isinstance(cell.owner, Container):
+                self.entries.get(cell.owner, {}).pop(node, None)
         undone = {job[1] for job in jobs if job[0] is not ValueFlow._copy}
         for callee, calls in whole.callers.items():
             self.callers[callee] = {c: given for c, given in calls.items() if c not in undone}

@@ -79,7 +79,7 @@ class SourceIndex:
         return next((b for _, b in fields if isinstance(b, list) and statement in b), [statement])
 
     def place(self, node: ast.AST) -> Place:
-        lines = (getattr(holder, "lineno", 0) for holder in self.ancestors(node))
+        lines = (getattr(outer, "lineno", 0) for outer in self.ancestors(node))
         return Place(self.scope_of[node].source.file, next(filter(None, lines), 1))
 
     def position(self, node: ast.AST) -> tuple[int, int, int]:
@@ -88,7 +88,7 @@ class SourceIndex:
         return self._files[place.file], place.line, getattr(node, "col_offset", 0)
 
     def class_around(self, node: ast.AST) -> Scope | None:
-        return self.scope_of[node].home_class
+        return self.scope_of[node].enclosing_class
 
     def binding(self, node: ast.Name) -> Binding | None:
         if node not in self._bindings:
@@ -103,7 +103,7 @@ class SourceIndex:
     def span(self, node: ast.AST) -> Span:
         """A node's span. A made-up node has that of the written one that holds it."""
         found: Any = next(
-            (holder for holder in self.ancestors(node) if getattr(holder, "end_lineno", None)), None
+            (outer for outer in self.ancestors(node) if getattr(outer, "end_lineno", None)), None
         )
         file = self.scope_of[node].source.file
         if found is None:
@@ -156,8 +156,8 @@ class SourceIndex:
             case ast.Constant(value):
                 if isinstance(value, str):
                     self.strings.add(value)
-            case ast.Call(ast.Name("setattr"), [holder, ast.Constant(str(name)), value]):
-                target = ast.Attribute(holder, name, ast.Store())
+            case ast.Call(ast.Name("setattr"), [receiver, ast.Constant(str(name)), value]):
+                target = ast.Attribute(receiver, name, ast.Store())
                 self._stack.append((target, node, scope))
                 self._assign(target, value, node)
             case ast.Call() | ast.Subscript() | ast.Compare():
@@ -219,15 +219,15 @@ class SourceIndex:
                 for case in cases:
                     self._case(subject, case, scope)
 
-    def _assign(self, target: ast.expr, value: ast.expr, holder: ast.AST) -> None:
-        """Nodes that are made up here are indexed as if they stood in `holder`."""
+    def _assign(self, target: ast.expr, value: ast.expr, outer: ast.AST) -> None:
+        """Nodes that are made up here are indexed as if they stood in `outer`."""
         if isinstance(target, ast.Tuple | ast.List):
             for item, part in zip(target.elts, syntax.parts(value, len(target.elts)), strict=True):
-                self._assign(item, part, holder)
+                self._assign(item, part, outer)
         else:
             self.assignments.append((target, value))
             if not syntax.is_written(value):
-                self._stack.append((value, holder, self.scope_of[holder]))
+                self._stack.append((value, outer, self.scope_of[outer]))
 
     def _definition(self, node: ast.AST, name: str, scope: Scope) -> None:
         defined = self._define(node, name, scope)
@@ -240,10 +240,10 @@ class SourceIndex:
             scope.defined[name] = defined
             self._define_name(name, node, node)
 
-    def _define_name(self, name: str, value: ast.AST, holder: ast.AST) -> None:
+    def _define_name(self, name: str, value: ast.AST, outer: ast.AST) -> None:
         """For a name that the syntax tree holds as a string."""
         target = ast.Name(name, ast.Store())
-        self._stack += [(node, holder, self.scope_of[holder]) for node in (target, value)]
+        self._stack += [(node, outer, self.scope_of[outer]) for node in (target, value)]
         self.assignments.append((target, value))
 
     def _define(self, node: ast.AST, name: str, scope: Scope) -> Scope:

@@ -47,16 +47,16 @@ def _subject(test: syntax.Equality) -> str | None:
 
 def _under(test: ast.AST, held: bool, parent: dict[ast.AST, ast.AST]) -> Iterator[ast.AST]:
     """The statements that run only if a test held, or only if it failed."""
-    match holder := parent[test]:
+    match outer := parent[test]:
         case ast.UnaryOp(ast.Not()):
-            yield from _under(holder, not held, parent)
+            yield from _under(outer, not held, parent)
         case ast.BoolOp(op) if isinstance(op, ast.And) == held:
-            yield from _under(holder, held, parent)
+            yield from _under(outer, held, parent)
         case ast.match_case(body=body) if held:
             yield from body
         case ast.If(_, body, orelse):
             yield from body if held else orelse
             if not held and isinstance(body[-1], syntax.Exit):
-                for _, block in ast.iter_fields(parent[holder]):
-                    if isinstance(block, list) and holder in block:
-                        yield from block[block.index(holder) + 1 :]
+                for _, block in ast.iter_fields(parent[outer]):
+                    if isinstance(block, list) and outer in block:
+                        yield from block[block.index(outer) + 1 :]

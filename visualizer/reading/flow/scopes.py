@@ -127,7 +127,7 @@ class Scope(Struct, eq=False, dict=True):
         return self.parameters[0] if is_bound and self.parameters else None
 
     @property
-    def home_class(self) -> Scope | None:
+    def enclosing_class(self) -> Scope | None:
         """The class whose body or method this is."""
         return self if self.is_class else self.owner
 
@@ -177,9 +177,9 @@ class Namespaces:
 
     def find(self, scope: Scope, name: str) -> Binding | None:
         """None for what comes from outside the sources, or from nowhere."""
-        return self.inside(self.home(scope, name), name)
+        return self.inside(self.binding_scope(scope, name), name)
 
-    def home(self, scope: Scope, name: str) -> Scope:
+    def binding_scope(self, scope: Scope, name: str) -> Scope:
         here = scope
         while here.parent:
             if here.outer.get(name):
@@ -213,8 +213,8 @@ class Namespaces:
                 return self.definition(scope, generic)
             case ast.Name(name):
                 binding = self.find(scope, name)
-            case ast.Attribute(value, name) if holder := self.definition(scope, value):
-                binding = self.inside(holder, name)
+            case ast.Attribute(value, name) if receiver := self.definition(scope, value):
+                binding = self.inside(receiver, name)
         if not binding:
             return None
         return binding[0].defined.get(binding[1]) if binding[1] else binding[0]

@@ -103,7 +103,7 @@ class ValueFlow(Evaluator):
         calls = (call for call in self.callers.get(method, ()) if isinstance(call, ast.Call))
         return list(filter(None, map(syntax.receiver, calls)))
 
-    def union(self, cells: Sequence[Cell], holder: Scope | None = None) -> Cell:
+    def union(self, cells: Sequence[Cell], owner: Scope | None = None) -> Cell:
         """One cell that stands for several, such as the items of two lists."""
         parts = tuple(dict.fromkeys(cells))
         if len(parts) > 1 and parts not in self._unions:
@@ -111,11 +111,11 @@ class ValueFlow(Evaluator):
             writes = {node: None for cell in parts for node in cell.writes}
             first = parts[0]
             self._unions[parts] = Cell(
-                holder or first.holder, first.name, values, writes, parts=parts
+                owner or first.owner, first.name, values, writes, parts=parts
             )
         return self._unions.get(parts, parts[0])
 
-    def holder_of(self, container: Container) -> Cell | None:
+    def cell_holding(self, container: Container) -> Cell | None:
         """The attribute or global that a container is first stored in."""
         for target, value in self.whole._assignments_of.get(container, ()):
             cell = next((cell for cell in self.cells(target) if not cell.is_temporary), None)
@@ -182,9 +182,9 @@ class ValueFlow(Evaluator):
     def _assume_receivers(self) -> None:
         """An object that no code here supplies is of the classes that best fit how it is used."""
         having: dict[object, list[Scope]] = defaultdict(list)
-        for (holder, name), cell in self.all_cells.items():
-            if cell.writes and isinstance(holder, Scope) and holder.is_class:
-                having[name].append(holder)
+        for (owner, name), cell in self.all_cells.items():
+            if cell.writes and isinstance(owner, Scope) and owner.is_class:
+                having[name].append(owner)
         nodes = self.index.attributes
         lacking = [node for node in nodes if node.attr in having and not self.receivers(node)]
         # What is assumed of `a` in `a.b.c` may settle what `a.b` is.
@@ -229,7 +229,7 @@ class ValueFlow(Evaluator):
             cell.values |= values
         if len(cell.values) > before:
             # A long table costs no more than its text.
-            room = len(cell.writes) if isinstance(cell.holder, Container) else 0
+            room = len(cell.writes) if isinstance(cell.owner, Container) else 0
             cell.is_full = len(cell.values) > max(room, _MAX_VALUES)
             self._wake(cell.key)
 
@@ -266,7 +266,7 @@ class ValueFlow(Evaluator):
         if cell.scope:
             is_fixed = not cell.is_temporary and self.index.assigned[name] == 1
             return name.isupper() or (is_number and is_fixed)
-        table = syntax.last_name(self.index.target_of.get(cell.holder.node))
+        table = syntax.last_name(self.index.target_of.get(cell.owner.node))
         return is_number and table.lower().endswith("states")
 
     def _store(self, container: Container, key: ast.expr | None, item: ast.AST) -> None:
@@ -328,10 +328,11 @@ class ValueFlow(Evaluator):
             self.values(call)
             callee = callee.maker
         # `Base.method(self)` passes the object itself.
-        holders = self.values(via.value) if isinstance(via, ast.Attribute) else ()
+        receivers = self.values(via.value) if isinstance(via, ast.Attribute) else ()
         is_attached = callee.parent is not callee.owner
         explicit = (syntax.last_name(via) == callee.name or is_attached) and (
-            any(isinstance(holder, Scope) for holder in holders) or (is_attached and not holders)
+            any(isinstance(receiver, Scope) for receiver in receivers)
+            or (is_attached and not receivers)
         )
         implicit = callee.self_name and (not explicit or "classmethod" in callee.decorators)
         names = callee.parameters[bool(implicit) :]

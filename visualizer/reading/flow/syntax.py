@@ -148,8 +148,8 @@ def as_equality(node: ast.AST) -> Equality | None:
 def as_attribute(node: ast.AST) -> ast.Attribute | None:
     """`a.b` for `getattr(a, "b")`. It is kept on the call, so that it is always the same node."""
     match node:
-        case ast.Call(ast.Name("getattr"), [holder, ast.Constant(str(name)), *_]):
-            made = ast.Attribute(holder, name, ast.Load())
+        case ast.Call(ast.Name("getattr"), [receiver, ast.Constant(str(name)), *_]):
+            made = ast.Attribute(receiver, name, ast.Load())
             return cast(ast.Attribute, vars(node).setdefault("attribute", made))
     return None
 

@@ -35,7 +35,7 @@ class Uses:
         return {c: found[c] for c in found if any(isinstance(v, Object | Scope) for v in items[c])}
 
     @cached_property
-    def holders(self) -> dict[Object, list[Cell]]:
+    def cells_holding(self) -> dict[Object, list[Cell]]:
         """The fields, globals and named items that each object is kept in."""
         found = defaultdict(list)
         for cell in self._flow.all_cells.values():

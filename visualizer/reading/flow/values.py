@@ -81,7 +81,7 @@ CellKey = tuple[Scope | Container, str | int | Part]
 class Cell(Struct, eq=False):
     """A place that holds values: a variable, a function's result, an attribute or an item."""
 
-    holder: Scope | Container
+    owner: Scope | Container
     name: str | int | Part
     values: ValueSet = {}
     writes: dict[ast.AST, None] = {}
@@ -94,11 +94,11 @@ class Cell(Struct, eq=False):
     @property
     def key(self) -> CellKey:
         """It is the same in every flow of a program."""
-        return self.holder, self.name
+        return self.owner, self.name
 
     @property
     def scope(self) -> Scope | None:
-        return self.holder if isinstance(self.holder, Scope) else None
+        return self.owner if isinstance(self.owner, Scope) else None
 
     @property
     def is_result(self) -> bool:
@@ -107,7 +107,7 @@ class Cell(Struct, eq=False):
     @property
     def is_temporary(self) -> bool:
         """A local or a result, which lasts only as long as a call."""
-        return isinstance(self.holder, Scope) and self.holder.is_function
+        return isinstance(self.owner, Scope) and self.owner.is_function
 
     @property
     def is_local(self) -> bool:

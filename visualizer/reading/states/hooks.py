@@ -44,7 +44,7 @@ def _calls_beside_changes(states: KnownStates) -> Iterator[tuple[ast.AST, Hook]]
         call
         for call in (flow.index.calls if variable.is_stack else ())
         if syntax.called(call) == "pop" and (receiver := syntax.receiver(call))
-        if variable.cell.holder in flow.containers(receiver)
+        if variable.cell.owner in flow.containers(receiver)
     ]
     for change in (*writes, *pops):
         statement = flow.index.statement(change)

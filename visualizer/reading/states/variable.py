@@ -50,21 +50,21 @@ class StateVariable:
 
     @property
     def is_stack(self) -> bool:
-        holder = self.cell.holder
-        return type(holder) is Container and self.cell.name is Part.ALL and not holder.is_mapping
+        owner = self.cell.owner
+        return type(owner) is Container and self.cell.name is Part.ALL and not owner.is_mapping
 
     @cached_property
-    def home(self) -> Cell | None:
+    def storage(self) -> Cell | None:
         """The attribute or global that holds the state, or the stack's list."""
-        if isinstance(self.cell.holder, Container):
-            return self.flow.holder_of(self.cell.holder) if self.is_stack else None
+        if isinstance(self.cell.owner, Container):
+            return self.flow.cell_holding(self.cell.owner) if self.is_stack else None
         return None if self.cell.is_temporary else self.cell
 
     @cached_property
     def contexts(self) -> set[Scope]:
         """The classes whose objects hold it, with their bases."""
-        holders = (cell.scope for cell in (*self.copies, self.home) if cell and cell.scope)
-        return {base for holder in holders for base in holder.lineage}
+        owners = (cell.scope for cell in (*self.copies, self.storage) if cell and cell.scope)
+        return {base for owner in owners for base in owner.lineage}
 
     @cached_property
     def reads(self) -> list[ast.AST]:
@@ -135,11 +135,11 @@ class StateVariable:
         targets = getattr(self.flow.index.parent[write], "targets", ())
         return not any(self._names_another(target, write) for target in targets)
 
-    def _names_another(self, holder: ast.AST, value: ast.AST) -> bool:
+    def _names_another(self, outer: ast.AST, value: ast.AST) -> bool:
         """In `sprite.state = FALL`, the sprite is of a class that knows FALL, if any does."""
         term = syntax.last_name(value) or syntax.literal(value)
-        cells = self.flow.cells(holder)
-        if value is holder or term is None or len(self.copies & {*cells}) in (0, len(cells)):
+        cells = self.flow.cells(outer)
+        if value is outer or term is None or len(self.copies & {*cells}) in (0, len(cells)):
             return False
         classes = ((cell, cell.scope.lineage) for cell in cells if cell.scope)
         knowing = [cell for cell, bases in classes if any(term in base.terms for base in bases)]

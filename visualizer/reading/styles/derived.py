@@ -31,9 +31,9 @@ def _with_tests(flow: ValueFlow, cell: Cell) -> Iterator[ast.AST]:
     """What is stored in a local or returned, and the tests that choose it."""
     for write in (node for node in cell.writes if isinstance(node, ast.expr)):
         yield write
-        for holder in flow.index.ancestors(write):
-            if isinstance(holder, ast.If | ast.Match):
-                yield holder.test if isinstance(holder, ast.If) else holder.subject
+        for outer in flow.index.ancestors(write):
+            if isinstance(outer, ast.If | ast.Match):
+                yield outer.test if isinstance(outer, ast.If) else outer.subject
 
 
 def _changes(flow: ValueFlow, node: ast.AST, cells: list[Cell]) -> bool:
@@ -50,5 +50,5 @@ def _changes(flow: ValueFlow, node: ast.AST, cells: list[Cell]) -> bool:
 
 def _identity(node: ast.AST, cells: list[Cell]) -> str:
     """A text that is equal for two reads of one variable."""
-    holder = cells[0].scope if cells else None
-    return f"{holder.name}.{cells[0].name}" if holder else ast.unparse(node)
+    owner = cells[0].scope if cells else None
+    return f"{owner.name}.{cells[0].name}" if owner else ast.unparse(node)

@@ -51,11 +51,11 @@ def kept_variables(flow: ValueFlow) -> Iterator[StateVariable]:
 
 
 def stand_in(
-    flow: ValueFlow, holder: Scope | Container, name: str, writes: Sequence[ast.AST]
+    flow: ValueFlow, owner: Scope | Container, name: str, writes: Sequence[ast.AST]
 ) -> Cell:
     """A cell for a variable that is inside a library."""
     values: ValueSet = {value: None for node in writes for value in flow.values(node)}
-    return Cell(holder, name, values, dict.fromkeys(writes))
+    return Cell(owner, name, values, dict.fromkeys(writes))
 
 
 def _is_changing(name: str) -> bool:

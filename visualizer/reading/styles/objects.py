@@ -91,7 +91,7 @@ def add_states(states: KnownStates) -> None:
     bases = {base for cls in known for base in cls.lineage[1:]}
     methods = ({name for base in cls.lineage for name in base.defined} for cls in known)
     shared = set.intersection(*methods) - {"__init__"}
-    index, context = states.flow.index, states.variable.home and states.variable.home.scope
+    index, context = states.flow.index, states.variable.storage and states.variable.storage.scope
     alike = []
     for cls in index.classes:
         # In a whole game, a class that is used at all is used for something else.

@@ -26,5 +26,5 @@ def changing_classes(flow: ValueFlow) -> Iterator[StateVariable]:
             # To make an object of a state's class is to start in that state.
             for call in flow.makings(cls):
                 writes[call] = values[cls] = None
-        holder = base or next(iter(cells))
-        yield StateVariable(flow, Cell(holder, NAME, values, writes, parts=(*cells.values(),)))
+        owner = base or next(iter(cells))
+        yield StateVariable(flow, Cell(owner, NAME, values, writes, parts=(*cells.values(),)))

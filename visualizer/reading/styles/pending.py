@@ -21,11 +21,11 @@ from visualizer.reading.states.known import KnownStates
 def follow_stored(paths: CallPaths, origin: Origin, cells: list[Cell]) -> Iterator[Origin]:
     """From a read of a field or a container to what is stored there."""
     states = paths.states
-    holders: dict[ast.AST, list[Cell]] = defaultdict(list)
+    owners: dict[ast.AST, list[Cell]] = defaultdict(list)
     for cell in cells:
         for value in _not_overwritten(paths, cell, _stored_in(states, cell)):
             if not _is_for_another(states, value):
-                holders[value].append(cell)
+                owners[value].append(cell)
     listed = _is_listed(states, origin.node)
     keyed = listed and any(not isinstance(cell.name, Part) for cell in cells)
     found = paths.along(origin.places) if origin.taken else []
@@ -38,7 +38,7 @@ def follow_stored(paths: CallPaths, origin: Origin, cells: list[Cell]) -> Iterat
         keyed=origin.keyed or keyed,
         builds=origin.builds or (reader.is_constructor and paths.is_context(reader.owner)),
     )
-    for value, held_in in holders.items():
+    for value, held_in in owners.items():
         # A state's own field speaks for that state only.
         classes = (cell.scope or _maker(states, cell) for cell in held_in)
         own = [state for cls in classes if cls for state in states.owners.get(cls, ())]
@@ -60,9 +60,9 @@ def menus(paths: CallPaths, cursor: ast.expr, lists: list[Container]) -> list[Ce
 
 def _maker(states: KnownStates, items: Cell) -> Scope | None:
     """The class that keeps a list for itself alone."""
-    cls = states.flow.index.class_around(items.holder.node)
-    holder = states.flow.holder_of(items.holder) if isinstance(items.holder, Container) else None
-    return cls if cls and holder and holder.scope is cls and len(cls.family) == 1 else None
+    cls = states.flow.index.class_around(items.owner.node)
+    owner = states.flow.cell_holding(items.owner) if isinstance(items.owner, Container) else None
+    return cls if cls and owner and owner.scope is cls and len(cls.family) == 1 else None
 
 
 def is_setting(states: KnownStates, origin: Origin) -> bool:
@@ -128,8 +128,8 @@ def _is_for_another(states: KnownStates, value: ast.AST) -> bool:
     """Whether it is stored in another context's current state: `self.state.next = "run"`."""
     variable = states.variable
     match states.flow.index.target_of.get(value):
-        case ast.Attribute(ast.Attribute(_, name) as holder) if name == variable.cell.name:
-            cells = states.flow.cells(holder)
+        case ast.Attribute(ast.Attribute(_, name) as receiver) if name == variable.cell.name:
+            cells = states.flow.cells(receiver)
             return bool(cells) and all(
                 cell.scope not in variable.contexts and cell not in variable.copies
                 for cell in cells
@@ -139,8 +139,8 @@ def _is_for_another(states: KnownStates, value: ast.AST) -> bool:
 
 def _is_beside(index: SourceIndex, node: ast.AST, statements: set[ast.AST]) -> bool:
     """Whether one of some statements runs whenever a node does, in the same function."""
-    holders = takewhile(lambda holder: holder not in index.scopes, index.ancestors(node))
-    return any(statements.intersection(index.block(h)) for h in holders if isinstance(h, ast.stmt))
+    outers = takewhile(lambda outer: outer not in index.scopes, index.ancestors(node))
+    return any(statements.intersection(index.block(h)) for h in outers if isinstance(h, ast.stmt))
 
 
 def _not_overwritten(paths: CallPaths, cell: Cell, values: list[ast.AST]) -> list[ast.AST]:

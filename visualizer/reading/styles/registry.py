@@ -126,8 +126,8 @@ def add_states(states: KnownStates) -> dict[Container, Registry]:
     found = {c: Registry(flow, flow.entries[c]) for c in states.variable.registries}
     for container in states.variable.registries[:1]:
         _add_keys(states, found[container])
-    holders = map(flow.index.parent.get, states.variable.reads)
-    lookups = filter(None, (as_lookup(holder) for holder in holders if holder))
+    outers = map(flow.index.parent.get, states.variable.reads)
+    lookups = filter(None, (as_lookup(outer) for outer in outers if outer))
     by_state = (flow.filled(it.container) for it in lookups if states.variable.is_read_by(it.key))
     keyed_by_state = dict.fromkeys(one[0] for one in by_state if len(one) == 1)
     for container in () if states.are_objects else keyed_by_state:
@@ -160,10 +160,10 @@ def _holds_states(states: KnownStates, container: Container) -> bool:
     objects = (item for item in items if isinstance(item, Object | Scope))
     if not any(states.get(one) for item in objects for one in _entries(states.flow, item)):
         return False
-    holder, scope = states.flow.holder_of(container), index.scope_of[container.node]
-    is_row = is_row and not holder
-    home = states.variable.home
-    is_handed_on = holder and home and holder.scope is home.scope
+    owner, scope = states.flow.cell_holding(container), index.scope_of[container.node]
+    is_row = is_row and not owner
+    storage = states.variable.storage
+    is_handed_on = owner and storage and owner.scope is storage.scope
     is_own = (scope.owner or scope) in states.owners and not is_handed_on
     is_stack = states.flow.cell(container, Part.ALL) in states.variable.copies
     return not (is_row or is_own or is_stack)

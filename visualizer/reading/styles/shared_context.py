@@ -29,16 +29,18 @@ class ContextObject(NamedTuple):
     """What the name of its machine starts with: `Enemy.machine`."""
 
 
-def contexts_of(flow: ValueFlow, home: Cell) -> list[ContextObject]:
+def contexts_of(flow: ValueFlow, storage: Cell) -> list[ContextObject]:
     """The objects that share the code which writes a variable. Empty unless there are several."""
-    if not home.scope or not home.scope.is_class:
+    if not storage.scope or not storage.scope.is_class:
         return []
-    writers = {flow.index.class_around(write) for write in home.writes}
-    root = next((base for base in reversed(home.scope.lineage) if base in writers), home.scope)
+    writers = {flow.index.class_around(write) for write in storage.writes}
+    root = next(
+        (base for base in reversed(storage.scope.lineage) if base in writers), storage.scope
+    )
     found = list(_objects(flow, root))
     if root.is_singleton:
         return []
-    if not is_generic(flow, home):
+    if not is_generic(flow, storage):
         return [*{one.cls: one._replace(path=one.cls.name) for one in found}.values()]
     if len(found) == 1 and len(found[0].calls) == 1 and "." in found[0].path:
         # One constructor may make the machine for several owners: a base of Player and Enemy.
@@ -50,22 +52,24 @@ def contexts_of(flow: ValueFlow, home: Cell) -> list[ContextObject]:
     return found if 1 < len(found) <= _MAX_CONTEXTS and is_affordable else []
 
 
-def is_generic(flow: ValueFlow, home: Cell) -> bool:
+def is_generic(flow: ValueFlow, storage: Cell) -> bool:
     """Whether the states are handed to the class. If not, its objects all have the same machine."""
-    cells = (cell for write in home.writes for cell in flow.cells(write))
-    is_stack = any(isinstance(value, Container) for value in home.values)
+    cells = (cell for write in storage.writes for cell in flow.cells(write))
+    is_stack = any(isinstance(value, Container) for value in storage.values)
     return is_stack or any(cell.is_temporary or len(cell.values) > 1 for cell in cells)
 
 
 def first_groups(
-    flow: ValueFlow, home: Cell, contexts: list[ContextObject]
+    flow: ValueFlow, storage: Cell, contexts: list[ContextObject]
 ) -> list[list[ContextObject]]:
     """Subclasses that set their state in just the same places are sure to share a machine."""
-    if is_generic(flow, home):
+    if is_generic(flow, storage):
         return [[context] for context in contexts]
     groups: dict[object, list[ContextObject]] = {}
     for context in contexts:
-        groups.setdefault(frozenset(flow.cell(context.cls, home.name).writes), []).append(context)
+        groups.setdefault(frozenset(flow.cell(context.cls, storage.name).writes), []).append(
+            context
+        )
     return list(groups.values())
 
 

@@ -13,16 +13,16 @@ from visualizer.reading.flow.values import HIDDEN, OPAQUE, Cell, Container, Part
 from visualizer.reading.states.variable import is_other_time
 
 
-def items_of(flow: ValueFlow, holder: Cell) -> Cell | None:
+def items_of(flow: ValueFlow, owner: Cell) -> Cell | None:
     """The cell of the states in a list or deque, if that is what a variable holds."""
-    lists = [v for v in holder.values if isinstance(v, Container) and not v.is_mapping]
-    if not lists or any(map(spelling, holder.values)):
+    lists = [v for v in owner.values if isinstance(v, Container) and not v.is_mapping]
+    if not lists or any(map(spelling, owner.values)):
         return None
     # `[state.name for state in self.stack]` shows another list.
     loops = (loop for found in lists for loop in getattr(found.node, "generators", ()))
     lists = [inner for loop in loops for inner in flow.containers(loop.iter)] or lists
     # `list(self.stack)` is a copy that nothing is kept in.
-    kept = [found for found in lists if flow.holder_of(found)] or lists
+    kept = [found for found in lists if flow.cell_holding(found)] or lists
     return flow.union([flow.cell(found, Part.ALL) for found in kept])
 
 
@@ -35,9 +35,9 @@ def under_top(flow: ValueFlow, node: ast.AST) -> Cell | None:
 def mirrored_by(flow: ValueFlow, cell: Cell) -> Cell | None:
     """The stack whose top a variable is kept equal to, as by `self.state = self.stack[-1]`."""
     for items in filter(None, (under_top(flow, write) for write in cell.writes)):
-        home = flow.holder_of(items.holder) if isinstance(items.holder, Container) else None
+        storage = flow.cell_holding(items.owner) if isinstance(items.owner, Container) else None
         is_history = any(cell in flow.cells(write) for write in items.writes)
-        if not is_history and not (home and is_other_time(home)):
+        if not is_history and not (storage and is_other_time(storage)):
             return items
     return None
 
@@ -49,7 +49,7 @@ class StackOperations:
         self._paths, self._variable = paths, paths.states.variable
         self._flow, self._index = paths.states.flow, paths.states.flow.index
         cells = self._variable.copies if self._variable.is_stack else ()
-        self._lists = {cell.holder for cell in cells if cell.name is Part.ALL}
+        self._lists = {cell.owner for cell in cells if cell.name is Part.ALL}
         removals = dict(self._removals()) if self._lists else {}
         self._removing = {
             self._index.statement(call) for node in removals for call in self._with_calls(node)
@@ -62,14 +62,14 @@ class StackOperations:
 
     def is_push(self, write: ast.AST) -> bool:
         """Whether a state is added to the list, rather than assigned to its top or listed anew."""
-        holder = self._index.parent[write]
-        if isinstance(holder, ast.List | ast.Tuple):
-            if any(isinstance(i, ast.Starred) and self._is_list(i.value) for i in holder.elts):
+        outer = self._index.parent[write]
+        if isinstance(outer, ast.List | ast.Tuple):
+            if any(isinstance(i, ast.Starred) and self._is_list(i.value) for i in outer.elts):
                 return True
-            holder = self._index.parent[holder]
-        is_method = isinstance(holder, ast.Call) and isinstance(holder.func, ast.Attribute)
-        is_added = isinstance(holder, ast.AugAssign) or (
-            is_method and syntax.called(holder) != "deque"
+            outer = self._index.parent[outer]
+        is_method = isinstance(outer, ast.Call) and isinstance(outer.func, ast.Attribute)
+        is_added = isinstance(outer, ast.AugAssign) or (
+            is_method and syntax.called(outer) != "deque"
         )
         return bool(self._lists) and is_added
 
@@ -96,8 +96,10 @@ class StackOperations:
                 is_inside = call.func.attr in ("pop", "popleft") and call not in self._pops
                 if is_inside or call.func.attr in ("remove", "reverse", "rotate", "sort"):
                     yield call
-        home = self._variable.home if self._lists else None
-        yield from (n for n in (home.writes if home else ()) if OPAQUE in self._flow.values(n))
+        storage = self._variable.storage if self._lists else None
+        yield from (
+            n for n in (storage.writes if storage else ()) if OPAQUE in self._flow.values(n)
+        )
 
     def _is_list(self, node: ast.AST) -> bool:
         return bool(self._lists.intersection(self._flow.containers(node)))
@@ -162,11 +164,11 @@ class StackOperations:
         """The statements of its function that run before a node whenever the stack allows."""
         if not self._removing:
             return
-        for holder in self._index.ancestors(node):
-            if holder is self._index.scope_of[node].node:
+        for outer in self._index.ancestors(node):
+            if outer is self._index.scope_of[node].node:
                 return
-            block = self._index.block(holder) if isinstance(holder, ast.stmt) else [holder]
-            for earlier in block[: block.index(holder)]:
+            block = self._index.block(outer) if isinstance(outer, ast.stmt) else [outer]
+            for earlier in block[: block.index(outer)]:
                 yield earlier
                 if isinstance(earlier, ast.If | ast.While) and self._is_depth_test(earlier.test):
                     yield from earlier.body

@@ -85,11 +85,11 @@ def _makes(flow: ValueFlow, call: ast.AST, state: Value) -> bool:
 
 def _holds_machine(states: KnownStates, cls: Scope | None) -> bool:
     """Whether a class is the context or its owner, which states often call their `parent`."""
-    home = states.variable.home
-    context = home.scope if home else None
+    storage = states.variable.storage
+    context = storage.scope if storage else None
     if not cls or states.get(Object(cls)):
         return False
-    fields = (c for c in states.flow.all_cells.values() if c.holder is cls and c.name != SELF)
+    fields = (c for c in states.flow.all_cells.values() if c.owner is cls and c.name != SELF)
     holds_context = any(class_of(value) is context for c in fields for value in c.values if context)
     is_related = any(base in known.lineage for base in cls.lineage for known in states.owners)
     return not is_related and (holds_context or cls is context or cls.name == "Controller")

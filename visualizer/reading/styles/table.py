@@ -16,7 +16,7 @@ from visualizer.reading.states.known import KnownState, KnownStates
 
 _SOURCES = {"source", "src", "from", "from_state", "from_", "start", "origin", "current"}
 _TARGETS = {"dest", "dst", "to", "to_state", "target", "next", "next_state", "destination"}
-_UNSHOWN = {"holder", "action", "before", "after", "effect", "callback", "prepare"}
+_UNSHOWN = {"(receiver)", "action", "before", "after", "effect", "callback", "prepare"}
 _WILDCARDS = {"*", "any", "ANY"}
 
 Columns = dict[str, ast.expr]
@@ -105,13 +105,13 @@ def _cells(states: KnownStates, origin: Origin) -> Columns:
 
 
 def _level(flow: ValueFlow, node: ast.AST, keyed: bool) -> Columns | None:
-    match holder := flow.index.parent[node]:
-        case ast.Dict(keys, values) if key := flow.entries[flow.containers(holder)[0]].get(node):
+    match outer := flow.index.parent[node]:
+        case ast.Dict(keys, values) if key := flow.entries[flow.containers(outer)[0]].get(node):
             if keyed and syntax.literal(key) in _TARGETS:
                 pairs = zip(keys, values, strict=True)
                 return {str(syntax.literal(k)): v for k, v in pairs if v is not node}
             return _numbered(_spread(key), node)
-        case ast.Tuple() if keyed and isinstance(flow.index.parent[holder], ast.Return):
+        case ast.Tuple() if keyed and isinstance(flow.index.parent[outer], ast.Return):
             return None  # `return data, self.waiting` gives two results, and is no row.
         case ast.Tuple(items) | ast.List(items) | ast.Set(items):
             return _numbered(items, node) if keyed else {}
@@ -119,8 +119,8 @@ def _level(flow: ValueFlow, node: ast.AST, keyed: bool) -> Columns | None:
             return {}
         case ast.Call(function, args, keywords) if node is not function:
             named = {k.arg: k.value for k in keywords if k.arg and k is not node}
-            holder_cell = {"holder": function.value} if isinstance(function, ast.Attribute) else {}
-            return _numbered(args, node) | named | holder_cell
+            receiver = {"(receiver)": function.value} if isinstance(function, ast.Attribute) else {}
+            return _numbered(args, node) | named | receiver
         case ast.Assign([ast.Subscript() as target]):
             return _numbered(_keys(target), node)
     return None

@@ -1,4 +1,4 @@
-"""Each variable that may hold a state, in each of its holders, and the changes to report of it."""
+"""Each variable that may hold a state, in each of its contexts, and the changes to report of it."""
 
 from __future__ import annotations
 
@@ -32,12 +32,12 @@ class _Variable:
 
 
 class _Cell:
-    """One variable of one holder. It keeps neither the holder nor the state alive."""
+    """One variable of one context. It keeps neither the context nor the state alive."""
 
-    __slots__ = ("variable", "serial", "holder", "identity", "kind", "current", "since")
+    __slots__ = ("variable", "serial", "context", "identity", "kind", "current", "since")
 
-    def __init__(self, variable: _Variable, serial: int, holder: Callable[[], Any]) -> None:
-        self.variable, self.serial, self.holder = variable, serial, holder
+    def __init__(self, variable: _Variable, serial: int, context: Callable[[], Any]) -> None:
+        self.variable, self.serial, self.context = variable, serial, context
         self.identity = 0
         self.kind: type | None = None
         self.current: str | list[str] | None = None
@@ -45,14 +45,14 @@ class _Cell:
         """The stamp of its last change."""
 
 
-class _Kept:
+class _StrongReference:
     """In place of a weak reference, for a dict or an object with `__slots__`."""
 
-    def __init__(self, holder: object) -> None:
-        self.holder = holder
+    def __init__(self, context: object) -> None:
+        self.context = context
 
     def __call__(self) -> object:
-        return self.holder
+        return self.context
 
 
 class VariableLog:
@@ -82,14 +82,14 @@ class VariableLog:
         self.names, self._stacks = set(plan["names"]), set(plan["stacks"])
         self.requests.follow(plan)
 
-    def notice(self, holder: Any, name: str) -> None:
+    def notice(self, context: Any, name: str) -> None:
         """A value that is there already, such as the default of a class."""
-        value = stored(holder, name)
+        value = stored(context, name)
         if value is not MISSING and value is not None:
-            self.write(holder, name, value, is_seen=False)
+            self.write(context, name, value, is_seen=False)
 
-    def write(self, holder: Any, name: str, value: Any, is_seen: bool = True) -> None:
-        cell = self.cells.get((id(holder), name)) or self._add(holder, name, value)
+    def write(self, context: Any, name: str, value: Any, is_seen: bool = True) -> None:
+        cell = self.cells.get((id(context), name)) or self._add(context, name, value)
         if cell:
             self._note(cell, value, is_seen)
 
@@ -117,7 +117,7 @@ class VariableLog:
         """Note the changes that no tap saw."""
         self.look_at_stacks(is_seen=False)  # One may have been changed under another name.
         for (_, name), cell in list(self._in_dicts.items()):  # And these by `d[key] =`, or `for`.
-            value = dict.get(cell.holder(), name, MISSING)
+            value = dict.get(cell.context(), name, MISSING)
             if value is not MISSING and id(value) != cell.identity:
                 self._note(cell, value, is_seen=False)
 
@@ -132,22 +132,22 @@ class VariableLog:
 
     def change_class(self, changed: Any, kind: type) -> None:
         """It is a change of each variable that holds the object, or else of the object itself."""
-        holders = [
+        contexts = [
             cell
             for (_, name), cell in list(self.cells.items())
-            if cell.identity == id(changed) and stored(cell.holder(), name) is changed
+            if cell.identity == id(changed) and stored(cell.context(), name) is changed
         ]
-        if not holders:
+        if not contexts:
             self.write(changed, "__class__", type(changed), is_seen=False)
         changed.__class__ = kind
-        for cell in holders:
+        for cell in contexts:
             self._note(cell, changed, is_seen=True)
-        if not holders:
+        if not contexts:
             self.write(changed, "__class__", kind)
 
     def look_at_stacks(self, is_seen: bool) -> None:
         for (_, name), cell in list(self._polled.items()):
-            if is_stack(value := stored(cell.holder(), name)):
+            if is_stack(value := stored(cell.context(), name)):
                 self._note(cell, value, is_seen)
 
     def _sweep(self) -> None:
@@ -155,29 +155,31 @@ class VariableLog:
         began, self._has_new = real_time(), False
         gc.collect()
         for key, cell in list(self.cells.items()):
-            if type(cell.holder) is _Kept:
+            if type(cell.context) is _StrongReference:
                 ours = sum((key[0], name) in self.cells for name in self.names)
-                if sys.getrefcount(cell.holder.holder) <= ours + 1:
+                if sys.getrefcount(cell.context.context) <= ours + 1:
                     self._remove(key)
         self.requests.trim()
         self._sweep_at = self.tick + max(SWEEP_TICKS, (real_time() - began) / SWEEP_SHARE / TICK)
 
-    def _add(self, holder: Any, name: str, value: Any) -> _Cell | None:
+    def _add(self, context: Any, name: str, value: Any) -> _Cell | None:
         can_be_state = name in self._stacks if is_stack(value) else label(value) is not None
-        if not can_be_state or type(of_class(type(holder), name)) is property:
+        if not can_be_state or type(of_class(type(context), name)) is property:
             return None
-        key = (id(holder), name)
+        key = (id(context), name)
         reference: Callable[[], Any]
         try:
-            reference = weakref.ref(holder, lambda _: self._remove(key))
+            reference = weakref.ref(context, lambda _: self._remove(key))
         except TypeError:
-            reference = _Kept(holder)
-        cell = self.cells[key] = _Cell(self._variable(holder, name), next(self._serials), reference)
+            reference = _StrongReference(context)
+        cell = self.cells[key] = _Cell(
+            self._variable(context, name), next(self._serials), reference
+        )
         cell.variable.cells += 1
         self._has_new |= cell.variable.cells > 1
         if name in self._stacks:
             self._polled[key] = cell
-        if issubclass(type(holder), dict):
+        if issubclass(type(context), dict):
             self._in_dicts[key] = cell
         return cell
 
@@ -189,9 +191,9 @@ class VariableLog:
             self._emptied.pop(cell, None)
             self.events.append(["gone", self.tick, cell.serial])
 
-    def _variable(self, holder: Any, name: str) -> _Variable:
-        kind = holder if issubclass(type(holder), type) else type(holder)
-        file = self.scopes.get(id(holder))
+    def _variable(self, context: Any, name: str) -> _Variable:
+        kind = context if issubclass(type(context), type) else type(context)
+        file = self.scopes.get(id(context))
         if (kind, file, name) not in self._variables:
             variable = self._variables[kind, file, name] = _Variable(len(self._variables), name)
             owners = [
@@ -220,14 +222,14 @@ class VariableLog:
         lines = [[self.files[frame.f_code.co_filename], frame.f_lineno] for frame in frames]
         subjects = _subjects(cell, before, frames) if variable.cells > 1 else None
         requests = self.requests.since(cell.since, variable.name, before, subjects)
-        holder = id(cell.holder())
+        context = id(cell.context())
         is_setup = bool(frames) and frames[0].f_code.co_name == "__init__"
         event = [
             "change",
             self.tick,
             variable.number,
             cell.serial,
-            holder,
+            context,
             current,
             lines,
             requests,
@@ -252,7 +254,7 @@ class VariableLog:
 
 
 def _subjects(cell: _Cell, state: int, frames: list[FrameType]) -> set[int]:
-    """Whose requests count for one holder among many: its own, its state's, a running method's."""
+    """Whose requests count for one context among many: its own, its state's, a running method's."""
     methods = (frame for frame in frames if frame.f_code.co_argcount)
     running = {id(frame.f_locals.get(frame.f_code.co_varnames[0])) for frame in methods}
-    return {id(cell.holder()), state, id(None), *running}
+    return {id(cell.context()), state, id(None), *running}

@@ -224,5 +224,5 @@ class _Noted:
     def __init__(self, note: Any) -> None:
         self._note = note
 
-    def __set__(self, holder: object, value: object) -> None:
-        self._note(holder, value)
+    def __set__(self, context: object, value: object) -> None:
+        self._note(context, value)

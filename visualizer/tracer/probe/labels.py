@@ -16,20 +16,20 @@ own_modules: dict[str, str] = {}
 """The file of each of the game's modules, by name."""
 
 
-def stored(holder: Any, name: str) -> Any:
+def stored(context: Any, name: str) -> Any:
     """An attribute or an item as it is stored. MISSING if there is none, or it is a property."""
-    kind = type(holder)
+    kind = type(context)
     if kind is CellType:
-        return MISSING if holder == CellType() else holder.cell_contents
-    if issubclass(kind, dict) and dict.__contains__(holder, name):
-        return dict.__getitem__(holder, name)
+        return MISSING if context == CellType() else context.cell_contents
+    if issubclass(kind, dict) and dict.__contains__(context, name):
+        return dict.__getitem__(context, name)
     try:
-        return object.__getattribute__(holder, "__dict__")[name]
+        return object.__getattribute__(context, "__dict__")[name]
     except (AttributeError, KeyError):
         found = of_class(kind, name)
     if type(found) is MemberDescriptorType:
         try:
-            return found.__get__(holder)
+            return found.__get__(context)
         except AttributeError:
             return MISSING
     return MISSING if hasattr(type(found), "__get__") else found

@@ -16,7 +16,7 @@ from .trees import UNTOUCHED, after, as_statement, compile_rewritten, mangled, p
 
 TAPS = "@taps"
 _MUTATORS = {"append", "pop", "clear", "insert", "remove", "extend", "appendleft", "popleft"}
-_PLAIN_HOLDERS = {"dict", "SimpleNamespace"}
+_PLAIN_CONTEXTS = {"dict", "SimpleNamespace"}
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
@@ -123,7 +123,7 @@ class _Rewriter:
         if name == "setattr" and len(node.args) == 3 and not node.keywords:
             return probe("taps.setattr", called, *node.args)
         has_state = any(keyword.arg in self._names for keyword in node.keywords)
-        if name in self._plan["made"] or (has_state and name in _PLAIN_HOLDERS):
+        if name in self._plan["made"] or (has_state and name in _PLAIN_CONTEXTS):
             return probe("taps.made", node)
         if name == "update" and any(word.arg in self._plan["keys"] for word in node.keywords):
             node.func, node.args = probe("taps.update").func, [called, *node.args]

@@ -11,7 +11,7 @@ from .labels import label, stored
 
 
 class Taps:
-    """The game's `@taps`. `taps[holder, "state"] = value` stands for `holder.state = value`."""
+    """The game's `@taps`. `taps[context, "state"] = value` stands for `context.state = value`."""
 
     def __init__(self, changes: VariableLog) -> None:
         self.changes, self.items = changes, _Items(changes)
@@ -20,39 +20,39 @@ class Taps:
         self._last_hook = 0
 
     def __setitem__(self, key: tuple[Any, str], value: Any) -> None:
-        holder, name = key
+        context, name = key
         if name == "__class__":
-            self.changes.change_class(holder, value)
+            self.changes.change_class(context, value)
             return
-        cell = self.changes.cells.get((id(holder), name))
+        cell = self.changes.cells.get((id(context), name))
         if cell is None:
-            if type(holder) is ModuleType:
-                setattr(holder, name, value)
-                self.changes.scopes.setdefault(id(vars(holder)), vars(holder).get("__file__", ""))
-                self.changes.write(vars(holder), name, value)
+            if type(context) is ModuleType:
+                setattr(context, name, value)
+                self.changes.scopes.setdefault(id(vars(context)), vars(context).get("__file__", ""))
+                self.changes.write(vars(context), name, value)
                 return
-            self.changes.notice(holder, name)
-        setattr(holder, name, value)
+            self.changes.notice(context, name)
+        setattr(context, name, value)
         if cell is None or cell.identity != id(value) or cell.kind is not type(value):
-            self.changes.write(holder, name, value)
+            self.changes.write(context, name, value)
 
     def __getitem__(self, key: tuple[Any, str]) -> Any:
         """For `+=`."""
         return getattr(*key)
 
-    def setattr(self, function: Any, holder: Any, name: Any, value: Any) -> Any:
+    def setattr(self, function: Any, context: Any, name: Any, value: Any) -> Any:
         if function is not setattr or type(name) is not str or name not in self.changes.names:
-            return function(holder, name, value)
-        self[holder, name] = value
+            return function(context, name, value)
+        self[context, name] = value
         return None
 
     def update(self, method: Any, /, *arguments: Any, **keywords: Any) -> Any:
-        """For `holder.update(state=value)`."""
-        holder = method.__self__ if type(method) is BuiltinMethodType else None
+        """For `context.update(state=value)`."""
+        context = method.__self__ if type(method) is BuiltinMethodType else None
         result = method(*arguments, **keywords)
-        if isinstance(holder, dict):
-            for name in sorted(self.changes.names.intersection(dict.keys(holder))):
-                self.changes.write(holder, name, stored(holder, name))
+        if isinstance(context, dict):
+            for name in sorted(self.changes.names.intersection(dict.keys(context))):
+                self.changes.write(context, name, stored(context, name))
         return result
 
     def name(self, name: str, value: Any, reader: Any = None) -> None:
@@ -61,18 +61,18 @@ class Taps:
         A local is held by that closure's cell, so each call of its function is an instance.
         """
         frame = sys._getframe(1)
-        holder = reader.__closure__[0] if reader else frame.f_globals
-        self.changes.scopes[id(holder)] = frame.f_code.co_filename
-        self.changes.write(holder, name, value)
+        context = reader.__closure__[0] if reader else frame.f_globals
+        self.changes.scopes[id(context)] = frame.f_code.co_filename
+        self.changes.write(context, name, value)
         if reader:
-            del self.changes.scopes[id(holder)]
+            del self.changes.scopes[id(context)]
 
-    def made(self, holder: Any) -> Any:
+    def made(self, context: Any) -> Any:
         """A new object, class or dict, which may have a state that no statement gave it."""
         for name in self.changes.names:
-            if (id(holder), name) not in self.changes.cells:
-                self.changes.notice(holder, name)
-        return holder
+            if (id(context), name) not in self.changes.cells:
+                self.changes.notice(context, name)
+        return context
 
     def look(self, result: Any = None) -> Any:
         """After a call that may have changed a stack."""
@@ -88,7 +88,7 @@ class Taps:
 
 
 class _Items:
-    """`taps.items[holder, "state"] = value` stands for `holder["state"] = value`."""
+    """`taps.items[context, "state"] = value` stands for `context["state"] = value`."""
 
     def __init__(self, changes: VariableLog) -> None:
         self._changes = changes
@@ -97,10 +97,10 @@ class _Items:
         return key[0][key[1]]
 
     def __setitem__(self, key: tuple[Any, str], value: Any) -> None:
-        holder, name = key
-        is_dict = issubclass(type(holder), dict)
-        if is_dict and (id(holder), name) not in self._changes.cells:
-            self._changes.notice(holder, name)
-        holder[name] = value
+        context, name = key
+        is_dict = issubclass(type(context), dict)
+        if is_dict and (id(context), name) not in self._changes.cells:
+            self._changes.notice(context, name)
+        context[name] = value
         if is_dict:
-            self._changes.write(holder, name, value)
+            self._changes.write(context, name, value)

@@ -29,8 +29,8 @@ def compile_rewritten(rewrite: Callable[[], ast.Module], file: str) -> CodeType:
 
 def probe(name: str, *arguments: Any) -> ast.Call:
     """`@calls.line(3)`, for "calls.line" and 3. No program can have a name that begins with @."""
-    holder, method = name.split(".")
-    function = ast.Attribute(ast.Name(f"@{holder}", ast.Load()), method, ast.Load())
+    receiver, method = name.split(".")
+    function = ast.Attribute(ast.Name(f"@{receiver}", ast.Load()), method, ast.Load())
     return ast.Call(
         function, [a if isinstance(a, ast.expr) else ast.Constant(a) for a in arguments], []
     )

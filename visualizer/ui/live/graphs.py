@@ -12,7 +12,7 @@ from visualizer.model.events import stack_of, top_of
 from visualizer.model.machine import Machine
 from visualizer.model.picture import Point
 from visualizer.playback.live_game import LiveGame
-from visualizer.ui.frame import Kept
+from visualizer.ui.frame import LastValueCache
 from visualizer.ui.layouts import LayOut
 from visualizer.ui.live.actions import GameView
 from visualizer.ui.panels import stack, tags
@@ -54,7 +54,7 @@ class GameGraph:
         self._ready: LaidOut | None = None
         self._coming: Future[LaidOut] | None = None
         self._diagram = TaggedDiagram()
-        self._counts: Kept[Counter[str | None]] = Kept()
+        self._counts: LastValueCache[Counter[str | None]] = LastValueCache()
 
     @property
     def busy(self) -> bool:

@@ -5,7 +5,7 @@ from functools import partial
 from pathlib import Path
 
 from visualizer.hosts.game.pictures import GamePicture
-from visualizer.ui.frame import Kept
+from visualizer.ui.frame import LastValueCache
 from visualizer.ui.layouts import LayOut, lay_out_here
 from visualizer.ui.live import timeline, words
 from visualizer.ui.live.actions import GAME_ACTIONS, GameView
@@ -39,7 +39,7 @@ class GameScreen(Pointer):
         """Where that picture goes."""
         self._code = code.CodePane()
         self._timeline = timeline.GameTimeline()
-        self._controls: Kept[Layer] = Kept()
+        self._controls: LastValueCache[Layer] = LastValueCache()
 
     @property
     def busy(self) -> bool:

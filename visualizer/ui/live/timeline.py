@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 from visualizer.analysis.live.machines import GameInstance, GameMachine
 from visualizer.model.events import top_of
 from visualizer.playback.live_game import LiveGame
-from visualizer.ui.frame import Kept
+from visualizer.ui.frame import LastValueCache
 from visualizer.ui.live.actions import GameView
 from visualizer.ui.panels.bands import BAND, LONGEST, PAD, TickAxis, playhead
 from visualizer.ui.panels.diagram import colors_of
@@ -24,7 +24,7 @@ class GameTimeline:
 
     def __init__(self) -> None:
         self._axis = TickAxis()
-        self._bands: Kept[Layer] = Kept()
+        self._bands: LastValueCache[Layer] = LastValueCache()
 
     def draw(self, view: GameView, machines: list[GameMachine], rect: Rect) -> list[Layer]:
         axis, game, theme, last = self._axis, view.game, view.theme, view.game.history.last

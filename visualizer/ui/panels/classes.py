@@ -7,7 +7,7 @@ from visualizer.analysis.dispatch import Calling, calling_at
 from visualizer.model.structure import ClassDiagram
 from visualizer.typeface import text_width
 from visualizer.ui.class_layout import ClassPicture, best_picture
-from visualizer.ui.frame import Frame, Kept
+from visualizer.ui.frame import Frame, LastValueCache
 from visualizer.ui.panels import uml
 from visualizer.ui.panels.header import side_heading
 from visualizer.ui.shapes import TEXT, Layer, Rect, Target
@@ -21,7 +21,7 @@ class ClassPanel:
     """It keeps each side's drawing until a state or a call changes it."""
 
     def __init__(self) -> None:
-        self._drawn: tuple[Kept[Layer], ...] = (Kept(), Kept())
+        self._drawn: tuple[LastValueCache[Layer], ...] = (LastValueCache(), LastValueCache())
 
     def draw(self, frame: Frame, rect: Rect) -> list[Layer]:
         base, theme = Layer(rect, frame.theme.panel), frame.theme

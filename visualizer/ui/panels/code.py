@@ -11,7 +11,7 @@ from visualizer.analysis.whereabouts import Whereabouts, whereabouts
 from visualizer.errors import counted
 from visualizer.model.recording import END
 from visualizer.typeface import text_width, wrap
-from visualizer.ui.frame import Frame, Kept
+from visualizer.ui.frame import Frame, LastValueCache
 from visualizer.ui.panels import file_map
 from visualizer.ui.panels import listing as listings
 from visualizer.ui.panels.header import side_heading
@@ -28,9 +28,9 @@ class CodePane:
     def __init__(self) -> None:
         self._top = 0
         self._aimed: object = None
-        self._text: Kept[Layer] = Kept()
-        self._marks: Kept[tuple[Layer, Layer]] = Kept()
-        self._picked: Kept[Whereabouts | None] = Kept()
+        self._text: LastValueCache[Layer] = LastValueCache()
+        self._marks: LastValueCache[tuple[Layer, Layer]] = LastValueCache()
+        self._picked: LastValueCache[Whereabouts | None] = LastValueCache()
 
     def draw(self, frame: Frame, side: int, rect: Rect, alone: bool) -> list[Layer]:
         """`alone`: there is no room for the other side's pane."""

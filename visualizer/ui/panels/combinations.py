@@ -8,7 +8,7 @@ from visualizer.course.classroom import Classroom
 from visualizer.course.combinations import Arrival, Combination, Combinations, arrivals
 from visualizer.model.picture import Point
 from visualizer.typeface import text_width
-from visualizer.ui.frame import Frame, Kept
+from visualizer.ui.frame import Frame, LastValueCache
 from visualizer.ui.panels import diagram
 from visualizer.ui.shapes import TEXT, Layer, Rect, Target, around
 from visualizer.ui.theme import Theme, mix
@@ -22,8 +22,8 @@ class CombinationsPanel:
     """It stands in for the graph of a side that has flags, and no states."""
 
     def __init__(self) -> None:
-        self._layers: Kept[list[Layer]] = Kept()
-        self._own: Kept[dict[Combination, Arrival]] = Kept()
+        self._layers: LastValueCache[list[Layer]] = LastValueCache()
+        self._own: LastValueCache[dict[Combination, Arrival]] = LastValueCache()
 
     def draw(self, frame: Frame, rect: Rect) -> list[Layer]:
         found, flags = frame.room.combinations, frame.room.lesson.flags

@@ -3,7 +3,7 @@
 from visualizer.analysis.marks import Mark
 from visualizer.model.machine import ANY, Edge
 from visualizer.model.picture import Arrow, Picture
-from visualizer.ui.frame import Kept
+from visualizer.ui.frame import LastValueCache
 from visualizer.ui.panels import diagram, tags
 from visualizer.ui.shapes import Box, Layer
 
@@ -15,8 +15,8 @@ class TaggedDiagram:
     """The layers of one machine's diagram and tags, kept until what they show changes."""
 
     def __init__(self) -> None:
-        self._diagram: Kept[Layer] = Kept()
-        self._tags: Kept[tuple[Layer, frozenset[Edge]]] = Kept()
+        self._diagram: LastValueCache[Layer] = LastValueCache()
+        self._tags: LastValueCache[tuple[Layer, frozenset[Edge]]] = LastValueCache()
 
     def draw(
         self, colors: diagram.Colors, palette: object, showing: Showing, groups: tags.Groups

@@ -12,7 +12,7 @@ from visualizer.analysis.transitions import Instance
 from visualizer.model.events import top_of
 from visualizer.playback.steps import Cursor
 from visualizer.typeface import text_width
-from visualizer.ui.frame import Frame, Kept
+from visualizer.ui.frame import Frame, LastValueCache
 from visualizer.ui.panels.bands import BAND, LONGEST, PAD, TickAxis, playhead
 from visualizer.ui.shapes import TEXT, Layer, Rect, Target, around
 from visualizer.ui.theme import ink
@@ -49,7 +49,7 @@ class Timeline:
     def __init__(self) -> None:
         self._axis = TickAxis()
         self._rows: list[TimelineRow] = []
-        self._finished: Kept[Layer] = Kept()
+        self._finished: LastValueCache[Layer] = LastValueCache()
         self._troubled: dict[str, dict[tuple[History, int, bool], bool]] = {}
         """By side: whether each of the ticks that were last in view has a finding."""
 

@@ -3,13 +3,13 @@
 import ast
 from collections.abc import Collection, Iterator
 
-from visualizer.model.machine import Slip
+from visualizer.model.machine import Mistake
 from visualizer.model.names import words
 from visualizer.reading.conditions.branches import Branches
 from visualizer.reading.flow import syntax
 from visualizer.reading.flow.values import Constant, Member, Object, Value, class_of, spelling
+from visualizer.reading.mistakes.methods import calls_on_state, converts_values
 from visualizer.reading.raw import RawMachine
-from visualizer.reading.slips.methods import calls_on_state, converts_values
 from visualizer.reading.states.known import KnownState, KnownStates
 from visualizer.reading.states.vocabulary import is_passing
 from visualizer.reading.typos import is_near
@@ -55,7 +55,7 @@ def namesake(value: Value, others: Collection[Value]) -> Value | None:
     return next((o for o in others if is_near(name, "_".join(words(spelling(o) or "?")))), None)
 
 
-def wrong_kinds(machine: RawMachine) -> Iterator[Slip]:
+def wrong_kinds(machine: RawMachine) -> Iterator[Mistake]:
     states = machine.states
     flow, held = states.flow, states.variable.cell.values
     if states.variable.is_derived or converts_values(states):
@@ -73,10 +73,10 @@ def wrong_kinds(machine: RawMachine) -> Iterator[Slip]:
         if not (value := flow.single(node)):
             continue
         kind = kind_of(value) if value in held else None
-        holder = flow.index.parent[node]
-        is_part = isinstance(holder, ast.Attribute) and holder.attr in ("name", "value")
-        if is_part and kind_of(value) == expected == MEMBER and _is_stored(states, holder):
-            node, kind = holder, f"only the member's {syntax.last_name(holder)}"
+        outer = flow.index.parent[node]
+        is_part = isinstance(outer, ast.Attribute) and outer.attr in ("name", "value")
+        if is_part and kind_of(value) == expected == MEMBER and _is_stored(states, outer):
+            node, kind = outer, f"only the member's {syntax.last_name(outer)}"
         if kind and kind != expected and spelling(value):
             meant = namesake(value, right)
             # Any other value may stand for "no state yet".
@@ -85,7 +85,7 @@ def wrong_kinds(machine: RawMachine) -> Iterator[Slip]:
             if meant or is_number or (kind == STRING and is_passing(spelling(value))):
                 arguments = (ast.unparse(node), kind, expected)
                 hint = written(meant) if meant and expected != OBJECT else None
-                yield Slip("wrong-kind-of-state", flow.index.place(node), arguments, hint)
+                yield Mistake("wrong-kind-of-state", flow.index.place(node), arguments, hint)
 
 
 def _is_stored(states: KnownStates, node: ast.AST) -> bool:
@@ -95,13 +95,13 @@ def _is_stored(states: KnownStates, node: ast.AST) -> bool:
     return node in writes or any(node in parameter.writes for parameter in parameters)
 
 
-def stray_commas(states: KnownStates) -> Iterator[Slip]:
+def stray_commas(states: KnownStates) -> Iterator[Mistake]:
     """`self.state = "walk",` makes a tuple."""
     flow, cell = states.flow, states.variable.cell
     for node in cell.writes:
         if isinstance(node, ast.Tuple) and len(node.elts) == 1 and any(direct_tests(states)):
             if not any(isinstance(other, ast.Tuple) for other in cell.writes if other is not node):
-                yield Slip("stray-comma", flow.index.place(node), (ast.unparse(node.elts[0]),))
+                yield Mistake("stray-comma", flow.index.place(node), (ast.unparse(node.elts[0]),))
 
 
 def _has_branch(states: KnownStates, state: KnownState) -> bool:
@@ -122,7 +122,7 @@ def _has_branch(states: KnownStates, state: KnownState) -> bool:
     )
 
 
-def unhandled_states(machine: RawMachine, typos: Collection[KnownState]) -> Iterator[Slip]:
+def unhandled_states(machine: RawMachine, typos: Collection[KnownState]) -> Iterator[Mistake]:
     """A state with no code and no way out is often the end of the game, so its name must tell."""
     states, index = machine.states, machine.states.flow.index
     if machine.unresolved or states.variable.is_stack or states.variable.is_derived:
@@ -144,4 +144,4 @@ def unhandled_states(machine: RawMachine, typos: Collection[KnownState]) -> Iter
         is_suspect = (meant or is_passing(name)) and syntax.is_written(transition.named_at)
         if is_suspect and not _has_branch(states, state):
             place, hint = index.place(transition.named_at), written(meant.value) if meant else None
-            yield Slip("unhandled-state", place, (written(state.value),), hint)
+            yield Mistake("unhandled-state", place, (written(state.value),), hint)

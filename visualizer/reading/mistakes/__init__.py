@@ -2,16 +2,16 @@
 
 from collections.abc import Collection, Mapping
 
-from visualizer.model.machine import Slip
+from visualizer.model.machine import Mistake
 from visualizer.reading.flow.values import Value
+from visualizer.reading.mistakes import keys, lost, methods, unmet, values
 from visualizer.reading.raw import RawMachine
-from visualizer.reading.slips import keys, lost, methods, unmet, values
 from visualizer.reading.states.known import KnownState
 
 
-def find_slips(
+def find_mistakes(
     machine: RawMachine, misspelt: Mapping[Value, str], typos: Collection[KnownState]
-) -> tuple[Slip, ...]:
+) -> tuple[Mistake, ...]:
     """`misspelt` are the strings that are tested by mistake, and `typos` those that are set."""
     found = [
         *lost.idle_statements(machine),
@@ -31,4 +31,4 @@ def find_slips(
     ]
     # Any of those may be why a state seems to have no branch.
     found = found or list(values.unhandled_states(machine, typos))
-    return tuple(sorted(dict.fromkeys(found), key=lambda slip: slip.place))
+    return tuple(sorted(dict.fromkeys(found), key=lambda mistake: mistake.place))

@@ -3,15 +3,15 @@
 import ast
 from collections.abc import Iterator
 
-from visualizer.model.machine import Slip
+from visualizer.model.machine import Mistake
 from visualizer.model.names import words
 from visualizer.reading.conditions.branches import Branches
 from visualizer.reading.flow import syntax
 from visualizer.reading.flow.index import SourceIndex
 from visualizer.reading.flow.scopes import Scope
 from visualizer.reading.flow.values import OPAQUE, RESULT, Object, Value, class_of, spelling
+from visualizer.reading.mistakes.methods import are_functions, calls_on_state
 from visualizer.reading.raw import RawMachine
-from visualizer.reading.slips.methods import are_functions, calls_on_state
 from visualizer.reading.states.known import KnownStates
 from visualizer.reading.typos import is_near
 
@@ -19,7 +19,7 @@ _STATE_WORDS = {"state", "current", "cur", "curr", "active", "next", "new", "gam
 _NESTED = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda | ast.ClassDef
 
 
-def idle_statements(machine: RawMachine) -> Iterator[Slip]:
+def idle_statements(machine: RawMachine) -> Iterator[Mistake]:
     """Expressions that stand as statements, and have no effect."""
     flow, index = machine.states.flow, machine.states.flow.index
     for statement in [node for node in index.parent if isinstance(node, ast.Expr)]:
@@ -28,16 +28,16 @@ def idle_statements(machine: RawMachine) -> Iterator[Slip]:
             continue
         called = flow.functions(node.func) if isinstance(node, ast.Call) else []
         if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq | ast.Is):
-            yield Slip("compared-not-assigned", place, (ast.unparse(node.left),))
+            yield Mistake("compared-not-assigned", place, (ast.unparse(node.left),))
         elif isinstance(node, ast.Name | ast.Attribute) and _is_function(machine.states, node):
-            yield Slip("missing-call", place, (ast.unparse(node),))
+            yield Mistake("missing-call", place, (ast.unparse(node),))
         elif called and all(_is_coroutine(function) for function in called):
             if OPAQUE not in flow.values(syntax.callee(node)):
-                yield Slip("missing-await", place, (called[0].name,))
+                yield Mistake("missing-await", place, (called[0].name,))
         elif _is_unawaited_sleep(index, node):
-            yield Slip("missing-await", place, ("sleep",))
+            yield Mistake("missing-await", place, ("sleep",))
         elif dropped := _dropped(machine, statement):
-            yield Slip("dropped-state", place, (dropped,))
+            yield Mistake("dropped-state", place, (dropped,))
 
 
 def _expects_error(index: SourceIndex, statement: ast.Expr) -> bool:
@@ -90,8 +90,8 @@ def _is_state(states: KnownStates, value: Value) -> bool:
         return are_functions(states)
     if not states.are_objects or not isinstance(value, Object):
         return False
-    home, called = states.variable.home, calls_on_state(states)
-    is_context = value.cls.name == "Controller" or bool(home and value.cls is home.scope)
+    storage, called = states.variable.storage, calls_on_state(states)
+    is_context = value.cls.name == "Controller" or bool(storage and value.cls is storage.scope)
     return bool(called) and not is_context and all(map(value.cls.method, called))
 
 
@@ -146,17 +146,17 @@ def _drops_result(machine: RawMachine, statement: ast.Expr, functions: list[Scop
 
 def _following(index: SourceIndex, statement: ast.AST) -> Iterator[ast.AST]:
     """The statements that may run after one, in the same call."""
-    for holder in index.ancestors(statement):
-        if holder in index.scopes:
+    for outer in index.ancestors(statement):
+        if outer in index.scopes:
             return
-        if isinstance(holder, ast.For | ast.While | ast.Try):
-            yield holder
-        if isinstance(holder, ast.stmt):
-            block = index.block(holder)
-            yield from block[block.index(holder) + 1 :]
+        if isinstance(outer, ast.For | ast.While | ast.Try):
+            yield outer
+        if isinstance(outer, ast.stmt):
+            block = index.block(outer)
+            yield from block[block.index(outer) + 1 :]
 
 
-def wrong_variables(machine: RawMachine) -> Iterator[Slip]:
+def wrong_variables(machine: RawMachine) -> Iterator[Mistake]:
     """A state that is put where nothing reads it, under a name like that of the right place."""
     states, index = machine.states, machine.states.flow.index
     made = {index.statement(transition.named_at) for transition in machine.transitions}
@@ -181,7 +181,9 @@ def wrong_variables(machine: RawMachine) -> Iterator[Slip]:
         if is_swap or (state and not _is_for_show(states, statement, state, made)):
             meant = _meant(states, target, carriers[like]) if like else None
             shown = spelling(state) if state else "the new state"
-            yield Slip("wrong-variable", index.place(target), (shown, ast.unparse(target)), meant)
+            yield Mistake(
+                "wrong-variable", index.place(target), (shown, ast.unparse(target)), meant
+            )
 
 
 def _is_swap(machine: RawMachine, target: ast.expr, value: ast.AST) -> bool:

@@ -4,7 +4,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator
 
-from visualizer.model.machine import Slip
+from visualizer.model.machine import Mistake
 from visualizer.model.names import words
 from visualizer.reading.flow import syntax
 from visualizer.reading.flow.scopes import FunctionNode, Scope
@@ -45,7 +45,7 @@ def converts_values(states: KnownStates) -> bool:
     )
 
 
-def misnamed_methods(states: KnownStates) -> Iterator[Slip]:
+def misnamed_methods(states: KnownStates) -> Iterator[Mistake]:
     flow, index = states.flow, states.flow.index
     classes = states.classes
     called = [
@@ -64,7 +64,7 @@ def misnamed_methods(states: KnownStates) -> Iterator[Slip]:
             near = (n for n in names if n not in cls.defined and _is_meant_for(name, n))
             place = index.place(method.node)
             if cls.is_plain and place not in hooks and (meant := next(near, None)):
-                yield Slip("misnamed-method", place, (name,), f"{meant}()")
+                yield Mistake("misnamed-method", place, (name,), f"{meant}()")
 
 
 def _is_meant_for(name: str, called: str) -> bool:
@@ -74,7 +74,7 @@ def _is_meant_for(name: str, called: str) -> bool:
     return is_near(name, called) or differing == {"on"} or {name, called} <= _EACH_TICK
 
 
-def misnamed_handlers(machine: RawMachine) -> Iterator[Slip]:
+def misnamed_handlers(machine: RawMachine) -> Iterator[Mistake]:
     """`update_wlak` beside the state "walk", where `getattr` picks the method by the state."""
     states, index = machine.states, machine.states.flow.index
     found = [(s, code) for s in states.all for code in s.code if code.is_function and code.owner]
@@ -93,12 +93,12 @@ def misnamed_handlers(machine: RawMachine) -> Iterator[Slip]:
             name = spelling(transition.target.value)
             if (near := nearest(name.lower(), spare)) and is_usual(name):
                 method, meant = spare[near], f"{before}{name.lower()}{after}()"
-                yield Slip("misnamed-method", index.place(method.node), (method.name,), meant)
+                yield Mistake("misnamed-method", index.place(method.node), (method.name,), meant)
             elif near:
-                yield Slip("unknown-state", index.place(transition.named_at), (name,), near)
+                yield Mistake("unknown-state", index.place(transition.named_at), (name,), near)
 
 
-def misplaced_brackets(states: KnownStates) -> Iterator[Slip]:
+def misplaced_brackets(states: KnownStates) -> Iterator[Mistake]:
     """`self.change = Walk()`, and `self.state = self.walking()` where states are functions."""
     flow, index = states.flow, states.flow.index
     for target, value in index.assignments:
@@ -106,16 +106,16 @@ def misplaced_brackets(states: KnownStates) -> Iterator[Slip]:
             called = flow.functions(value.func)
             if are_functions(states) and called and not flow.values(value):
                 if not any(flow.cell(function, RESULT).writes for function in called):
-                    yield Slip("called-too-soon", index.place(value), (ast.unparse(value.func),))
+                    yield Mistake("called-too-soon", index.place(value), (ast.unparse(value.func),))
         elif isinstance(target, ast.Attribute) and any(map(states.get, flow.values(value))):
             classes = filter(None, map(class_of, flow.receivers(target)))
             methods = [method for cls in classes if (method := cls.method(target.attr))]
             if methods and not are_functions(states) and not any(m.decorators for m in methods):
                 arguments = (ast.unparse(target), ast.unparse(value))
-                yield Slip("assigned-not-called", index.place(target), arguments)
+                yield Mistake("assigned-not-called", index.place(target), arguments)
 
 
-def classes_for_objects(machine: RawMachine) -> Iterator[Slip]:
+def classes_for_objects(machine: RawMachine) -> Iterator[Mistake]:
     states = machine.states
     flow, index = states.flow, states.flow.index
     held = [v for v in states.variable.cell.values if isinstance(v, Scope) and v.is_class]
@@ -128,7 +128,7 @@ def classes_for_objects(machine: RawMachine) -> Iterator[Slip]:
             continue
         if any(_lacks_self(states, cls, call) for call in index.calls):
             for node in (n for n in index.parent if _is_handed_over(states, n, cls)):
-                yield Slip("class-for-object", index.place(node), (cls.name,))
+                yield Mistake("class-for-object", index.place(node), (cls.name,))
 
 
 def _lacks_self(states: KnownStates, cls: Scope, call: ast.Call) -> bool:
@@ -145,12 +145,12 @@ def _lacks_self(states: KnownStates, cls: Scope, call: ast.Call) -> bool:
 def _is_handed_over(states: KnownStates, node: ast.AST, cls: Scope) -> bool:
     if not isinstance(node, ast.Name | ast.Attribute) or syntax.last_name(node) != cls.name:
         return False
-    match holder := states.flow.index.parent[node]:
+    match outer := states.flow.index.parent[node]:
         case ast.Call(function):
-            return node is not function and syntax.called(holder) not in ("isinstance", "super")
+            return node is not function and syntax.called(outer) not in ("isinstance", "super")
         case ast.Dict(_, values):
             return node in values
         case ast.Tuple() | ast.List():
-            return not syntax.as_equality(states.flow.index.parent[holder])
-    is_value = isinstance(holder, ast.Assign | ast.AnnAssign | ast.Return | ast.IfExp | ast.keyword)
+            return not syntax.as_equality(states.flow.index.parent[outer])
+    is_value = isinstance(outer, ast.Assign | ast.AnnAssign | ast.Return | ast.IfExp | ast.keyword)
     return is_value and isinstance(node.ctx, ast.Load)

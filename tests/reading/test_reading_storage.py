@@ -32,7 +32,7 @@ class Controller:
 
 
 @pytest.mark.parametrize(
-    ("sample", "homes"),
+    ("sample", "storages"),
     [
         ("parallel_kept_dict", [None, None]),
         ("parallel_property", ["Controller.hands", "Controller.legs", "Controller.menus"]),
@@ -51,10 +51,10 @@ class Controller:
         ("pending_splash", ["None.scene"]),
     ],
 )
-def test_homes(sample, homes):
+def test_storages(sample, storages):
     program = read_program(Path(__file__).parent / "samples" / f"{sample}.txt")
-    found = [machine.home for machine in read_machines(program.sources)]
-    assert [home and f"{home.owner}.{home.variable}" for home in found] == homes
+    found = [machine.storage for machine in read_machines(program.sources)]
+    assert [storage and f"{storage.owner}.{storage.variable}" for storage in found] == storages
 
 
 @pytest.mark.parametrize(
@@ -82,7 +82,7 @@ def test_one_variable_is_not_derived(result, name):
 )
 def test_several_variables_are_derived(result, states):
     machine = read_all(PROPERTY.format(result))[0]
-    assert (machine.is_derived, machine.home) == (True, None)
+    assert (machine.is_derived, machine.storage) == (True, None)
     assert sorted(state.name for state in machine.states) == states.split()
 
 
