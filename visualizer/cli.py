@@ -14,7 +14,7 @@ COMMANDS = ("open", "run", "list", "trace", "export", "new", "compare", "check",
 
 
 class Commands(click.Group):
-    """Imports a command only to run it, and takes anything else as a target to open."""
+    """The group of commands. It imports one only to run it, and opens anything else as a target."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)

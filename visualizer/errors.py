@@ -34,7 +34,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def choose(word: str, valid: Collection[str], what: str) -> str:
-    """The word, if it is valid."""
+    """Return a word if it is valid, and otherwise raise an InputError that suggests one."""
     if word not in valid:
         raise InputError(f"There is no {what} {word!r}. {suggest(word, valid)}")
     return word

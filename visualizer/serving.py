@@ -20,12 +20,12 @@ from typing import Any, BinaryIO
 from visualizer.watchdog import Watchdog
 
 REPLY, DONE = b"\0", b"\1"
-"""Whatever else comes down the pipe is faulthandler's text."""
+"""The first byte of each message. Whatever else comes down the pipe is faulthandler's text."""
 RENEW = "renew"
 """The request that replaces a forked worker with a fresh one."""
 FORKING = "--forking"
 _RENEWED = 75
-"""The exit status that asks for that."""
+"""The exit status with which a forked worker asks to be replaced."""
 
 
 def serve(answer: Callable[[Any, Watchdog], Iterator[object]]) -> None:
@@ -73,7 +73,7 @@ def _fork_workers() -> None:
 
 
 def _listen(pipe: BinaryIO, requests: SimpleQueue[bytes]) -> None:
-    """On a thread, so that a long job does not outlast the parent, as a marker's search would."""
+    """Read requests on a thread, so that a long job ends when the parent does."""
     with suppress(OSError):
         while (size := int.from_bytes(pipe.read(4))) and len(data := pipe.read(size)) == size:
             requests.put(data)

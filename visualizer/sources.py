@@ -16,7 +16,7 @@ from visualizer.errors import InputError
 MAX_BYTES = 1_000_000
 LESSONS = Path(__file__).resolve().parent.parent / "lessons"
 _parsing = threading.Lock()
-"""Python 3.11 can raise SystemError if two threads parse at once."""
+"""A lock for parsing: Python 3.11 can raise SystemError if two threads parse at once."""
 
 
 class Source(Struct, frozen=True):
@@ -33,7 +33,7 @@ class Source(Struct, frozen=True):
         return self.module if is_package else self.module.rpartition(".")[0]
 
     def parse(self) -> ast.Module:
-        """Raises SyntaxError for whatever Python cannot compile."""
+        """Parse the text. Raises SyntaxError for whatever Python cannot compile."""
         try:
             with _parsing, warnings.catch_warnings(action="ignore"):
                 return ast.parse(self.text, self.file)
@@ -59,9 +59,9 @@ class Program(Struct, frozen=True):
     """A controller's file, with the files of its own that it imports."""
 
     sources: tuple[Source, ...]
-    """The main file comes first."""
+    """The program's files, with the main one first."""
     seed: int = 0
-    """What its `random` starts from."""
+    """The seed of the program's `random`."""
 
     @property
     def main(self) -> Source:
@@ -77,7 +77,7 @@ def check_size(path: Path, limit: int = MAX_BYTES) -> None:
 
 
 def read_text(path: Path, limit: int = MAX_BYTES) -> str:
-    """A lesson file or a key script."""
+    """Read a UTF-8 text file, such as a lesson file or a key script."""
     check_size(path, limit)
     try:
         return path.read_text(encoding="utf-8-sig")
@@ -95,7 +95,7 @@ def read_python(path: Path) -> str:
 
 
 def read_program(path: Path, texts: Mapping[Path, str] | None = None) -> Program:
-    """Follow a file's imports. `texts` stands in for the files that it names."""
+    """Read a file and those that it imports. `texts` stands in for the files that it names."""
 
     def read(module: str, file: Path) -> Source:
         return Source(

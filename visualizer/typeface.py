@@ -12,14 +12,14 @@ from PIL import ImageFont
 Face = Literal["sans", "bold", "mono"]
 
 CAP_HEIGHT = 0.68
-"""In ems."""
+"""The height of a capital letter, in ems."""
 _FILES = {"sans": "Sans_Regular", "bold": "Sans_Bold", "mono": "Mono_Regular"}
 _EM = 2048
 _JAPANESE = (
     *((0x3000, 0x30FF), (0x31F0, 0x31FF), (0x3400, 0x9FFF)),
     *((0xF900, 0xFAFF), (0xFF00, 0xFF9F), (0x20000, 0x3FFFF)),
 )
-"""Written with no spaces between words, as Chinese is. Korean has spaces, and breaks at them."""
+"""The ranges of characters written with no spaces between words. Korean has spaces."""
 _NEVER_FIRST = (
     "、。，．・：；？！゛゜ヽヾゝゞ々〻ー〜～゠‐–—…‥）〕］｝〉》」』】〙〗〟’”％℃"  # noqa: RUF001
     "ぁぃぅぇぉっゃゅょゎゕゖァィゥェォッャュョヮヵヶ｡｣､･ｧｨｩｪｫｬｭｮｯｰﾞﾟ,.:;?!)]}%"
@@ -29,7 +29,7 @@ _NEVER_LAST = "（〔［｛〈《「『【〘〖〝‘“｢￥＄([{$"  # noqa:
 
 @cache
 def arcade_resources() -> Path:
-    """Found without importing Arcade, which needs OpenGL."""
+    """The folder of Arcade's resources, found without importing Arcade, which needs OpenGL."""
     spec = importlib.util.find_spec("arcade")
     assert spec and spec.origin
     return Path(spec.origin).parent / "resources"
@@ -51,7 +51,7 @@ def advance(character: str, face: Face) -> float:
 
 @lru_cache(maxsize=4096)
 def text_width(text: str, size: float, face: Face = "sans") -> float:
-    """In pixels, where `size` is the em in pixels."""
+    """The width of a text in pixels, where `size` is the em in pixels."""
     return size * sum(advance(character, face) for character in text)
 
 
@@ -86,7 +86,7 @@ def _is_japanese(character: str) -> bool:
 
 
 def _line_end(between: re.Match[str]) -> str:
-    """A new line in a Japanese paragraph stands for no space."""
+    """The replacement for a new line: a space, or nothing within Japanese."""
     return "" if all(map(_is_japanese, between.groups())) else " "
 
 

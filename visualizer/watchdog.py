@@ -16,7 +16,7 @@ from typing import Any
 TICK_SECONDS = 3.0
 LOAD_SECONDS = 6.0
 WAIT_SECONDS = 10.0
-"""By the clock, for a tick or a load."""
+"""The time by the clock that a tick or a load may take."""
 PATIENCE = "STATELAB_PATIENCE"
 """An environment variable that multiplies all three, so that tests of hangs are quick."""
 _LOOK_SECONDS = 0.2
@@ -52,7 +52,7 @@ class Watchdog:
         self.feed(0)
 
     def excusing(self, write: Callable[..., Any]) -> Callable[..., Any]:
-        """The same function, but that waiting for a slow reader inside it does not count."""
+        """Wrap a write, so that waiting for a slow reader inside it does not count."""
 
         def excused(*arguments: Any) -> Any:
             self._is_writing = True

@@ -20,21 +20,21 @@ from visualizer.serving import DONE, FORKING, RENEW, REPLY, sized
 from visualizer.watchdog import PATIENCE
 
 POLL_SECONDS = 0.1
-"""On Windows, Ctrl+C does not interrupt a wait."""
+"""The longest single wait, since on Windows Ctrl+C does not interrupt one."""
 
 RELEASE_SECONDS = 10.0
 """How long a process that has been ended may take to let go of its files."""
 
 _running: set["Worker"] = set()
 _spare: dict[object, list["Worker"]] = defaultdict(list)
-"""By module and patience: forking workers that wait for their next user."""
+"""The forking workers that wait for their next user, by module and patience."""
 _starting = threading.Lock()
 _folders: set[Path] = set()
 
 
 @atexit.register
 def _end_all() -> None:
-    """After Ctrl+C, other threads still have workers. The lock is kept, so that no more start."""
+    """End every worker at exit, and keep the lock so that no other thread starts more."""
     _starting.acquire()
     for worker in list(_running):
         worker.close()
@@ -46,7 +46,7 @@ def _end_all() -> None:
 
 @contextmanager
 def temporary_folder() -> Iterator[Path]:
-    """For a child process. Windows removes nothing that is in use, so exit tries again."""
+    """A folder for a child process. Windows removes nothing in use, so exit tries again."""
     _folders.add(folder := Path(tempfile.mkdtemp(prefix="statelab-")))
     try:
         yield folder
@@ -62,7 +62,7 @@ def _remove(folder: Path) -> bool:
 
 
 class WorkerDied(Exception):
-    """The child has ended. The text is what faulthandler wrote, if anything."""
+    """The error when the child has ended. Its text is what faulthandler wrote, if anything."""
 
 
 class Worker:
@@ -89,7 +89,7 @@ class Worker:
         threading.Thread(target=self._read, daemon=True).start()
 
     def send(self, request: object) -> None:
-        """Only while it is not busy."""
+        """Send a request. Call it only while the worker is not busy."""
         assert self._process.stdin
         self.busy = True
         with suppress(OSError):  # A dead worker shows as the end of its replies.
@@ -97,7 +97,7 @@ class Worker:
             self._process.stdin.flush()
 
     def replies(self, deadline: float | None = None) -> Iterator[Any]:
-        """Those to the last request, until they end or `time.monotonic()` passes the deadline."""
+        """Yield the last request's replies, until they end or the deadline passes."""
         while self.busy:
             left = POLL_SECONDS if deadline is None else deadline - time.monotonic()
             if left <= 0:
@@ -184,7 +184,7 @@ class WorkerPool:
         self._workers: list[Worker] = []
 
     def ask(self, job: object) -> Any:
-        """A reply that is an exception is raised. So is WorkerDied."""
+        """Do a job, and return its reply. Raises a reply that is an exception, or WorkerDied."""
         try:
             worker = self._idle.get_nowait()
         except Empty:

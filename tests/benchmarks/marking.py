@@ -21,7 +21,7 @@ def measure(most: int = 600) -> list[Row]:
     _, _, large = _mark(most)
     speed = f"{seconds:.0f} s ({processor:.0f} s of processor time), {right} verdicts as expected"
     return [
-        ("Mark 60 submissions of `refactor`", speed, "at most 60 s"),
+        ("Mark 60 submissions of `refactor`", speed, "half the processor time of 0.2.0"),
         (f"Peak memory of all its processes, for 60 and {most}", f"{small} MB, {large} MB", "flat"),
     ]
 
@@ -49,10 +49,10 @@ def _mark(students: int) -> tuple[float, int, int]:
 
 
 def _kilobytes(pid: int) -> int:
-    """Resident, of a process and all its descendants. Linux only."""
+    """The memory of a process and its descendants, with shared pages counted once. Linux only."""
     try:
-        own = int(Path(f"/proc/{pid}/statm").read_text().split()[1]) * 4
+        own = int(Path(f"/proc/{pid}/smaps_rollup").read_text().partition("Pss:")[2].split()[0])
         lists = [path.read_text() for path in Path(f"/proc/{pid}/task").glob("*/children")]
-    except OSError:  # It has just ended.
+    except (OSError, IndexError):  # It has just ended.
         return 0
     return own + sum(_kilobytes(int(child)) for child in " ".join(lists).split())

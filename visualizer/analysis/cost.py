@@ -15,7 +15,7 @@ class DiffLine(Struct, frozen=True):
     mark: Literal[" ", "+", "-"]
     old: int
     new: int
-    """Its line in each version; 0 where it has none."""
+    """The line's number in each version, or 0 where that version lacks it."""
 
 
 class Cost(Struct, frozen=True):
@@ -25,9 +25,9 @@ class Cost(Struct, frozen=True):
     new: Source
     rows: tuple[DiffLine, ...]
     added: int
-    """Lines, blank ones aside."""
+    """The number of lines added, blank ones aside."""
     functions_edited: int
-    """Of those that were there before."""
+    """How many of the functions that were there before have been edited."""
     classes_edited: int
     variable: str | None
     owners: tuple[tuple[str, int], ...]

@@ -37,7 +37,7 @@ def _longest_function(program: Program, machines: Sequence[Machine]) -> Count:
 
 
 def _shared_variables(program: Program, machines: Sequence[Machine]) -> Count:
-    """Those that the controller or a machine keeps, and that change in play."""
+    """Count the variables that the controller or a machine keeps, and that change in play."""
     storages = [machine.storage for machine in machines if machine.storage]
     keepers = {"Controller", *(storage.owner for storage in storages)}
     kept: dict[str, Place] = {}
@@ -64,7 +64,7 @@ def _shared_variables(program: Program, machines: Sequence[Machine]) -> Count:
 
 
 def _repeated_clean_up(program: Program, machines: Sequence[Machine]) -> Count:
-    """Statements that stand, the same, on a state's ways out to different states."""
+    """Count the statements that a state repeats on its ways out to different states."""
     tests = {
         (source.file, node.test.lineno, node.test.col_offset): node
         for source in program.sources
@@ -93,7 +93,7 @@ def _statements_on(
 
 
 def _state_tests(program: Program, machines: Sequence[Machine]) -> Count:
-    """Each `case`, comparison or `isinstance` that sets the state against a state's name."""
+    """Count the `case`s, comparisons and `isinstance` calls that test which state it is."""
     variables = {"state", *(machine.storage.variable for machine in machines if machine.storage)}
     states = {words(a) for m in machines for s in m.states for a in (s.name, *s.aliases)}
     places = frozenset(
@@ -115,7 +115,7 @@ def _compared(node: ast.AST) -> Iterator[tuple[ast.expr, ast.expr | ast.pattern]
 
 
 def _places(source: Source, node: ast.stmt) -> frozenset[Place]:
-    """Blank lines aside."""
+    """The lines of a statement, without the blank ones."""
     lines = enumerate(source.text.split("\n")[node.lineno - 1 : node.end_lineno], node.lineno)
     return frozenset(Place(source.file, number) for number, line in lines if line.strip())
 

@@ -14,7 +14,7 @@ from visualizer.world.colors import color_of
 from visualizer.world.extras import DRAWN, OPAQUE, UNSET
 
 Paths = Mapping[str, Sequence[Current]]
-"""For each part of `Controller.state`, by key: what it began a tick in, and then each change."""
+"""The states of each part of `Controller.state` on a tick, by key: the first, then each change."""
 
 
 Fields = Mapping[str, Value]
@@ -48,7 +48,7 @@ def differing_fields(a: Fields, b: Fields) -> list[str]:
 
 
 def uncompared_fields(a: Fields, b: Fields) -> list[str]:
-    """Extras that hold objects, of which nothing can be said."""
+    """The names of the extras that hold objects, which cannot be compared."""
     return [f for f in {**a, **b} if not _are_comparable(value_of(a, f), value_of(b, f))]
 
 
@@ -70,7 +70,7 @@ def _differ(field: str, a: Value, b: Value) -> bool:
 
 
 def differing_paths(a: Paths, b: Paths) -> dict[str, tuple[list[Current], list[Current]]]:
-    """By key: the two paths as they are compared, where their changes differ."""
+    """The pairs of paths that differ between two sides, by key, in the form that is compared."""
     if ("" in a) != ("" in b) and len(b if "" in a else a) > 1:
         return _differing_ends(a, b)
     found = {}
@@ -86,7 +86,7 @@ def differing_paths(a: Paths, b: Paths) -> dict[str, tuple[list[Current], list[C
 
 
 def _differing_ends(a: Paths, b: Paths) -> dict[str, tuple[list[Current], list[Current]]]:
-    """One machine against several, whose states it combines: RunAim is Run, with Aim.
+    """Compare one machine with several whose states it combines: RunAim is Run, with Aim.
 
     It may take one step where they take two, so only where the tick ends is compared.
     """
@@ -104,7 +104,7 @@ def _tops(path: Sequence[Current]) -> list[Current]:
 
 
 def _stacks(path: Sequence[Current]) -> list[Current]:
-    """Popping and then pushing, within a tick, is the same as putting the new stack in place."""
+    """A path of stacks, with each pop that a push follows left out: the two are one change."""
     kept = list(path[:1])
     for current, following in zip(path[1:], [*path[2:], None], strict=False):
         is_pop = len(stack_of(current)) < len(stack_of(kept[-1]))

@@ -12,17 +12,17 @@ class Dispatch(NamedTuple):
     """One call of a state's method."""
 
     caller: str | None
-    """The context's method that made it, if one did."""
+    """The context's method that made the call, if one did."""
     state: str
     method: str
     written_in: str
     """The class whose method really ran."""
     is_inner: bool
-    """Whether the state made it on itself, as with `super().update()`."""
+    """Whether the state called itself, as with `super().update()`."""
 
 
 class Calling(NamedTuple):
-    """What a class diagram lights."""
+    """The calls that a class diagram lights."""
 
     context: tuple[str, ...] = ()
     """The context's methods."""
@@ -30,7 +30,7 @@ class Calling(NamedTuple):
 
 
 def calling_at(side: Side, diagram: ClassDiagram, tick: int, index: int) -> Calling:
-    """Within a tick, the innermost call of a state. At its end, all that the tick made."""
+    """The calls to light: the innermost call of a state, or at a tick's end all that it made."""
     stack: list[tuple[Call, Dispatch | None]] = []
     methods: list[str] = []
     made: list[Dispatch] = []

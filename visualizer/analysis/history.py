@@ -27,13 +27,13 @@ from visualizer.model.recording import END, Recording
 
 
 class Track(Struct):
-    """What one instance has been in: each of `currents` from the end of its tick on."""
+    """The states of one instance over time: each of `currents` from the end of its tick on."""
 
     key: str | None
-    """As in `Machine.key`. Only a part of `Controller.state` is compared."""
+    """The instance's key in `Controller.state`, or None if it is no part of that."""
     is_stack: bool = False
     gives_stack: bool = False
-    """As in `Change`."""
+    """Whether `Controller.state` gives the whole stack, and not just its top."""
     ticks: list[int] = []
     currents: list[Current] = []
 
@@ -60,7 +60,7 @@ class History:
         self._read = list(self._namings)
         """The machines' names, in the order that events count them."""
         self.machines = {name: naming.machine for name, naming in self._namings.items()}
-        """What the source says, with the states and edges that the run has added."""
+        """The machines as the source has them, with the states and edges that the run has added."""
         self.tracks: dict[Instance, Track] = {}
         self.ticks: list[TickSummary] = []
         self.awaited: list[tuple[Awaited, ...]] = []
@@ -68,17 +68,17 @@ class History:
         self.eventful: list[int] = []
         """The ticks on which a transition or a hook begins."""
         self._instances: dict[int, Instance] = {}
-        """By serial number."""
+        """The instances, by serial number."""
         self._summaries: dict[bytes, TickSummary] = {}
 
     @property
     def main(self) -> Instance:
-        """The first part of `Controller.state`."""
+        """The main instance, which is the first part of `Controller.state`."""
         parts = (instance for instance, track in self.tracks.items() if track.key is not None)
         return next(parts, Instance(self._read[0]))
 
     def current(self, instance: Instance, tick: int) -> Current:
-        """At the end of a tick."""
+        """The state or stack that an instance is in at the end of a tick."""
         return self.tracks[instance].at(tick) if instance in self.tracks else None
 
     def is_stack(self, instance: Instance) -> bool:
@@ -103,7 +103,7 @@ class History:
         return Place(self._files[event.file], event.line)
 
     def caught_up(self) -> History:
-        """With all that is recorded. It is a new one if a new state changes earlier names."""
+        """This history with every recorded tick added, or a new one if earlier names change."""
         history, recording = self, self._recording
         while (tick := len(history.ticks)) <= recording.last:
             packed = recording.packed_events[tick]
@@ -117,7 +117,7 @@ class History:
         return history
 
     def until(self, last: int) -> History:
-        """Without the ticks after one. It keeps the states and edges that those showed."""
+        """A copy without the ticks after `last`, which keeps the states and edges they showed."""
         past = copy(self)
         past.ticks, past.awaited = self.ticks[: last + 1], self.awaited[: last + 1]
         past.eventful = self.eventful[: bisect_right(self.eventful, last)]
@@ -183,7 +183,7 @@ class History:
         return TickSummary(tuple(phases), tuple(self._in_turn(transitions)))
 
     def _transition(self, change: Change) -> Transition | None:
-        """As yet without its phases. None if it only changes how the state is spelt."""
+        """The transition for a change, without its phases. None if only the spelling changes."""
         name = self._machine_name(change)
         naming = self._namings[name]
         before, after = naming.shown(change.before), naming.shown(change.after)
@@ -202,7 +202,7 @@ class History:
         return Transition(instance, before, after, (), edge, chosen_at, change.condition, values)
 
     def shown(self, value: Value) -> Value:
-        """A value that names states, with their shown names."""
+        """A value with the shown name in place of each state's raw name."""
         if isinstance(value, tuple):
             return tuple(self.name(item) or item for item in value)
         return (self.name(value) or value) if isinstance(value, str) else value
@@ -229,7 +229,7 @@ class History:
                 yield from filter(None, [phase])
 
     def _hook(self, call: Call, index: int, swaps: dict[int, Transition]) -> Phase | None:
-        """None for a call that only has a hook's name."""
+        """The phase for a call of a hook. None for a call that only has a hook's name."""
         if not call.hook or (call.state != call.owner and self.name(call.owner)):
             return None
         names = {machine: naming.name(call.state) for machine, naming in self._namings.items()}
@@ -251,7 +251,7 @@ class History:
         return Phase(index, call.hook, instance, state, continued=call.continued)
 
     def _in_turn(self, transitions: list[Transition]) -> Iterator[Transition]:
-        """Each begins only after the one before has ended, and has an edge if it is a new one."""
+        """Yield the transitions so that none overlaps the one before, and learn any new edges."""
         ended = -1
         for at, transition in enumerate(transitions):
             if transition.condition is not None and not (

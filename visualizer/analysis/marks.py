@@ -1,4 +1,4 @@
-"""Why didn't it fire? What was seen of each way out of a state, on one tick."""
+"""What was seen of each way out of a state on one tick, which tells why it did not fire."""
 
 from typing import Literal
 
@@ -10,7 +10,7 @@ Mark = Literal["true", "false", "not reached", "unknown"]
 
 
 def marks(moment: Moment, instance: Instance) -> dict[Edge, Mark]:
-    """For the ways out of each state that the instance has been in on this tick."""
+    """The mark of each way out of each state that an instance has been in on this tick."""
     machine = moment.machines[instance.machine]
     transitions = [t for t in moment.transitions if t.instance == instance]
     states = {moment.state_of(instance), *(t.source for t in transitions)}
@@ -47,7 +47,7 @@ def is_ignored(moment: Moment, instance: Instance) -> bool:
 
 
 def operands(moment: Moment, instance: Instance | None = None) -> dict[str, OperandValue]:
-    """What the guards have read on this tick, by name: the last reading of each."""
+    """The values that guards have read on this tick, by name: the last reading of each."""
 
     def is_own(result: GuardResult) -> bool:
         return instance in (result.instance, None)

@@ -24,7 +24,7 @@ from visualizer.model.recording import END
 
 
 class OperandValue(NamedTuple):
-    """What a guard read."""
+    """A value that a guard read."""
 
     name: str
     value: Value
@@ -44,29 +44,29 @@ class GuardResult(NamedTuple):
 
 @dataclass(frozen=True)
 class Moment:
-    """A plain value: later ticks, and a new future, leave it as it is."""
+    """The view of one side at one cursor. Later ticks, and a new future, leave it as it is."""
 
     side: str
     tick: int
     index: int
     machines: dict[str, Machine]
     configuration: dict[Instance, Current]
-    """What each instance so far is in."""
+    """The state or stack of each instance so far."""
     parts: tuple[Instance, ...]
-    """Those of `Controller.state`."""
+    """The instances that make up `Controller.state`."""
     values: dict[str, Value]
     watched: dict[str, Value]
     line: Place | None
-    """About to run, or the test or swap that has just run. None at the end of a tick."""
+    """The line about to run, or the test or swap that has just run. None at the end of a tick."""
     ran: frozenset[Place]
     """The lines reached on this tick so far."""
     path: tuple[str, ...]
     deepest: Place | None
     """The last line of the most deeply nested call so far."""
     transitions: tuple[Transition, ...]
-    """Those of this tick that have begun."""
+    """The transitions of this tick that have begun."""
     phases: tuple[Phase, ...]
-    """All that begin on this tick, those still to come too."""
+    """The phases that begin on this tick, including those still to come."""
     under_way: Phase | None
     awaited: tuple[Awaited, ...]
     failure: Failure | None
@@ -74,12 +74,12 @@ class Moment:
 
     @cached_property
     def results(self) -> tuple[GuardResult, ...]:
-        """Those of this tick so far. Most frames of play never ask."""
+        """The guards' results on this tick so far, found on demand: most frames never ask."""
         return tuple(self._find_results())
 
     @property
     def state(self) -> str | None:
-        """That of the first part of `Controller.state`."""
+        """The state of the first part of `Controller.state`."""
         return self.state_of(self.parts[0]) if self.parts else None
 
     def state_of(self, instance: Instance) -> str | None:
@@ -87,7 +87,7 @@ class Moment:
 
     @property
     def phase(self) -> str | None:
-        """Condition, swap, or the kind of a hook."""
+        """The name of the phase under way: condition, swap, or the kind of a hook."""
         if self.under_way:
             return self.under_way.kind
         latest = self.transitions[-1] if self.transitions else None
@@ -132,7 +132,7 @@ def moment_at(side: Side, tick: int, index: int = END) -> Moment:
 
 
 def alongside(side: Side, leader: Side, followed: Moment) -> Moment:
-    """Where another side stands meanwhile: just before its next change, if it has one to make."""
+    """The moment of one side that matches another's: just before its next change, if any."""
     tick = followed.tick
     if followed.index == END:
         return moment_at(side, tick)
@@ -171,7 +171,7 @@ def _walk(
 
 
 def is_on_a_line(event: Event) -> bool:
-    """A coroutine goes on in the middle of its await, with no `Line`."""
+    """Whether an event stands on a line: a statement, or a coroutine going on from its await."""
     return isinstance(event, Line) or (isinstance(event, Call) and event.continued)
 
 
@@ -195,7 +195,7 @@ def _results(
 
 
 def _path(history: History, calls: list[Call]) -> tuple[str, ...]:
-    """As in Walk.update, transition_to, Walk.exit: from the first state's method on."""
+    """The call path from the first state's method on: Walk.update, transition_to, Walk.exit."""
     owners = [history.name(call.owner) for call in calls]
     first = next((at for at, owner in enumerate(owners) if owner), 0)
     path: list[str] = []

@@ -15,7 +15,7 @@ from visualizer.analysis.side import Side
 from visualizer.model.events import Current, Failure, top_of
 
 BATCH = 200
-"""Ticks asked of a worker at once, so that neither side runs far past the other's failure."""
+"""The ticks asked of a worker at once, so that neither side runs far past the other's failure."""
 
 
 class Run:
@@ -26,7 +26,7 @@ class Run:
         self._reference = reference
         """The side that says which of the player's extras are compared."""
         self.keys = bytearray(keys)
-        """Tick t has keys[t - 1]. They may reach further than the recording does."""
+        """The keys by tick: tick t has keys[t - 1]. They may go on past the recording."""
         self.difference: int | None = None
         """The first tick on which the sides differ."""
         self._compared = -1
@@ -37,7 +37,7 @@ class Run:
 
     @property
     def failures(self) -> dict[Side, Failure]:
-        """Those that end the run. Both sides may fail on its last tick."""
+        """The failures that end the run, by side. Both sides may fail on its last tick."""
         found = {side: side.recording.failure for side in self.sides}
         return {side: f for side, f in found.items() if f and side.recording.last == self.last}
 
@@ -74,7 +74,7 @@ class Run:
         return True
 
     def branch(self, tick: int) -> None:
-        """Drop what comes after a tick."""
+        """Drop the keys and recordings that come after a tick."""
         del self.keys[tick:]
         for side in self.sides:
             side.simulation.rewind(tick)

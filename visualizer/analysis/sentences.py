@@ -1,4 +1,4 @@
-"""Facts as words. The rest of the analysis makes no sentences."""
+"""The sentences for the analysis's facts. The rest of the analysis makes none."""
 
 from collections.abc import Sequence
 
@@ -26,7 +26,7 @@ def describe_difference(run: Run) -> str:
 
 
 def show_field(values: Fields, field: str, sides: Sequence[Fields]) -> str:
-    """With as many digits as it takes to tell these sides' values apart."""
+    """A field's value as text, with as many digits as it takes to tell the sides apart."""
     if not sides:
         return show_value(value_of(values, field))
     others = [value_of(side, field) for side in sides]
@@ -44,7 +44,7 @@ def show_value(value: Value, digits: int = 2) -> str:
 
 
 def show_current(current: Current) -> str:
-    """A stack reads from the bottom up: "Pause over Play" is written [Play, Pause]."""
+    """A state or a stack as text. A stack reads from the bottom up: [Play, Pause]."""
     if isinstance(current, tuple):
         return f"[{', '.join(stack_of(current))}]"
     return current or "no state"

@@ -21,12 +21,12 @@ from visualizer.sources import Program
 from visualizer.world.canvas import SceneDrawing
 
 MAX_LOOKS = 2000
-"""Of a scene, that are drawn only to find a mistake."""
+"""The most looks of a scene that are drawn only to find a mistake in its drawing."""
 
 
 @lru_cache(maxsize=8)  # Marking asks again for each test of a file, and for each student.
 def machines_of(program: Program) -> tuple[Machine, ...]:
-    """At least one, which is empty if the source shows none."""
+    """The machines of a program, or one empty machine if the source shows none."""
     try:
         with about(program.main.file):
             return read_machines(program.sources) or (Machine(),)
@@ -44,11 +44,11 @@ class Side:
         watches: Mapping[str, str] | None = None,
         renames: Mapping[str, str] | None = None,
     ) -> None:
-        """`watches` maps a label to an expression."""
+        """Start a side's simulation. `watches` maps a label to an expression."""
         machines, watches = setup.machines or machines_of(setup.program), watches or {}
         self.name = name
         self.machines = machines
-        """As the source has them."""
+        """The machines as the source has them."""
         self.program, self.scene = setup.program, setup.scene
         self.watches = tuple(watches)
         self.simulation = Simulation(
@@ -61,7 +61,7 @@ class Side:
         self._namings = namings
 
     def structure(self, machine: str) -> Structure | None:
-        """How a machine is written."""
+        """The classes and lines in which a machine is written."""
         return self._structures.get(machine)
 
     @cached_property
@@ -76,7 +76,7 @@ class Side:
 
     @property
     def has_hung(self) -> bool:
-        """Whether its last tick never ended, which is a failure that is slow to repeat."""
+        """Whether the side's last tick never ended, which is a failure that is slow to repeat."""
         # A worker that was stopped leaves no events, and an endless loop as many as are kept.
         recording = self.recording
         return bool(recording.failure) and len(recording.events(recording.last)) in (
@@ -85,7 +85,7 @@ class Side:
         )
 
     def state(self, tick: int) -> str | None:
-        """That of the main machine, at the end of a tick."""
+        """The state of the main machine at the end of a tick."""
         return top_of(self.history.current(self.history.main, tick))
 
     def values(self, tick: int, index: int = END) -> dict[str, Value]:
@@ -99,7 +99,7 @@ class Side:
         return draw_scene(self.scene, values, tick)
 
     def drawing_failure(self) -> Failure | None:
-        """The first, in drawing each look that the scene had at the end of a tick."""
+        """The first failure in drawing the scene, over each look that it had at a tick's end."""
         looks: set[tuple[Value, ...]] = set()
         for tick in range(self.recording.last + 1 if self.scene.has_drawing else 0):
             look = self.recording.values_at(tick, END)[: len(self.scene.fields)]

@@ -24,12 +24,12 @@ class Phase(Struct, frozen=True):
     """A part of a transition: a hook, or the swap of one state for another."""
 
     index: int
-    """Of its event in the tick."""
+    """The index of the phase's event in the tick."""
     kind: Hook | Literal["swap"]
     instance: Instance | None
-    """None for a hook that was not seen to belong to any one instance."""
+    """The instance concerned, or None for a hook that was not seen to belong to any one."""
     state: str | None
-    """Whose hook it is, or the new state."""
+    """The state whose hook it is or, for a swap, the new state."""
     inside: "Phase | None" = None
     """The hook that it happened in."""
     update: int = 0
@@ -47,15 +47,15 @@ class Transition(Struct, frozen=True):
     before: Current
     after: Current
     phases: tuple[Phase, ...]
-    """Those of its exit, swap and enter that fall on this tick."""
+    """The phases of its exit, swap and enter that fall on this tick."""
     edge: Edge | None = None
-    """None if it was not seen which edge was taken."""
+    """The edge that was taken, or None if that was not seen."""
     chosen_at: Place | None = None
     """The statement that chose the target."""
     condition: int | None = None
     """The event that tested its last guard, if that came just before it."""
     values: tuple[tuple[str, Value], ...] = ()
-    """What its guards read."""
+    """The values that its guards read."""
 
     @property
     def source(self) -> str | None:
@@ -80,7 +80,7 @@ class Transition(Struct, frozen=True):
 
     @property
     def swap(self) -> Phase:
-        """Or, in a self-loop that only its hooks showed, the enter."""
+        """The swap phase or, in a self-loop that only its hooks showed, the enter."""
         return next((phase for phase in self.phases if phase.kind == "swap"), self.phases[-1])
 
 
@@ -130,7 +130,7 @@ def with_hooks(phases: Sequence[Phase], at: int) -> tuple[Phase, ...]:
 
 
 def reentries(phases: Sequence[Phase]) -> Iterator[tuple[Phase, Phase]]:
-    """Among one instance's phases: a state's exit, and straight after it the same state's enter."""
+    """Yield each exit among one instance's phases that the same state's enter follows at once."""
     for first, second in zip(phases, phases[1:], strict=False):
         if (first.kind, second.kind) == ("exit", "enter") and first.state == second.state:
             yield first, second

@@ -18,7 +18,7 @@ class PickedEdge(Struct, frozen=True):
 
 
 Pick = str | PickedEdge
-"""A state, or an edge."""
+"""Something clicked in a graph: a state, or an edge."""
 
 
 class Whereabouts(Struct, frozen=True):
@@ -30,7 +30,7 @@ class Whereabouts(Struct, frozen=True):
 
 
 def whereabouts(side: Side, machine: str, wanted: Pick) -> Whereabouts:
-    """In the named machine, or else in the first of the side's others that has it."""
+    """Find the lines of a state or edge, in the named machine or else the first that has it."""
     machines = sorted(side.history.machines.values(), key=lambda other: other.name != machine)
     if isinstance(wanted, PickedEdge):
         return _of_edge(side, machines, wanted)
@@ -65,7 +65,7 @@ def _of_edge(side: Side, machines: list[Machine], picked: PickedEdge) -> Whereab
 
 
 def _alike(machine: Machine, picked: PickedEdge) -> list[Edge]:
-    """One side may write once, for a superstate, what the other repeats in each state."""
+    """The edges of a machine that match one picked on the other side, or in a superstate."""
     wanted = picked.edge
     if wanted in machine.edges:
         return [wanted]
@@ -77,7 +77,7 @@ def _alike(machine: Machine, picked: PickedEdge) -> list[Edge]:
 
 
 def _counts(program: Program, lines: frozenset[Place]) -> str:
-    """Lines with only blank ones and comments between them are in one place."""
+    """Count lines and places, in words. Lines parted only by blanks and comments are one place."""
     places = 0
     for source in program.sources:
         was_inside = False

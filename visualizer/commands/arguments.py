@@ -1,4 +1,4 @@
-"""Windows's shells leave wildcards and ~ to the program."""
+"""Expansion of wildcards and ~, which Windows's shells leave to the program."""
 
 import glob
 import os
@@ -8,7 +8,7 @@ from visualizer.errors import InputError
 
 
 def from_windows_shell(arguments: list[str]) -> list[str]:
-    """In place of click's expansion, which would take game[1].py for game1.py."""
+    """Expand wildcards and ~ in arguments. click's own way would take game[1].py for game1.py."""
     return [expanded for argument in arguments for expanded in _expanded(argument)]
 
 

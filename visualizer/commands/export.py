@@ -23,7 +23,7 @@ from visualizer.ui.theme import THEMES
 from visualizer.ui.view import View
 
 FUTURE = 1200
-"""Ticks recorded past the moment, which is as many as the timeline shows."""
+"""The ticks recorded past the exported moment, which is as many as the timeline shows."""
 
 
 @click.command()

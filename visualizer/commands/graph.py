@@ -149,7 +149,7 @@ def _read(paths: tuple[Path, ...]) -> Project:
 
 
 def _chosen(machines: tuple[Machine, ...], wanted: str | None) -> Machine:
-    """The likeliest, or the one whose name is `wanted` or ends in it."""
+    """The machine whose name is `wanted` or ends in it, or else the likeliest."""
     if wanted is None or not machines:
         return machines[0] if machines else Machine()
     names = [machine.name for machine in machines]

@@ -16,7 +16,10 @@ from visualizer.worker import WorkerDied, WorkerPool
 
 
 def write_handout(output: Path, course: str, jobs: Sequence[ChapterJob]) -> list[str]:
-    """`course` is the title, if there are several lessons. Returns the controllers' failures."""
+    """Write lessons as one HTML file, and return the controllers' failures.
+
+    `course` is the title, if there are several lessons.
+    """
     workers = WorkerPool("visualizer.ui.handout.service")
 
     def write(job: ChapterJob) -> Chapter:

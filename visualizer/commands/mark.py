@@ -160,7 +160,7 @@ def _exercise(folder: Path, is_a_copy: bool) -> Exercise:
 def _items(
     path: Path, encoding: str | None, teachers: Sequence[Path | None], stack: ExitStack
 ) -> tuple[list[Item], list[str]]:
-    """The items of a folder or zip, and apart from them the paths of `teachers` and of marks."""
+    """List a folder or zip: the students' items, and the paths of `teachers` and old marks."""
     if path.is_dir():
         items = list(folder_items(path))
     elif path.is_file():

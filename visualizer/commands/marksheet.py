@@ -29,15 +29,15 @@ COLUMNS = (
 _PAGE_BYTES = 4096
 """The room that a page of feedback takes on a disk."""
 _FORMULA = re.compile(r'\s*(=(?!"[^"]*"$)|[+\-@].*([a-z]\(|\|))', re.I | re.S)
-"""A roster's cell that Excel would run. A gradebook's own `-`, `-1` or `="007"` must stay."""
+"""Matches a roster's cell that Excel would run. A gradebook's `-`, `-1` or `="007"` must stay."""
 _MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 _NOT_TEXT = re.compile(
     rf"\s*([=+\-@＝＋－＠#'].*|true|false|([\d\s.,:/%$()+-]|{_MONTH}|e|[ap]m)*\d([\s.,:/%()-]|{_MONTH}|[ap]m)*)",
     re.I,
 )
-"""What Excel would take for a formula, a truth value, a number or a date."""
+"""Matches what Excel would take for a formula, a truth value, a number or a date."""
 _PLAIN_NUMBER = re.compile(r"[1-9]\d{0,10}")
-"""Such as a student's number, which Excel shows unchanged."""
+"""Matches a number that Excel shows unchanged, such as a student's."""
 
 
 class StudentRow(Struct, frozen=True):
@@ -48,7 +48,7 @@ class StudentRow(Struct, frozen=True):
     file: str | None = None
     """The path of the file that was marked."""
     name: str = ""
-    """What the student calls that file."""
+    """The student's own name for that file."""
 
     @property
     def message(self) -> str:

@@ -26,7 +26,7 @@ def parse_keys(text: str, parse: Callable[[str], T]) -> T:
 
 
 def parse_renames(pairs: tuple[str, ...]) -> dict[str, str]:
-    """From the OLD=NEW arguments of --rename."""
+    """Parse the OLD=NEW arguments of --rename."""
     renames = {}
     for pair in pairs:
         old, _, new = (part.strip() for part in pair.partition("="))

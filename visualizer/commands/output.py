@@ -39,7 +39,7 @@ def command_line(*arguments: str) -> str:
 
 
 def script_argument(keys: bytes) -> str:
-    """What shows on tick 0 needs no keys, but a command needs some."""
+    """Keys as the argument of --keys. Tick 0 needs no keys, but a command needs some."""
     return format_script(keys) or "wait:1"
 
 
@@ -55,7 +55,7 @@ def how_to_see(
 
 
 def _for_powershell(word: str) -> str:
-    """In double quotes, so that nothing in it is run if it is pasted into cmd instead."""
+    """Quote a word for PowerShell, in a way that runs nothing if it is pasted into cmd."""
     if re.fullmatch(r"[\w.:/\\=+-]+", word):
         return word
     # A folder's last backslash would escape the quote. PowerShell takes curly quotes as quotes.
@@ -68,7 +68,7 @@ def path_argument(path: object) -> str:
 
 
 def progress_bar() -> "Progress":
-    """On stderr, and only in a terminal."""
+    """A progress bar on stderr, which shows only in a terminal."""
     from rich.console import Console  # Slow to import, and the window never needs it.
     from rich.progress import Progress
 

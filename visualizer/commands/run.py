@@ -179,7 +179,7 @@ def _print_text(history: GameHistory, events: list[dict[str, Any]], keys: GameSc
 
 
 def _status(run: GameRun) -> int:
-    """Says whatever went wrong."""
+    """Print whatever went wrong in a run, and return the exit status."""
     if run.failure:
         complain(run.failure)
         return BAD

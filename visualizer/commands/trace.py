@@ -61,7 +61,7 @@ def _trace(
     as_json: bool,
     heading: dict[str, str],
 ) -> bool:
-    """Returns whether nothing failed."""
+    """Print one lesson's trace, and return whether nothing failed."""
     with lesson.start(keys, renames, line_values=False) as run:
         run.record()
         if not as_json:
@@ -117,7 +117,7 @@ def change_event(change: Transition) -> dict[str, Any]:
 
 
 def _as_json(value: Value) -> Value:
-    """JSON has no number for infinity."""
+    """A value that JSON can hold: infinity and NaN become text."""
     return str(value) if isinstance(value, float) and not math.isfinite(value) else value
 
 

@@ -29,7 +29,7 @@ from visualizer.sources import LESSONS, Program, read_program, read_text
 from visualizer.world.keys import parse_script
 
 USUAL_LESSON = "player"
-"""What `statelab` alone opens."""
+"""The lesson that `statelab` alone opens."""
 TOUR = (
     "wait:30 right:45 wait:30 jump:1 wait:70 left:20 left+jump:1 left:70 wait:30 "
     "down:40 wait:30 action:1 wait:60 jump:1 wait:15 down:10 wait:60"
@@ -47,7 +47,7 @@ class Entry(Struct, frozen=True):
 
 @cache
 def shipped(root: Path = LESSONS) -> dict[str, Entry]:
-    """By id, in the order of the course."""
+    """The shipped lessons by id, in the order of the course."""
     files = {path.parent: read_lesson_file(path.parent) for path in root.glob(f"*/{LESSON_FILE}")}
     entries = [Entry(file.id or folder.name, folder, file) for folder, file in files.items()]
     return {entry.id: entry for entry in sorted(entries, key=lambda e: (e.file.order, e.id))}
@@ -69,13 +69,13 @@ def course_in(folder: Path) -> dict[str, Entry]:
 
 
 def lessons_in(name: str) -> list[str]:
-    """Those of the course that a target names, or else the target alone."""
+    """The lessons of the course that a target names, or else the target alone."""
     course = course_in(Path(name))
     return list(course) if course and name not in shipped() else [name]
 
 
 def _place(entry: Entry) -> tuple[int, list[str]]:
-    """Where the orders are equal, week2 comes before week10."""
+    """The sort key of a lesson in its course. Where orders are equal, week2 comes before week10."""
     parts = re.split(r"(\d+)", entry.folder.name.casefold())
     return entry.file.order, [part.zfill(20) if part.isdecimal() else part for part in parts]
 
@@ -88,7 +88,7 @@ def _order_in(path: Path) -> int:
 
 
 def _first_of(course: str, scene: str | None, seed: int) -> Lesson:
-    """The first that can be read."""
+    """The first lesson of a course that can be read."""
     errors = []
     for name in lessons_in(course):
         try:
@@ -99,7 +99,7 @@ def _first_of(course: str, scene: str | None, seed: int) -> Lesson:
 
 
 def find_lesson(target: Sequence[str], scene: str | None = None, seed: int = 0) -> Lesson:
-    """With no target, the usual lesson. `scene` overrides the lesson's."""
+    """Load the lesson that a target names, or the usual one. `scene` overrides the lesson's."""
     names = tuple(target) or (USUAL_LESSON,)
     if len(names) > 2:
         raise InputError("Give one lesson, or one or two controller files.")
@@ -126,7 +126,7 @@ def is_controller_file(name: str) -> bool:
 
 
 def lesson_folder(name: str, base: Path = Path()) -> Path:
-    """A folder of one's own comes before a shipped lesson of the same name."""
+    """The folder of a named lesson. One's own comes before a shipped lesson of the same name."""
     path = base / name
     if path.name == LESSON_FILE and path.is_file():
         return path.parent
@@ -223,7 +223,7 @@ def _load(folder: Path, target: tuple[str, ...]) -> Lesson:
 
 
 def _with_defaults(page: Page) -> Page:
-    """A step shows its diff, unless the page zooms on something else."""
+    """A page with its zoom filled in: a step shows its diff, and a count shows the code."""
     if page.step and not page.zoom:
         return replace(page, zoom="step", change=page.step)
     return replace(page, zoom=page.zoom or "code") if page.count else page
@@ -243,7 +243,7 @@ def _read(names: Sequence[str], folder: Path) -> dict[str, Program]:
 
 
 def _plain(file: LessonFile, folder: Path) -> Lesson:
-    """A lesson's programs, without its pages."""
+    """A lesson with its programs, but without its pages."""
     scene = _scene(file, folder)
     with about("sides"):
         programs = {side: scene.apart_from(p) for side, p in _read(file.sides, folder).items()}
@@ -293,6 +293,6 @@ def _costs(change: Diff, programs: dict[str, Program], folder: Path) -> dict[str
 
 
 def _first_cost(old: Program, new: Program, variable: str | None = None) -> Cost:
-    """Of the first file that differs."""
+    """The cost of the change in the first file that differs between two programs."""
     pairs = [(a, b) for a, b in zip(old.sources, new.sources, strict=False) if a.text != b.text]
     return cost_of(*(pairs[0] if pairs else (old.main, new.main)), variable)

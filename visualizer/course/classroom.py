@@ -17,7 +17,7 @@ from visualizer.playback.waiting import Steps, Waiting
 STALL_SECONDS = 0.5
 """How long a tick or a page may take before the window says that it is waiting."""
 LINGER_SECONDS = 0.1
-"""How long it still says so afterwards."""
+"""How long the window still says that it is waiting, once the wait is over."""
 
 
 class Classroom(OpenLesson):
@@ -39,16 +39,16 @@ class Classroom(OpenLesson):
         self.unreadable: str | None = None
         """Why the last save could not be loaded."""
         self.wake: Callable[[], object] = lambda: None
-        """Called on another thread, when a save needs `update` to be called."""
+        """A callback for another thread, when a save needs `update` to be called."""
         self._reloader: Reloader | None = None
         self._waiting = Waiting()
         self._waited = 0.0
         self._verdicts = Verdicts()
         self._prepared = {lesson.target: self.preparation}
-        """By target, so that a lesson that is opened again has its pages at once."""
+        """Each lesson's preparation by target, so that one opened again has its pages at once."""
 
     def limit_waits(self, patience: float) -> None:
-        """From now on, no call waits longer than this for a controller."""
+        """Set the longest time that any call waits for a controller, in seconds."""
         self.playback.patience = patience
 
     @property
@@ -58,7 +58,7 @@ class Classroom(OpenLesson):
         return self.playback.busy or is_waiting or is_checking or self.notice is not None
 
     def verdict(self, step: str) -> StepVerdict | None:
-        """None while it is still being worked out."""
+        """The verdict on a refactoring step, or None while it is still being worked out."""
         if not self.has_wait_limit:
             return verdict_of(self.lesson.steps[step], self.lesson.scene)
         return self._verdicts.get(self.lesson, step)
@@ -82,18 +82,18 @@ class Classroom(OpenLesson):
         self._waiting.start(self._open(target))
 
     def turn_page(self, by: int) -> None:
-        """Past either end of a lesson, its course goes on with its neighbour."""
+        """Turn the page. Past either end of a lesson, its course goes on with its neighbour."""
         self._waiting.add(self._turn_page(by))
 
     def show_page(self, number: int, play: bool = False) -> None:
-        """At once, however long that takes. Raises InputError if the page points at nothing."""
+        """Show a page now, however long that takes. Raises InputError if it points at nothing."""
         slide = self.preparation.slide(number)
         for _ in self._use_version(slide.page.version, None):
             pass
         self.show_slide(number, slide, play)
 
     def watch(self) -> None:
-        """From now on, reload when the lesson's files are saved."""
+        """Start to reload the lesson whenever its files are saved."""
         folders = {file.parent.resolve() for file in self.lesson.files}
         if self._reloader and self._reloader.folders != folders:
             self._reloader.close()
@@ -101,7 +101,7 @@ class Classroom(OpenLesson):
         self._reloader = self._reloader or Reloader(folders, self.reload, self.wake)
 
     def reload(self) -> Loaded | None:
-        """Read the files again, and replay the keys on them. It changes nothing here."""
+        """Read the files again and replay the keys on them, without touching the open run."""
         target = self.lesson.target
         renames = self.home.renames_for(target)
         lesson = self.home.find(target).at(self.lesson.version)
@@ -135,7 +135,7 @@ class Classroom(OpenLesson):
         self.run.close()
 
     def _open(self, target: tuple[str, ...]) -> Steps:
-        """If it cannot be read, `unopened` says why, and the lesson stays as it is."""
+        """Open another lesson. If it cannot be read, `unopened` says why, and this one stays."""
         renames = self.home.renames_for(target)
         try:
             lesson = self.home.find(target)

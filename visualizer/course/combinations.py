@@ -17,10 +17,10 @@ from visualizer.tracer.watches import BROKEN
 from visualizer.world.keys import BITS
 
 Combination = frozenset[str]
-"""The flags that are set."""
+"""A combination of flags, as the set of those that are true."""
 
 PAUSE, SETTLE = 12, 90
-"""In ticks: between two presses, as a hand might make them; and for a move to run its course."""
+"""The ticks between two presses, as a hand makes them, and for a move to run its course."""
 NOISE = 3000
 
 
@@ -28,12 +28,12 @@ class Arrival(NamedTuple):
     """How a combination is reached."""
 
     keys: bytes
-    """It is reached on their last tick."""
+    """The keys that reach the combination on their last tick."""
     source: Combination | None
 
 
 class Combinations(Struct, frozen=True):
-    """Those that were reached. The search is no proof that the others cannot be."""
+    """The combinations that were reached. The search is no proof that others cannot be."""
 
     flags: Flags
     reached: dict[Combination, Arrival]
@@ -43,7 +43,7 @@ class Combinations(Struct, frozen=True):
 
 
 def combinations_of(flags: Flags, program: Program, scene: SceneFile) -> Combinations:
-    """Breadth first, by one press or release at a time. Seeded noise then finds rarer ones."""
+    """Search for reachable combinations: one press or release at a time, then seeded noise."""
     setup = Setup(program, scene=scene, line_values=False, quiet=True)
     reached: dict[Combination, Arrival] = {}
     found: list[Combination] = []
@@ -61,7 +61,7 @@ def combinations_of(flags: Flags, program: Program, scene: SceneFile) -> Combina
 def arrivals(
     flags: Flags, side: Side, keys: Sequence[int], ticks: Iterable[int]
 ) -> dict[Combination, Arrival]:
-    """How a recorded side first came to each combination that it has on these ticks."""
+    """The way that a recorded side first came to each combination that it has on these ticks."""
     reached: dict[Combination, Arrival] = {}
     before = None
     for tick in ticks:
@@ -75,7 +75,7 @@ def arrivals(
 def _play(
     flags: Flags, run: Run, keys: bytes, reached: dict[Combination, Arrival]
 ) -> list[Combination]:
-    """Notes and returns the combinations that are new."""
+    """Play some keys, and note and return the combinations that are new."""
     run.use_keys(keys)
     run.record()
     side, ticks = run.sides[0], range(run.last + (not run.failed))

@@ -14,7 +14,7 @@ EXERCISES = LESSONS / "exercises"
 
 
 def copy_lesson(name: str, folder: Path) -> list[str]:
-    """Returns the names of the files written. The folder must be new or empty."""
+    """Copy a lesson into a new or empty folder, and return the names of the files written."""
     files = _files(name)
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} already exists. Choose a new name: nothing is overwritten.")
@@ -37,7 +37,7 @@ def _files(name: str) -> dict[str, bytes]:
 
 
 def _hunt_files(hunt: Lesson) -> dict[str, bytes]:
-    """The fault is written out, for a student to find and mend."""
+    """The files of a hunt's copy, with the fault written out for a student to find and mend."""
     right = hunt.programs["right"]
     texts = {Path(s.file).name: s.text for s in right.sources[1:] if "." not in s.module}
     texts |= {f"{side}.py": program.main.text for side, program in hunt.programs.items()}

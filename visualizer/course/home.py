@@ -9,7 +9,7 @@ from visualizer.course.lesson import Lesson
 from visualizer.errors import InputError
 
 LessonTarget = tuple[str, ...]
-"""As on the command line: a lesson's id, a folder, or one or two files."""
+"""A target as on the command line: a lesson's id, a folder, or one or two files."""
 
 
 class HomeLesson(Struct, frozen=True):
@@ -39,7 +39,7 @@ class HomeLesson(Struct, frozen=True):
         return course[course.index(here) + 1 :] if here in course else []
 
     def passed_over(self) -> str | None:
-        """Why the course did not open at its first lesson, if it did not."""
+        """The reason why the course did not open at its first lesson, if it did not."""
         first = next(iter(self.own_course), None)
         if first and (first,) != self.lesson.target:
             try:

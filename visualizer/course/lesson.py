@@ -20,27 +20,27 @@ class RefactoringStep(Struct, frozen=True):
 
     title: str
     names: tuple[str, str]
-    """Of the two, as sides."""
+    """The names of the two programs, as sides."""
     before: Program
     after: Program
 
 
 class Lesson(Struct, frozen=True):
-    """What a TARGET names. Controller files alone make a lesson with no pages."""
+    """The programs, keys and pages that a TARGET names. Controller files alone have no pages."""
 
     target: tuple[str, ...]
-    """What to type after `statelab` to open it."""
+    """The words to type after `statelab` to open the lesson."""
     title: str
     programs: dict[str, Program]
-    """By side."""
+    """The program of each side."""
     scene: SceneFile
     demo: bytes
     summary: str = ""
     file: Path | None = None
-    """Its lesson.toml."""
+    """The lesson's lesson.toml."""
     watches: dict[str, dict[str, str]] = {}
     changes: dict[str, dict[str, Cost]] = {}
-    """By name, then by side."""
+    """The cost of each change, by its name and then by side."""
     pages: tuple[Page, ...] = ()
     is_hunt: bool = False
     course: Path | None = None
@@ -48,9 +48,9 @@ class Lesson(Struct, frozen=True):
     flags: Flags | None = None
     steps: dict[str, RefactoringStep] = {}
     versions: dict[str, dict[str, Program]] = {}
-    """The programs that pages may run: those of each step and change, and under "" its own."""
+    """The programs that pages may run: each step's and change's, and under "" the lesson's."""
     version: str = ""
-    """Which of them `programs` is."""
+    """The key in `versions` of the current `programs`."""
 
     def at(self, version: str) -> "Lesson":
         """The same lesson on another version's programs, or on its own if there is no such."""
@@ -69,7 +69,7 @@ class Lesson(Struct, frozen=True):
 
     @property
     def followed(self) -> int:
-        """The side that steps follow at first."""
+        """The number of the side that steps follow at first."""
         if self.flags and self.flags.side in self.programs:
             return list(self.programs).index(self.flags.side)
         return 0 if self.is_hunt else len(self.programs) - 1
@@ -80,7 +80,7 @@ class Lesson(Struct, frozen=True):
 
     @property
     def first_zoom(self) -> str | None:
-        """A hunt begins without its code, where the fault would stand beside its fix."""
+        """The zoom to open with. A hunt hides its code, which shows the fault beside its fix."""
         return "stage" if self.is_hunt else None
 
     @property

@@ -21,7 +21,7 @@ ZOOMS = ("stage", "graph", "code", "classes")
 MOST_CHOICES = 6
 MOST_FLAGS = 4
 COMPARE_KEYS = "compare"
-"""As a page's keys: those with which `compare` caught its step."""
+"""The value of a page's `keys` that means those with which `compare` caught its step."""
 PHASES = ("condition", "exit", "swap", "enter")
 QUESTIONS = ("next-state", "first-hook", "enters")
 
@@ -112,7 +112,7 @@ class Page(_Table, frozen=True):
 
     @property
     def version(self) -> str:
-        """As in `Lesson.version`."""
+        """The version of the code that the page runs, as a key of `Lesson.versions`."""
         return self.step or self.apply or ""
 
     @property
@@ -125,7 +125,7 @@ class Page(_Table, frozen=True):
 
 
 class LessonFile(_Table, frozen=True):
-    """The whole file, as it is written."""
+    """The whole of lesson.toml, as it is written."""
 
     title: str
     id: str | None = None
@@ -245,7 +245,7 @@ def _check_flags(flags: Flags) -> None:
 
 
 def _mistakes(page: Page) -> Iterator[tuple[str, str]]:
-    """Fields that do not go together, each with what to do about it."""
+    """Yield a page's fields that do not go together, each with what to do about it."""
     if page.choices and page.ask:
         yield "choices", "Use either ask or choices."
     if (page.choices or page.answer) and not 2 <= len(set(page.choices)) <= MOST_CHOICES:

@@ -40,7 +40,7 @@ def first_sentence(text: str) -> str:
 
 
 def own_copy(exercise: str) -> Path:
-    """The folder of that name in the current one. It is written once, and opened ever after."""
+    """The student's copy of an exercise in the current folder, which is written only once."""
     folder = Path(exercise)
     if folder.resolve().is_relative_to(LESSONS):
         raise InputError("Start statelab in a folder of your own, to get a copy of an exercise.")

@@ -55,7 +55,7 @@ def _answered(answer: str | None) -> str:
 
 
 def _troubles(room: Classroom) -> Iterator[Caption]:
-    """What concerns this tick comes first."""
+    """Yield a caption for each problem and finding, those of this tick first."""
     run, playback, tick = room.run, room.playback, room.playback.cursor.tick
     # Before a hunt's first page, a finding would give the fault away.
     spoils = room.lesson.is_hunt and not room.page

@@ -19,7 +19,7 @@ from visualizer.playback.steps import Cursor
 from visualizer.world.keys import MAX_TICKS, format_script
 
 RUN_UP = 75
-"""Ticks that a page plays before its moment."""
+"""The ticks that a page plays before its moment."""
 NOTICE_SECONDS = 4.0
 
 
@@ -56,12 +56,12 @@ class OpenLesson:
 
     @property
     def hides_future(self) -> bool:
-        """Whether it rests on a question, or is playing up to one."""
+        """Whether the lesson rests on a question, or is playing up to one."""
         return bool(self.slide and self.slide.page.is_question)
 
     @property
     def question(self) -> Cursor | None:
-        """Where the next question stops. Nothing past it is shown until the cursor goes there."""
+        """The cursor of the next question. Nothing past it shows until playback gets there."""
         slide, playback = self._slide, self.playback
         here = playback.cursor if playback.playing else playback.heading or playback.cursor
         for stop in slide.questions if slide else ():
@@ -71,7 +71,7 @@ class OpenLesson:
 
     @property
     def pick(self) -> Pick | None:
-        """What the code panes are about. A step into a tick gives them back to what runs."""
+        """The state or edge that the code panes show. A step into a tick clears it."""
         if self._clicked and self.playback.cursor.index in (END, self._clicked[1].index):
             return self._clicked[0]
         return self.slide.page.state if self.slide else None
@@ -127,14 +127,14 @@ class OpenLesson:
         self.playback.looping = self._script is None
 
     def play_keys(self, keys: bytes) -> None:
-        """From the start, and pause on their last tick."""
+        """Play some keys from the start, and pause on their last tick."""
         self._slide, keys = None, keys or bytes(1)
         self.playback.use_keys(keys)
         self.playback.seek(Cursor(0))
         self.playback.play(Cursor(len(keys)))
 
     def go_to_tick(self, tick: int) -> None:
-        """Past the end of the keys, none is down."""
+        """Move the cursor to a tick. Past the end of the keys, no key is down."""
         if tick > MAX_TICKS:
             raise InputError(f"Tick {tick} is past the limit of one hour ({MAX_TICKS:,} ticks).")
         self.playback.use_keys(bytes(self.run.keys).ljust(tick, b"\0"))
@@ -158,7 +158,7 @@ class OpenLesson:
         playback.play(slide.cursor)
 
     def show_broken_page(self, number: int, problem: str) -> None:
-        """A page that points at nothing says so, and the clicker can go past it."""
+        """Go to a page that points at nothing. It says so, and the clicker can go past it."""
         playback = self.playback
         playback.seek(Cursor(playback.cursor.tick))
         self.page, self._broken_page = number, problem
@@ -170,14 +170,14 @@ class OpenLesson:
         return path
 
     def use_run(self, lesson: Lesson, run: Run) -> None:
-        """Another version of the lesson, in place of the one that is running."""
+        """Put another version of the lesson in place of the one that is running."""
         self.lesson, self._slide = lesson, None
         self.run.close()
         self.playback.use_run(run)
 
     @property
     def resumption(self) -> tuple[Cursor, bool]:
-        """Where to go on from after a reload, and whether to play."""
+        """The cursor to go on from after a reload, and whether to play."""
         playback = self.playback
         if self._interrupted and self.run.failed and playback.cursor.tick == self.run.last:
             return self._interrupted

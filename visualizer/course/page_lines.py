@@ -18,7 +18,7 @@ def _listed(lesson: Lesson, page: Page, side: str) -> tuple[Source, ...]:
 
 
 def marked_by(lesson: Lesson, page: Page) -> dict[str, frozenset[Place]]:
-    """By side. A text after a side's name and a colon is looked for on that side alone."""
+    """The lines that a page marks, by side. `side: text` is looked for on that side alone."""
     marked: dict[str, frozenset[Place]] = {}
     for entry in page.mark:
         named, _, rest = entry.partition(": ")
@@ -35,7 +35,7 @@ def marked_by(lesson: Lesson, page: Page) -> dict[str, frozenset[Place]]:
 
 
 def _lines_of(text: str, sources: tuple[Source, ...]) -> frozenset[Place]:
-    """Those of the class or function of that name, or else those that contain the text."""
+    """The lines of the class or function of that name, or else those that contain the text."""
     return frozenset(
         Place(source.file, line)
         for source in sources
@@ -49,7 +49,7 @@ def _lines_of(text: str, sources: tuple[Source, ...]) -> frozenset[Place]:
 
 
 def _containing(text: str, lines: list[str]) -> Iterator[int]:
-    """A text that ends in ": ..." takes in the block that its line opens."""
+    """The numbers of the lines that contain a text, with their blocks if it ends in ": ..."."""
     has_block = text.endswith(": ...")
     for number, line in enumerate(lines, 1):
         if (text.removesuffix(" ...") if has_block else text) in line:
@@ -66,7 +66,7 @@ def _indent(line: str) -> int:
 
 
 def shown_by(lesson: Lesson, page: Page) -> dict[str, Place]:
-    """By side: the first of the page's definitions or files that it has."""
+    """The place to scroll each side to: the first definition or file in `show` that it has."""
     if not page.show:
         return {}
     places: dict[str, dict[str, Place]] = {}

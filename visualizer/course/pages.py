@@ -28,7 +28,7 @@ Found = tuple[Cursor, Instance | None]
 """A moment, and the instance that it is about."""
 
 AFTERMATH = 60
-"""Ticks with no key down that follow the keys of `compare`, which end on the difference."""
+"""The ticks with no key down that follow the keys of `compare`, which end on the difference."""
 _WORDS = ("start", "end", "difference")
 
 
@@ -40,25 +40,25 @@ class Slide(Struct, frozen=True):
     cursor: Cursor
     followed: int
     instance: Instance | None = None
-    """The one whose transition it is about."""
+    """The instance whose transition the page is about."""
     shown: dict[str, Place] = {}
     """The definition to scroll each side's code to."""
     answer: str | None = None
-    """To the question on the page before."""
+    """The answer to the question on the page before."""
     marked: dict[str, frozenset[Place]] = {}
     """The lines to mark, by side."""
     questions: tuple[Cursor, ...] = ()
-    """Where the questions still to be answered on these keys stop, in order."""
+    """The cursors of the questions still to be answered on these keys, in order."""
     counts: dict[str, list[Count]] = {}
-    """By side."""
+    """The page's counts, by side."""
 
     def leads_to(self, other: "Slide") -> bool:
-        """Whether its keys are the other's, up to the other's moment."""
+        """Whether this slide has the other's code and keys, up to the other's moment."""
         is_same_code = self.page.version == other.page.version
         return is_same_code and self.keys.startswith(other.keys[: other.cursor.tick])
 
     def passes(self, other: "Slide") -> bool:
-        """Whether it shows what follows the other's moment."""
+        """Whether this slide shows what follows the other's moment."""
         return self.leads_to(other) and self.cursor > other.cursor
 
 
@@ -75,7 +75,7 @@ class Slides(Struct, frozen=True):
         return not self.problem and all(isinstance(page, Slide) for page in self.pages)
 
     def slide(self, number: int) -> Slide:
-        """Pages count from 1."""
+        """The slide of a page, counting from 1. Raises InputError if it points at nothing."""
         if not 1 <= number <= len(self.pages):
             raise InputError(
                 f"There is no page {number}: this has {counted(len(self.pages), 'page')}."
@@ -90,7 +90,7 @@ def slides_of(
     renames: Mapping[str, str] | None = None,
     so_far: Callable[[dict[int, Slide]], object] = lambda slides: None,
 ) -> Slides:
-    """Plays each page's keys, on a run of its own.
+    """Make a lesson's slides by playing each page's keys, on a run of their own.
 
     Each version of the code takes a while, so `so_far` is first given the finished slides, by page.
     """
@@ -122,7 +122,7 @@ def slides_of(
 
 
 def _with_questions(pages: list[Slide | str]) -> Iterator[Slide | str]:
-    """A question hides its future from the pages before it, until one of them goes past it."""
+    """Give each slide the questions ahead of it, which hide their future until a page passes."""
     slides = [(number, slide) for number, slide in enumerate(pages) if isinstance(slide, Slide)]
     for number, slide in enumerate(pages):
         if isinstance(slide, Slide):
@@ -158,7 +158,7 @@ def _slide(lesson: Lesson, run: Run, number: int) -> Slide:
 
 
 def _with_counts(slide: Slide, run: Run) -> Slide:
-    """As a table in the notes, beside a step's verdict, or else as marks on what was counted."""
+    """A slide with its counts: a table in the notes, or else marks on what was counted."""
     counts = {
         side.name: [COUNTS[name](side.program, side.machines) for name in slide.page.count]
         for side in run.sides
@@ -179,7 +179,7 @@ def _with_counts(slide: Slide, run: Run) -> Slide:
 
 
 def _broken_watches(lesson: Lesson, run: Run) -> Iterator[str]:
-    """An expression may fail in some states, but not in all."""
+    """Yield a message for each watched expression that fails in every state."""
     for side in run.sides:
         ticks = [*side.history.eventful, side.recording.last]
         for label in lesson.watches.get(side.name, ()):
@@ -190,7 +190,7 @@ def _broken_watches(lesson: Lesson, run: Run) -> Iterator[str]:
 
 
 def _moment(lesson: Lesson, run: Run, number: int) -> Slide:
-    """It leaves the page's keys in the run. A page without `at` stays where the one before is."""
+    """Find a page's moment, and leave its keys in the run. With no `at`, it is the last page's."""
     page = lesson.pages[number - 1]
     named = list(lesson.programs).index(page.side) if page.side else None
     is_same_code = number > 1 and lesson.pages[number - 2].version == page.version
@@ -286,7 +286,7 @@ def _calls(side: Side, wanted: str) -> Iterator[Found]:
 
 
 def _answer(question: str, side: Side, asked: Slide) -> str:
-    """About the instance that the question points at, or else about all of them."""
+    """The answer to a question, about the instance that it points at or else about all."""
     history, tick = side.history, asked.cursor.tick
 
     def is_meant(instance: Instance | None) -> bool:

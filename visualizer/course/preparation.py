@@ -9,7 +9,7 @@ from visualizer.course.pages import Slide, Slides, slides_of
 
 
 class Preparation:
-    """What the window can show its first frames without. It starts when first asked for."""
+    """The background work on a lesson's slides. It starts when they are first asked for."""
 
     def __init__(self, lesson: Lesson, renames: Mapping[str, str] | None) -> None:
         self._lesson, self._renames = lesson, renames
@@ -27,7 +27,7 @@ class Preparation:
         return self._slides.result()
 
     def serves(self, lesson: Lesson) -> bool:
-        """Whether it is for this very lesson, and has met with no trouble that may have passed."""
+        """Whether this preparation is for this very lesson, and has met with no trouble."""
         if self.is_done and (self._slides.exception() or not self.slides.is_whole):
             return False
         return lesson == self._lesson

@@ -33,7 +33,7 @@ class Reloader:
     def __init__(
         self, folders: set[Path], load: Callable[[], Loaded | None], wake: Callable[[], object]
     ) -> None:
-        """`wake` is called on that thread, when there may be something to take."""
+        """Start watching. `wake` is called on the thread when there may be something to take."""
         self.folders = folders
         self._load, self._wake = load, wake
         self._home = Path.cwd()

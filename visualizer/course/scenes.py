@@ -15,7 +15,7 @@ SHARED = LESSONS / "scenes"
 
 
 def find_scene(name: str | None, folder: Path = Path()) -> SceneFile:
-    """A name that ends in .py is a file in the folder. With no name, it is the player."""
+    """The scene of a name: a shared one, a .py file in the folder, or by default the player."""
     if not name or name == "player":
         return PLAYER
     if name.lower().endswith(".py"):

@@ -18,7 +18,7 @@ class StepVerdict(Struct, frozen=True):
 
     comparison: Comparison
     graph: str
-    """A sentence."""
+    """A sentence on what the step did to the graph."""
 
 
 @lru_cache(maxsize=32)
@@ -56,7 +56,7 @@ class Verdicts:
         return self._known.get((lesson.steps[name], lesson.scene))
 
     def missing(self, lesson: Lesson) -> list[str]:
-        """The step that is shown comes first."""
+        """The steps that have no verdict yet, with the one that is shown first."""
         names = (name for name in lesson.steps if not self.get(lesson, name))
         return sorted(names, key=lambda name: name != lesson.version)
 

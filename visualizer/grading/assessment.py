@@ -20,21 +20,21 @@ class Remark(Struct, frozen=True):
 
 
 class Assessment(Struct, frozen=True):
-    """All that marking found out about one submission."""
+    """The outcome of marking one submission."""
 
     verdict: Verdict | Literal["missing"]
     behaviour: Remark
     transitions: tuple[int, int] | None = None
     """The partial credit: the edges that are right, and all of them. None for a review."""
     deductions: tuple[str, ...] = ()
-    """Why it has less than all the credit."""
+    """The reasons why the submission has less than all the credit."""
     objections: tuple[str, ...] = ()
-    """Its faults in the use of the pattern."""
+    """The submission's faults in its use of the pattern."""
     unseen: tuple[str, ...] = ()
     """The states of the reference that it never reached."""
     findings: tuple[Remark, ...] = ()
     doubt: str = ""
-    """For a review: why statelab gives no mark, and what to do."""
+    """The reason why a review has no mark, and what to do."""
 
     @property
     def pattern(self) -> bool:
@@ -52,7 +52,7 @@ class Assessment(Struct, frozen=True):
 
     @property
     def message(self) -> str:
-        """Which of the tests failed and where, or why there is no mark."""
+        """A message on which of the tests failed and where, or why there is no mark."""
         if self.result != "fail":
             return self.doubt or "Passed."
         parts = []

@@ -22,11 +22,11 @@ from visualizer.sources import Program
 ERROR = "error"
 """The code of a crash."""
 TICKS = 12_000
-"""How far the search goes on while it has no finding, and a transition has not been taken."""
+"""The most ticks to search while there is no finding, and a transition has not been taken."""
 SHRINK_TICKS = 2_500
-"""For all the findings together."""
+"""The ticks allowed for shortening the keys of all the findings together."""
 _EVENTS_A_TICK = 100
-"""A tick counts once more for each this many events, so that a slow controller is played less."""
+"""The events that count as one more tick, so that a slow controller is played less."""
 _LOAD_TICKS = 25
 _STRIDE = 100
 _BRISK = 12
@@ -38,7 +38,7 @@ _PAIRS = b"".join(
     for first in KEYS[2:]
     for second in KEYS[1:]
 )
-"""One key interrupts what another has begun, and there is time to see what follows."""
+"""Keys on which one key interrupts what another has begun, with time to see what follows."""
 _ALWAYS = (OPENING, MASHING, _EVERY_CHORD, _HOLDS, _PAIRS)
 
 
@@ -47,11 +47,11 @@ class Mistake(Struct, frozen=True):
 
     finding: Finding
     keys: bytes | None = None
-    """What shows it in a run."""
+    """The keys that show the mistake in a run."""
 
     @property
     def key(self) -> tuple[str, Place]:
-        """Equal for two sights of one mistake."""
+        """The code and place, which are equal for two sights of one mistake."""
         return self.finding.code, self.finding.place
 
 
@@ -64,7 +64,7 @@ def check(program: Program, scene: SceneFile = PLAYER, demo: bytes = b"") -> lis
 def mistakes_in(
     run: Run, demo: bytes, on_script: Callable[[Side], None] = lambda side: None
 ) -> list[Mistake]:
-    """As `check`, on an open run. `on_script` is called after each script that is played."""
+    """Find the mistakes in an open run, and call `on_script` after each script is played."""
     trials = _Trials(run, on_script)
     shown = trials.explore(demo)
     found = [*map(Mistake, trials.source_findings()), *trials.shrunk(shown)]
@@ -77,7 +77,7 @@ def crash(failure: Failure, tick: int | None = None) -> Finding:
 
 
 def _abridged(script: bytes) -> list[bytes]:
-    """Cheap guesses, shortest first: most mistakes need only the last keys, or no long holds."""
+    """Shorter versions of a script to try: most mistakes need only the last keys."""
     brisk = b"".join(bytes(run)[:_BRISK] for _, run in groupby(script))
     guesses = {whole[-(4**power) :] for whole in (script, brisk) for power in range(1, 6)}
     return sorted(
@@ -95,11 +95,11 @@ class _Trials:
         self._run = run
         self._side = run.sides[0]
         self._work = self._limit = 0.0
-        """In ticks."""
+        """The work done and the work allowed, in ticks."""
         self._has_hung = False
 
     def explore(self, demo: bytes) -> list[Mistake]:
-        """The quickest sight of each mistake."""
+        """Play scripts, and return each mistake with the shortest keys that showed it."""
         found: dict[tuple[str, Place], Mistake] = {}
         self._limit = len(demo) + sum(map(len, _ALWAYS)) + TICKS
 
@@ -123,7 +123,7 @@ class _Trials:
             yield from source_findings(machine, seen)
 
     def shrunk(self, mistakes: list[Mistake]) -> Iterator[Mistake]:
-        """Each has an equal share of the work that is left. A hang costs too much to repeat."""
+        """Shorten each mistake's keys, with an equal share of the work that is left."""
         end = self._work + SHRINK_TICKS
         for done, mistake in enumerate(mistakes):
             self._limit = self._work + (end - self._work) / (len(mistakes) - done)

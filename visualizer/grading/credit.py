@@ -19,7 +19,7 @@ from visualizer.model.names import words
 
 
 class Trial(Struct, frozen=True):
-    """How a file that differs from the reference did on the scheme's scripts."""
+    """The results, on the scheme's scripts, of a file that differs from the reference."""
 
     followed: set[KeyedEdge]
     """The edges that it took where the reference does."""

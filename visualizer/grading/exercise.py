@@ -22,6 +22,6 @@ class Exercise(Struct, frozen=True):
     given: dict[str, bytes]
     """The other Python files that students were given, by name. A submission may import them."""
     starter: bytes = b""
-    """What `file` holds in the exercise's own folder, if it is there."""
+    """The text of `file` in the exercise's own folder, if it is there."""
     superstates: tuple[str, ...] = ()
-    """Those that a submission must have, each with a transition of its own."""
+    """The superstates that a submission must have, each with a transition of its own."""

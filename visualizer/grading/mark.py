@@ -70,7 +70,7 @@ def mark_file(path: Path, exercise: Exercise, scheme: MarkScheme) -> Assessment:
 
 
 def _doubt(comparison: Comparison, program: Program) -> str:
-    """Why a comparison gives no mark, if it gives none."""
+    """The reason why a comparison gives no mark, or "" if it gives one."""
     if comparison.verdict == "review":
         return f"{comparison.message} {BY_HAND}"
     if comparison.failure and comparison.failure.message.startswith("ModuleNotFoundError"):
@@ -122,7 +122,7 @@ def _take_missing_edges(run: Run, scheme: MarkScheme, evidence: Evidence) -> Non
 
 
 def _borrowed_states(exercise: Exercise, program: Program) -> Iterator[str]:
-    """A reference may use the pattern itself, and then importing or copying it is no answer."""
+    """Yield an objection if a file's states are the reference's own, imported or copied."""
     texts = {source.file: source.text.split() for source in program.sources}
     places = [s.place for machine in machines_of(program) for s in machine.states if s.place]
     if places and all(texts.get(p.file) == exercise.reference.main.text.split() for p in places):
@@ -130,7 +130,7 @@ def _borrowed_states(exercise: Exercise, program: Program) -> Iterator[str]:
 
 
 def _missing_machines(wanted: Sequence[ChangeLog], found: ChangeLog) -> list[str]:
-    """`compare` lets one machine stand for two, and a state for a stack. An exercise does not."""
+    """Object to one machine for two, or a state for a stack, which `compare` lets pass."""
     asked, given = _is_stack_by_key(wanted), _is_stack_by_key([found])
     if len(asked) > 1 and len(given) == 1:
         keys = " and ".join(f'"{key}"' for key in asked)

@@ -25,9 +25,9 @@ from visualizer.model.picture import PSEUDO_NODES
 
 SHORT_SCRIPTS, SHORT_TICKS = 30, 140
 MORE_TICKS = 40_000
-"""For the edges that the short scripts miss, such as those behind a long timer."""
+"""The ticks to search for edges that the short scripts miss, as behind a long timer."""
 ROUTES = 4
-"""To each edge, so that one early fault does not hide it."""
+"""The routes to try to each edge, so that one early fault does not hide it."""
 _MASHING = MASHING[:200]
 
 
@@ -55,7 +55,7 @@ class ChangeLog(NamedTuple):
     """What a program did on one script."""
 
     changes: list[tuple[int, str, Current]]
-    """The tick, the machine's key, and the new state."""
+    """The tick, the machine's key and the new state of each change."""
     values: list[dict[str, Value]]
     """The scene's fields after each tick that it got through."""
 

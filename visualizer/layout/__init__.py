@@ -26,15 +26,15 @@ from visualizer.model.machine import Machine
 from visualizer.model.picture import Arrow, Label, Node, Picture, Point, SuperstateBox
 
 _EDGES_DRAWN = 39
-"""Over all the symmetric layouts that are drawn in full, to choose the best."""
+"""The most edges to draw in full, over all the symmetric layouts, to choose the best."""
 _RUNNER_UP = 2.5
-"""A shape's second-best orders are mostly mirror images, so they yield to other shapes."""
+"""The extra cost of a shape's second-best orders, which are mostly mirror images."""
 _NO_FAULTS = 1000
 """The strictness of the last choice, at which no labels can make up for a fault."""
 
 
 def lay_out(machine: Machine, width: float, height: float, keep: Picture | None = None) -> Picture:
-    """The states that `keep` has stay where they are in it."""
+    """Lay a machine out in a panel. The states that `keep` has stay where they are in it."""
     if not machine.states and not machine.edges:
         return Picture(width, height, NAME_SIZES[0], (), (), None, False)
     panel = complex(max(width, 1), max(height, 1))

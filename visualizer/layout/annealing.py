@@ -14,17 +14,17 @@ _STRICT = 8.0
 """The strictness at which no number of crossings is worth an overlap."""
 
 _TRIALS = 24
-"""Positions tried in one move."""
+"""The positions tried in one move."""
 _BUDGET = 9_000_000
-"""Comparisons of a link with a node or another link, in each round."""
+"""The work of each round, in comparisons of a link with a node or another link."""
 _EDGES_DRAWN = 110
-"""Over all the layouts that are then drawn in full, to choose the best."""
+"""The most edges to draw in full, over all the layouts, to choose the best."""
 _NUDGES = (np.linspace(-0.07, 0.07, 5) + 1j * np.linspace(-0.07, 0.07, 5)[:, None]).ravel()
-"""As shares of the picture."""
+"""The small moves to try, as shares of the picture."""
 
 
 def refined(graph: SizedGraph, layouts: Array) -> list[Array]:
-    """A few good layouts. Many rough ones get a little work, and the best get more."""
+    """Refine rough layouts into a few good ones. Many get a little work, and the best more."""
     annealer, nodes = Annealer(graph), graph.nodes
     # The early rounds are lenient, so that a node can get past another to where it belongs.
     layouts = annealer.anneal(layouts, most=40, sweeps=5, heat=2.5, strictness=0.3)
@@ -54,7 +54,7 @@ class Annealer:
     def anneal(
         self, layouts: Array, most: int, sweeps: int, heat: float, strictness: float
     ) -> Array:
-        """The best layouts, improved. A large graph affords fewer of them, and fewer sweeps."""
+        """Improve the best layouts. A large graph affords fewer of them, and fewer sweeps."""
         self.scorer.strictness = strictness
         affordable = self._affordable(_TRIALS)
         layouts = self.best(layouts, int(np.clip(affordable / sweeps, 1, most)))
@@ -107,7 +107,7 @@ class Annealer:
         return _BUDGET * max(1, nodes / 60) / (work * trials)
 
     def _move(self, layouts: Array, node: int, positions: Array, heat: float = 0) -> None:
-        """To the best position of each row. Heat lets a slightly worse one win now and then."""
+        """Move a node to the best position of each row. Heat lets a worse one win at times."""
         positions = clamp(positions, *(limit[node] for limit in self.graph.limits))
         costs = self.scorer.at(layouts, node, positions)
         if heat:
@@ -115,7 +115,7 @@ class Annealer:
         layouts[node] = positions[np.arange(len(positions)), costs.argmin(axis=1)]
 
     def _trials(self, layouts: Array, node: int, count: int) -> Array:
-        """Where the node is, positions near there, some near its neighbours, and a few anywhere."""
+        """Positions to try for a node: where it is, nearby, by its neighbours, and anywhere."""
         links = self.graph.links[self.graph.links[:, 1] < len(layouts)]
         neighbours = links[(links == node).any(axis=1)].sum(axis=1) - node
         noise = self._random.normal(size=(layouts.shape[1], 2 * count)).view(complex)

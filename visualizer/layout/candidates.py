@@ -11,13 +11,13 @@ from visualizer.layout.geometry import TINY, Array, stretch
 from visualizer.layout.sized_graph import BORDER, BOX_PADDING, START_ROOM, SizedGraph
 
 MOST_SYMMETRIC = 6
-"""With more nodes than this, there are too many orders to try."""
+"""The most nodes for which every order is tried."""
 
 _QUARTER_TURNS = np.array([1, 1j, -1, -1j])
 _TILTS = np.exp(1j * np.pi * np.array([0, 1 / 4, -1 / 4]))
 _MOST_SPRINGS = 12
 _SPRING_BUDGET = 15_000
-"""Pairs of nodes, over all spring layouts."""
+"""The most pairs of nodes to work on, over all spring layouts."""
 
 
 def inner_area(halves: Array, size: complex) -> tuple[complex, complex]:
@@ -30,7 +30,7 @@ def inner_area(halves: Array, size: complex) -> tuple[complex, complex]:
 
 
 def symmetric_layouts(graph: SizedGraph) -> Iterator[Array]:
-    """For each of networkx's rings and layers of a small graph, every order of the nodes in it."""
+    """Yield every order of a small graph's nodes, in each of networkx's rings and layers."""
     orders = np.array(list(permutations(graph.nodes))).T
     corner, span = inner_area(graph.halves, graph.size)
     widths = graph.halves.real[:, None]
@@ -111,7 +111,7 @@ def _points(graph: SizedGraph, positions: Mapping[int, Any]) -> Array:
 
 
 def _shares(points: Array) -> Array:
-    """Stretched to fill the square from 0 to 1+1j. What has no width or height is centred."""
+    """Points stretched to fill the square from 0 to 1+1j. An axis with no extent is centred."""
     x, y = (
         (values - values.min()) / np.ptp(values) if np.ptp(values) > 1e-3 else 0 * values + 0.5
         for values in (points.real, points.imag)
@@ -120,13 +120,13 @@ def _shares(points: Array) -> Array:
 
 
 def _levelled(layout: Array) -> Array:
-    """Turned so that its long axis is level, as a panel's is."""
+    """A layout turned so that its long axis is level, as a panel's is."""
     centred = layout - layout.mean()
     return np.asarray(centred * np.exp(-0.5j * np.angle((centred**2).sum() + TINY)))
 
 
 def _facing_start(graph: SizedGraph, layout: Array) -> Array:
-    """As shares of the picture, mirrored to bring the first state towards the top left."""
+    """A layout as shares of the picture, mirrored to bring the first state to the top left."""
     shares = _shares(layout)
     first = shares[graph.nodes_in(graph.initial or 0)].mean()
     return _shares(
@@ -135,7 +135,7 @@ def _facing_start(graph: SizedGraph, layout: Array) -> Array:
 
 
 def _spread(graph: SizedGraph, layout: Array) -> Array:
-    """Over the whole picture, and halfway to even spacing, which opens up dense clusters."""
+    """A layout spread over the picture, halfway to even spacing, to open up dense clusters."""
     shares = _facing_start(graph, layout)
     x, y = (np.argsort(np.argsort(v, kind="stable")) for v in (shares.real, shares.imag))
     low, high = (limit.mean() for limit in graph.limits)

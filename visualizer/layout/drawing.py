@@ -29,7 +29,7 @@ def draw(graph: SizedGraph, layout: Array, wide_arcs: bool = False) -> Labelling
 
 
 def finished(first: Labelling) -> Labelling:
-    """Where labels are tight, with wider arcs; and failing that, with a look further afield."""
+    """The final labelling: where labels are tight, with wider arcs or positions further off."""
     best, graph = first, first.drawing.graph
     if (first.costs > _TIGHT).any() and len(graph.links) < len(graph.ends) <= _MOST_DRAWN_TWICE:
         wide = draw(graph, first.drawing.placement.centres[graph.nodes], wide_arcs=True)

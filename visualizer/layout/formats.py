@@ -26,7 +26,10 @@ def to_json(
     panel: tuple[float, float] | None = None,
     machines: Sequence[Machine] = (),
 ) -> str:
-    """A picture that outgrew `panel` is scaled down to fit it. `machines` are all the program's."""
+    """A machine and its picture as JSON, scaled down to fit `panel` if it outgrew that.
+
+    `machines` are all the program's.
+    """
     width, height = panel or (picture.width, picture.height)
     scale = min(1, width / picture.width, height / picture.height)
 
@@ -59,7 +62,7 @@ def to_json(
 
 
 def unresolved_places(machine: Machine) -> list[Place]:
-    """Each line once, however many of its transitions are unresolved."""
+    """The lines with unresolved transitions, each of them once."""
     return list(dict.fromkeys(span.place for span in machine.unresolved))
 
 
@@ -111,7 +114,7 @@ def to_dot(machine: Machine) -> str:
 
 
 def _ids(machine: Machine) -> dict[str, str]:
-    """Numbered, so that no name is ever read as a keyword."""
+    """A numbered id for each state, so that no name is ever read as a keyword."""
     return {name: f"s{number}" for number, name in enumerate(machine.graph())}
 
 
@@ -136,7 +139,7 @@ def _lines(text: str) -> list[str]:
 
 
 def _loops_joined(edges: tuple[Edge, ...]) -> list[Edge]:
-    """Mermaid 11 draws only a state's last self-loop, so one loop carries all their labels."""
+    """The edges with each state's self-loops joined, since Mermaid 11 draws only the last."""
     loops: dict[str, list[str]] = {}
     for edge in edges:
         if edge.source == edge.target:
@@ -171,7 +174,7 @@ def _dot_edge(machine: Machine, ids: dict[str, str], edge: Edge, turn: str) -> l
 
 
 def _dot_end(machine: Machine, ids: dict[str, str], name: str, clip: str) -> tuple[str, list[str]]:
-    """A cluster's edge is that of a node inside it, with an attribute that cuts it at the rim."""
+    """The DOT node for an edge's end: for a cluster, one inside it, with a clip at the rim."""
     node = name
     while node in machine.superstates:
         # Its last state is mostly the rightmost, and so nearest to where an edge leaves.

@@ -14,11 +14,11 @@ Array = NDArray[Any]
 
 TINY = 1e-6
 BOTH_AXES = 1 + 1j
-"""Multiplies a length into a size that is as wide as it is tall."""
+"""The factor that turns a length into a size that is as wide as it is tall."""
 
 
 def rect_gap(offset: Array, half: Array | complex) -> Array:
-    """From a rectangle to points at `offset` from its centre; negative inside.
+    """The distance from a rectangle to points at `offset` from its centre; negative inside.
 
     For the gap between two rectangles, give the sum of their half sizes.
     """
@@ -27,7 +27,7 @@ def rect_gap(offset: Array, half: Array | complex) -> Array:
 
 
 def rim_gap(offset: Array, half: Array | complex) -> Array:
-    """The same from the rounded rim of a node or a box."""
+    """The distance from the rounded rim of a node or a box to points at `offset`."""
     radius = np.minimum(half.imag, CORNER_RADIUS)
     across = np.maximum(abs(offset.real) - (half.real - radius), 0)
     down = np.maximum(abs(offset.imag) - (half.imag - radius), 0)
@@ -55,7 +55,7 @@ def unit(vector: Array) -> Array:
 
 
 def reach(direction: Array, half: Array | complex) -> Array:
-    """From the centre of a rectangle to its side, in a direction."""
+    """The distance from the centre of a rectangle to its side, in a direction."""
     ratio: Array = np.maximum(abs(direction.real) / half.real, abs(direction.imag) / half.imag)
     return 1 / (ratio + TINY)
 
@@ -67,7 +67,7 @@ def extent(direction: Array, half: Array | complex) -> Array:
 
 
 def shortfall(value: Array, wanted: Array | float) -> Array:
-    """0 where `value` is as much as is wanted, 1 where it is 0, and growing smoothly."""
+    """A smooth cost for falling short: 0 where `value` is enough, and 1 where it is 0."""
     lack: Array = np.maximum(1 - value * (1 / wanted), 0)
     return lack * lack
 
@@ -80,7 +80,7 @@ def clamp(points: Array, low: Array | complex, high: Array | complex) -> Array:
 
 
 def stretch(points: Array, size: Array | complex) -> Array:
-    """Each axis multiplied by its own factor."""
+    """Points with each axis multiplied by its own factor."""
     stretched: Array = points.real * size.real + 1j * (points.imag * size.imag)
     return stretched
 

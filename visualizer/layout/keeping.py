@@ -14,7 +14,7 @@ _SHRUNK = 0.95
 
 
 def kept(graph: SizedGraph, panel: complex, keep: Picture) -> tuple[SizedGraph, Array] | None:
-    """The graph, which may take the earlier picture's size, and its layout.
+    """The graph and layout that keep an earlier picture's nodes, and perhaps its size.
 
     None if nothing is worth keeping: no node is the same, or the boxes no longer fit round them.
     """
@@ -59,7 +59,7 @@ def _sized_like(graph: SizedGraph, keep: Picture) -> SizedGraph:
 
 
 def _resized(centres: Array, keep: Picture, graph: SizedGraph) -> Array:
-    """Margins do not scale, so that there and back again changes nothing."""
+    """Centres moved to a picture of another size. Margins do not scale, so it can be undone."""
     halves = np.array([complex(node.width, node.height) / 2 for node in keep.nodes])
     old_corner, old_span = inner_area(halves, complex(keep.width, keep.height))
     corner, span = inner_area(graph.halves, graph.size)

@@ -28,7 +28,7 @@ COLLISION = 1000.0
 _ON_OTHER_LINE, _DOUBTFUL, _AT_AN_END, _ON_RIM = 12, 6, 6, 6
 _NEAR_OTHER_LINE, _HIDING_SOURCE, _BESIDE_LINE = 4, 4, 1
 _NEAR, _MUCH_NEARER = 28, 9
-"""A label is plainly a line's if it is this near, and this much nearer than to any other."""
+"""How near a label must be to its line, and how much nearer than to any other, to be clear."""
 
 _MIDDLE = POINTS // 2
 _ALONG = np.array([0, -2, 2, -4, 4, -6, 6, -8, 8]) + _MIDDLE
@@ -41,7 +41,7 @@ _Rect = tuple[Array, Array]
 
 
 class LabelPositions(NamedTuple):
-    """These are one label's choices of position and wrapping."""
+    """One label's choices of position and wrapping."""
 
     lines: list[tuple[str, ...]]
     centres: Array
@@ -56,7 +56,7 @@ class LabelPositions(NamedTuple):
 
 
 class LineDrawing(Struct, frozen=True, eq=False, dict=True):
-    """A line drawing is all of a picture but its labels."""
+    """All of a picture but its labels."""
 
     graph: SizedGraph
     placement: Placement
@@ -65,7 +65,7 @@ class LineDrawing(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def _points(self) -> Array:
-        """Those of each line, and others between them, so that no label fits between two."""
+        """The points of each line, with more between them, so that no label fits in a gap."""
         return along(self.lines, np.linspace(0, 1, 2 * POINTS - 1)[None]).astype(np.complex64)
 
     @cached_property
@@ -87,7 +87,7 @@ class LineDrawing(Struct, frozen=True, eq=False, dict=True):
         return centres.astype(np.complex64), halves.astype(np.complex64)
 
     def label_positions(self, edge: int, thorough: bool) -> LabelPositions:
-        """On or beside the line. A thorough look goes further, and also tries cut text."""
+        """The positions for an edge's label. A thorough look goes further, and tries cut text."""
         choices = [
             w for w in wrappings(self.graph.labels[edge]) if thorough or w.cost < CUT_COST / 2
         ]
@@ -113,7 +113,7 @@ class LineDrawing(Struct, frozen=True, eq=False, dict=True):
         return LabelPositions(lines, centres, halves, costs, is_plain & is_whole)
 
     def _beside(self, edge: int, halves: Array, thorough: bool) -> Array:
-        """A row of centres for each wrapping."""
+        """The centres on or beside an edge's line, in a row for each wrapping of its label."""
         line = self.lines[edge]
         normals = 1j * unit(line[_ALONG + 1] - line[_ALONG - 1])
         offsets = (normals * (extent(normals, halves - MARK_WIDTH / 2) + 2))[:, :, None] * _ASIDE
@@ -177,12 +177,12 @@ class LineDrawing(Struct, frozen=True, eq=False, dict=True):
 
 
 def _offsets(points: Array, centres: Array) -> tuple[Array, Array]:
-    """From each point to each centre, across and down. Copies are far quicker to work on."""
+    """The distances across and down from each point to each centre."""
     x, y = centres.real.copy(), centres.imag.copy()
     return abs(points.real[:, None] - x), abs(points.imag[:, None] - y)
 
 
 def _near(points: Array, sizes: Array | complex, area: _Rect) -> Array:
-    """Which rectangles meet the one that encloses all of a label's positions."""
+    """A mask of the rectangles that meet the area of all of a label's positions."""
     centre, half = area
     return rect_gap(points - centre, sizes + half) < 0

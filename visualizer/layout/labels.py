@@ -17,10 +17,10 @@ _RISING_PRICES = (2, 8, COLLISION)
 
 
 class Labelling:
-    """A labelling gives each label of a line drawing one of its positions."""
+    """A choice of one position for each label of a line drawing."""
 
     costs: Array
-    """Of each label, where it is."""
+    """The cost of each label, where it is."""
     crowded: bool
     """Whether any label is unclear, or lies on another."""
 
@@ -41,7 +41,7 @@ class Labelling:
         return {edge: positions.label(pick) for edge, positions, pick in chosen}
 
     def look_further(self) -> None:
-        """A label that finds a better position may leave another colliding, which then looks."""
+        """Look further afield for the worst labels, and then for any that those collide with."""
         for bad in (_POOR, COLLISION):
             count = min(_MOST_THOROUGH, sum(self.costs >= bad))
             for label in np.argsort(-self.costs, kind="stable")[:count]:
@@ -50,7 +50,7 @@ class Labelling:
                 self._assign()
 
     def _assign(self) -> None:
-        """Each label starts where it is best off. Those in each other's way then move in turn."""
+        """Put each label in its cheapest position, and then move those in each other's way."""
         cheapest = np.array([each.costs.argmin() for each in self._positions], dtype=int)
         picks, prices = cheapest.copy(), self._prices
         firsts = list(zip(self._positions, cheapest, strict=True))

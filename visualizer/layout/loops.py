@@ -17,7 +17,7 @@ _OUTSIDE, _ON_NODE, _NEAR_LINE, _NEAR_NODE = 300, 100, 30, 10
 
 
 def start_marker(graph: SizedGraph, placement: Placement, lines: Array) -> Array:
-    """Points from the dot to the arrow's tip; none if there is no first state."""
+    """The points of the start marker, from its dot to its tip. Empty with no first state."""
     if (part := graph.initial) is None:
         return np.zeros(0, dtype=complex)
     distances = np.linspace(START_ROOM - _DOT_RADIUS - 3, NODE_CLEARANCE, 8)
@@ -48,7 +48,7 @@ def add_loops(graph: SizedGraph, placement: Placement, lines: Array, marker: Arr
 
 
 def _loops(half: complex, radius: float, clearance: float) -> Array:
-    """For each direction, the part of a circle that lies outside a rim."""
+    """A self-loop for each direction: the part of a circle that lies outside a rim."""
     middles = rim_points(_DIRECTIONS, half) + _DIRECTIONS * (clearance + 0.6 * radius)
     turns = np.exp(1j * np.linspace(-np.pi, np.pi, 97))
     circles = middles[:, None] + radius * _DIRECTIONS[:, None] * turns

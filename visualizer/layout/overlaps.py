@@ -9,7 +9,7 @@ from visualizer.layout.score import NODE_GAP
 from visualizer.layout.sized_graph import BORDER, SizedGraph
 
 _SHIFTS = np.outer(np.arange(0, 240, 6), np.exp(2j * np.pi * np.arange(16) / 16)).ravel()
-"""The nearest first."""
+"""The shifts to try, the nearest first."""
 _MARGIN = 2 * BOTH_AXES
 
 

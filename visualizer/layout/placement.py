@@ -13,11 +13,11 @@ from visualizer.typeface import text_width
 _TITLE_INSET = 14 + 6j
 _LOOP_ROOM = 20
 _INWARD_ROOM = 30
-"""Between a box and what its inward link ends on, besides the label."""
+"""The room between a box and what its inward link ends on, besides the label."""
 
 
 class Placement(NamedTuple):
-    """A placement is the rectangle of every part of a graph, and the line of every link.
+    """The rectangle of every part of a graph, and the line of every link.
 
     Each array has a last axis for the layouts, if it was made from several.
     """
@@ -25,7 +25,7 @@ class Placement(NamedTuple):
     centres: Array
     halves: Array
     anchors: Array
-    """For each link, the two points that it runs between: a node's centre, or one by a rim."""
+    """The two points that each link runs between: a node's centre, or one by a rim."""
 
 
 def title_text(name: str) -> str:
@@ -33,7 +33,7 @@ def title_text(name: str) -> str:
 
 
 def place(graph: SizedGraph, layouts: Array) -> Placement:
-    """Of one layout, or of a column for each of several."""
+    """The placement of one layout, or of several with a column for each."""
     if layouts.ndim == 1:
         return Placement(*(array[..., 0] for array in place(graph, layouts[:, None])))
     halves = graph.halves.astype(layouts.dtype)[:, None]
@@ -83,13 +83,13 @@ def label_room(graph: SizedGraph, runs: Array) -> Array:
 
 
 def _side(graph: SizedGraph, part: int, box: int, centres: Array) -> Array:
-    """-1 where a part is in the left of its box, and otherwise 1."""
+    """The side of its box that a part is in: -1 for the left, and 1 for the right."""
     middle = centres[graph.nodes_in(box)].real.mean(axis=0)
     return np.where(centres[part].real < middle - 1, -1, 1)
 
 
 def _anchors(graph: SizedGraph, centres: Array, halves: Array) -> Array:
-    """A link takes the shortest way from a box, so it is level or upright where it can be."""
+    """The two ends of each link. It takes the shortest way from a box, level or upright."""
     is_box = (graph.links >= len(graph.nodes))[..., None]
     leeway = is_box * (halves[graph.links] - CORNER_RADIUS * BOTH_AXES)
     low, high = centres[graph.links] - leeway, centres[graph.links] + leeway
@@ -110,7 +110,7 @@ def _anchors(graph: SizedGraph, centres: Array, halves: Array) -> Array:
 
 
 def end_halves(graph: SizedGraph) -> Array:
-    """For each link, the half size of what lies between each anchor and its rim."""
+    """The half size of what lies between each link's anchors and their rims."""
     corners = np.full(len(graph.boxes), CORNER_RADIUS * BOTH_AXES)
     halves: Array = np.concatenate([graph.halves, corners])[graph.links]
     return halves

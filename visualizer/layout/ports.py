@@ -10,7 +10,9 @@ _DIRECTIONS = np.exp(1j * np.linspace(-np.pi, np.pi, 64))
 
 
 def spread(arcs: Array, ends: Array, centres: Array, halves: Array) -> Array:
-    """`ends` has each arc's two nodes, and `halves` the rims on which the arcs stop.
+    """Move the ends of arcs apart along each node's rim.
+
+    `ends` has each arc's two nodes, and `halves` the rims on which the arcs stop.
 
     An end on a box, which `halves` does not have, stays where it is.
     """
@@ -32,7 +34,7 @@ def spread(arcs: Array, ends: Array, centres: Array, halves: Array) -> Array:
 
 
 def _moves(tips: Array, bearings: Array, mobility: Array, half: complex) -> Array:
-    """What puts the tips in the order of their lines' bearings, and a little apart."""
+    """The moves that put tips in the order of their lines' bearings, and a little apart."""
     rim = rim_points(_DIRECTIONS, half)
     lengths = np.concatenate([[0], np.cumsum(abs(np.diff(rim)))])
     around = lengths[-1]

@@ -18,7 +18,7 @@ from visualizer.layout.sized_graph import SizedGraph
 
 POINTS = 25
 NODE_CLEARANCE = 6
-"""Between a node and a line, for the ring round the active state. A line touches its box."""
+"""The gap between a node and a line, for the active state's ring. A line touches its box."""
 
 _MOST_DETOURS = 300
 _ANGLE_FOR_ENDS = 0.25
@@ -40,7 +40,7 @@ _DETOURS = np.array(
 # In pixels of intrusion: touching a node, and leaving the picture, are worth any bend to avoid.
 _TOUCHING, _PER_PIXEL_OUTSIDE = 20, 50
 _WIDER = 1.4
-"""Wide arcs are further apart by this factor."""
+"""The factor by which wide arcs are further apart."""
 
 
 def routes(graph: SizedGraph, placement: Placement, wide: bool) -> Array:

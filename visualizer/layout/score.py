@@ -35,7 +35,7 @@ _PROBES = (np.linspace(0.12, 0.88, 4) + 1j * np.linspace(0.15, 0.85, 3)[:, None]
 
 
 class _Terms(NamedTuple):
-    """The terms of a score are the links, and the pairs of things, that each have a cost."""
+    """The links, and the pairs of things, that each add a cost to a score."""
 
     links: Array
     part_pairs: Array
@@ -51,7 +51,7 @@ class _Terms(NamedTuple):
 
 
 class Scorer:
-    """A scorer gives the cost of layouts of one graph: the lower, the more legible."""
+    """The cost function for layouts of one graph: the lower, the more legible."""
 
     def __init__(self, graph: SizedGraph, strictness: float) -> None:
         self.graph = graph
@@ -88,7 +88,7 @@ class Scorer:
         return np.asarray(cost + self._order(node, positions))
 
     def faulty(self, layout: Array) -> Array:
-        """Which nodes are part of an overlap, or of a link through something."""
+        """A mask of the nodes that are part of an overlap, or of a link through something."""
         graph, placement = self.graph, place(self.graph, layout[:, None])
         pairs, passes = self._all.part_pairs, self._all.passes
         overlapping = pairs[:, _part_gaps(placement, pairs)[:, 0] < NODE_GAP / 2]
@@ -114,13 +114,13 @@ class Scorer:
         return cost
 
     def _covering(self, placement: Placement, runs: Array, meetings: Array) -> Array:
-        """The labels of a link need the middle of it, free of other links."""
+        """The cost of links that run through the middle of another, where its labels go."""
         middles, room = placement.anchors[:, 0] + runs / 2, label_room(self.graph, runs)
         gaps = _line_gaps(Placement(middles, room, placement.anchors), meetings)
         return np.asarray(_ON_LABEL * np.clip(0.3 - gaps / 25, 0, 1).sum(axis=0))
 
     def _merging(self, placement: Placement, meetings: Array) -> Array:
-        """A link that runs over the end of another, on a box, would be read as one with it."""
+        """The cost of links that run over another's end on a box, and would read as one."""
         meetings = meetings[:, self.graph.links[meetings[1], 1] >= len(self.graph.nodes)]
         ends = Placement(placement.anchors[:, 1], self._end_halves[:, 1], placement.anchors)
         return np.asarray(_CROSSING * (_line_gaps(ends, meetings) < 0).sum(axis=0))
@@ -132,7 +132,7 @@ class Scorer:
         return np.asarray(cost + _OVERLAP * self.strictness * (gaps < NODE_GAP).sum(axis=0))
 
     def _overflow(self, placement: Placement) -> Array:
-        """Nodes are kept within their limits, but a box can still reach over the border."""
+        """The cost of boxes that reach over the border. Nodes are kept within their limits."""
         boxes, middle = self.graph.boxes, self.graph.size / 2
         room = middle - placement.halves[boxes]
         room -= self.graph.has_loop[boxes, None] * 2 * _LOOP_ROOM * BOTH_AXES
@@ -145,7 +145,7 @@ class Scorer:
         return np.asarray(cost + _THROUGH * self.strictness * (gaps < _LINE_GAP).sum(axis=0))
 
     def _lengths(self, runs: Array, links: Array) -> Array:
-        """A link is best level or upright, and just long enough for its label and arrowhead."""
+        """The cost of links that are slanted, or too long or short for their labels."""
         direction, length = unit(runs), abs(runs)
         hidden = reach(direction[:, None], self._end_halves[links]).sum(axis=1)
         label = 2 * reach(direction, self.graph.label_halves[links, None].astype(np.complex64))
@@ -164,7 +164,7 @@ class Scorer:
         return np.asarray((narrow * weights.astype(np.float32)).sum(axis=0))
 
     def _order(self, node: int, positions: Array) -> Array:
-        """A reader starts at the top left, and meets states in source order. A hub is central."""
+        """The cost of a node that is out of reading order from the top left. A hub is central."""
         x, y = positions.real / self.graph.size.real, positions.imag / self.graph.size.imag
         if node == self.graph.initial:
             pull = 18 if len(self.graph.nodes) <= 6 else 7  # A large graph needs the freedom.
@@ -174,7 +174,7 @@ class Scorer:
         return np.asarray((y + x / 4) / (node + 1))
 
     def _untidiness(self, layouts: Array) -> Array:
-        """Few rows and columns, no empty quarter, and the second state above the next."""
+        """The cost of many rows and columns, an empty quarter, or states out of order."""
         cost = np.zeros(layouts.shape[1])
         if 3 <= len(layouts) <= 6:
             # So a fourth state leaves the first three as a lesson without it has them.
@@ -230,7 +230,7 @@ def _xy(points: Array, rows: Array) -> tuple[Array, Array]:
 
 
 def _line_gaps(placement: Placement, passes: Array) -> Array:
-    """From each link to a rectangle: the widest gap across the link, in x or in y."""
+    """The gap from each link to a rectangle: the widest across the link, in x or in y."""
     (links, parts), (starts, stops) = passes, placement.anchors.swapaxes(0, 1)
     half_runs = (stops - starts) / 2
     (x, y), (middle_x, middle_y) = _xy(placement.centres, parts), _xy(starts + half_runs, links)
@@ -245,7 +245,7 @@ def _line_gaps(placement: Placement, passes: Array) -> Array:
 
 
 def _crossings(starts: Array, runs: Array, pairs: Array) -> Array:
-    """How many of the pairs cross: each link has its two ends on opposite sides of the other."""
+    """The number of pairs of links that cross."""
     (x, y), (other_x, other_y) = (_xy(starts, links) for links in pairs)
     (run_x, run_y), (other_run_x, other_run_y) = (_xy(runs, links) for links in pairs)
     x -= other_x

@@ -1,4 +1,4 @@
-"""What is to be laid out: a machine's nodes at a legible size, and the room for them."""
+"""The input of a layout: a machine's nodes at a legible size, and the room for them."""
 
 import math
 from functools import cached_property
@@ -17,12 +17,12 @@ BORDER = 14
 START_ROOM = 40
 """Room at the left of the first state for the start marker."""
 BOX_PADDING = 24 + 14j
-"""Wide enough that an arrowhead on a state is not taken for one on its box."""
+"""The padding in a box, so that an arrowhead on a state is not taken for one on its box."""
 TITLE_HEIGHT = 20
 
 
 class SizedGraph(Struct, frozen=True, eq=False, dict=True):
-    """A sized graph is a machine whose nodes have a size, but no position yet.
+    """A machine whose nodes have a size, but no position yet.
 
     Its parts go by number: the nodes, then the boxes (innermost first), then the boxes' titles.
     A link stands for all the edges between two parts, whichever way they go.
@@ -30,7 +30,7 @@ class SizedGraph(Struct, frozen=True, eq=False, dict=True):
 
     machine: Machine
     texts: dict[str, str]
-    """What each node reads, by name."""
+    """The text of each node, by name."""
     name_size: float
     size: complex
 
@@ -44,7 +44,7 @@ class SizedGraph(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def names(self) -> tuple[str, ...]:
-        """Of the nodes and the boxes."""
+        """The names of the nodes, and then of the boxes."""
         superstates = dict.fromkeys(self.machine.parents.values())
         return (*self.texts, *sorted(superstates, key=lambda s: -len(self.machine.lineage(s))))
 
@@ -60,7 +60,7 @@ class SizedGraph(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def within(self) -> Array:
-        """For each two nodes or boxes, whether the first is the second or lies inside it."""
+        """A matrix of whether one node or box is another, or lies inside it."""
         within = np.zeros((len(self.names), len(self.names)), dtype=bool)
         for part, name in enumerate(self.names):
             within[part, [self.names.index(outer) for outer in self.machine.lineage(name)]] = True
@@ -68,12 +68,12 @@ class SizedGraph(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def related(self) -> Array:
-        """For each two nodes or boxes, whether either is within the other."""
+        """A matrix of whether either of two nodes or boxes is within the other."""
         return np.asarray(self.within | self.within.T)
 
     @cached_property
     def children(self) -> dict[int | None, list[int]]:
-        """What lies directly inside each box, innermost first; and last, under None, the rest."""
+        """The parts directly inside each box, innermost first. The rest come last, under None."""
         children: dict[int | None, list[int]] = {box: [] for box in (*self.boxes, None)}
         for part, name in enumerate(self.names):
             parent = self.machine.parents.get(name)
@@ -109,19 +109,19 @@ class SizedGraph(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def is_inward(self) -> Array:
-        """For each link, whether it joins a box to something inside that box."""
+        """A mask of the links that join a box to something inside that box."""
         return np.asarray(self.within[*self.links.T])
 
     @cached_property
     def obstacles(self) -> Array:
-        """For each link and each part, whether the link must keep clear of the part."""
+        """A matrix of whether each link must keep clear of each part."""
         holds_an_end = self.within[self.links].any(axis=1)
         titles = np.ones((len(self.links), len(self.boxes)), dtype=bool)
         return np.hstack([~holds_an_end, titles])
 
     @cached_property
     def label_halves(self) -> Array:
-        """For each link, the half size that holds any one of its labels."""
+        """The half size that holds any one label of each link."""
         halves = []
         for edges in self.link_edges.values():
             each = [wrappings(self.labels[edge])[0].half for edge in edges]

@@ -15,11 +15,11 @@ _FULL_PANEL = 640 * 360
 # Shares of the picture that the nodes may cover. Labels do not shrink, so a small panel has less.
 _COMFORTABLE, _IN_SMALL_PANEL, _IN_FULL_PANEL, _WHEN_SCROLLING = 0.135, 0.2, 0.3, 0.1
 _BOX_AREA = 3000
-"""What a box's title and padding take from the nodes: about as much as one more node."""
+"""The area that a box's title and padding take: about as much as one more node."""
 
 
 def sized(machine: Machine, panel: complex) -> SizedGraph:
-    """Smaller names come first, then shorter ones, and last a picture larger than the panel."""
+    """Size a machine for a panel: by smaller names, then shorter ones, then a larger picture."""
     names = [name for name in machine.graph() if name not in machine.superstates]
     states = sum(name not in PSEUDO_NODES for name in names)
     panel_area = panel.real * panel.imag
@@ -46,7 +46,7 @@ def sized(machine: Machine, panel: complex) -> SizedGraph:
 
 
 def short_name(name: str, ems: float) -> str:
-    """Long names often differ only at the end, so the cut is made before that."""
+    """A name cut to a width. Long names often differ only at the end, so that is kept."""
     text = printable(name)
     if text_width(text, 1, "bold") <= ems:
         return text
@@ -65,6 +65,6 @@ def _most_covered(states: int, panel_area: float) -> float:
 
 
 def _grown(panel: complex, area: float) -> complex:
-    """In a shape that suits wide nodes, whatever the panel's."""
+    """A panel's size grown to an area, in a shape that suits wide nodes."""
     width = max(panel.real, math.ceil(math.sqrt(area * 16 / 9)))
     return complex(width, max(panel.imag, math.ceil(area / width)))

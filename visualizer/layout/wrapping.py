@@ -20,7 +20,7 @@ CUT_COST = 20
 
 
 class Wrapping(NamedTuple):
-    """A wrapping is a label's text on one or more lines, with its half size."""
+    """A label's text on one or more lines, with its half size."""
 
     cost: float
     lines: tuple[str, ...]
@@ -29,7 +29,7 @@ class Wrapping(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def wrappings(label: str) -> tuple[Wrapping, ...]:
-    """The best comes first. The last are cut short, for where nothing else fits."""
+    """The ways to wrap a label, best first. The last are cut short, for where nothing fits."""
     text = printable(" ".join(label.split())[:_MOST_CHARACTERS])
     whole = [lines for count in (1, 2, 3) if (lines := _broken(text, count))]
     found = [_wrapping(lines, 0) for lines in whole if _width(lines) <= _WIDEST]
@@ -92,6 +92,6 @@ def _split_word(text: str, count: int) -> tuple[str, ...]:
 
 
 def _bad_breaks(lines: tuple[str, ...]) -> float:
-    """A condition reads best when broken between its clauses, and worst after a "not"."""
+    """The cost of a condition's line breaks: none between clauses, and most after a "not"."""
     unfinished = [line for line in lines[:-1] if not line.endswith((",", " and", " or", " /"))]
     return sum(2 if line.split(" ")[-1] == "not" else 1 for line in unfinished)

@@ -1,4 +1,4 @@
-"""What the observer saw on one tick. States go by their raw names, as the program spelt them."""
+"""The events of one tick. States go by their raw names, as the program spelt them."""
 
 from typing import NamedTuple
 
@@ -11,10 +11,10 @@ Value = None | bool | int | float | str | tuple[str, ...]
 """A field, a watched value or an operand. An object is kept as its name."""
 
 Extras = tuple[tuple[str, Value], ...]
-"""What a controller has set on the player beyond the scene's fields, by name."""
+"""The attributes that a controller has set on the player beyond the scene's fields."""
 
 Current = None | str | tuple[str, ...]
-"""What a machine is in: no state, one state, or a stack of them with the current one last."""
+"""A machine's place: no state, one state, or a stack of them with the current one last."""
 
 
 def stack_of(current: Current) -> tuple[str, ...]:
@@ -38,13 +38,13 @@ class _Event(msgspec.Struct, frozen=True, array_like=True, gc=False):
 
 
 class Line(_Event, frozen=True, tag=0):
-    """A statement is about to run."""
+    """The event that a statement is about to run."""
 
     last_line: int
 
 
 class Call(_Event, frozen=True, tag=1):
-    """A function begins, or a coroutine goes on from where it waited."""
+    """The event that a function begins, or that a coroutine goes on from where it waited."""
 
     function: str
     owner: str | None
@@ -52,58 +52,58 @@ class Call(_Event, frozen=True, tag=1):
     owner_class: str | None = None
     hook: Hook | None = None
     state: str | None = None
-    """Whose hook it is."""
+    """The state whose hook it is."""
     instance: int | None = None
     continued: bool = False
 
 
 class Return(_Event, frozen=True, tag=2):
-    """The innermost call ends, or is suspended."""
+    """The event that the innermost call ends, or is suspended."""
 
     suspended: bool = False
 
 
 class Evaluation(_Event, frozen=True, tag=3):
-    """A guard has been evaluated, or a transition asked for. Edges go by their positions."""
+    """The event that a guard ran, or a transition was asked for. Edges go by their positions."""
 
     machine: int
     instance: int | None
-    """None if the machine has several, and it was not seen which one this concerns."""
+    """The instance concerned, or None if the machine has several and it was not seen which."""
     met: tuple[int, ...]
     """The edges whose whole condition is now known to be true."""
     refuted: tuple[int, ...] = ()
     operands: tuple[tuple[str, str | None], ...] = ()
-    """What it read: each name, with the scene's field if it is one. See `Values.operands`."""
+    """The names that it read, each with its scene field if it is one. See `Values.operands`."""
 
 
 class Change(_Event, frozen=True, tag=4):
-    """An instance has a new state or, in a self-loop, has been given the same one again."""
+    """The event that an instance has a new state or, in a self-loop, the same one again."""
 
     instance: int
-    """A serial number over all the machines."""
+    """The instance's serial number over all the machines."""
     machine: int | None
-    """None for a part of `Controller.state` that the source does not show."""
+    """The machine's number. None for a part of `Controller.state` that the source lacks."""
     key: str | None
-    """As in `Machine.key`."""
+    """The machine's key in `Controller.state`, as in `Machine.key`."""
     before: Current
     after: Current
     gives_stack: bool
     """Whether `Controller.state` gives the whole stack, and not just its top."""
     edge: int | None = None
-    """None if it was not seen which edge this is."""
+    """The position of the edge taken, or None if it was not seen."""
     chosen_at: tuple[int, int] | None = None
     """The file and line of the statement that chose the target."""
     condition: int | None = None
     """The index of the evaluation of its last guard, if that was on this tick."""
     values: tuple[tuple[str, Value], ...] = ()
-    """What its guards read."""
+    """The values that its guards read."""
 
 
 class Output(_Event, frozen=True, tag=5):
-    """A statement returns a value, or assigns it to an attribute. Only marking records these."""
+    """The event that a statement returns a value, or assigns it. Only marking records these."""
 
     names: tuple[str, ...]
-    """The value by its name, or each of a tuple. A number has none, or few ticks would be alike."""
+    """The names of the value or tuple. A number has none, or few ticks would be alike."""
 
 
 Event = Line | Call | Return | Evaluation | Change | Output
@@ -115,16 +115,16 @@ class Values(msgspec.Struct, frozen=True, array_like=True, gc=False):
     end: tuple[Value, ...]
     """The scene's fields after the tick, followed by the watched values."""
     writes: tuple[tuple[int, int, Value], ...] = ()
-    """(event, position in `end`, value): it has that value from that event on."""
+    """The changes within the tick, each as (event, position in `end`, new value)."""
     operands: tuple[Value, ...] = ()
-    """One for each operand of each evaluation, in order."""
+    """The value of each operand of each evaluation, in order."""
     fixed: bool = False
     """Whether fixed_update ran."""
     extras: Extras = ()
 
 
 class Failure(Struct, frozen=True):
-    """What stopped a controller, and on which of its lines."""
+    """The error that stopped a controller, and its line."""
 
     file: str
     line: int

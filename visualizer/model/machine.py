@@ -65,7 +65,7 @@ class Guard(Struct, frozen=True):
     test: Span
     """The whole test of an `if` or of a conditional expression, or the pattern of a `case`."""
     expected: bool = True
-    """False for an `else`, and after an early return."""
+    """The outcome that the edge needs: False for an `else`, and after an early return."""
     operands: tuple[Operand, ...] = ()
     tests_state: bool = False
     """Whether the same test also asks for the state, as in `state is IDLE and moving`."""
@@ -77,7 +77,7 @@ class State(Struct, frozen=True):
     name: str
     place: Place | None = None
     aliases: tuple[str, ...] = ()
-    """Its spellings in the source: class name, `name` attribute, key in a table, string."""
+    """The state's spellings in the source: class name, `name` attribute, key or string."""
     has_enter: bool = False
     parent: str | None = None
     can_pause: bool = False
@@ -96,13 +96,13 @@ class Edge(Struct, frozen=True):
     """A state or BACK."""
     label: str = ""
     site: Span | None = None
-    """Where the target is chosen: an expression, or a row of a table."""
+    """The code that chooses the target: an expression, or a row of a table."""
     guards: tuple[Guard, ...] = ()
     """The tests that the label is made of, outermost first."""
     requests: tuple[Span, ...] = ()
     """The expressions that ask for this transition by being run. Mostly that is the site alone."""
     row: tuple[Span, ...] = ()
-    """In a table: the entries that tell this row from its state's others, and then its target."""
+    """The entries of a table that tell this row from its state's others, and then its target."""
     pushes: bool = False
     """Whether the target goes on top of the source, on a stack."""
     learnt: bool = False
@@ -126,7 +126,7 @@ class Typo(Struct, frozen=True):
     meant: str | None = None
 
 
-class Mistake(Struct, frozen=True):
+class SourceMistake(Struct, frozen=True):
     """A line that cannot do what it was written for. Its code and arguments are a finding's."""
 
     code: str
@@ -149,7 +149,7 @@ class Machine(Struct, frozen=True, dict=True):
 
     initial: str | None = None
     states: tuple[State, ...] = ()
-    """In source order, with the superstates, and without ANY and BACK."""
+    """The states in source order, with the superstates, and without ANY and BACK."""
     edges: tuple[Edge, ...] = ()
     unresolved: tuple[Span, ...] = ()
     """Transitions whose source or target the code does not settle."""
@@ -158,7 +158,7 @@ class Machine(Struct, frozen=True, dict=True):
     misnamed: tuple[Typo, ...] = ()
     """States' methods that nearly have a hook's name, and that nothing calls."""
     name: str = "Controller.state"
-    """Where its state is kept, or its key where `Controller.state` is a dict."""
+    """The name of its state variable, or its key where `Controller.state` is a dict."""
     key: str | None = ""
     """Its key in `Controller.state`: "" if it is all of that, and None if it is no part of it."""
     storage: Storage | None = None
@@ -167,7 +167,7 @@ class Machine(Struct, frozen=True, dict=True):
     is_stack: bool = False
     is_derived: bool = False
     """Whether its state is worked out from several variables, and so is settled only at the end."""
-    mistakes: tuple[Mistake, ...] = ()
+    mistakes: tuple[SourceMistake, ...] = ()
     """Lost transitions, values that nothing handles, and tests that no value can meet."""
     hooks: tuple[tuple[str, Hook], ...] = ()
     """The states' methods that are hooks by where they are called, whatever their names."""
@@ -175,7 +175,7 @@ class Machine(Struct, frozen=True, dict=True):
     """A `name` that its states all inherit, and that so names none of them."""
 
     def __hash__(self) -> int:
-        """Caches ask on every frame, and a hash of every edge would be most of its cost."""
+        """A cheap hash: caches ask on every frame, and every edge would cost too much."""
         return hash((self.name, self.initial, len(self.states), len(self.edges)))
 
     @cached_property
@@ -211,7 +211,7 @@ class Machine(Struct, frozen=True, dict=True):
         return state is not None and (edge.source == ANY or edge.source in self.lineage(state))
 
     def edges_between(self, before: Current, after: Current) -> list[Edge]:
-        """Those that a change may have gone along. With no stack, any one may be a way back."""
+        """The edges that a change may have gone along. With no stack, any may be a way back."""
         may_go_back = isinstance(after, str) or is_pop(before, after)
         source, targets = top_of(before), (top_of(after), BACK if may_go_back else None)
         return [edge for edge in self.edges if edge.target in targets and self.leaves(edge, source)]

@@ -1,4 +1,4 @@
-"""What states and hooks are called, however their author spelt them."""
+"""The names of states and hooks, however their author spelt them."""
 
 import re
 import unicodedata
@@ -17,7 +17,7 @@ HOOK_NAMES: dict[Hook, tuple[str, ...]] = {
     "pause": ("pause", "suspend"),
     "resume": ("resume", "unpause"),
 }
-"""Each may have `on` or `on_state` in front, and `state` or `async` after it."""
+"""The names of each hook. `on` or `on_state` may come before, and `state` or `async` after."""
 STACK_HOOKS: tuple[Hook, ...] = ("pause", "resume")
 _HOOKS = {
     f"{prefix}{name}{suffix}".replace("_", ""): hook
@@ -48,7 +48,7 @@ def hook_and_state_of(function: str) -> tuple[Hook, str] | None:
 
 
 _SELF_NAMED = (type, FunctionType, MethodType)
-"""A tuple, since a union would be built anew on each of millions of calls."""
+"""The types of states that go by `__name__`. A union would be built anew on every call."""
 
 
 def raw_name(state: object, shared: Container[object] = ()) -> str | None:

@@ -13,21 +13,21 @@ MARK_WIDTH = 18
 ARROW_LENGTH = 12
 ARROW_WIDTH = 11
 CORNER_RADIUS = 20
-"""Of a superstate's box, and of a node that is tall enough."""
+"""The corner radius of a superstate's box, and of a node that is tall enough."""
 TITLE_SIZE = 16
 PSEUDO_NODES = {ANY: "any state", BACK: "back"}
 """The text of each node that is no state."""
 
 
 def label_text(edge: Edge) -> str:
-    """What is written on an edge: its condition, and whether it pushes."""
+    """The text on an edge: its condition, and whether it pushes."""
     if not edge.pushes:
         return edge.label
     return f"{edge.label} (push)" if edge.label.strip() else "push"
 
 
 class Node(Struct, frozen=True):
-    """A node is the pill of a state, or of ANY or BACK, given by its centre."""
+    """The pill of a state, or of ANY or BACK, given by its centre."""
 
     name: str
     text: str
@@ -40,7 +40,7 @@ class Node(Struct, frozen=True):
 
 
 class Label(Struct, frozen=True):
-    """A label is some lines of text in a rectangle, given by its centre."""
+    """Some lines of text in a rectangle, given by its centre."""
 
     lines: tuple[str, ...]
     x: float
@@ -52,7 +52,7 @@ class Label(Struct, frozen=True):
 
 
 class SuperstateBox(Struct, frozen=True):
-    """A superstate is drawn as a rounded box round its states, given by its centre."""
+    """The rounded box round a superstate's states, given by its centre."""
 
     name: str
     title: Label
@@ -64,7 +64,7 @@ class SuperstateBox(Struct, frozen=True):
 
 
 class Arrow(Struct, frozen=True):
-    """An arrow is the line and the label of one edge."""
+    """The line and the label of one edge."""
 
     edge: Edge
     points: tuple[Point, ...]
@@ -73,7 +73,7 @@ class Arrow(Struct, frozen=True):
 
 
 class Picture(Struct, frozen=True):
-    """A picture says where each part of one machine's graph is drawn."""
+    """The position of each part of one machine's graph."""
 
     width: float
     height: float
@@ -86,7 +86,7 @@ class Picture(Struct, frozen=True):
     crowded: bool
     """Whether only the labels of one state's ways out are sure to be clear of each other."""
     boxes: tuple[SuperstateBox, ...] = ()
-    """Outermost first. A superstate has a box and no node."""
+    """The superstates' boxes, outermost first. A superstate has a box and no node."""
 
     @property
     def parts(self) -> tuple[Node | SuperstateBox, ...]:
@@ -94,7 +94,7 @@ class Picture(Struct, frozen=True):
         return (*self.nodes, *self.boxes)
 
     def __hash__(self) -> int:
-        """Caches ask on every frame, and a hash of every point would be most of its cost."""
+        """A cheap hash: caches ask on every frame, and every point would cost too much."""
         return hash((self.width, self.height, len(self.nodes), len(self.arrows)))
 
     def lineage(self, state: str | None) -> list[str]:

@@ -21,9 +21,9 @@ class Recording:
 
     def __init__(self) -> None:
         self.failure: Failure | None = None
-        """What stopped the last tick."""
+        """The failure that stopped the last tick."""
         self.packed_events: list[bytes] = []
-        """By tick. Most ticks run the same lines, and share one object."""
+        """The packed events of each tick. Most ticks run the same lines, and share one object."""
         self._distinct: dict[bytes, bytes] = {}
         self._values = bytearray()
         self._ends = array("Q", [0])
@@ -39,7 +39,7 @@ class Recording:
         return _decode_values(self._values[self._ends[tick] : self._ends[tick + 1]])
 
     def values_at(self, tick: int, event: int) -> tuple[Value, ...]:
-        """As they stood at an event of the tick, or after the tick if that is past its events."""
+        """The values at an event of a tick, or after the tick if that is past its events."""
         values = self.values(tick)
         if event == END or event >= len(self.events(tick)):
             return values.end

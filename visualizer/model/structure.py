@@ -17,16 +17,16 @@ class ClassBox(Struct, frozen=True):
     """One box of a class diagram."""
 
     name: str
-    """Dotted, if the class is inside another."""
+    """The class's name, which is dotted if it is inside another."""
     role: Role
     data: tuple[str, ...] = ()
     methods: tuple[str, ...] = ()
     states: tuple[str, ...] = ()
-    """Those that its objects are. An Enum has one for each of its `data`."""
+    """The states that its objects are. An Enum has one for each of its `data`."""
     base: int | None = None
-    """A position in `ClassDiagram.classes`."""
+    """The position of its base in `ClassDiagram.classes`."""
     inherits: bool = True
-    """False if it has its base's methods without naming that as a base."""
+    """Whether it names its base, and does not merely have the same methods."""
 
 
 class ClassDiagram(Struct, frozen=True):
@@ -36,7 +36,7 @@ class ClassDiagram(Struct, frozen=True):
     variable: str | None
     """Which of the context's data holds the state, if the source shows that."""
     classes: tuple[ClassBox, ...]
-    """The interface or the Enum comes first, and each base before its subclasses."""
+    """The classes: the interface or the Enum first, and each base before its subclasses."""
     context_scopes: tuple[str, ...] = ()
     """The classes whose methods are the context's: itself and its bases. "" is the module."""
     is_stack: bool = False
@@ -53,7 +53,7 @@ class ClassDiagram(Struct, frozen=True):
         return found
 
     def with_values(self, states: tuple[str, ...]) -> "ClassDiagram":
-        """A run may show plain values that the source does not, such as those it computes."""
+        """The diagram with the plain values that a run has shown, and the source does not."""
         box = self.classes[0]
         if box.role != "values" or set(states) <= set(box.states):
             return self
@@ -65,20 +65,20 @@ class ClassDiagram(Struct, frozen=True):
 
 
 class StateCode(Struct, frozen=True):
-    """Where one state is written."""
+    """The lines in which one state is written."""
 
     lines: frozenset[Place] = frozenset()
-    """Those that define it, run only in it, set it up or clean it up."""
+    """The lines that define the state, run only in it, set it up or clean it up."""
     ways_in: frozenset[Place] = frozenset()
     """The other lines that change to it."""
 
 
 class Structure(Struct, frozen=True):
-    """What the source shows of one machine, besides its graph."""
+    """The classes and lines of one machine, as the source has them."""
 
     diagram: ClassDiagram
     code: dict[str, StateCode]
-    """By state."""
+    """The code of each state."""
 
     def renamed(self, name: Callable[[str], str | None]) -> "Structure":
         boxes = (

@@ -43,7 +43,7 @@ class Animation:
 
     @property
     def progress(self) -> float:
-        """Of the last flash shown: 1 or more once it only lingers."""
+        """The progress of the last flash shown, from 0. It is 1 or more once it only lingers."""
         return self._elapsed / SECONDS[self.shown[-1].phase.kind] if self.shown else 1.0
 
     @property

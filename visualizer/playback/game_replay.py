@@ -14,7 +14,7 @@ class GameReplay(Struct, frozen=True):
     inputs: dict[int, list[Input]]
     tick: int
     history: GameHistory | None = None
-    """None if the code has changed, so that the game may well go another way."""
+    """The last run's history, or None if the code has changed and may go another way."""
     picture: GamePicture | None = None
 
     @classmethod
@@ -24,7 +24,7 @@ class GameReplay(Struct, frozen=True):
         return cls(inputs, tick, run.history, run.picture if is_latest else None)
 
     def outcome(self, run: GameRun) -> tuple[str, bool]:
-        """What to say of a run that has come to this tick, and whether that is bad."""
+        """A sentence on how the replay came out, and whether that is bad."""
         if not self.history:
             return f"back at tick {run.history.last}, on the new code.", False
         parting = run.history.parting(self.history, self.tick)

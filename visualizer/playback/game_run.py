@@ -16,26 +16,26 @@ from visualizer.model.machine import Place
 from visualizer.worker import POLL_SECONDS
 
 PICTURE_TICKS = 6
-"""Between the pictures that are kept, where nothing changes."""
+"""The ticks between the pictures that are kept, where nothing changes."""
 STUCK_SECONDS = 30.0
-"""Without a window, a game that reports nothing for so long is ended."""
+"""How long a game with no window may report nothing, before it is ended."""
 LOOPLESS_TICKS = 600
-"""A program that has waited so long, and shown no frame, is no game."""
+"""The ticks that a program may wait without a frame, before it counts as no game."""
 _PACKAGES = {"pygame": "pygame-ce", "PIL": "pillow", "yaml": "pyyaml", "cv2": "opencv-python"}
 
 
 class GameRun:
-    """It starts the game at once. Only `reports` adds to the recording."""
+    """One run of a game, which starts at once. Only `reports` adds to its recording."""
 
     def __init__(self, command: GameCommand, plan: RunPlan) -> None:
         self.command, self.plan = command, plan
         self.process = GameProcess(command, plan)
         self.history = GameHistory(self.process.source)
         self.inputs: dict[int, list[Input]] = defaultdict(list)
-        """What the game has been given, by tick."""
+        """The input that the game has been given, by tick."""
         self.pictures = KeptPictures()
         self.picture: GamePicture | None = None
-        """The latest, at full size."""
+        """The latest picture, at full size."""
         self.title = ""
         self.end: GameEnd | None = None
         self.failure: Failure | None = None
@@ -45,7 +45,7 @@ class GameRun:
         self._orders = 0
         self._heard = time.monotonic()
         self._shown_on: dict[int, int] = {}
-        """For a tick whose change came after its frame: the tick of the frame that shows it."""
+        """The tick of the frame that shows a change, for a tick whose change came after its own."""
         self._unshown: set[int] = set()
 
     @property
@@ -64,7 +64,7 @@ class GameRun:
         self._heard = time.monotonic()
 
     def reports(self, seconds: float = 0) -> Iterator[tuple[FrameReport, list[int]]]:
-        """Take in what has come. Gives each report, with its changes of the shown machines."""
+        """Record and yield each report that has come, with its changes of the shown machines."""
         history = self.history
         for report, picture in self.process.reports(seconds):
             if isinstance(report, CurrentLine):
@@ -103,7 +103,7 @@ class GameRun:
                 self.process.send("where")
 
     def await_frame(self) -> None:
-        """For a run that begins paused. Raises InputError if the program shows no frame."""
+        """Wait for a paused run's first frame. Raises InputError if the program shows none."""
         for report, _ in self.finish():
             if report.stopped is not None:
                 if self.picture or self.history.last > LOOPLESS_TICKS:
@@ -127,7 +127,7 @@ class GameRun:
         return picture is self.picture or picture.tick >= tick
 
     def no_loop(self) -> InputError:
-        """For a program that has ended without a frame."""
+        """The error for a program that has ended without a frame."""
         return InputError(
             str(self.failure)
             if self.failure

@@ -14,10 +14,10 @@ from visualizer.playback.game_replay import GameReplay
 from visualizer.playback.game_run import GameRun
 
 SHOWN_TICKS = 60
-"""A transition stays shown for so long before one from a machine of many instances replaces it."""
+"""The ticks that a transition is shown before one from a machine of many replaces it."""
 SILENT_SECONDS = 3.0
 REPLAY_SECONDS = 0.1
-"""Between the window's frames in a replay, whose time they would otherwise take."""
+"""The time between the window's frames in a replay, which they would otherwise slow."""
 QUIT_SECONDS = 1.5
 """How long a game may take to end by itself, and save, once the window is closed."""
 
@@ -31,9 +31,9 @@ class LiveGame:
         self.followed: str | None = None
         """The name of the machine whose transitions are stepped through, or None for all."""
         self._number: int | None = None
-        """Of the followed instance of that machine, or None for all."""
+        """The number of the followed instance of that machine, or None for all."""
         self.replay: GameReplay | None = None
-        """One that is under way, or that ended short of its tick."""
+        """The replay that is under way, or that ended short of its tick."""
         self.is_saved = False
         """Whether the files are no longer those that are running."""
         self._is_seeking = False
@@ -46,10 +46,10 @@ class LiveGame:
         """The cursor: a tick, and the last change that has happened by then."""
         self._has_stepped_back = False
         self.change: int | None = None
-        """The transition to tell of."""
+        """The position of the transition that the caption describes."""
         self.animations: dict[str, Animation] = defaultdict(Animation)
         self.news: tuple[str, bool] | None = None
-        """How the replay came out, and whether that is bad."""
+        """A sentence on how the replay came out, and whether that is bad."""
         self._held = HeldInput()
 
     @property
@@ -131,7 +131,7 @@ class LiveGame:
             self._order()
 
     def give(self, inputs: Iterable[Input]) -> None:
-        """A release of what the game does not have down is left out."""
+        """Send input to the game, without any release of what it does not have down."""
         if wanted := [given for given in inputs if self._held.note(given)]:
             self.run.process.send("input", wanted)
 
@@ -148,12 +148,12 @@ class LiveGame:
             self.animations.clear()
 
     def back(self) -> None:
-        """To the frame before, of those whose picture is kept."""
+        """Step back to the previous frame whose picture is kept."""
         ticks = self.run.pictures.ticks
         self.seek(ticks[max(bisect_left(ticks, self.tick) - 1, 0)] if ticks else 0)
 
     def forward(self) -> None:
-        """A frame on. The keys that were down at the pause stay down."""
+        """Step one frame forward. The keys that were down at the pause stay down."""
         ticks = self.run.pictures.ticks
         if self.playing or self.tick < self.history.last:
             later = ticks[bisect_right(ticks, self.tick) :]
@@ -169,7 +169,7 @@ class LiveGame:
             self._go_to_change(at)
 
     def next_transition(self) -> None:
-        """If the recording has none, this runs the game on until there is one."""
+        """Step to the next transition, running the game on if the recording has none."""
         if (at := self._next(self.upto)) is not None:
             self._go_to_change(at)
         elif not (self.run.end or self.replay or self.history.is_full):
@@ -186,7 +186,7 @@ class LiveGame:
         self.follow(names[(names.index(now) + 1) % len(names)])
 
     def next_instance(self, of: str | None = None) -> None:
-        """Of the followed machine, or else of the first that has several; after the last, all."""
+        """Follow the next instance of a machine that has several, or all after the last."""
         choices = [machine for machine in self.history.machines if len(self.present(machine)) > 1]
         if choices:
             machine = next((m for m in choices if m.name == (of or self.followed)), choices[0])
@@ -195,7 +195,7 @@ class LiveGame:
             self.follow(machine.name, min(later, default=None))
 
     def followed_number(self, machine: GameMachine) -> int | None:
-        """That of the machine's instance which is followed, if one is."""
+        """The number of a machine's followed instance, if it has one."""
         return self._number if machine.name == self.followed else None
 
     def present(self, machine: GameMachine) -> list[GameInstance]:
@@ -211,7 +211,7 @@ class LiveGame:
         return max(self.present(machine), key=lambda i: i.latest(self.upto) or 0, default=None)
 
     def restart(self) -> None:
-        """On the files as they are now, and with the same input up to the cursor."""
+        """Restart the game on its files as they are now, and replay the input up to the cursor."""
         replay = self.replay or GameReplay.of(self.run, self.tick)
         if self.history.source.is_changed:
             replay = GameReplay(replay.inputs, replay.tick)
@@ -227,7 +227,7 @@ class LiveGame:
         self.replay, self.playing = None, True
 
     def close(self) -> None:
-        """The game is asked to quit, as by its own window's button, and then ended."""
+        """Ask the game to quit, as its own window's button would, and then end it."""
         if self.run.end or self.replay or not self.run.picture:
             self.run.close()
             return
@@ -255,7 +255,7 @@ class LiveGame:
         self._flash([at])
 
     def _flash(self, changes: list[int]) -> None:
-        """One of each machine's is enough: those of many instances would queue up for seconds."""
+        """Animate one change of each machine: those of many instances would queue for seconds."""
         history = self.history
         shown = {
             history.instances[at].machine.name: at

@@ -14,7 +14,7 @@ from visualizer.world.keys import MAX_TICKS, TICKS_A_SECOND
 
 SPEEDS = (0.05, 0.1, 0.25, 0.5, 1.0, 2.0)
 LONGEST_FRAME = 0.1
-"""Seconds. Time beyond it is dropped, so that a stall does not end in a fast-forward."""
+"""The most seconds that a frame counts for, so that a stall ends in no fast-forward."""
 LOOK_AHEAD = 10 * TICKS_A_SECOND
 """How far a step simulates in search of a transition."""
 
@@ -39,9 +39,9 @@ class Playback:
         self.stop_at_transitions = False
         self.stop_at_difference = False
         self.looping = False
-        """A demo starts again at its end, until somebody steps in."""
+        """Whether the demo starts again at its end, as it does until somebody steps in."""
         self.goal: Cursor | None = None
-        """Where playing stops."""
+        """The cursor at which playing stops."""
         self.improvised = False
         """Whether the keys are no longer just a script."""
         self.latched = 0
@@ -61,7 +61,7 @@ class Playback:
 
     @property
     def heading(self) -> Cursor | None:
-        """Where it rests, or will come to rest."""
+        """The cursor at which playback rests, or will come to rest."""
         return self.goal if self.playing else self._sought if self.is_waiting else self.cursor
 
     @property
@@ -112,7 +112,7 @@ class Playback:
             self.play()
 
     def hold(self, keys: int) -> None:
-        """The keys that are down now. A new one takes over from whatever was being replayed."""
+        """Set the keys that are down now. A new one takes over from what was being replayed."""
         if keys & ~self._held:
             self.looping, self.goal = False, None
             self._branch()
@@ -157,7 +157,7 @@ class Playback:
         self.seek(previous_stop(self.side, self.cursor, step or self.step) or self.cursor)
 
     def forward(self, step: Step | None = None) -> None:
-        """After any step that still waits for its ticks, so that every press counts."""
+        """Queue a step forward behind any that still wait, so that every press counts."""
         if self.playing or self._relatched:
             self.pause()
         if self._relatched:
@@ -174,7 +174,7 @@ class Playback:
         self.cursor = min(max(cursor, Cursor(0, 0)), Cursor(self.run.last))
 
     def _forward(self, step: Step) -> Steps:
-        """If the recording has no next stop, this runs the game on until there is one."""
+        """Step to the next stop, running the game on if the recording has none."""
         self._sought = self.cursor
         stop = next_stop(self.side, self.cursor, step, self.run.last)
         scripted, first = len(self.run.keys), self.run.last + 1
@@ -241,7 +241,7 @@ class Playback:
         return self.stop_at_transitions and is_eventful
 
     def _move(self, to: Cursor) -> None:
-        """Forward, and animate what happens on the last tick of the way."""
+        """Move the cursor forward, and animate what happens on the last tick of the way."""
         history = self.side.history
         summary = history.ticks[to.tick]
         if summary.phases and history.is_eventful(to.tick):

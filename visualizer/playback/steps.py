@@ -43,7 +43,7 @@ def stops(side: Side, tick: int, step: Step) -> list[int]:
 
 
 def first_line(side: Side, tick: int, call: int) -> int:
-    """A call is shown on its first line, not on its `def`."""
+    """The event on which a call is shown: its first line, and not its `def`."""
     match side.recording.events(tick)[call : call + 2]:
         case (Call(continued=False), Line()):
             return call + 1
@@ -67,7 +67,7 @@ def previous_stop(side: Side, cursor: Cursor, step: Step) -> Cursor | None:
 
 
 def _ticks(side: Side, step: Step, start: int, stop: int, backwards: bool = False) -> Iterable[int]:
-    """From `start` to `stop`, skipping those that cannot have a stop."""
+    """The ticks from `start` to `stop`, without those that cannot have a stop."""
     low, high = (stop, start) if backwards else (start, stop)
     order = -1 if backwards else 1
     if step != "transition":

@@ -8,7 +8,7 @@ Steps = Iterator[None]
 
 
 class Waiting:
-    """A queue of such work, which is carried on with on each frame. Most of it ends at once."""
+    """A queue of waiting work, which goes on with each frame. Most of it ends at once."""
 
     def __init__(self) -> None:
         self._queue: deque[Steps] = deque()
@@ -18,7 +18,7 @@ class Waiting:
         return bool(self._queue)
 
     def start(self, steps: Steps) -> None:
-        """In place of whatever was waiting."""
+        """Start some work in place of whatever was waiting."""
         self.cancel()
         self.add(steps)
 

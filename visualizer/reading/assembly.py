@@ -34,7 +34,7 @@ _ANY_EVENT |= {"transition", "transitions", "do", "draw", "render"}
 
 
 def assemble(machine: RawMachine) -> Machine:
-    """Without its mistakes, which cost more to find than the machine does."""
+    """Build a machine's model, without its mistakes, which cost more to find."""
     machine.assembled = machine.assembled or _Assembly(machine).machine()
     return machine.assembled
 
@@ -105,7 +105,7 @@ class _Assembly:
         return Storage(cell.scope.source.file, owner, str(cell.name))
 
     def _name(self) -> str:
-        """Where the state is kept: `Game.stack`, `state` or `game["state"]`."""
+        """The name of the state variable: `Game.stack`, `state` or `game["state"]`."""
         variable, cell = self._variable, self._variable.cell
         if storage := self._storage():
             return f"{storage.owner}.{storage.variable}" if storage.owner else storage.variable
@@ -124,7 +124,7 @@ class _Assembly:
         return self._index.span(node if is_read(node) else self._index.statement(node))
 
     def _shown_names(self, raw: dict[KnownState, str]) -> dict[KnownState, str]:
-        """A superstate drops the word that all real states share, but has no say in which it is."""
+        """The shown name of each state. A superstate drops the word that all real states share."""
         real = [name for state, name in raw.items() if state not in self._superstates]
         shown = shown_names(real)
         names = {}
@@ -138,7 +138,7 @@ class _Assembly:
         return names
 
     def _raw_name(self, state: KnownState) -> str:
-        """The name that `Controller.state` gives at run time, but a number's constant for it."""
+        """A state's name as `Controller.state` gives it, but with a number's constant."""
         given = self._machine.states.variable.shown.values
         form = next((form for form in state.forms if form in given), state.value)
         if isinstance(form, Constant) and isinstance(form.value, int):
@@ -265,7 +265,7 @@ class _Assembly:
         return self._label_of(method) if method and is_one else ""
 
     def _method_label(self, transition: RawTransition) -> str:
-        """With no guard, a method that stands for an event gives the label: `insert_coin`."""
+        """The label for a transition with no guard: its method, if that is an event."""
         return self._label_of(self._index.scope_of[transition.site])
 
     def _label_of(self, scope: Scope) -> str:
@@ -294,7 +294,7 @@ class _Assembly:
 
 
 def _without_shared_requests(edges: list[Edge]) -> Iterator[Edge]:
-    """An expression that may ask for either of two targets, like a random choice, tells neither."""
+    """The edges, without any request that may ask for two targets, like a random choice."""
     targets: dict[object, set[str]] = defaultdict(set)
     for edge in edges:
         targets[edge.source, edge.label, edge.guards, edge.requests].add(edge.target)

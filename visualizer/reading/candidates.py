@@ -39,7 +39,7 @@ _MAX_UNLIKELY = 12
 _MAX_SAMPLE = 24
 """How many of a variable's values have a say in what it sounds like."""
 _WEIGHTS = (1, 3, 9)
-"""By likelihood: a telling name counts for more than a few more edges."""
+"""The weight of each likelihood: a telling name counts for more than a few more edges."""
 
 
 def likely_variables(flow: ValueFlow, taken: Collection[Cell]) -> list[StateVariable]:
@@ -67,7 +67,7 @@ def likely_variables(flow: ValueFlow, taken: Collection[Cell]) -> list[StateVari
 
 
 def _changes(flow: ValueFlow, cell: Cell) -> bool:
-    """Whether it is more than a setting, which an object is given when it is made or entered."""
+    """Whether a variable changes in play, unlike a setting that is given once."""
     if not cell.scope:
         return True
     calls = flow.callers.get(cell.scope, {}) if cell.scope.is_class else {}
@@ -107,7 +107,7 @@ def shared_field(flow: ValueFlow, cells: list[Cell]) -> Cell:
 
 
 def machines_among(found: Sequence[RawMachine], certain: Sequence[RawMachine]) -> list[RawMachine]:
-    """Those that behave like machines of their own, likeliest first."""
+    """The candidates that behave like machines of their own, likeliest first."""
     chosen = list(certain)
     for raw in sorted(found, key=lambda raw: (_is_look(raw.states.variable.cell), -score(raw))):
         if score(raw) and _is_separate(raw, chosen):
@@ -121,7 +121,7 @@ def _mirrors(flow: ValueFlow, items: Cell) -> list[Cell]:
 
 
 def _is_look(cell: Cell) -> bool:
-    """A `frame` that holds one of tkinter's, of several classes, is a page."""
+    """Whether a variable holds an appearance. A `frame` of several tkinter classes does not."""
     pages = (cls for cls in map(class_of, cell.values) if cls and "Frame" in cls.external_bases)
     return not _APPEARANCE_WORDS.isdisjoint(words(str(cell.name))) and len(set(pages)) < 2
 
@@ -158,7 +158,10 @@ def _is_copy(machine: RawMachine, other: RawMachine) -> bool:
 
 
 def score(raw: RawMachine) -> int:
-    """0 for no machine. The less a variable sounds like a state, the more it must act like one."""
+    """A score of how like a machine a candidate is, or 0 if it is none.
+
+    The less a variable sounds like a state, the more it must act like one.
+    """
     machine, variable = assemble(raw), raw.states.variable
     likelihood = 2 if variable.registries else _likelihood(variable.cell)
     moves = {(edge.source, edge.target) for edge in machine.edges if edge.source != edge.target}
@@ -217,7 +220,7 @@ def _value_terms(value: Value) -> set[str]:
 
 
 def _pieces(name: str) -> Iterator[str]:
-    """Japanese and Korean names have no marks between their words."""
+    """The words of a name, including those of Japanese and Korean, which have no spaces."""
     yield from words(name)
     yield from (word for word in _UNSPACED if word in name.lower().replace("statement", ""))
 

@@ -13,7 +13,7 @@ from visualizer.reading.states.known import KnownState, KnownStates
 
 
 def read_classes(states: KnownStates, names: dict[KnownState, str]) -> ClassDiagram:
-    """`names` are the shown ones."""
+    """Read a machine's class diagram. `names` are its states' shown names."""
     index, storage = states.flow.index, states.variable.storage
     controllers = (cls for cls in index.classes if cls.name == "Controller")
     owner = (
@@ -39,7 +39,7 @@ def read_classes(states: KnownStates, names: dict[KnownState, str]) -> ClassDiag
 
 
 def _values(names: dict[KnownState, str], variable: str | None) -> ClassBox:
-    """The Enum, or else the plain values that the variable takes."""
+    """The box for an Enum, or else for the plain values that the variable takes."""
     enums = [state.value.enum for state in names if isinstance(state.value, Member)]
     box = _box(enums[0], "enum") if enums else ClassBox(variable or "state", "values")
     spelt = {name: spelling(state.value) for state, name in names.items()}
@@ -66,7 +66,7 @@ def _hierarchy(
 
 
 def _bases(classes: list[Scope]) -> dict[Scope, Scope | None]:
-    """Each class after its base. Of several bases, the one that most states share is drawn."""
+    """The base to draw for each class: of several, the one that most states share."""
     bases: dict[Scope, Scope | None] = {}
 
     def add(cls: Scope) -> None:
@@ -83,7 +83,7 @@ def _bases(classes: list[Scope]) -> dict[Scope, Scope | None]:
 
 
 def _interface(states: KnownStates, classes: list[Scope]) -> ClassBox:
-    """For states with no base in common: the Protocol that they meet, or what they all have."""
+    """The box for states with no common base: their Protocol, or the methods they all have."""
     methods = [[name for base in cls.lineage for name in _methods(base)] for cls in classes]
     shared = [name for name in dict.fromkeys(methods[0]) if all(name in own for own in methods)]
     for cls in states.flow.index.classes:
@@ -115,7 +115,7 @@ def _methods(scope: Scope) -> list[str]:
 
 
 def _data(scope: Scope) -> list[str]:
-    """What its body declares, what its methods store on `self`, and its properties."""
+    """A class's data: what its body declares, what it stores on `self`, and its properties."""
     declared = [name for name in scope.bound if name not in scope.defined]
     stored = [
         node.attr

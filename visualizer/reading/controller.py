@@ -11,7 +11,7 @@ from visualizer.reading.styles import derived, side_by_side, stack
 
 
 def controller_variables(flow: ValueFlow) -> list[StateVariable]:
-    """One for each machine in `Controller.state`. Empty only if there is no Controller."""
+    """The variable of each machine in `Controller.state`. Empty if there is no Controller."""
     if not (controller := _controller(flow)):
         return []
     method = controller.method("state")
@@ -97,7 +97,7 @@ def _cell_read(flow: ValueFlow, node: ast.AST) -> Cell | None:
 
 
 def _is_inside_state(flow: ValueFlow, node: ast.AST) -> bool:
-    """Whether it is an attribute of what is itself one of several objects."""
+    """Whether an expression is an attribute of what is itself one of several objects."""
     if not isinstance(node, ast.Attribute):
         return False
     named = (value for value in flow.values(node.value) if isinstance(value, Object))

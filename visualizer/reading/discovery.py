@@ -36,7 +36,7 @@ from visualizer.reading.transitions import read_machine
 
 @contextmanager
 def without_collection() -> Iterator[None]:
-    """A syntax tree is all live objects: collecting among them doubles the time of a large file."""
+    """Pause garbage collection, which would double the time to read a large file."""
     was_collecting = gc.isenabled()
     gc.disable()
     try:
@@ -47,7 +47,7 @@ def without_collection() -> Iterator[None]:
 
 
 def find_machines(trees: Trees) -> list[RawMachine]:
-    """Those of `Controller.state` in their order, and then the others, likeliest first."""
+    """Find the machines: those of `Controller.state` in order, then the rest, likeliest first."""
     try:
         found = _find(ValueFlow(SourceIndex(trees)))
         for machine in found:
@@ -127,7 +127,7 @@ def _read_each(variable: StateVariable) -> list[RawMachine]:
 def _read_in(
     whole: ValueFlow, storage: Cell, group: list[ContextObject], contexts: list[ContextObject]
 ) -> RawMachine:
-    """The machine of some contexts alone."""
+    """Read the machine of one group of contexts, with the others hidden."""
     is_generic = shared_context.is_generic(whole, storage)
     flow = shared_context.hide_others(whole, group, contexts) if is_generic else whole
     family = storage.scope.lineage[-1].family if storage.scope else []
@@ -157,7 +157,7 @@ def _separated(machines: Sequence[RawMachine]) -> list[RawMachine]:
 
 
 def named_apart(machines: Sequence[Machine]) -> tuple[Machine, ...]:
-    """A name that is taken gets a number: `state 2`."""
+    """The machines with a number added to each name that is taken: `state 2`."""
     seen: Counter[str] = Counter()
     found = []
     for machine in machines:

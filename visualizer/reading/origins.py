@@ -24,17 +24,17 @@ class Origin(Struct, frozen=True):
     allowed: StateSet = EVERY
     """The states in which the setters on the way let it through."""
     registries: tuple[tuple[Container, ...], ...] = ()
-    """Where it is looked up on the way. Each lookup may be in any of several."""
+    """The registries that it is looked up in on the way. Each lookup may be in any of several."""
     taken: tuple[ast.AST, ...] = ()
-    """If it is stored, the path to the place that takes it out of its field or container."""
+    """The path to the place that takes it out of its field or container, if it is stored."""
     listed: bool = False
-    """It is one of many in a container, or in records."""
+    """Whether it is one of many in a container, or in records."""
     keyed: bool = False
-    """It is picked out of its row by position or by field."""
+    """Whether it is picked out of its row by position or by field."""
     builds: bool = False
-    """It is handed to a method that sets the context up."""
+    """Whether it is handed to a method that sets the context up."""
     pushes: bool = False
-    """It goes on top of a stack, and nothing is taken off first."""
+    """Whether it goes on top of a stack, with nothing taken off first."""
 
     @property
     def places(self) -> tuple[ast.AST, ...]:
@@ -46,7 +46,7 @@ class Origin(Struct, frozen=True):
         return next(filter(is_written, reversed(self.taken or self.path)), self.write)
 
     def leaving(self, paths: CallPaths, node: ast.AST) -> Origin:
-        """Go on in another function. Of the tests in this one, only those of the state count."""
+        """The origin moved to another function. Of this one's tests, only the state's count."""
         allowed = self.allowed
         for place in self.places:
             allowed &= paths.branches.condition(place).sources

@@ -21,10 +21,10 @@ from visualizer.sources import Source, read_python
 
 
 class Project(Struct, frozen=True):
-    """What was read in a folder."""
+    """The machines and files that were read in a folder."""
 
     machines: tuple[Machine, ...]
-    """Likeliest first."""
+    """The machines, likeliest first."""
     sources: tuple[Source, ...]
     """The files that were read."""
     problems: tuple[str, ...]
@@ -32,7 +32,7 @@ class Project(Struct, frozen=True):
 
 
 def read_project(folder: Path) -> Project:
-    """It undoes `gc.freeze`, so call it before a window opens."""
+    """Read every machine in a folder. It undoes `gc.freeze`, so call it before a window opens."""
     trees: dict[Source, ast.Module] = {}
     problems, ranked = [], []
     with without_collection():
@@ -64,14 +64,14 @@ def _rank(machine: RawMachine) -> float:
 
 
 def _module(folder: Path, file: Path) -> str:
-    """It starts with the folder's name, since the folder may be a package."""
+    """A file's module name. It starts with the folder's name, since that may be a package."""
     parts = (folder.resolve().name or "_", *file.relative_to(folder).with_suffix("").parts)
     parts = parts[:-1] if parts[-1] == "__init__" else parts
     return ".".join(part.replace(".", "_") for part in parts)
 
 
 def _with_modules(machines: list[Machine], sources: tuple[Source, ...]) -> list[Machine]:
-    """Machines of one name are told apart by their modules: `pong.Game.state`."""
+    """The machines, with a module in front of each name that is shared: `pong.Game.state`."""
     modules = {source.file: source.module.partition(".")[2] for source in sources}
     counts = Counter(machine.name for machine in machines)
 

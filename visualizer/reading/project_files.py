@@ -10,7 +10,7 @@ from visualizer.sources import MAX_BYTES
 
 MAX_PROJECT_BYTES = 15_000_000
 MAX_ENTRIES = 100_000
-"""Files and folders of any kind: a home folder is refused before all of it is listed."""
+"""The most files and folders to list, so that a home folder is refused quickly."""
 
 _NOT_OWN = {
     *("__pycache__", "__macosx", "build", "dist", "node_modules", "site-packages", "venv"),
@@ -18,7 +18,7 @@ _NOT_OWN = {
     *("test", "tests"),
 }
 _INSTALLED = ("pyvenv.cfg", "conda-meta", "*.dist-info")
-"""What an installer leaves in the folder that it installs into."""
+"""The files that an installer leaves in the folder that it installs into."""
 _LIBRARIES = {"arcade", "cocos", "numpy", "pgu", "pgzero", "pil", "pygame", "pygame_gui"}
 _LIBRARIES |= {"pygame_menu", "pyglet", "pymunk", "pyscroll", "pytmx", "yaml"}
 """Packages that games often carry a copy of."""

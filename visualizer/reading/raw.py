@@ -17,7 +17,7 @@ class RawTransition(Struct, frozen=True):
 
     sources: StateSet
     target: KnownState | None
-    """None for a way back."""
+    """The target state, or None for a way back."""
     site: ast.AST
     named_at: ast.AST
     """The expression that names the target."""
@@ -27,14 +27,14 @@ class RawTransition(Struct, frozen=True):
     """Its label, if it is a row of a table."""
     row: tuple[ast.AST, ...] = ()
     starts: bool = False
-    """It is made while the machine is being built."""
+    """Whether it is made while the machine is being built."""
     pushes: bool = False
     handler: Scope | None = None
     """The state's method that answers for it."""
     unused: bool = False
-    """It is in a method that nothing in the program calls."""
+    """Whether it is in a method that nothing in the program calls."""
     unsure: bool = False
-    """Something that can't be read limits the states that it leaves."""
+    """Whether something that can't be read limits the states that it leaves."""
 
 
 class RawMachine(Struct, dict=True):
@@ -45,11 +45,11 @@ class RawMachine(Struct, dict=True):
     unresolved: list[ast.AST] = []
     unknown: list[tuple[ast.AST, str]] = []
     name: str | None = None
-    """Set where the variable's own name would not tell it from another machine."""
+    """A name to use where the variable's own would not tell it from another machine."""
     others: set[KnownState] = set()
     """The states that turned out to be another machine's."""
     assembled: Machine | None = None
-    """Kept by `assemble`. A copy that differs must not have it."""
+    """The cached result of `assemble`. A copy that differs must not have it."""
 
     @cached_property
     def named(self) -> set[ast.AST]:

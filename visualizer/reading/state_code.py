@@ -18,7 +18,7 @@ _SIMPLE = ast.Assign | ast.AugAssign | ast.AnnAssign | ast.Expr
 
 
 def read_state_code(machine: RawMachine, names: dict[KnownState, str]) -> dict[str, StateCode]:
-    """`names` are the shown ones."""
+    """Read the lines of each state. `names` are the states' shown names."""
     reader = _Reader(machine, names)
     lines: dict[str, set[Place]] = defaultdict(set)
     ways_in: dict[str, set[Place]] = defaultdict(set)
@@ -58,7 +58,7 @@ class _Reader:
         self._add_data()
 
     def places(self, node: ast.AST, last: int | None = None) -> Iterator[Place]:
-        """Its lines, blank ones aside."""
+        """The lines of a node, without the blank ones."""
         span = self._index.span(node)
         texts = self._texts[span.file]
         for line in range(span.line, min(last or span.end_line, len(texts)) + 1):
@@ -97,7 +97,7 @@ class _Reader:
                     self._add([state], transition.site)
 
     def _add_branches(self) -> None:
-        """What stands under a test of the state, with the line of that test."""
+        """Add the statements that stand under a test of the state, with the line of that test."""
         for node, parent in self._index.parent.items():
             if not isinstance(node, ast.stmt) or node in self._index.scopes:
                 continue
@@ -124,7 +124,7 @@ class _Reader:
         return condition(node.body[0]).sources != condition(node).sources
 
     def _add_functions(self) -> None:
-        """Those that only one state calls, and hooks that are named after a state."""
+        """Add the functions that only one state calls, and hooks that are named after a state."""
         writes = self._states.variable.cell.writes
         setters = {cell.scope for w in writes for cell in self._flow.cells(w) if cell.is_parameter}
         by_words = {words(name): state for state, name in self._names.items()}
@@ -144,7 +144,7 @@ class _Reader:
                 self._add(only, scope.node)
 
     def _add_starters(self, transitions: list[RawTransition]) -> None:
-        """A function that always changes to one state, such as `start_dash`, sets that up."""
+        """Add to a state each function that always changes to it, such as `start_dash`."""
         named: dict[Scope, list[RawTransition]] = defaultdict(list)
         for transition in transitions:
             named[self._index.scope_of[transition.named_at]].append(transition)
@@ -159,7 +159,7 @@ class _Reader:
                     self._add([target], scope.node)
 
     def _add_entries(self) -> None:
-        """A state's entry in a dict that is looked up by the state, such as its colour."""
+        """Add each state's entry in a dict that is looked up by the state, such as its colour."""
         lookups = (it for it in self._index.lookups if self._states.variable.is_read_by(it.key))
         for table in {c.node for it in lookups for c in self._flow.containers(it.container)}:
             if isinstance(table, ast.Dict):
@@ -182,7 +182,7 @@ class _Reader:
         return set.intersection(*texts) if len(texts) > 1 else set()
 
     def _setting_up(self, state: KnownState) -> Iterator[ast.AST]:
-        """What every way in repeats, and what follows a change to it and is no one's clean-up."""
+        """The statements that set a state up: repeated on every way in, or following a change."""
         repeated = self._on_all(self.ways_in[state])
         for transition in self.ways_in[state]:
             sources = [] if transition.starts else self._among(transition.sources)
@@ -198,7 +198,7 @@ class _Reader:
                     yield from (statement, other)
 
     def _add_data(self) -> None:
-        """Whatever sets a field of the context that only one state's lines read."""
+        """Add the statements that set a field of the context which only one state reads."""
         storage = self._states.variable.storage
         reads: dict[str, set[Place]] = defaultdict(set)
         writes: dict[str, list[ast.Attribute]] = defaultdict(list)
@@ -223,5 +223,5 @@ class _Reader:
 
 
 def _text(statement: ast.stmt) -> str:
-    """Alike for `player.dust = False` and `self.player.dust = False`."""
+    """A statement's text without `self.`, so that two spellings of it compare equal."""
     return ast.unparse(statement).replace("self.", "")

@@ -13,7 +13,7 @@ from visualizer.sources import Source
 
 @lru_cache(maxsize=8)
 def read_structures(sources: tuple[Source, ...]) -> tuple[Structure, ...]:
-    """In the order of `read_machines`. There are none if the source does not compile."""
+    """Read each machine's structure, in order. Empty if the source does not compile."""
     try:
         machines = find_machines(controller_trees(sources))
         named = [(machine, state_names(machine)) for machine in machines]

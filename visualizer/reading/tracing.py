@@ -23,7 +23,7 @@ _MAX_PATH = 8
 _MAX_REGISTRIES = 3
 _MAX_ORIGINS = 100_000
 _MAX_WAYS = 64
-"""To one expression. Functions that call each other in many orders multiply them without end."""
+"""The most ways to follow to one expression. Mutual calls would multiply them without end."""
 
 
 class TargetSearch:
@@ -41,7 +41,7 @@ class TargetSearch:
         self._ignored = {*ignored, *(n for nodes in stack.pop_requests.values() for n in nodes)}
         self._setters: dict[Scope, None] = {}
         self.targets: list[tuple[Origin, KnownState | None]] = []
-        """Each origin that names a target. None is the way back."""
+        """Each origin that names a target, with that state, or None for the way back."""
         self.unresolved: list[ast.AST] = []
         self.unknown: list[tuple[ast.AST, str]] = []
         kept = self._states.variable
@@ -129,12 +129,12 @@ class TargetSearch:
         return False
 
     def _is_any_tag(self, node: ast.AST) -> bool:
-        """Whether it is `scene.kind` of a scene that may be any of several."""
+        """Whether an expression is `scene.kind` of a scene that may be any of several."""
         is_tag = isinstance(node, ast.Attribute) and node.attr in self._states.tags
         return is_tag and len(self._flow.cells(node)) > 1 and len(self._flow.values(node)) > 1
 
     def _stays(self, node: ast.AST) -> bool:
-        """Whether it is `return self` or `self.next = self`. Passing `self` on names its state."""
+        """Whether an expression means "stay", as in `return self` or `self.next = self`."""
         is_passed = isinstance(self._index.parent[node], ast.Call | ast.keyword)
         return self._paths.is_self(node) and not is_passed
 

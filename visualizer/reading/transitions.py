@@ -33,7 +33,7 @@ from visualizer.reading.tracing import TargetSearch
 def read_machine(
     variable: StateVariable, excluded: Collection[Scope] = (), ignored: Collection[ast.AST] = ()
 ) -> RawMachine:
-    """The `excluded` classes and the `ignored` expressions belong to other machines."""
+    """Read the machine of a variable. `excluded` classes and `ignored` nodes are another's."""
     states = KnownStates(variable, excluded)
     registries = registry.add_states(states)
     objects.add_states(states)
@@ -149,7 +149,7 @@ def _is_in_script(paths: CallPaths, origin: Origin) -> bool:
 def _requests(
     paths: CallPaths, origin: Origin, path: CallPath, is_later: bool, starts: bool
 ) -> tuple[ast.AST, ...]:
-    """What is evaluated, in play, just when the transition is asked for."""
+    """The expressions that are evaluated, in play, just when a transition is asked for."""
     index = paths.states.flow.index
     site, outer = path.site or origin.node, index.parent[origin.node]
     if syntax.as_lookup(outer) and origin.node in syntax.alternatives(outer):

@@ -74,7 +74,7 @@ def _is_string(value: Value) -> bool:
 
 
 def _trust(states: KnownStates, name: str) -> tuple[bool, int, int]:
-    """How right a spelling looks: a usual word, written like the other states, and often used."""
+    """A rank for a spelling: higher if it is a usual word, like the other states, and much used."""
     # A class's own name says nothing of how the keys of a registry are written.
     forms = (form for state in states.all for form in state.forms if isinstance(form, Constant))
     classes = {code.name for code in states.owners}

@@ -26,7 +26,7 @@ def are_unused(flow: ValueFlow, cells: list[Cell]) -> bool:
 
 
 def is_never_run(paths: CallPaths, node: ast.AST) -> bool:
-    """Whether it is in a method that a general context offers, and that this program ignores."""
+    """Whether a node is in a method that a general context offers, and this program ignores."""
     index, storage = paths.states.flow.index, paths.states.variable.storage
     scope = index.scope_of[node]
     is_offered = storage and scope.owner is storage.scope and paths.states.are_objects

@@ -16,14 +16,14 @@ from visualizer.model.names import Hook, raw_name
 from visualizer.tracer.sites import Function, Sites, Statement
 
 MAX_FIRST_EVENTS = 20_000
-"""On tick 0, which has no limit of lines: past this, only hooks and changes are noted."""
+"""The most events on tick 0, which has no limit of lines. Past it, only hooks and changes count."""
 
 T = TypeVar("T")
 Coroutine = Generator[Any, Any, Any]
 
 
 class Listener(Protocol):
-    """What `Calls` needs of the recorder."""
+    """The interface that `Calls` needs of the recorder."""
 
     muted: bool
 
@@ -57,9 +57,9 @@ class Activation:
         """How many changes there had been when it began, or last went on."""
         self.statement: Statement | None = None
         self.serial = 0
-        """Counts the statements that it has begun, and so tells two runs of one apart."""
+        """The number of statements that it has begun, which tells two runs of one apart."""
         self.operands: dict[int, tuple[Value, str | None]] = {}
-        """What its statement's guard has read so far: each value, with its field of the scene."""
+        """The values that its statement's guard has read so far, each with its scene field."""
 
     def __enter__(self) -> Activation:
         return self
@@ -70,7 +70,7 @@ class Activation:
 
 
 _UNSEEN = Activation(None, Function(0, 1, "", None, None), None)
-"""Stands for every call that is not noted."""
+"""The stand-in for every call that is not noted."""
 
 
 class Calls:
@@ -79,7 +79,7 @@ class Calls:
     def __init__(self, sites: Sites, listener: Listener) -> None:
         self._sites, self._listener = sites, listener
         self.changes = 0
-        """How many the program has made so far."""
+        """The number of changes that the program has made so far."""
         self.begin(is_first=True)
 
     def begin(self, is_first: bool) -> None:
@@ -179,7 +179,7 @@ class Calls:
 
     @types.coroutine
     def _relay(self, call: Activation, inner: Any) -> Coroutine:
-        """As `yield from`, but it notes each time that `inner` really suspends its caller."""
+        """Delegate as `yield from` does, and note each time that `inner` suspends its caller."""
         advance, value = inner.send, None
         while True:
             try:

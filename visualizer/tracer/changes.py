@@ -35,11 +35,11 @@ class Changes:
         self.is_late = False
         """Whether it is unknown which statement made a change that is seen now."""
         self._lists: dict[LiveInstance, LiveInstance] = {}
-        """For a part of `Controller.state` that gives only a stack's top: the stack's context."""
+        """The stack's context, for each part of `Controller.state` that gives only its top."""
         self._names: dict[int | None, set[str]] = defaultdict(set)
 
     def note_part(self, key: str, current: Current, state: object) -> None:
-        """A change that the observer saw in `Controller.state`."""
+        """Record a change that the observer saw in `Controller.state`."""
         part = self._instances.part(key)
         part.gives_stack = isinstance(current, tuple)
         earlier = self._hide_context(part, state)
@@ -55,7 +55,7 @@ class Changes:
             )
 
     def look(self) -> None:
-        """At the other instances, where the last statement may have changed them."""
+        """Record changes in instances outside `Controller.state`."""
         instances = self._instances
         touched, instances.touched = instances.touched, []
         for instance in (*touched, *instances.untouchable):
@@ -70,7 +70,7 @@ class Changes:
             self._look_at(instance, is_last=True)
 
     def note_self_loops(self, statement: Statement) -> None:
-        """A statement has run, which may have given an instance the state that it had."""
+        """Record a self-loop, if a statement has given an instance the state that it had."""
         for machine in {request.machine for request in self._requests.open}:
             storage = self._machines[machine].storage
             if (storage.variable if storage else "state") not in statement.stores:
@@ -127,7 +127,7 @@ class Changes:
             self._note(instance, current, state)
 
     def _look_under(self, part: LiveInstance, context: LiveInstance) -> None:
-        """A push of the same state again leaves the top's name as it was."""
+        """Record a change below a stack's top, as when the same state is pushed again."""
         stack, top = context.read(), top_of(part.current)
         if (
             top

@@ -19,7 +19,7 @@ _GETTERS = {("state",), ("get",), ("current",), ("get", "current")}
 
 
 class ContractError(Exception):
-    """The file runs, but is not a controller. `code` is that of the function to blame."""
+    """The error for a file that runs, but is not a controller. `code` is the function to blame."""
 
     def __init__(self, message: str, code: CodeType | None = None) -> None:
         super().__init__(message)
@@ -27,7 +27,7 @@ class ContractError(Exception):
 
 
 class Runaway(BaseException):
-    """A tick has run too many lines. It is no Exception, so `except Exception` lets it pass."""
+    """The error for a tick that runs too many lines. `except Exception` lets it pass."""
 
 
 class Game:
@@ -49,7 +49,7 @@ class Game:
         self.controller = kind.__new__(kind)
 
     def construct(self) -> None:
-        """Tick 0."""
+        """Run the controller's `__init__`, which is tick 0."""
         self.controller.__init__(self.player)
 
     def begin_tick(self, keys: int) -> None:
@@ -62,7 +62,7 @@ class Game:
         self.controller.update()
 
     def states(self) -> dict[str, object]:
-        """What `Controller.state` holds, by key. Raises what a faulty property raises."""
+        """The states in `Controller.state`, by key. Raises what a faulty property raises."""
         try:
             state = self.controller.state
         except AttributeError as error:

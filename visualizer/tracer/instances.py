@@ -18,7 +18,7 @@ from visualizer.tracer.calls import Activation
 from visualizer.tracer.probe.trees import mangled
 
 MAX_INSTANCES = 200
-"""Of one machine. Later ones are not shown."""
+"""The most instances of one machine. Later ones are not shown."""
 
 T = TypeVar("T")
 
@@ -44,7 +44,7 @@ class LiveInstance(Struct, eq=False):
     """The indices of its changes, until the tick of its first has ended."""
     is_hidden: bool = False
     part: "LiveInstance | None" = None
-    """For a context that lies behind `Controller.state`: the part that stands for it."""
+    """The part of `Controller.state` that stands for this context, if it lies behind one."""
 
     def read(self) -> object:
         return getattr(self.context(), self.variable, None)
@@ -64,16 +64,16 @@ class Instances:
         self._machines = machines
         self.namings = [Naming(machine) for machine in machines]
         self.parts: dict[str, LiveInstance] = {}
-        """Those of `Controller.state`, by key."""
+        """The instances of `Controller.state`, by key."""
         self.others: list[LiveInstance] = []
         self.touched: list[LiveInstance] = []
-        """Those that have been used since the last look."""
+        """The instances that have been used since the last look."""
         self.untouchable: list[LiveInstance] = []
         """Globals and stacks, which code can change without touching a context."""
         self.shown: list[list[LiveInstance]] = [[] for _ in machines]
-        """By machine."""
+        """The instances that are shown, by machine."""
         self.ignores_touches = False
-        """While a lesson's watches are read, which must not change what is found, or when."""
+        """Whether touches are ignored, so that reading a lesson's watches changes nothing."""
         self._has_hidden: set[int] = set()
         self._serials = count()
         self._by_context: dict[int, list[LiveInstance]] = {}
@@ -104,7 +104,7 @@ class Instances:
             self.untouchable += self._add(module, storages)
 
     def _add(self, context: object, storages: dict[str, list[int]]) -> list[LiveInstance]:
-        """`storages` are the context's variables, each with the machines that may be in it."""
+        """Add a context's instances. `storages` has each variable's possible machines."""
         number = id(context)
         reference: Callable[[], object]
         try:
@@ -234,7 +234,7 @@ def _parameters(frame: Any) -> tuple[str, ...]:
 
 
 def _attributes(thing: object) -> dict[str, Any]:
-    """Without running any property."""
+    """An object's attributes, read without running any property."""
     try:
         return dict(object.__getattribute__(thing, "__dict__"))
     except AttributeError:

@@ -89,7 +89,7 @@ class Modules:
         return ModuleSpec(fullname, cast("Loader", self), is_package=is_package)
 
     def create_module(self, spec: ModuleSpec) -> None:
-        """None asks for an ordinary module."""
+        """Return None, which asks for an ordinary module."""
 
     def exec_module(self, module: ModuleType) -> None:
         self.loaded.append(module)

@@ -19,7 +19,7 @@ from visualizer.tracer.rewriter import StateProbes
 from visualizer.world.scene import Scene
 
 MAX_LINES = 100_000
-"""In one tick. Loading and `__init__` may take as many as they have time for."""
+"""The most lines in one tick. Loading and `__init__` may run as many as they have time for."""
 
 
 class Observer:
@@ -28,13 +28,13 @@ class Observer:
     def __init__(self, program: Program, scene: type[Scene], machines: Sequence[Machine]) -> None:
         self.game = Game(Modules(program, self._rewrite, self._probes()), scene)
         self.configuration: dict[str, Current] = {}
-        """What each machine of `Controller.state` is in, by key."""
+        """The state or stack of each machine of `Controller.state`, by key."""
         self.changes: list[tuple[str, Current]] = []
-        """Those of the latest tick, in order."""
+        """The changes of the latest tick, in order."""
         self.muted = True
         """Whether probes are ignored: outside a tick, and while statelab itself reads a value."""
         self.around: Callable[..., Any] = operator.call
-        """All of the controller's code runs inside this."""
+        """The wrapper inside which all of the controller's code runs."""
         self._derived = {machine.key for machine in machines if machine.is_derived}
         self._shared = {machine.shared_name for machine in machines}
         self._lines_left = float("inf")
@@ -43,11 +43,11 @@ class Observer:
 
     @property
     def lines_run(self) -> float:
-        """On the latest tick."""
+        """The number of lines that the latest tick ran."""
         return max(MAX_LINES - self._lines_left, 0)
 
     def start(self) -> None:
-        """Tick 0."""
+        """Load the program and run tick 0."""
         with disposable_streams():
             self.around(self.game.load)
             self.around(self._run, self._construct, True)
@@ -108,7 +108,7 @@ class Observer:
             self.muted = True
 
     def _look_last(self, is_first: bool) -> None:
-        """At the end of the update, whatever the state is counts, and so does a faulty one."""
+        """Look at the state at the end of the update, when even none or a faulty one counts."""
         # The property that works a state out is observed, since it is what chooses that state.
         self.muted = not self._derived
         try:
@@ -172,5 +172,5 @@ class Observer:
 
 @lru_cache(maxsize=64)
 def _with_state_probes(source: Source) -> CodeType:
-    """A search loads the same text hundreds of times."""
+    """A file's code with probes, cached since a search loads it hundreds of times."""
     return StateProbes(source).compile()

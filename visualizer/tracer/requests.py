@@ -26,7 +26,7 @@ NamedValues = tuple[tuple[str, Value], ...]
 
 
 class Result(NamedTuple):
-    """How a guard's test last came out."""
+    """The latest outcome of a guard's test."""
 
     outcome: bool
     call: Activation | None
@@ -65,17 +65,17 @@ class OpenRequest(Struct, eq=False):
     machine: int
     instance: LiveInstance | None
     edges: dict[int, Sequence[Result]]
-    """Those that it may be for, each with its guards' results. Empty if the source doesn't say."""
+    """The edges that it may be for, with their guards' results. Empty if none was read."""
     place: Line
     call: Activation | None
     serial: int
-    """Of the statement in that call."""
+    """The serial number of the statement in that call."""
     variable: Holding | None = None
     """The one variable that it is known to wait in."""
 
 
 class Cause(NamedTuple):
-    """What was seen to cause a change. The fields are those of `Change`."""
+    """The observed cause of a change. The fields are those of `Change`."""
 
     edge: int | None = None
     chosen_at: tuple[int, int] | None = None
@@ -87,13 +87,13 @@ class _Test(NamedTuple):
     """What is known of a guard's test for one machine, before it runs."""
 
     guard: Guard
-    """That of its first edge. The others' differ only in what they expect."""
+    """The guard of its first edge. The others' differ only in what they expect."""
     expected: dict[int, bool]
-    """By edge."""
+    """The outcome that each edge needs."""
     request: int | None
     """The number of its first edge's request."""
     operands: list[tuple[str, int]]
-    """The name and number of each."""
+    """The name and number of each operand."""
 
 
 class Requests:
@@ -114,14 +114,14 @@ class Requests:
         """The values that this tick's evaluations read."""
         self._tick = -1
         self._results: dict[tuple[int, int], Result] = {}
-        """By machine and test."""
+        """The latest result of each test, by machine and test."""
         self._fields: dict[int, str | None] = {}
         self._guarded: dict[int, dict[int, _Test]] = defaultdict(dict)
-        """By test and machine."""
+        """The tests that guard edges, by test and machine."""
         self._requested: dict[int, dict[int, list[int]]] = defaultdict(dict)
         """The edges by request and machine."""
         self._tests: list[list[list[tuple[int, bool]]]] = []
-        """By machine and edge: each guard's test, and how it must come out."""
+        """Each guard's test and the outcome that it needs, by machine and edge."""
         for number, machine in enumerate(machines):
             self._index(number, machine)
 
@@ -228,7 +228,7 @@ class Requests:
         return [n for n in edges if any(read.leaves(read.edges[n], name) for name in instance.left)]
 
     def follow(self, call: Activation) -> None:
-        """As a statement begins: a request waiting in a variable is lost if that is set."""
+        """Drop any request that waits in a variable which the next statement overwrites."""
         statement = call.statement
         assert statement
         variable = _assigned_variable(call, statement)
@@ -274,7 +274,7 @@ class Requests:
         before: Current,
         is_loop: bool,
     ) -> None:
-        """A request outlasts a change only if it is still running, or may be waiting in a queue."""
+        """Close the requests that a change ends: all but those still running or in a queue."""
         left = self._instances.name(instance, before)
         for request in own:
             edges = self._machines[request.machine].edges

@@ -156,7 +156,7 @@ class AllProbes(StateProbes):
         return probe("calls.line", _call(), len(self._sites.statements) - 1)
 
     def _case(self, case: ast.match_case) -> Iterator[ast.match_case]:
-        """A pattern is no expression, so the probes go in cases of their own that never match."""
+        """Yield a case with its probes, which go in cases of their own that never match."""
 
         def probing(call: ast.expr) -> ast.match_case:
             body = [as_statement(ast.Constant(None), case.pattern)]
@@ -210,7 +210,7 @@ class AllProbes(StateProbes):
         return probe("requests.request", number)
 
     def _tap_owner(self, node: ast.expr, operand: int | None) -> None:
-        """Report whose attribute it is, if it holds a state or if a guard reads it."""
+        """Probe whose attribute it is, if it holds a state or a guard reads it."""
         if isinstance(node, ast.Attribute) and node.attr in self._sites.variables:
             node.value = ast.copy_location(probe("instances.touch", node.value), node)
         attribute = node.func if isinstance(node, ast.Call) else node
@@ -219,7 +219,7 @@ class AllProbes(StateProbes):
             attribute.value = ast.copy_location(owner, node)
 
     def _tap_rows(self, node: ast.expr) -> ast.expr:
-        """Report whatever may pick a row out of a table, in a program that has one."""
+        """Add probes to whatever may pick a row out of a table, in a program that has one."""
         if not self._sites.entries or not self._in_function:
             return node
         assigned = node in self._assigned
@@ -267,7 +267,7 @@ def _end(node: Any) -> int:
 
 
 def _dotted(node: ast.expr) -> tuple[str, ...]:
-    """("a", "b") for `a.b`. Empty for what is no plain chain of names."""
+    """The names in a dotted name: ("a", "b") for `a.b`. Empty for anything else."""
     match node:
         case ast.Name(name):
             return (name,)
@@ -277,7 +277,7 @@ def _dotted(node: ast.expr) -> tuple[str, ...]:
 
 
 def _assigned(node: ast.stmt) -> list[ast.expr]:
-    """`A`, `B()` and `B`, in `x = A if test else B()`."""
+    """The expressions that a statement assigns: `A`, `B()` and `B`, in `x = A if t else B()`."""
     found = [node.value] if isinstance(node, ast.Assign | ast.AnnAssign) and node.value else []
     for value in found:
         if isinstance(value, ast.IfExp):
@@ -328,7 +328,7 @@ def _only_reads(node: ast.AST) -> bool:
 
 
 def _is_stored(part: ast.Name | ast.Attribute, targets: list[ast.expr]) -> bool:
-    """`stack` counts as stored by `self.stack[-1] = new`."""
+    """Whether a name is assigned to, as `stack` is by `self.stack[-1] = new`."""
     has_item_set = any(isinstance(t, ast.Subscript) and t.value is part for t in targets)
     return has_item_set or isinstance(part.ctx, ast.Store)
 
@@ -341,6 +341,6 @@ def _receiver(node: ast.expr) -> tuple[str, ...]:
 
 
 def _called(node: ast.AST) -> str | None:
-    """`C`, in `a.b.C()`."""
+    """The last name of what a call calls: `C`, in `a.b.C()`."""
     names = _dotted(node.func) if isinstance(node, ast.Call) else ()
     return names[-1] if names else None

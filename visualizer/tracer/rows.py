@@ -16,7 +16,7 @@ from visualizer.tracer.sites import Sites
 T = TypeVar("T")
 
 _WIDEST_ROW = 12
-"""Entries. Anything larger is a whole table, or other data."""
+"""The most entries in a row. Anything larger is a whole table, or other data."""
 
 
 class Rows:
@@ -44,7 +44,7 @@ class Rows:
         self._entries: dict[int, Hashable] = {}
         self._by_target: dict[Hashable, list[tuple[int, int, Counter[Hashable]]]] | None = None
         self._last: tuple[object, tuple[object, ...]] = (None, ())
-        """What the last lookup gave, and its keys: `TABLE[a][b]` is one lookup with two."""
+        """The last lookup's result and keys: `TABLE[a][b]` is one lookup with two."""
 
     def entry(self, number: int, value: T) -> T:
         muted, self._observer.muted = self._observer.muted, True
@@ -121,7 +121,7 @@ def _entries(values: Iterable[object]) -> Iterator[Hashable]:
 
 
 def _fingerprint(value: object, depth: int = 0) -> Hashable:
-    """Equal for what one entry of a table gives, also in two objects that each build the table."""
+    """A key for a table's entry, which is equal in two objects that each build the table."""
     if value is None or type(value) in (str, int, float, bool):
         return value
     if isinstance(value, Enum | type):

@@ -15,7 +15,7 @@ class Function(Struct, frozen=True, eq=False):
     file: int
     line: int
     name: str
-    """With its class, as in `Walk.exit`."""
+    """The function's name with its class, as in `Walk.exit`."""
     hook: Hook | None
     state: str | None
     """The state in its name, as in `on_enter_walk`."""
@@ -35,14 +35,14 @@ class Statement(Struct, frozen=True, eq=False):
     reads: frozenset[str] = frozenset()
     """The names that it reads, unless it only tests them."""
     variable: str | None = None
-    """What it assigns to, if it is a plain assignment to one variable: `self.pending`."""
+    """The variable that it assigns to, if it plainly assigns to one: `self.pending`."""
     copies: bool = False
     """Whether it assigns the value of a bare name, as a setter does."""
     is_case: bool = False
     only_tests: bool = False
     """Whether it is an `if`, a `match` or a `case` that calls nothing, and so changes nothing."""
     hooks: tuple[tuple[str, Hook], ...] = ()
-    """Those of `reads` that are the names of hooks."""
+    """The names in `reads` that are hooks, each with its kind."""
 
 
 class Sites:
@@ -65,11 +65,11 @@ class Sites:
         """The classes that have those attributes."""
         self.shared_names = {machine.shared_name for machine in machines}
         self.has_coroutines = False
-        """Or generators."""
+        """Whether the program has coroutines or generators."""
         self.functions: list[Function] = []
         self.statements: list[Statement] = []
         self.statement_of: dict[int, Statement] = {}
-        """By the number of a request."""
+        """The statement of each request, by the request's number."""
         self.assigned: set[int] = set()
         """The requests whose value goes straight into their statement's `variable`."""
 

@@ -9,7 +9,7 @@ from visualizer.tracer.failures import message_of
 from visualizer.tracer.game import Game
 
 BROKEN = "? "
-"""In front of the error of an expression that raised one."""
+"""The prefix for the error of an expression that raised one."""
 
 
 class Watches:

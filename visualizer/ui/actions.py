@@ -15,7 +15,7 @@ MOVES = {
     "DOWN": "down",
     "X": "action",
 }
-"""While playing. Keys go by pyglet's names, or by the character that they type."""
+"""The move for each key while playing, by pyglet's name or the character that it types."""
 
 
 def _follow_other(view: View) -> None:

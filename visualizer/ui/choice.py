@@ -6,14 +6,14 @@ from visualizer.analysis.transitions import Instance
 
 
 class Choice:
-    """It goes by names and numbers, so it outlasts a reload and a change of side."""
+    """The machine and instances in view. It goes by names, so it outlasts a reload."""
 
     def __init__(self) -> None:
         self._machine: str | None = None
         self._numbers: dict[str, int] = {}
 
     def instances(self, history: History) -> list[Instance]:
-        """One for each machine that has run, with those of `Controller.state` first."""
+        """The instance in view of each machine that has run, `Controller.state` first."""
         counts = {instance.machine: instance.number + 1 for instance in history.tracks}
         names = [name for name in history.machines if name in counts] or [history.main.machine]
         names.sort(key=lambda name: history.machines[name].key is None)
@@ -21,7 +21,7 @@ class Choice:
         return list(map(Instance, names, numbers))
 
     def instance(self, history: History) -> Instance:
-        """That of the chosen machine."""
+        """The instance in view of the chosen machine."""
         instances = self.instances(history)
         return next((i for i in instances if i.machine == self._machine), instances[0])
 
@@ -33,7 +33,7 @@ class Choice:
         self.choose(instances[(instances.index(self.instance(history)) + 1) % len(instances)])
 
     def next_instance(self, history: History, machine: str | None = None) -> None:
-        """Of this machine, or else of the chosen one or the first that has several."""
+        """Turn to the next instance of a machine, or of the chosen one or any with several."""
         several = [i for i in self.instances(history) if (i.machine, 1) in history.tracks]
         wanted = machine or self.instance(history).machine
         several.sort(key=lambda instance: instance.machine != wanted)

@@ -14,7 +14,7 @@ from visualizer.typeface import text_width
 SIZE, NAME_SIZE, ROW, PAD = 16, 18, 20, 8
 WIDEST, GUTTER, DROP, LINK, MARGIN = 240, 20, 34, 56, 20
 MOST_ROWS = ((40, 40), (12, 12), (8, 8), (6, 6), (4, 6), (4, 4), (3, 4), (2, 4), (2, 3), (2, 2))
-"""Of data and of methods. Each is tried in turn, until the diagram fits."""
+"""The limits on rows of data and of methods, tried in turn until the diagram fits."""
 _STEREOTYPES = {
     "context": "«context»",
     "interface": "«interface»",
@@ -31,7 +31,7 @@ class ClassRow(NamedTuple):
     name: str
     text: str
     y: float
-    """Of its middle, from the top of the box."""
+    """The y of the row's middle, from the top of the box."""
     left_out: tuple[str, ...] = ()
     """The names that it stands for, if it is the last of a list that is cut short."""
 
@@ -46,7 +46,7 @@ class PlacedClass(Struct, frozen=True):
     data: tuple[ClassRow, ...]
     methods: tuple[ClassRow, ...]
     rules: tuple[float, ...]
-    """Where the compartments begin, from the top of the box."""
+    """The y at which each compartment begins, from the top of the box."""
     x: float = 0
     y: float = 0
     to_base: tuple[Point, ...] = ()
@@ -63,7 +63,7 @@ class ClassPicture(Struct, frozen=True, eq=False):
     width: float
     height: float
     left_out: int
-    """Rows."""
+    """The number of rows that are left out."""
 
     def zoom_in(self, width: float, height: float) -> float:
         return min(width / self.width, height / self.height)
@@ -71,7 +71,7 @@ class ClassPicture(Struct, frozen=True, eq=False):
 
 @lru_cache(maxsize=16)
 def pictures_of(diagram: ClassDiagram) -> tuple[ClassPicture, ...]:
-    """From wide to tall, with every row and with fewer."""
+    """The arrangements of a diagram, from wide to tall, with every row and with fewer."""
     count = len(diagram.classes)
     stacks = sorted({1, 2, 3, 4, round(count**0.5)}) if count > 4 else [1]
     options = product(MOST_ROWS, stacks, (False, True))
@@ -79,7 +79,7 @@ def pictures_of(diagram: ClassDiagram) -> tuple[ClassPicture, ...]:
 
 
 def best_picture(diagram: ClassDiagram, width: float, height: float) -> ClassPicture:
-    """The fullest that fits at its natural size, or else the one that shrinks least."""
+    """The fullest picture that fits at its natural size, or else the one that shrinks least."""
 
     def merit(picture: ClassPicture) -> tuple[float, int, float]:
         zoom = picture.zoom_in(width, height)
@@ -94,7 +94,7 @@ def in_place_of_rest(method: str) -> str:
 
 
 def _sized(box: ClassBox, most_rows: tuple[int, int], typed: str = "") -> PlacedClass:
-    """`typed` is the text of its first row of data."""
+    """A class's box with its rows and size. `typed` is the text of its first row of data."""
     stereotype = _STEREOTYPES.get(box.role, "")
     y = PAD + ROW * (1 + bool(stereotype))
     is_list = box.role in ("enum", "values")
@@ -122,7 +122,7 @@ def _sized(box: ClassBox, most_rows: tuple[int, int], typed: str = "") -> Placed
 
 
 class _Arrangement:
-    """`stack` states share a column. With `beside`, no class stands under the context."""
+    """One layout of the classes. `stack` states share a column, `beside` the context or not."""
 
     def __init__(
         self, diagram: ClassDiagram, most: tuple[int, int], stack: int, beside: bool
@@ -158,7 +158,7 @@ class _Arrangement:
         )
 
     def _place(self, position: int, left: float, y: float, below: float, least: float) -> float:
-        """A class and all under it. `least` is its own least x. Gives where they end."""
+        """Place a class and all under it, from x = `least`, and return their right edge."""
         placed, children = self._placed, self._children[position]
         leaves = [child for child in children if not self._children[child]]
         inner = [child for child in children if self._children[child]]
@@ -183,7 +183,7 @@ class _Arrangement:
         return right
 
     def _column(self, column: list[int], left: float, y: float) -> float:
-        """The lower ones reach their base by a line on the left."""
+        """Place a column of classes, and return its right edge."""
         indent = GUTTER / 2 * (len(column) > 1)
         width = max(self._placed[child].width for child in column)
         for row, child in enumerate(column):

@@ -1,4 +1,4 @@
-"""What pyglet reports differently on Windows, macOS and X11, brought to one meaning."""
+"""The things that pyglet reports differently on Windows, macOS and X11, made alike."""
 
 import math
 import sys
@@ -24,7 +24,7 @@ class Wheel:
         self._part = 0.0
 
     def turn(self, amount: float) -> int:
-        """The notches toward the top of a page."""
+        """Add a movement, and return the whole notches toward the top of a page."""
         if MACOS:  # pyglet flips the wheel there, along with the pointer's own movement.
             amount = -amount
         if amount * self._part < 0:
@@ -34,5 +34,5 @@ class Wheel:
 
 
 def wheel_position(x: float, y: float, ratio: float) -> tuple[float, float]:
-    """In points, as a click's is. On Windows, pyglet gives the wheel's in pixels."""
+    """The wheel's position in points, as a click's is. On Windows, pyglet gives pixels."""
     return (x / ratio, y / ratio) if WINDOWS else (x, y)

@@ -32,12 +32,12 @@ _UNUSED_CODECS = (
     *(f"pyglet.media.codecs.{name}" for name in ("ffmpeg_lib", "gstreamer")),
     "pyglet.image.codecs.gdkpixbuf2",
 )
-"""pyglet would search the system for their libraries, which takes a fifth of Arcade's import."""
+"""The codecs to disable. Searching for their libraries takes a fifth of Arcade's import."""
 
 
 @contextmanager
 def opengl(on_screen: bool) -> Iterator[None]:
-    """Import Arcade, and make its window, inside this."""
+    """A context in which to import Arcade and make its window, with clear errors."""
     # Arcade's own setting is read too late: pyglet has opened an audio driver by then.
     os.environ["PYGLET_AUDIO"] = "silent"
     # Checking each GL call for errors costs more than most of the calls.

@@ -15,9 +15,9 @@ from visualizer.ui.view import View
 
 GRAPH = (640, 360)
 ENLARGEMENTS = (1, 1.5, 2.25)
-"""Tried in turn, until every label has room."""
+"""The factors by which to enlarge a graph, tried in turn until every label has room."""
 LARGEST = 4096
-"""Pixels along either side of a graph, which any OpenGL can draw."""
+"""The most pixels along either side of a graph, which any OpenGL can draw."""
 
 
 class Illustration(NamedTuple):
@@ -34,7 +34,7 @@ class Illustration(NamedTuple):
 
 
 def of_window(view: View, size: tuple[int, int]) -> Illustration:
-    """The hotkey bar lies below the area, and the panels have its room."""
+    """The window as an illustration. The panels have the room of the hotkey bar."""
     scale = scale_for(size, 1, view.large_text)
     area = Rect(0, 0, size[0] / scale, size[1] / scale)
     screen = Screen(replace(view, is_interactive=False))
@@ -46,7 +46,10 @@ def of_window(view: View, size: tuple[int, int]) -> Illustration:
 def of_machine(
     machine: Machine, theme: Theme, size: tuple[int, int] | None
 ) -> tuple[Illustration, int]:
-    """And how many labels found no room. It has the size given, or else the one that it needs."""
+    """A machine as an illustration, and how many labels found no room.
+
+    It has the size given, or else the one that it needs.
+    """
     width, height = size or GRAPH
     for factor in ENLARGEMENTS:
         picture = lay_out_here(machine, width * factor - 2 * GAP, height * factor - 2 * GAP, None)

@@ -50,7 +50,7 @@ class Camera:
         return self.renderer.image()
 
     def film(self, file: BinaryIO, report: Callable[[int], object]) -> None:
-        """From the start to the present moment, at true speed."""
+        """Write a GIF from the start to the present moment, at true speed."""
         end = self.screen.view.room.playback.cursor
         write_gif(file, self._frames(end, report), shared_palette(self._samples(end)))
 

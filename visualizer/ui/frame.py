@@ -1,4 +1,4 @@
-"""What all panels draw from, so that they all show the same moment."""
+"""The frame that all panels draw from, so that they all show the same moment."""
 
 from collections.abc import Callable
 from functools import cached_property
@@ -25,11 +25,11 @@ class Frame(Struct, frozen=True, dict=True):
 
     view: View
     moments: tuple[Moment, ...]
-    """One for each side."""
+    """The moment of each side."""
     colors: dict[str | None, Color]
-    """By state. A new dict whenever a colour changes."""
+    """The colour of each state. It is a new dict whenever a colour changes."""
     perform: Callable[[str], Callable[[], None]]
-    """Gives the function that performs a named action."""
+    """A function that gives the callback for a named action."""
 
     @property
     def room(self) -> Classroom:
@@ -49,26 +49,26 @@ class Frame(Struct, frozen=True, dict=True):
 
     @property
     def side(self) -> Side:
-        """The one that steps follow."""
+        """The side that steps follow."""
         return self.playback.side
 
     @cached_property
     def instances(self) -> list[Instance]:
-        """The one in view of each of the followed side's machines."""
+        """The instance in view of each of the followed side's machines."""
         return self.view.choice.instances(self.side.history)
 
     @cached_property
     def instance(self) -> Instance:
-        """That of the chosen machine."""
+        """The instance in view of the chosen machine."""
         return self.view.choice.instance(self.side.history)
 
     def instance_on(self, side: int) -> Instance:
-        """What stands for the chosen instance on any side."""
+        """The instance on a side that stands for the chosen one."""
         history = self.sides[side].history
         return self._counterpart(self.instance, side) or self.view.choice.instance(history)
 
     def states_of_sides(self, instance: Instance) -> list[tuple[str, str | None]]:
-        """For a part of `Controller.state`: each side's name, and its state of that part."""
+        """Each side's name, with its state of one part of `Controller.state`."""
         pairs = ((moment, self._counterpart(instance, n)) for n, moment in enumerate(self.moments))
         return [(moment.side, moment.state_of(other)) for moment, other in pairs if other]
 
@@ -116,7 +116,7 @@ class Frame(Struct, frozen=True, dict=True):
 
 
 class LastValueCache(Generic[T]):
-    """The last thing made, for as long as what it was made from stays the same."""
+    """A cache with one entry."""
 
     def __init__(self) -> None:
         self._kept: tuple[object, T] | None = None

@@ -1,4 +1,4 @@
-"""What a window's table of actions is made of, and the repeating of one whose key is held."""
+"""The actions of a window's hotkeys, and the repeating of one whose key is held."""
 
 from collections.abc import Callable
 from typing import Generic, TypeVar
@@ -21,7 +21,7 @@ class Action(Struct, Generic[_View], frozen=True):
 
 
 class KeyRepeat(Generic[_View]):
-    """The system's own key repeat cannot tell a key that was down before the pause."""
+    """Repeats a held key. The system's repeat cannot tell one that was down before a pause."""
 
     def __init__(self, view: _View) -> None:
         self.action: Action[_View] | None = None

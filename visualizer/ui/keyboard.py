@@ -10,7 +10,7 @@ _MENU_GROUPS = {"LEFT": -1, "RIGHT": 1, "TAB": 1}
 
 
 class Keyboard:
-    """It knows which keys are down, and repeats a step while its key is held."""
+    """The window's keyboard: it knows which keys are down, and repeats a held step."""
 
     def __init__(self, view: View) -> None:
         self._view = view

@@ -1,4 +1,4 @@
-"""Where the graph panel gets its pictures. The layout's imports take longer than a first frame."""
+"""The source of the graph panel's pictures. The layout's imports outlast a first frame."""
 
 from collections.abc import Callable
 

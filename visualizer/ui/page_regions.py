@@ -13,7 +13,7 @@ VERDICT = 176
 
 
 def arrange_page(view: View, whole: Rect, caption: float, timeline: float) -> Regions:
-    """`caption` and `timeline` are heights."""
+    """The regions for the current page. `caption` and `timeline` are heights."""
     room, zoom = view.room, view.room.zoom
     page = room.slide.page if room.slide else None
     choices = height_of_choices(room, whole.width - 2 * GAP)
@@ -43,7 +43,7 @@ def arrange_page(view: View, whole: Rect, caption: float, timeline: float) -> Re
 
 
 def _with_step(regions: Regions) -> Regions:
-    """One diff, and beside it the verdict over the graph. A step is not about any tick."""
+    """The regions for a step: one diff, and beside it the verdict over the graph."""
     body, drop = _joined(regions.code), regions.timeline.height if regions.timeline else 0
     body = body._replace(height=body.height + drop)
     diff = body._replace(width=min(max(PANE, (body.width - GAP) // 2), body.width * 0.66))

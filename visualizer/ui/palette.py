@@ -1,4 +1,4 @@
-"""A state has the colour that its character was first seen to wear in it."""
+"""The colours of states: each has the one that its character was first seen to wear in it."""
 
 from bisect import bisect_left
 
@@ -9,7 +9,7 @@ from visualizer.ui.theme import SPARE, Color, named
 
 
 class Palette:
-    """The states of other machines, and those whose colour is taken, get a spare one."""
+    """The colour of each state. Other machines' states, and clashes, get a spare one."""
 
     def __init__(self) -> None:
         self._run: Run | None = None

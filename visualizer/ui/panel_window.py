@@ -1,4 +1,4 @@
-"""What statelab's windows share: frames only while something changes, and a mouse in points."""
+"""The base of statelab's windows: frames only while something changes, and a mouse in points."""
 
 import gc
 import time
@@ -17,7 +17,7 @@ BUSY = 1 / 60
 
 
 class PanelWindow(arcade.Window):
-    """A subclass gives `advance`, `_render`, `_title` and `_release`."""
+    """A window of panels. A subclass gives `advance`, `_render`, `_title` and `_release`."""
 
     panels: Pointer
     renderer: Renderer
@@ -37,7 +37,7 @@ class PanelWindow(arcade.Window):
         self._frame_began = time.perf_counter()
 
     def _dispatch_frame(self, delta_time: float) -> None:
-        """In place of Arcade's, which catches up after a stall, and draws what has not changed."""
+        """Advance one frame. Arcade's own way catches up after a stall, and always redraws."""
         began, self._frame_began = self._frame_began, time.perf_counter()
         self.advance(self._frame_began - began)
 
@@ -45,7 +45,7 @@ class PanelWindow(arcade.Window):
         raise NotImplementedError
 
     def _render(self) -> bool:
-        """Returns whether any pixel may have changed."""
+        """Draw the panels, and return whether any pixel may have changed."""
         raise NotImplementedError
 
     def _title(self) -> str:
@@ -108,11 +108,11 @@ class PanelWindow(arcade.Window):
         self.on_expose()
 
     def on_scale(self, scale: float, dpi: int) -> None:
-        """On macOS, this alone tells of a move from a Retina screen to a projector."""
+        """Redraw after a change of scale, as in a move from a Retina screen to a projector."""
         self.on_expose()
 
     def on_show(self) -> None:
-        """On macOS, this alone tells of a return from the Dock."""
+        """Redraw when shown, which on macOS alone tells of a return from the Dock."""
         self.on_expose()
 
     def on_expose(self) -> None:
@@ -128,7 +128,7 @@ class PanelWindow(arcade.Window):
 
 
 def key_name(symbol: int | None) -> str:
-    """On macOS, a key that types Hangul, kana or ¥ has no symbol."""
+    """The name of a key, or "" for one with no symbol, as kana and Hangul have on macOS."""
     return "" if symbol is None else key.symbol_string(symbol)
 
 

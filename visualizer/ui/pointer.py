@@ -4,7 +4,7 @@ from visualizer.ui.shapes import Layer, Target
 
 
 class Pointer:
-    """It passes each click, drag and scroll to the topmost target of the last frame."""
+    """The mouse: it passes each click, drag and scroll to the last frame's topmost target."""
 
     def __init__(self) -> None:
         self._layers: list[Layer] = []
@@ -33,5 +33,5 @@ class Pointer:
             scroll(notches)
 
     def _targets(self, x: float, y: float) -> list[Target]:
-        """Topmost first."""
+        """The targets at a point, topmost first."""
         return [t for layer in self._layers for t in layer.targets if t.rect.holds(x, y)][::-1]

@@ -9,13 +9,13 @@ GAP = 8
 HEADER, CONTROLS = 42, 36
 LARGE_TEXT = 1.25
 SMALLEST = (800, 560)
-"""In points. A window that is smaller than this shrinks everything."""
+"""The size in points below which a window shrinks everything."""
 TWO_PANES = 1260
 """The width at which two files of 60 columns fit side by side."""
 PANE = 626
 """The width of one such file."""
 USUAL, ROOMY = (1280, 720), (1600, 900)
-"""In points. A window gains room up to the second, and past that everything grows with it."""
+"""The usual and the roomy size, in points. Past the second, everything grows with the window."""
 TOP = 295
 """The height at which the stages and the graph have enough. The rest is for the code."""
 NARROWEST_GRAPH = 340
@@ -28,7 +28,7 @@ class Regions(Struct, frozen=True):
     stages: tuple[Rect, ...]
     graph: Rect | None
     code: tuple[Rect, ...]
-    """One for each side, or one for the followed side alone."""
+    """The code panes: one for each side, or one for the followed side alone."""
     caption: Rect
     timeline: Rect | None
     controls: Rect
@@ -60,7 +60,10 @@ def arrange(
     subject: Subject = frozenset(),
     large_text: bool = False,
 ) -> Regions:
-    """`caption` and `timeline` are heights. Larger text leaves out what is not the `subject`."""
+    """The regions of a window, given the heights of its `caption` and `timeline`.
+
+    Larger text leaves out what is not the `subject`.
+    """
     width = whole.width - 2 * GAP
     timeline = 0 if large_text and (zoom == "code" or subject == {"code"}) else timeline
     controls = Rect(GAP, whole.height - CONTROLS, width, CONTROLS)

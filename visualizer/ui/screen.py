@@ -30,7 +30,7 @@ class Screen(Pointer):
         self.keyboard = Keyboard(view)
         self.graph = GraphPanel()
         self.regions: Regions | None = None
-        """Those of the last frame."""
+        """The regions of the last frame."""
         self._panes = (CodePane(), CodePane())
         self._classes = ClassPanel()
         self.timeline = Timeline()
@@ -91,7 +91,7 @@ class Screen(Pointer):
         return layers
 
     def _follow_step(self, moment: Moment) -> None:
-        """A step, or a page, that stops in another machine's transition turns to that machine."""
+        """Turn to the machine in whose transition a step, or a page, has stopped."""
         playback, choice, slide = self.view.room.playback, self.view.choice, self.view.room.slide
         stop = None if playback.playing else (playback.side, playback.cursor)
         if stop and stop != self._stop:

@@ -1,4 +1,4 @@
-"""What panels draw with: plain values, in points from the top left. A point is a pixel at 720p."""
+"""The shapes that panels draw with, in points from the top left. A point is a pixel at 720p."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -53,7 +53,7 @@ def around(x: float, y: float, width: float, height: float) -> Rect:
 
 
 class _Shape(Struct, frozen=True, gc=False):
-    """The renderer keeps thousands of shapes, which the garbage collector need not walk."""
+    """The base of all shapes. The renderer keeps thousands, so the collector skips them."""
 
 
 class Box(_Shape, frozen=True):
@@ -63,7 +63,7 @@ class Box(_Shape, frozen=True):
     color: Color
     radius: float = 0
     outline: float = 0
-    """Its width; 0 fills the box."""
+    """The width of the outline, or 0 to fill the box."""
 
 
 class Stroke(_Shape, frozen=True):
@@ -79,7 +79,7 @@ class Text(_Shape, frozen=True):
 
     x: float
     y: float
-    """Of the middle of a capital letter."""
+    """The y of the middle of a capital letter."""
     text: str
     color: Color
     size: float
@@ -93,10 +93,10 @@ class Sprite(_Shape, frozen=True):
     rect: Rect
     color: Color
     angle: float = 0
-    """Clockwise, in radians."""
+    """The clockwise turn, in radians."""
     mirrored: bool = False
     smooth: bool = True
-    """False snaps it to whole pixels, so that tiles meet."""
+    """Whether it may lie between pixels. If not, it is snapped, so that tiles meet."""
 
 
 Shape = Box | Stroke | Text | Sprite
@@ -108,11 +108,11 @@ class Target(NamedTuple):
     rect: Rect
     press: Callable[[], object] | None = None
     drag: Callable[[float], object] | None = None
-    """Given the pointer's x, on the press and as it moves."""
+    """A callback that is given the pointer's x, on the press and as it moves."""
     release: Callable[[], object] | None = None
     scroll: Callable[[float], object] | None = None
     press_at: Callable[[float, float], object] | None = None
-    """Given the pointer's place, for a target that works out for itself what was hit."""
+    """A callback that is given the pointer's place, and works out for itself what was hit."""
 
 
 class Layer(Struct):
@@ -151,7 +151,7 @@ class Layer(Struct):
         align: float = 0,
         room: float = 4000,
     ) -> float:
-        """`align` is 0 for left, 0.5 for centre, 1 for right. Returns the width."""
+        """Add a text, and return its width. `align` is 0 for left, 0.5 for centre, 1 for right."""
         text = shorten(printable(text), room, size, face)
         width = text_width(text, size, face)
         if text and room >= size:

@@ -97,7 +97,7 @@ _SOFTER = {
     "purple": "#b98aff",
 }
 SPARE = ("blue", "green", "purple", "orange", "turquoise", "hotpink", "yellow", "tan")
-"""For states that have no colour of their own."""
+"""The colours for states that have none of their own."""
 
 
 _SOFTENED = {color_of(name): rgb(code) for name, code in _SOFTER.items()}
@@ -105,7 +105,7 @@ _SOFTENED = {color_of(name): rgb(code) for name, code in _SOFTER.items()}
 
 @lru_cache(maxsize=256)
 def named(name: str) -> Color:
-    """A controller's colour name. One that is unknown shows as gray."""
+    """The colour for a controller's colour name. One that is unknown shows as gray."""
     color = color_of(name)
     return named("gray") if isinstance(color, str) else _SOFTENED.get(color, (*color, 255))
 
@@ -120,14 +120,14 @@ def faded(color: Color, opacity: float) -> Color:
 
 
 def contrast(a: Color, b: Color) -> float:
-    """As WCAG 2 defines it."""
+    """The contrast ratio of two colours, as WCAG 2 defines it."""
     darker, lighter = sorted(map(_luminance, (a, b)))
     return (lighter + 0.05) / (darker + 0.05)
 
 
 @lru_cache(maxsize=256)
 def ink(background: Color) -> Color:
-    """Black or white, whichever reads better."""
+    """The text colour for a background: black or white, whichever reads better."""
     return max(BLACK, WHITE, key=lambda color: contrast(color, background))
 
 

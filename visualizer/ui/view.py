@@ -24,17 +24,17 @@ class View(Struct):
     theme: Theme = DARK
     large_text: bool = False
     is_interactive: bool = True
-    """False in a drawing to take away, which must not name a key to press or a place to click."""
+    """Whether it has keys and clicks. A drawing to take away must name neither."""
     overlay: Overlay | None = None
     menu: list[MenuEntry] = []
-    """As it was when it was last opened."""
+    """The menu's entries, as they were when it was last opened."""
     menu_entry: int = 0
     choice: Choice = field(default_factory=Choice)
     lay_out: LayOut = lay_out_here
     rearranged: int = 0
     """How often a fresh layout of the graph has been asked for."""
     window_jobs: Mapping[str, Callable[[], object]] = {}
-    """What only a real window can do."""
+    """The actions that only a real window can perform, by name."""
 
     def swap_theme(self) -> None:
         self.theme = LIGHT if self.theme is DARK else DARK
@@ -72,7 +72,7 @@ class View(Struct):
         self.room.zoom = None if self.room.zoom == "classes" else "classes"
 
     def close(self) -> None:
-        """The help or the menu, or else the code that a click went to."""
+        """Close the help or the menu, or else the code that a click went to."""
         if not self.overlay:
             self.room.choose(None)
         self.toggle(None)

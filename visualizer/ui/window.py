@@ -22,7 +22,7 @@ IDLE = 0.5
 
 
 class Window(PanelWindow):
-    """It draws a frame only while something changes, and never waits long for a controller."""
+    """The lessons' window. It draws only on a change, and never waits long for a controller."""
 
     panels: Screen
 
@@ -75,7 +75,7 @@ class Window(PanelWindow):
         self.panels.keyboard.release(name)
 
     def on_text(self, text: str) -> None:
-        """Punctuation goes by what it types, since its key differs from layout to layout."""
+        """Press punctuation by what it types, since its key differs from layout to layout."""
         if not text.isalnum():
             self.panels.keyboard.press(text)
             self._touch()

@@ -1,4 +1,4 @@
-"""What a scene draws on. A drawing is plain data, which the window turns into shapes."""
+"""The canvas of a scene. A drawing is plain data, which the window turns into shapes."""
 
 from typing import NamedTuple
 
@@ -12,7 +12,7 @@ HEIGHT = 2.6
 """The metres that are in view above the ground."""
 PICTURES = {"coin": "items/coinGold", "star": "items/star", "bee": "enemies/bee"}
 THEME_COLORS = ("text", "accent", "panel")
-"""These follow the light or dark theme."""
+"""The names of the colours that follow the light or dark theme."""
 
 
 class Drawn(NamedTuple):
@@ -35,18 +35,18 @@ class SceneDrawing(Struct):
 
 
 class Canvas:
-    """What a scene draws on: in metres, with x to the right and y up from the ground to HEIGHT."""
+    """A surface to draw on, in metres, with x to the right and y up from the ground to HEIGHT."""
 
     def __init__(self, tick: int, has_player: bool) -> None:
         self.tick = tick
-        """For what moves of its own accord."""
+        """The tick, for drawing what moves of its own accord."""
         self._drawing = SceneDrawing()
         self._has_player = has_player
 
     def box(
         self, x: float, y: float, width: float, height: float, color: str, opacity: float = 1
     ) -> None:
-        """(x, y) is its bottom left corner."""
+        """Draw a box whose bottom left corner is (x, y)."""
         self._add("box", color, x=x, y=y, width=width, height=height, opacity=opacity)
 
     def circle(self, x: float, y: float, radius: float, color: str) -> None:
@@ -60,7 +60,7 @@ class Canvas:
     def text(
         self, x: float, y: float, text: object, color: str = "text", size: float = 0.3
     ) -> None:
-        """One line, centred on (x, y)."""
+        """Draw one line of text, centred on (x, y)."""
         self._add("text", color, str(text)[:200], x=x, y=y, size=size)
 
     def picture(self, x: float, y: float, name: str, size: float = 0.8) -> None:
@@ -72,11 +72,11 @@ class Canvas:
         self._add("background", color, opacity=opacity)
 
     def landscape(self) -> None:
-        """Clouds, plants and grass."""
+        """Draw clouds, plants and grass."""
         self._add("landscape", "white")
 
     def robot(self, color: str | None = None) -> None:
-        """The player, as its fields have it."""
+        """Draw the player, as its fields have it."""
         if not self._has_player:
             raise ValueError("only a subclass of Player has a robot.")
         self._append(Drawn("robot", (), "" if color is None else _text("color", color)))
@@ -90,7 +90,7 @@ class Canvas:
         self._drawing.centre, self._drawing.width = _number("x", x), _number("width", width)
 
     def label_at(self, x: float, y: float) -> None:
-        """Where the state's name goes. Without this, it goes over the last character drawn."""
+        """Set where the state's name goes. By default it is over the last character drawn."""
         self._drawing.label = (_number("x", x), _number("y", y))
 
     def _add(self, kind: str, color: str, text: str = "", **numbers: float) -> None:

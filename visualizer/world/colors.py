@@ -7,7 +7,7 @@ Rgb = tuple[int, int, int]
 
 @lru_cache(maxsize=256)
 def color_of(name: str) -> Rgb | str:
-    """The same for every spelling of one CSS colour. An unknown name stays a name."""
+    """The RGB of a CSS colour, however it is spelt. An unknown name stays a name."""
     from PIL import ImageColor  # Slow to import, and a worker seldom needs it.
 
     plain = name.lower().replace(" ", "").replace("_", "")

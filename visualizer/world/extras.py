@@ -1,4 +1,4 @@
-"""What a controller has set on the player, its keys or the enemy, beyond the scene's fields."""
+"""The extras: what a controller has set on the player or its parts, beyond the scene's fields."""
 
 from collections import deque
 from collections.abc import Iterator
@@ -11,9 +11,9 @@ from visualizer.model.events import Extras, Value
 from visualizer.world.scene import Scene
 
 DRAWN: dict[str, Value] = {"pose": "stand", "power": 0.0, "screen": ""}
-"""What some scene draws. In any scene, it has this value until it is set."""
+"""The extras that some scene draws, each with its value in any scene until it is set."""
 OPAQUE = ("(an object)",)
-"""Stands for a value that cannot be compared."""
+"""The stand-in for a value that cannot be compared."""
 UNSET = ("(not set)",)
 _OWN = ("_tick", "keys.now", "keys.before", "keys._bits", "keys._asked")
 _MAX_ITEMS, _MAX_LETTERS = 64, 200
@@ -21,7 +21,7 @@ _CONTAINERS = (list, tuple, deque, dict, set, frozenset)
 
 
 def extras_of(player: Scene) -> Extras:
-    """A name that begins with an underscore is the controller's own business."""
+    """The extras on a player. A name that begins with an underscore is left out."""
     found: list[tuple[str, Value]] = []
     for part, known in _known(player.FIELDS, player.PARTS):
         held = getattr(getattr(player, part) if part else player, "__dict__", {})
@@ -33,7 +33,7 @@ def extras_of(player: Scene) -> Extras:
 
 @lru_cache(maxsize=16)
 def _known(fields: tuple[str, ...], parts: tuple[str, ...]) -> list[tuple[str, frozenset[str]]]:
-    """By the attribute that holds a part, or "" for the player: the names that the world has."""
+    """The names that the world has, by the attribute of each part, or "" for the player."""
     paths = [name.rpartition(".")[::2] for name in (*fields, *parts, *_OWN)]
     return [(p, frozenset(name for owner, name in paths if owner == p)) for p in ("", *parts)]
 
@@ -50,7 +50,7 @@ def _plain(value: object) -> Value:
 
 
 def _items(container: Any, counter: Iterator[int]) -> tuple[str, ...]:
-    """As text. The order of a dict or a set does not count."""
+    """A container's items as text. The order of a dict or a set does not count."""
     if isinstance(container, dict):
         pairs = container.items()
         return tuple(sorted(f"{_text(k, counter)}: {_text(v, counter)}" for k, v in pairs))

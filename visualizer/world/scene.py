@@ -1,4 +1,4 @@
-"""What every scene is built on: the keys, the clock, and fields that keep their kind."""
+"""The base of every scene: the keys, the clock, and fields that keep their kind."""
 
 import math
 from collections.abc import Awaitable, Callable, Generator, Sequence
@@ -26,7 +26,7 @@ class Entity:
     """
 
     _SETTABLE: ClassVar[tuple[str, ...] | None] = None
-    """With None, it takes new attributes too, as the player does."""
+    """The attributes that may be set. With None, it takes new ones too, as the player does."""
 
     def __setattr__(self, name: str, value: object) -> None:
         default = getattr(type(self), name, None)
@@ -52,14 +52,14 @@ class Entity:
 
 
 class Scene(Entity):
-    """What a controller acts on. A lesson's subclass adds fields, `KEYS`, `update` and `draw`."""
+    """The world of a controller. A subclass adds fields, `KEYS`, `update` and `draw`."""
 
     KEYS: ClassVar[dict[str, str]] = {}
     """The keys to show, each with its caption. With none, all are shown."""
 
     # Loading a scene works these out from its class.
     FIELDS: ClassVar[tuple[str, ...]] = ()
-    """What is recorded, drawn and compared."""
+    """The fields that are recorded, drawn and compared."""
     PARTS: ClassVar[tuple[str, ...]] = ("keys",)
     """The attributes that hold objects which belong to it."""
     MODULES: ClassVar[tuple[ModuleType, ...]] = ()
@@ -79,10 +79,10 @@ class Scene(Entity):
         """Move the world on, after the controller has run."""
 
     def draw(self, canvas: Canvas) -> None:
-        """Show the fields."""
+        """Draw the scene from its fields."""
 
     def sleep(self, seconds: float) -> Awaitable[None]:
-        """Simulated time, for a coroutine that the controller advances with `send(None)`."""
+        """Wait in simulated time, in a coroutine that the controller advances with `send(None)`."""
         return self._until(self._tick + round(seconds * TICKS_A_SECOND))
 
     @coroutine
@@ -101,6 +101,6 @@ class Scene(Entity):
 
 
 def fields_getter(fields: Sequence[str]) -> Callable[[Scene], tuple[Any, ...]]:
-    """Like `attrgetter`, but that one field gives a tuple too."""
+    """A getter of a scene's fields as a tuple, even where there is only one."""
     read = attrgetter(*fields)
     return read if len(fields) > 1 else lambda scene: (read(scene),)

@@ -33,7 +33,7 @@ def one_tick_states(side: Side, keys: bytes | bytearray, tick: int) -> Iterator[
 
 
 def _is_detour(side: Side, entered: Transition, left: Transition) -> bool:
-    """What led into it also leads out of it, to a state that had a transition of its own."""
+    """Whether a state is left for the reason it was entered, to where a direct edge led."""
     machine = side.history.machines[entered.instance.machine]
     direct = (e for e in machine.edges if e.target == left.target and e.source != ANY)
     if left.target == entered.source or not any(machine.leaves(e, entered.source) for e in direct):
@@ -44,7 +44,7 @@ def _is_detour(side: Side, entered: Transition, left: Transition) -> bool:
 
 
 def _flickers(side: Side, tick: int, left: Transition) -> bool:
-    """Whether it goes round states that each last one tick, and none of them on purpose."""
+    """Whether a machine goes round states that each last one tick, none of them on purpose."""
     for earlier in range(tick - 1, max(tick - _LONGEST_CYCLE, 0), -1):
         entered = _last_change(side, earlier, left.instance)
         after = _last_change(side, earlier + 1, left.instance)
@@ -61,7 +61,7 @@ def _last_change(side: Side, tick: int, instance: Instance) -> Transition | None
 
 
 def _is_meant(side: Side, tick: int, entered: Transition, left: Transition) -> bool:
-    """Whether it leaves whatever happens, or when a timer that it has just started runs out."""
+    """Whether a state is meant to be brief: it always leaves, or its own timer has run out."""
     if _always_leaves(side.history.machines[entered.instance.machine], entered.target):
         return True
     facts = facts_of(side.program)

@@ -15,10 +15,10 @@ class OpenCall(NamedTuple):
     """A call that has begun, and not yet returned."""
 
     began: int
-    """The index of its event."""
+    """The index of the event that began the call."""
     call: Call
     at: Event
-    """Its statement that is running."""
+    """The call's statement that is running."""
 
 
 CallStack = tuple[OpenCall, ...]
@@ -60,7 +60,7 @@ def is_code_of(side: Side, call: Call, state: str) -> bool:
 
 
 def deferred_depth(side: Side, stack: CallStack) -> int | None:
-    """Where a timer or a coroutine begins: at a call that its caller's line does not name."""
+    """The depth in a stack at which a timer or coroutine begins: a call that no line names."""
     facts = facts_of(side.program)
     for depth in range(1, len(stack)):
         call, caller = stack[depth].call, stack[depth - 1]

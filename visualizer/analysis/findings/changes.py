@@ -36,7 +36,7 @@ def double_transitions(side: Side, tick: int) -> Iterator[Finding]:
 
 
 def _are_independent(side: Side, tick: int, first: Transition, second: Transition) -> bool:
-    """Whether the other order leads to the same state, as running and aiming do to RunAim."""
+    """Whether two transitions reach the same state in either order, as Run and Aim do RunAim."""
     if not (first.edge and second.edge) or first.source == second.target:
         return False
     edges = side.history.machines[first.instance.machine].edges
@@ -47,7 +47,7 @@ def _are_independent(side: Side, tick: int, first: Transition, second: Transitio
 
 
 def _is_by_timer(side: Side, tick: int, first: Transition, second: Transition) -> bool:
-    """A timer may run out on the very tick on which the state's update has its own say."""
+    """Whether just one of two transitions was made by a timer, which may run out on any tick."""
     stacks = stacks_of(side, tick)
     one, other = stacks[first.swap.index], stacks[second.swap.index]
     depths = deferred_depth(side, one), deferred_depth(side, other)
@@ -55,13 +55,13 @@ def _is_by_timer(side: Side, tick: int, first: Transition, second: Transition) -
 
 
 def _is_by_loop(side: Side, tick: int, first: Transition, second: Transition) -> bool:
-    """A machine may go round a loop until its state settles."""
+    """Whether two transitions come from two turns of a loop that runs until the state settles."""
     lines = (p for at, p in lines_of(side, tick) if first.swap.index < at < second.swap.index)
     return any(facts_of(side.program).at(place).begins_loop for place in lines)
 
 
 def _is_worked_out(side: Side, tick: int, first: Transition, second: Transition) -> bool:
-    """Each update may set a default state, and then overrule it. With no hooks, nothing shows."""
+    """Whether two transitions are only a default state and its overruling, with no hooks."""
     edges = side.history.machines[first.instance.machine].edges
     has_default = any(edge.source == ANY and not (edge.label or edge.learnt) for edge in edges)
     return has_default and len(first.phases) == len(second.phases) == 1
@@ -96,7 +96,7 @@ def missing_enter(side: Side, tick: int, change: Transition) -> Iterator[Finding
 
 
 def missing_exit(side: Side, tick: int, change: Transition) -> Iterator[Finding]:
-    """A state that is left for good, with no call of an exit hook that has work to do."""
+    """Find a state that is left for good, with no call of an exit hook that has work to do."""
     history, state = side.history, change.source
     machine = history.machines[change.instance.machine]
     if not tick or not any(other.name == state and other.exit_works for other in machine.states):
@@ -121,14 +121,14 @@ def _may_go_back(machine: Machine, change: Transition) -> bool:
 
 
 def _is_shared(history: History, tick: int, due: int, change: Transition) -> bool:
-    """Whether each instance may have had its enter. One object may be the state of several."""
+    """Whether enough enters ran for every instance, where one object is the state of several."""
     summaries = history.ticks[tick : due + 1]
     enters = sum(p.kind == "enter" and p.state == change.target for s in summaries for p in s.begun)
     return enters >= sum(other.target == change.target for s in summaries for other in s.changes)
 
 
 def _hooks_of(history: History, tick: int, change: Transition) -> list[Phase]:
-    """Those of a change's target, on any tick."""
+    """The enter and exit hooks of a change's target that ran on a given tick."""
     return [
         phase
         for phase in history.ticks[tick].phases
@@ -138,7 +138,7 @@ def _hooks_of(history: History, tick: int, change: Transition) -> list[Phase]:
 
 
 def _is_uncovered(side: Side, tick: int, change: Transition) -> bool:
-    """Going back may return to a state that was entered, and never exited."""
+    """Whether a change goes back to a state that was entered, and never exited."""
     history = side.history
     unresolved = [span.place for span in history.machines[change.instance.machine].unresolved]
     goes_back = change.is_pop or (change.edge and change.edge.target == BACK)
@@ -150,7 +150,7 @@ def _is_uncovered(side: Side, tick: int, change: Transition) -> bool:
 
 
 def _enter_due(side: Side, tick: int) -> int | None:
-    """Some machines enter on their next update, or once an awaited exit has ended."""
+    """The tick by which an enter must have run: the next, or the one after an awaited exit."""
     return next((t + 1 for t in range(tick, side.last_whole) if not side.history.awaited[t]), None)
 
 
@@ -163,7 +163,7 @@ def unknown_entered(side: Side, tick: int, change: Transition) -> Iterator[Findi
 
 
 def _has_run(side: Side, tick: int, place: Place) -> bool:
-    """On this tick, or on the one before, for a machine that changes late."""
+    """Whether a line ran on this tick or, for a machine that changes late, on the one before."""
     events = (*side.recording.events(max(tick - 1, 0)), *side.recording.events(tick))
     lines = (event for event in events if isinstance(event, Line))
     return any(

@@ -1,4 +1,4 @@
-"""A finding, and the lines that one may be laid on."""
+"""A finding, and the lines that one can be reported on."""
 
 from msgspec import Struct
 
@@ -15,9 +15,9 @@ class Finding(Struct, frozen=True):
     place: Place
     arguments: tuple[object, ...] = ()
     tick: int | None = None
-    """Where a run shows it: keys up to this tick are enough."""
+    """The tick on which a run shows the mistake: keys up to it are enough."""
     meant: str | None = None
-    """For a mistyped name, the likely one."""
+    """The name that was probably meant, where one is mistyped."""
 
 
 def line_of(side: Side, tick: int, phase: Phase) -> Place:
@@ -25,12 +25,12 @@ def line_of(side: Side, tick: int, phase: Phase) -> Place:
 
 
 def cause_of(side: Side, tick: int, change: Transition) -> Place:
-    """The line that asked for a change says more than the setter's, which all changes share."""
+    """The line that asked for a change, or else the setter's line, which all changes share."""
     return change.chosen_at or line_of(side, tick, change.swap)
 
 
 def is_compared(history: History, change: Transition) -> bool:
-    """Only `Controller.state` is known to be meant to move once an update, and with the keys."""
+    """Whether a change is of `Controller.state`, the one machine known to follow the keys."""
     return history.tracks[change.instance].key is not None
 
 

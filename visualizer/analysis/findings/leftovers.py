@@ -13,7 +13,7 @@ from visualizer.model.names import words
 
 
 def code_after_leaving(side: Side, tick: int, change: Transition) -> Iterator[Finding]:
-    """It does harm only if it overwrites the transition's work, and nothing puts that right."""
+    """Find code of a state that runs after its transition, and overwrites that work for good."""
     source = change.source
     if change.swap.inside or not (tick and source and change.target and lasts(side, tick, change)):
         return
@@ -52,7 +52,7 @@ def _running_on(side: Side, at_swap: CallStack, now: CallStack, state: str) -> P
 
 
 def lines_of_change(side: Side, tick: int, change: Transition) -> Iterator[tuple[int, Place]]:
-    """Those of its hooks, and those that are listed with its request."""
+    """The lines that do a change's work: those of its hooks, and of its request's block."""
     facts, stacks = facts_of(side.program), stacks_of(side, tick)
     cause = cause_of(side, tick, change)
     hooks = {phase.index for phase in change.phases if phase.kind != "swap"}
@@ -63,7 +63,10 @@ def lines_of_change(side: Side, tick: int, change: Transition) -> Iterator[tuple
 
 
 def work_of(side: Side, tick: int, change: Transition) -> dict[str, tuple[int, Place]]:
-    """What a transition sets on the scene or on the context. A hook outranks a later line."""
+    """The names that a transition sets on the scene or context, each with its event and line.
+
+    A hook outranks a later line.
+    """
     facts, stacks = facts_of(side.program), stacks_of(side, tick)
     lines = lines_of_change(side, tick, change)
     ranked = sorted(lines, key=lambda line: any(opened.call.hook for opened in stacks[line[0]]))

@@ -21,7 +21,10 @@ class _HookCall(NamedTuple):
 
 
 def doubled_hooks(side: Side, tick: int) -> Iterator[Finding]:
-    """The first of the two may be a tick old, in a machine that changes state on its next one."""
+    """Find hooks that ran twice for one visit.
+
+    The first of the two may be a tick old, in a machine that changes state on its next one.
+    """
     ticks = range(max(tick - 1, 0), tick + 1)
     calls: dict[tuple[Instance, str], list[_HookCall]] = defaultdict(list)
     for at in ticks:
@@ -111,7 +114,10 @@ def unpaired_stack_hook(side: Side, tick: int, hook: Phase) -> Iterator[Finding]
 
 
 def _has_both_hooks(side: Side, instance: Instance, state: str, tick: int) -> bool:
-    """And is on the stack only once: two of one name cannot be told apart."""
+    """Whether a state has pause and resume hooks, and is on the stack at most once.
+
+    Two of one name cannot be told apart.
+    """
     stacks = (stack_of(side.history.current(instance, at)) for at in (tick - 1, tick))
     states = side.history.machines[instance.machine].states
     can_pause = any(other.name == state and other.can_pause for other in states)
@@ -121,7 +127,7 @@ def _has_both_hooks(side: Side, instance: Instance, state: str, tick: int) -> bo
 def _past(
     side: Side, instance: Instance, state: str, tick: int, before: int | None
 ) -> Iterator[tuple[str, int, Phase]]:
-    """What has happened to a state on a stack, the latest first: hooks, "covered" and "pushed"."""
+    """The past of a state on a stack, the latest first: hooks, "covered" and "pushed"."""
     history = side.history
     for at in (t for t in reversed(history.eventful) if t <= tick):
         swaps = {t.swap.index: t for t in history.ticks[at].changes}

@@ -13,7 +13,7 @@ from visualizer.model.machine import Place
 from visualizer.reading.states.vocabulary import is_kept_up
 
 REPEATS = 10
-"""Ticks in a row, on the same keys. A press, or a blow that lands twice, is over by then."""
+"""How many ticks in a row, on the same keys, make a re-entry a mistake. A press is over by then."""
 
 
 def endless_reentries(side: Side, keys: bytes | bytearray, tick: int) -> Iterator[Finding]:
@@ -76,7 +76,7 @@ def _restarted(side: Side, tick: int, index: int, cause: Place, state: str) -> s
 
 
 def _needed(side: Side, tick: int, instance: Instance, state: str) -> set[str]:
-    """What the state's ways out test, and the counters that its own work reads."""
+    """The names that a state's ways out test, and the counters that its own work reads."""
     facts, machine = facts_of(side.program), side.history.machines[instance.machine]
     ways_out = [e for e in machine.edges if machine.leaves(e, state) and e.target != state]
     tested = {name for e in ways_out for g in e.guards for name in facts.at(g.test.place).reads}

@@ -14,20 +14,20 @@ from visualizer.sources import Program
 
 
 class LineFacts(Struct):
-    """The statements that begin on one line, without their bodies. `a.b.c` goes by `c`."""
+    """What the statements that begin on one line read and set. `a.b.c` counts as `c`."""
 
     reads: set[str] = set()
     sets: dict[str, ast.expr] = {}
-    """What it gives a new value, with that value."""
+    """The names that the line assigns, each with its value."""
     steps: set[str] = set()
-    """What it works out from its own last value, as `ticks += 1` does."""
+    """The names that it works out from their own last values, as `ticks += 1` does."""
     shared: set[str] = set()
-    """Those of `sets` that are attributes of another object than `self`."""
+    """The names in `sets` that are attributes of another object than `self`."""
     has_lambda: bool = False
     begins_loop: bool = False
-    """Whether it is the first in the body of a `while`."""
+    """Whether the line is the first in the body of a `while`."""
     block: range = range(0)
-    """The lines of the statements that it is listed with."""
+    """The lines of the block of statements that it belongs to."""
     branches: dict[Words, range] = {}
     """The lines of each branch around it, by what that branch's test compares with."""
     around: tuple[Place, ...] = ()
@@ -49,13 +49,13 @@ class ProgramFacts:
             for name, value in line.sets.items()
             if counters & _names(value) or called(value) in ("time", "monotonic", "get_ticks")
         }
-        """What counts up or down, or notes the time. Motion does not count."""
+        """The names that count up or down, or that note the time. Motion does not count."""
 
     def at(self, place: Place) -> LineFacts:
         return self._lines.get(place) or LineFacts()
 
     def in_block_of(self, place: Place, other: Place | None) -> bool:
-        """Whether a line is listed with another, or lies under one that is."""
+        """Whether a line is in the same block as another, or nested in that block."""
         return bool(other and other.file == place.file and place.line in self.at(other).block)
 
     def _add_block(

@@ -13,11 +13,11 @@ from visualizer.model.events import Call, stack_of, top_of
 from visualizer.model.machine import Place
 
 _LONGEST_TIMER = 600
-"""Ticks to look back for the line that started one."""
+"""How many ticks to look back for the line that started a timer."""
 
 
 def outliving_calls(side: Side, tick: int) -> Iterator[Finding]:
-    """A callback or a coroutine that changes the state, or overwrites a later state's work."""
+    """Find callbacks and coroutines that change the state, or overwrite a later state's work."""
     history = side.history
     effects: list[tuple[int, Transition | None]]
     effects = [(change.swap.index, change) for change in history.ticks[tick].changes]
@@ -85,7 +85,10 @@ def _spoilt(side: Side, tick: int, instance: Instance, index: int) -> str | None
 
 
 def _outliving_lambda(side: Side, tick: int, change: Transition) -> Iterator[Finding]:
-    """A lambda is no call in a recording. It shows as a transition from a state that has none."""
+    """Find a lambda that outlives its state, by a transition from a state with no such edge.
+
+    A lambda is no call in a recording.
+    """
     history, facts = side.history, facts_of(side.program)
     machine, track = history.machines[change.instance.machine], history.tracks[change.instance]
     copies = sum(other.machine == machine.name for other in history.tracks)

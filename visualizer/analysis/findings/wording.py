@@ -129,7 +129,7 @@ FINDINGS = {
     ),
     "error": "{}",
 }
-"""By code. A finding's arguments fill the gaps."""
+"""The sentence of each finding, by code. A finding's arguments fill the gaps."""
 
 
 def describe_finding(finding: Finding) -> str:

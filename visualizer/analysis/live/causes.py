@@ -78,7 +78,7 @@ class Causes:
     def _key_names(
         self, edge: Edge, read: dict[Span, Value]
     ) -> Iterator[tuple[tuple[str, Value], str]]:
-        """A number has a key's name only if it was seen to equal that key, or matched its case."""
+        """Yield each number that a guard read with its key's name, if it was seen to match."""
         for guard in edge.guards:
             for operand in guard.operands:
                 value = read.get(operand.span)
@@ -123,7 +123,7 @@ def _holds(node: ast.AST, line: int) -> bool:
 
 
 def _is_given(node: ast.expr, given: set[str]) -> bool:
-    """`new`, `new()`, `self.states[name]` and `self.states.get(name)`."""
+    """Whether an expression is a parameter, or is made from one: `new()`, `self.states[name]`."""
     match node:
         case ast.Name(name):
             return name in given

@@ -36,7 +36,7 @@ _decode_values = msgpack.Decoder(tuple[tuple[str, Value], ...]).decode
 
 
 class _Kind(NamedTuple):
-    """What many changes have alike. States are raw, and the swap is the phase with no hook."""
+    """The parts that many changes share. States are raw, and the swap is the phase with no hook."""
 
     before: Current
     after: Current
@@ -68,9 +68,9 @@ class GameHistory:
         """The tick of the latest report."""
         self.ticks = array("I")
         self.instances: list[GameInstance] = []
-        """Each change's."""
+        """The instance of each change."""
         self.found: set[str] = set()
-        """The names that the user gave, and that a variable has."""
+        """The names given with --machine that a variable has turned out to have."""
         self._machines: dict[str, GameMachine] = {}
         self._variables: dict[int, NewVariable] = {}
         self._by_serial: dict[int, GameInstance] = {}
@@ -82,7 +82,7 @@ class GameHistory:
 
     @property
     def machines(self) -> list[GameMachine]:
-        """Those to show: the user's, the reader's from the likeliest on, and then the run's."""
+        """The machines to show: the user's, the reader's from the likeliest on, then the run's."""
         read = {machine.name: rank for rank, machine in enumerate(self.source.machines)}
 
         def rank(machine: GameMachine) -> int:
@@ -95,7 +95,7 @@ class GameHistory:
         return len(self.ticks) >= MAX_CHANGES
 
     def add(self, report: FrameReport) -> range:
-        """Returns the positions of its changes."""
+        """Add a report's events, and return the positions of its changes."""
         self.last, first = max(report.tick, self.last), len(self.ticks)
         changes: list[_Change] = []
         hooks = []
@@ -134,12 +134,12 @@ class GameHistory:
         return Transition(name, before, after, phases, edge, kind.chosen_at, None, values)
 
     def is_transition(self, at: int) -> bool:
-        """Whether it is more than a new instance's first state, or a hook on its own."""
+        """Whether a change is more than a new instance's first state, or a hook on its own."""
         kind = self._kinds[self._kind_of[at]]
         return kind.before != kind.after and self.instances[at].changes[0] != at
 
     def upto(self, tick: int) -> int:
-        """The last change by the end of a tick, or -1."""
+        """The position of the last change by the end of a tick, or -1."""
         return bisect_right(self.ticks, tick) - 1
 
     def after(self, at: int | None) -> Current:
@@ -211,7 +211,7 @@ class GameHistory:
         return self._machines.setdefault(machine.name, machine)
 
     def _place_hook(self, position: int, call: HookCall, changes: list[_Change]) -> None:
-        """With the nearest change that enters or leaves its state, or else on its own."""
+        """Attach a hook to the nearest change that enters or leaves its state, or add it alone."""
         hook, named = self.source.hooks[call.number]
         if not (label := named or call.owner):
             return
@@ -268,13 +268,13 @@ class GameHistory:
 
 
 def _is_one_of_many(instance: GameInstance, has_moved: bool) -> bool:
-    """A second player that only stands on the title screen does not count."""
+    """Whether a machine has several instances in play. One that never moves does not count."""
     others = [other for other in instance.machine.present if other is not instance]
     return len(others) > 1 or (has_moved and any(len(other.changes) > 1 for other in others))
 
 
 def _is_echo(change: _Change, changes: list[_Change]) -> bool:
-    """Whether it only repeats another machine's, as `state_name` does that of `state`."""
+    """Whether a change only repeats another machine's, as `state_name` does that of `state`."""
     machine = change.instance.machine
     return not machine.is_certain and any(
         theirs is not machine
@@ -289,7 +289,7 @@ def _is_echo(change: _Change, changes: list[_Change]) -> bool:
 
 
 def _shown(machine: GameMachine, value: Value) -> Value:
-    """A value that names a state, with that state's shown name."""
+    """A value with the shown name in place of a state's label."""
     if not isinstance(value, str):
         return value
     return machine.naming.name(machine.raw(value)) or value.rpartition(NAMED)[2]

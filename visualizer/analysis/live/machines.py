@@ -22,11 +22,11 @@ from visualizer.tracer.probe.labels import NAMED
 
 MOST_EDGES, MOST_LABELS = 14, 40
 MOST_VALUES, MOST_IF_NAMED = 20, 40
-"""A variable that only the run has found is no machine if it takes more."""
+"""The most values that a variable found by the run may take, and still be a machine."""
 
 
 class GameInstance(Struct, eq=False):
-    """One context of a machine's state. `changes` are positions in the game's history."""
+    """One running copy of a game's machine. `changes` are positions in the game's history."""
 
     machine: GameMachine
     number: int
@@ -41,7 +41,7 @@ class GameInstance(Struct, eq=False):
         return Instance(self.machine.name, self.number)
 
     def latest(self, upto: int) -> int | None:
-        """Its last change that is not after this one."""
+        """The position of the instance's last change that is not after `upto`."""
         count = bisect_right(self.changes, upto)
         return self.changes[count - 1] if count else None
 
@@ -65,15 +65,15 @@ class GameMachine:
         """Whether it has had several instances at once, other than one and its stand-in."""
         self.instances: list[GameInstance] = []
         self.present: dict[GameInstance, None] = {}
-        """Those that are in the game now."""
+        """The instances that are in the game now."""
         self.naming = Naming(read)
         self._source_naming = self.naming
         self._constants = constants
         self._raws: dict[str, str] = {}
-        """By the probe's label."""
+        """The raw name of each state, by the probe's label."""
         self._seen: dict[str, None] = {}
         self._learnt: dict[Edge, None] = {}
-        """Between raw names."""
+        """The edges that only the run has shown, between raw names."""
         self._machine: Machine | None = None
 
     @property
@@ -89,7 +89,7 @@ class GameMachine:
 
     @property
     def _is_as_read(self) -> bool:
-        """Whether it is worth showing before its first transition."""
+        """Whether the machine is worth showing before its first transition."""
         is_known = any(map(self._source_naming.name, self._seen))
         return (
             self.is_named or not self.read.states or (is_known and sounds_like_state(self.variable))
@@ -97,12 +97,12 @@ class GameMachine:
 
     @property
     def is_outermost(self) -> bool:
-        """Whether it has been there alone from the start, as the machine of a game's scenes has."""
+        """Whether the machine has had one instance from the start, as a game's scenes have."""
         return [instance.ticks[0] for instance in self.instances[:2]] == [0]
 
     @property
     def machine(self) -> Machine:
-        """As it is drawn, with the states and edges that only the run has shown."""
+        """The machine to draw, with the states and edges that only the run has shown."""
         if self._machine is None:
             read, name = self.read, self.shown
             known = {state.name for state in read.states}
@@ -133,7 +133,7 @@ class GameMachine:
         return any(map(self._source_naming.name, (label or "").split(NAMED)))
 
     def raw(self, label: str) -> str:
-        """An object goes by its class or by its own `name`, whichever the source calls it."""
+        """The raw name for a probe's label: the class or its own `name`, as the source calls it."""
         if label not in self._raws:
             spellings = self._constants.get(label, label).split(NAMED)[::-1]
             known = filter(self._source_naming.name, [*spellings, label])
@@ -145,7 +145,7 @@ class GameMachine:
         return self.is_certain or sounds_like_state(self.variable)
 
     def see(self, labels: Current) -> Current:
-        """The raw names of what an instance is now in."""
+        """Note the states that an instance is now in, and return their raw names."""
         raws = tuple(map(self.raw, stack_of(labels)))
         for raw in raws:
             if raw not in self._seen and len(self._seen) <= MAX_STATES:
@@ -154,7 +154,7 @@ class GameMachine:
         return raws if isinstance(labels, tuple) else top_of(raws)
 
     def possible_edges(self, before: Current, after: Current) -> list[Edge]:
-        """Those of the source that lead from one to the other."""
+        """The edges in the source that lead from `before` to `after`."""
         return self.read.edges_between(self.shown(before), self.shown(after))
 
     def learn(self, before: Current, after: Current) -> None:
@@ -169,7 +169,7 @@ class GameMachine:
 
 
 def _bundled(edges: tuple[Edge, ...]) -> tuple[Edge, ...]:
-    """In a large graph, the edges from one state to another are one. A larger has no labels."""
+    """The edges to draw: a large graph has one for each pair of states, and a larger no labels."""
     if len(edges) <= MOST_EDGES:
         return edges
     bundles: dict[tuple[str, str], list[Edge]] = defaultdict(list)
@@ -206,7 +206,7 @@ def read_as(source: GameSource, variable: NewVariable) -> list[Machine]:
 
 
 def name_of_variable(source: GameSource, variable: NewVariable) -> str:
-    """After the furthest base class that sets it, so that its subclasses share one graph."""
+    """A variable's name, by the furthest base class that sets it, so subclasses share a graph."""
     name, owners = variable.name, [owner for owner, _ in variable.owners]
     if name == VIEW:
         return "view"

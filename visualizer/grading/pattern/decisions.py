@@ -38,7 +38,7 @@ class _StateCall(NamedTuple):
 
 
 def decisions(evidence: Evidence) -> list[Decision]:
-    """One for each change in each sample."""
+    """The decision behind each change in each sample."""
     found = []
     conducts = {state: _Conduct(evidence, *state) for state in evidence.states}
     for (instance, state), conduct in conducts.items():
@@ -71,7 +71,7 @@ class _Conduct:
         for call in (call for calls in self._calls.values() for call in calls):
             self._variants[call.function].add(call.events)
         self._outcomes: dict[int, set[str | None]] = defaultdict(set)
-        """By the hash of the state's first events on a tick."""
+        """The targets that followed, by the hash of the state's first events on a tick."""
         for sample in samples:
             outcome = self._outcome(sample)
             for _, prefix in self._prefixes(sample):
@@ -90,7 +90,7 @@ class _Conduct:
         )
 
     def decider(self, sample: Sample, change: Transition) -> tuple[CallStack, Decider]:
-        """Where a change was chosen, and by whom."""
+        """The calls in which a change was chosen, and who chose it."""
         evidence, index = self._evidence, self._request(sample, change, Line)
         chosen = sample.stacks[index]
         if index == change.swap.index:  # The request may have waited since an earlier tick.
@@ -104,7 +104,7 @@ class _Conduct:
         return chosen, "context" if is_seen or not self._variants else "unknown"
 
     def _outcome(self, sample: Sample) -> str | None:
-        """Where a tick led. A state that goes back does not choose what it goes back to."""
+        """The state that a tick led to, or BACK: a state does not choose what it goes back to."""
         changes = sample.changes_of(self._instance)
         if changes and is_pop(changes[0].before, changes[-1].after):
             return BACK

@@ -149,7 +149,7 @@ class PatternTest:
             yield f"{place}: {what}, which is a state's work. Move it into that state's class."
 
     def _missing_superstates(self) -> Iterator[str]:
-        """Each must decide a transition for several states, and none of those may have a copy."""
+        """Object to each required superstate that decides no shared transition, or is copied."""
         labels = self._asked.labels
         deciders = [(self._superstate_deciding(d), self.move(d), d) for d in self._decisions]
         for name in self._asked.superstates:

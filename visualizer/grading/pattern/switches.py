@@ -27,7 +27,7 @@ class _Shared(Struct):
 
     by_state: dict[str, set[Place]] = {}
     candidates: set[Place] = set()
-    """Those that may be a state's branch."""
+    """The lines that may be a state's branch."""
 
 
 def switch_branches(

@@ -111,7 +111,7 @@ def common_fields(reference: Evidence) -> frozenset[str]:
 
 
 def _stays(evidence: Evidence) -> dict[tuple[Instance, str], list[Sample]]:
-    """By state: the samples in which its machine stayed in it."""
+    """The samples in which a machine stayed in its state, by that state."""
     found = defaultdict(list)
     for sample in evidence.samples:
         for instance, state in sample.before.items():

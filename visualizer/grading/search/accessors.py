@@ -13,22 +13,22 @@ from visualizer.grading.search.limits import FUNCTION_PARTS, Unprovable
 
 Contents = tuple[Any, ...]
 UNSET = object()
-"""Stands for an empty slot or cell."""
+"""The marker for an empty slot or cell."""
 
 _HEAP_TYPE, _IMMUTABLE_TYPE = 1 << 9, 1 << 8
 _get, _set = object.__getattribute__, object.__setattr__
 
 
 class Accessor(NamedTuple):
-    """How to read one part of an object, and how to write it back."""
+    """The functions that read one part of an object, and write it back."""
 
     read: Callable[[Any], Contents]
     write: Callable[[Any, Contents], None] | None = None
-    """None for what cannot change."""
+    """The function that writes the part back. None for what cannot change."""
 
 
 def same(a: Contents, b: Contents) -> bool:
-    """By identity: 1 is not True, and a user's __eq__ has no say."""
+    """Whether two contents are identical: 1 is not True, and a user's __eq__ has no say."""
     return len(a) == len(b) and all(map(operator.is_, a, b))
 
 
@@ -41,7 +41,7 @@ def _fixed(*names: str) -> Accessor:
 
 
 def _settled(read: Callable[[Any], Contents], what: str) -> Accessor:
-    """For what can change, but cannot be put back exactly."""
+    """An accessor that refuses any change, for what cannot be put back exactly."""
 
     def refuse(thing: Any, contents: Contents) -> None:
         if not same(read(thing), contents):
@@ -146,7 +146,7 @@ _CONSTANTS = (
 
 @cache
 def is_constant(kind: type) -> bool:
-    """Whether its objects hold nothing that changes, so that their identity says it all."""
+    """Whether a class's objects hold nothing that changes, so that identity says it all."""
     machinery = kind.__name__ in ("_abc_data", "_tuplegetter") or kind.__module__ == "typing"
     hint = issubclass(kind, types.GenericAlias) and kind.__module__ == "collections.abc"
     return kind in _CONSTANTS or hint or (machinery and written_in_c(kind))
@@ -154,7 +154,7 @@ def is_constant(kind: type) -> bool:
 
 @cache
 def accessors_of(kind: type) -> tuple[Accessor, ...]:
-    """Together they cover all that an object of this class holds."""
+    """The accessors that together cover all that an object of this class holds."""
     # typing.Generic is written in C from 3.12 on, and holds nothing.
     base = next(c for c in kind.__mro__ if written_in_c(c) and c.__module__ != "typing")
     if base in _WHOLE:

@@ -13,9 +13,9 @@ from visualizer.world.keys import MAX_TICKS
 
 SECOND = 1_000_000
 _LOAD, _TICK = 300, 6
-"""The work of one side. Each line that it runs is one more."""
+"""The work of loading one side, and of one tick. Each line that it runs is one more."""
 MAX_PROCESSOR_SECONDS = 60
-"""For code whose cost no count of lines shows, such as a long C call on every tick."""
+"""A limit for code whose cost no count of lines shows, such as a long C call on every tick."""
 
 _HEAD = struct.Struct("<II")
 """The tick that is running, and the seed. The script follows."""
@@ -33,7 +33,7 @@ class Budget:
         self.left = self._looked = 0.0
         self.is_late = False
         self.seed = 0
-        """That of the loads from now on."""
+        """The seed for the loads from now on."""
         self._wall = time.monotonic() + seconds
         self._processor = time.process_time() + MAX_PROCESSOR_SECONDS
         self._trail, self._feed = trail, feed
@@ -51,7 +51,7 @@ class Budget:
         self._trail[_HEAD.size : _HEAD.size + len(script)] = script
 
     def step(self, tick: int, sides: int = 1) -> None:
-        """Call before one side or both run a tick. However short the time, a file gets to start."""
+        """Charge for a tick that is about to run. Raises OutOfTime, but never before tick 2."""
         _HEAD.pack_into(self._trail, 0, tick, self.seed)
         self._feed(TICK_SECONDS if tick else LOAD_SECONDS)
         self.left -= sides * (_TICK if tick else _LOAD)

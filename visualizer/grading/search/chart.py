@@ -17,24 +17,24 @@ class Successor(NamedTuple):
     result: TickResult
     asked: int
     situation: int
-    """Its number in the chart. After a failure, it has no meaning."""
+    """The number in the chart of the situation reached. After a failure, it has no meaning."""
 
 
 class Chart:
     """The situations that have been met, by number, and the ticks that have been run from each."""
 
     first: Successor
-    """Tick 0."""
+    """The result of tick 0."""
 
     def __init__(self, keep_x: bool) -> None:
         self.keep_x = keep_x
         """Whether the position is part of a situation. If not, each tick starts at x = 0."""
         self.states: list[States] = []
         self.steps: list[dict[int, dict[int, Successor]]] = []
-        """By situation, then by the answers that were asked for, and then by what they were."""
+        """The successors by situation, then by the keys asked about, then by their answers."""
 
     def changes(self) -> Iterator[tuple[str, Current]]:
-        """Every change of state that it has."""
+        """Every change of state in the chart."""
         steps = (
             step for by_keys in self.steps for own in by_keys.values() for step in own.values()
         )
@@ -70,4 +70,4 @@ class ChartPlay:
         return TickResult(before, changes, (self._x, *values[1:]), extras, failure)
 
     def close(self) -> None:
-        """There is nothing to close."""
+        """Do nothing, since a chart has nothing to close."""

@@ -30,7 +30,7 @@ BROKE_OFF = "the search broke off, on keys that run well when they are played al
 
 
 class BrokenReference(InputError):
-    """The reference or its scene fails, so no file can be judged."""
+    """The error when the reference or its scene fails, so that no file can be judged."""
 
 
 def broken_reference(failure: Failure, keys: bytes, seed: int = 0) -> BrokenReference:
@@ -48,7 +48,7 @@ class Comparison(Struct, frozen=True):
     tick: int | None = None
     failure: Failure | None = None
     renames: dict[str, str] = {}
-    """What to add to --rename, where the difference is one of names."""
+    """The renames to add to --rename, where the difference is one of names."""
     seed: int = 0
     """The --seed that the keys need."""
 
@@ -107,7 +107,7 @@ class Judge(Struct, frozen=True):
     def _replay(
         self, programs: Sequence[Program], names: Sequence[str], report: Report
     ) -> Comparison:
-        """Only what `statelab trace` would show is reported."""
+        """Replay a search's keys, and report only what `statelab trace` would show."""
         # Without a fault too: in the search, a change to a library would reach both sides alike.
         keys, seed, _ = report.fault or Fault(self.demo + OPENING[: report.ticks])
         sides = []

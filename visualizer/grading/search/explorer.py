@@ -13,7 +13,7 @@ from visualizer.world.scene import CLOCK_PERIOD
 
 
 class NeedsX(Exception):
-    """Where the player stands matters after all."""
+    """The signal that the player's position matters after all."""
 
 
 class Explorer:
@@ -26,7 +26,7 @@ class Explorer:
     def __init__(self, pair: Pair, side: int, library: Library, keep_x: bool) -> None:
         self.chart = Chart(keep_x)
         self._numbers: dict[bytes, int] = {}
-        """Each situation's, by its digest."""
+        """The number of each situation, by its digest."""
         self._snapshots: list[Snapshot] = []
         self._program, self._budget, self._scene = pair.sides[side].program, pair.budget, pair.scene
         self._library, self._keep_x = library, keep_x
@@ -47,7 +47,7 @@ class Explorer:
         return self._arrive(result)
 
     def step(self, situation: int, keys: int, script: bytes) -> Successor:
-        """`keys` are the answers for this tick, the last of `script`."""
+        """Run one tick from a situation. `keys` are its answers, and the last of `script`."""
         self._budget.begin(script)
         self._budget.step(len(script))
         self._memory.restore(self._snapshots[situation])

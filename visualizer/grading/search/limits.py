@@ -31,7 +31,7 @@ _NEVER_TRUE = {"__name__ == '__main__'", "TYPE_CHECKING", "typing.TYPE_CHECKING"
 
 
 class Unprovable(Exception):
-    """Why the situations cannot all be visited, as a clause."""
+    """The error that says, as a clause, why the situations cannot all be visited."""
 
 
 def screen(program: Program) -> tuple[set[str], set[str]]:
@@ -64,7 +64,7 @@ def screen(program: Program) -> tuple[set[str], set[str]]:
 
 
 def _used(running: list[list[Any]]) -> Callable[[str], bool]:
-    """Whether the code may read a global of that name."""
+    """A test of whether the code may read a global of a given name."""
     nodes, wild = list(chain(*running)), {"globals", "locals", "vars"}
     names = {node.id for node in nodes if isinstance(node, ast.Name)}
     if len(running) > 1:  # One file reaches another's by an attribute, or under a new name.
@@ -85,7 +85,7 @@ def _running(tree: Any, used: Callable[[str], bool] = bool) -> Iterator[Any]:
 
 
 def _imports(node: ast.AST) -> list[tuple[str, str]]:
-    """Each module, with the name that the import binds."""
+    """The modules that a statement imports, each with the name that it binds."""
     match node:
         case ast.Import(names):
             return [(a.name, a.asname or a.name.partition(".")[0]) for a in names]
@@ -117,7 +117,7 @@ class Library:
     """The modules and classes that both sides share. A proof needs them to stay as they are."""
 
     def __init__(self) -> None:
-        """Make it before any controller has run."""
+        """Note what the shared modules hold. Call it before any controller has run."""
         modules = [*map(importlib.import_module, PURE), keys, player, scene]
         classes = [v for module in modules for v in vars(module).values() if isinstance(v, type)]
         shared: list[Any] = [*modules, *classes]

@@ -25,7 +25,7 @@ from visualizer.grading.search.accessors import (
 from visualizer.grading.search.limits import Library, Unprovable
 
 MAX_VALUES = 200_000
-"""In one situation."""
+"""The most values that one situation may hold."""
 
 _ATOMS = frozenset({type(None), bool, int, float, complex, str, bytes})
 _PLUMBING = ("__spec__", "__loader__", "__builtins__")
@@ -37,7 +37,7 @@ class Snapshot(NamedTuple):
     """The contents of every object that may change, at one time."""
 
     digest: bytes
-    """Equal only for situations that no code can tell apart."""
+    """A hash that is equal only for situations that no code can tell apart."""
     parts: list[Part]
     changing: int
     """How many of the modules' parts had been seen to change."""
@@ -50,11 +50,11 @@ class Memory:
     def __init__(
         self, modules: Sequence[ModuleType], library: Library, ignored: Iterable[Any]
     ) -> None:
-        """Make it after tick 0."""
+        """Note what a program holds after tick 0."""
         self._library = library
         self._own = {module.__name__ for module in modules}
         self._names: dict[int, tuple[int, ...]] = {}
-        """By id: what stands for an object that is the same one in every situation."""
+        """The token of each object that is the same one in every situation, by its id."""
         self._kept: list[Any] = []
         plumbing = (vars(m).get(name) for m in modules for name in _PLUMBING)
         for thing in (UNSET, *plumbing, *ignored):
@@ -116,7 +116,7 @@ class Memory:
         return things, parts, code
 
     def _is_outside(self, thing: Any) -> bool:
-        """Whether it is a constant, or a library's module or class, which is then watched."""
+        """Whether an object is a constant, or a library's module or class, which is watched."""
         kind: type = type(thing)
         if is_constant(kind) or (issubclass(kind, type) and written_in_c(thing)):
             return True

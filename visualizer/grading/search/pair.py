@@ -24,7 +24,7 @@ from visualizer.model.events import Current, Failure
 
 
 class Fault(NamedTuple):
-    """The sides differ on the last tick of `keys`, or one of them fails there."""
+    """Keys on whose last tick the sides differ, or one of them fails."""
 
     keys: bytes
     seed: int = 0
@@ -49,7 +49,7 @@ class Pair:
         self.changed: list[tuple[int, str]] = []
         """The tick and the machine's key, for each change on the latest script."""
         self._asked = bytearray()
-        """By tick of the latest script: the keys that either side asked about."""
+        """The keys that either side asked about, by tick of the latest script."""
         self.uncompared: set[str] = set()
         if chart:
             sides[0].learn(chart.changes())
@@ -60,7 +60,7 @@ class Pair:
 
     @property
     def namings(self) -> object:
-        """While this stays the same, so does what was said of earlier results."""
+        """Both sides' names for their states. Earlier results hold while these stay the same."""
         return self.sides[0].namings, self.sides[1].namings
 
     def keys_asked(self, first: int, last: int) -> int:
@@ -71,7 +71,7 @@ class Pair:
         return reduce(operator.or_, set(self._asked[first : last + 1]), 0)
 
     def agree(self, a: TickResult, b: TickResult, script: bytes, tick: int) -> bool:
-        """On that tick of the script."""
+        """Whether the two sides' results agree on one tick of a script."""
         if a.failure or b.failure:
             return False
         if a.values != b.values or a.extras or b.extras:
@@ -97,7 +97,7 @@ class Pair:
         return True
 
     def results(self, script: bytes) -> Generator[tuple[TickResult, TickResult], None, None]:
-        """From tick 0 of a fresh load, until the script ends or a side fails."""
+        """Yield both sides' results from a fresh load, until the script ends or a side fails."""
         one = ChartPlay(self.chart) if self.chart else self._play(0)
         other = self._play(1)
         self.budget.begin(script)
@@ -115,7 +115,7 @@ class Pair:
         return Play(self.sides[side], self.scene.load(self.budget.seed), self.budget)
 
     def fault(self, script: bytes) -> Fault | None:
-        """The first on this script."""
+        """The first fault on a script, if there is one."""
         self.changed = []
         with closing(self.results(script)) as results:
             for tick, (a, b) in enumerate(results):

@@ -39,7 +39,7 @@ class NamedProgram:
     ) -> None:
         self.program, self.machines, self._renames = program, machines, renames
         self.namings = {words(m.key): Naming(m, renames) for m in machines if m.key is not None}
-        """By the words of a key. It is replaced, not altered, when a name is learnt."""
+        """Each machine's naming, by its key's words. It is replaced when a name is learnt."""
 
     @property
     def names(self) -> set[str]:
@@ -81,7 +81,7 @@ class Play:
         return asked
 
     def tick(self, keys: int | None) -> TickResult:
-        """Tick 0 has no keys."""
+        """Run one tick. Tick 0 has no keys."""
         before, observer = self.states, self.observer
         try:
             observer.start() if keys is None else observer.tick(keys)

@@ -12,7 +12,7 @@ from visualizer.model.events import top_of
 
 
 def guess_renames(pair: Pair, keys: bytes) -> dict[str, str]:
-    """From the file's names to the reference's. Empty unless names alone part them on `keys`."""
+    """Map the file's state names to the reference's, if names alone part them on `keys`."""
     renames: dict[str, str] = {}
     with suppress(OutOfTime):
         if not _align(pair, keys, renames) or not renames:

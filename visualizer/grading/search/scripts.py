@@ -12,12 +12,12 @@ OPENING = parse_script(
     "wait:5 right:20 wait:10 jump:1 wait:60 left:10 left+jump:1 left:60 wait:5 down:20 wait:10 "
     "action:1 wait:60 jump:1 wait:15 down:5 wait:40 right+down:10 right+action:5 wait:40"
 )
-"""Plain play, which meets most states and most faults."""
+"""A script of plain play, which meets most states and most faults."""
 MASHING = bytes(random.Random(0).choices(CHORDS, k=250))
 
 
 def scripts() -> Iterator[bytes]:
-    """Endless, and the same each time."""
+    """Yield key scripts without end, the same ones each time."""
     chance = random.Random(0)
     while True:
         for key in (*KEYS, 0):
@@ -34,7 +34,7 @@ def _chord(chance: random.Random) -> int:
 
 
 def few_keys(chance: random.Random) -> int:
-    """Up to two, as people play."""
+    """A random choice of up to two keys, as people play."""
     return sum(chance.sample(KEYS, chance.choice((0, 1, 1, 1, 2, 2))))
 
 

@@ -20,10 +20,10 @@ from visualizer.grading.search.visit import Visit
 UNREPEATABLE = "the code does not always do the same on the same keys"
 UNCOMPARED = "player.{} is not compared, since it holds an object"
 WORK = (0.1, 2.1, 0.3, 30)
-"""What each stage may use, as the seconds that it would take on a fast machine."""
+"""The work that each stage may use, as the seconds that it would take on a fast machine."""
 FAR_SCRIPTS = 6
 SEEDS = 50
-"""Besides 0, for code that uses chance."""
+"""How many seeds to try besides 0, for code that uses chance."""
 
 
 class Report(Struct):
@@ -35,9 +35,9 @@ class Report(Struct):
     scripts: int = 0
     ticks: int = 0
     obstacle: str | None = "the search ended before the situations did"
-    """Why there is no proof."""
+    """The reason why there is no proof."""
     doubt: str | None = None
-    """Why finding no fault says nothing: the search was cut short, or could not trust itself."""
+    """The reason why finding no fault says nothing, as when the search was cut short."""
     chart: Chart | None = None
     """The reference's whole chart, after a proof that made it."""
 
@@ -49,7 +49,7 @@ class Search:
         self.report, self._pair, self._library = Report(), pair, Library()
 
     def run(self, work: Sequence[float] = WORK) -> Iterator[Report]:
-        """The report after each stage. The work that a stage leaves goes to the next."""
+        """Search, and yield the report after each stage. Unused work goes to the next stage."""
         report, pair = self.report, self._pair
         stages = (self._open, self._visit, self._roam, self._wait)
         for stage, seconds in zip(stages, work, strict=False):

@@ -7,11 +7,11 @@ from visualizer.grading.search.scripts import KEYS, OPENING
 from visualizer.world.keys import TICKS_A_SECOND
 
 MINUTE = 61 * TICKS_A_SECOND
-"""With a second to spare."""
+"""The ticks in a minute, with a second to spare."""
 
 
 def waits(pair: Pair) -> Iterator[bytes]:
-    """The scripts. Play each before asking for the next, which goes by what that one showed.
+    """Yield scripts that wait in each state. Play each one before asking for the next.
 
     A state that a timer leads to gets its own turn. A key is tried after a long wait only if a
     side asked about it during that wait, since else it can change nothing.
@@ -41,7 +41,7 @@ def waits(pair: Pair) -> Iterator[bytes]:
 
 
 def _long_hold(pair: Pair, way: bytes, held: bytes) -> Iterator[bytes]:
-    """Keys that are held for a minute in one state, and then a tap of each other key."""
+    """Yield scripts that hold keys for a minute in one state, and then tap each other key."""
     yield way + held * TICKS_A_SECOND
     stays = all(tick <= len(way) for tick, _ in pair.changed)
     if stays or not (way or held in pair.ways.values()):

@@ -34,14 +34,14 @@ def keys_asked(bits: int) -> int:
 
 
 class Usage:
-    """What a controller has used of the keys and the player, seen through subclasses of both."""
+    """A record of what a controller has used of the keys and the player."""
 
     def __init__(self, scene: type[Scene]) -> None:
         self.asked = 0
-        """Which bits of the answers were asked for."""
+        """The bits of the answers that were asked for."""
         self.used_x = False
         self.doubt: str | None = None
-        """What the controller touched that a situation leaves out."""
+        """Something that the controller touched, and that a situation leaves out."""
         self._inside = False
         self.keys = self._keys()
         self.scene = self._scene(scene)

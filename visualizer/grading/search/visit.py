@@ -14,7 +14,7 @@ from visualizer.grading.search.usage import answers, keys_asked, previous_keys
 from visualizer.world.player import Player
 
 MAX_DRIFT = 1e-13
-"""Of speed: any more could add up to a difference in an `x` that is left out."""
+"""The largest difference in speed that cannot add up to one in an `x` that is left out."""
 
 _CHORDS = [bytes([keys]) for keys in sorted(CHORDS, key=int.bit_count)]
 _EXPANSION_WORK = 100
@@ -22,7 +22,7 @@ _VX = Player.FIELDS.index("vx")
 
 
 class _Stale(Exception):
-    """The pairs so far were told apart by too little, or compared under other names."""
+    """The signal that the pairs so far were told apart by too little, or under other names."""
 
 
 class Visit:
@@ -41,7 +41,7 @@ class Visit:
         return self._explorers[0].chart
 
     def run(self, keep_x: bool = False) -> bytes | None:
-        """Keys on which the sides part, or None if there are none.
+        """Search for keys on which the sides part. Returns None if there are none.
 
         Raises Unprovable, OutOfTime, or NeedsX if it must be run again with `keep_x`.
         """
@@ -100,7 +100,7 @@ class Visit:
         return None
 
     def _reach(self, a: Successor, b: Successor, script: bytes) -> bool:
-        """Queue where two steps lead, if they agree."""
+        """Queue the situations that two steps lead to, and return whether the steps agree."""
         if not self._pair.agree(a.result, b.result, script, len(script)):
             return False
         if not self._keep_x and a.result.values != b.result.values:

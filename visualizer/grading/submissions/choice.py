@@ -14,14 +14,14 @@ from visualizer.grading.submissions.files import BadSubmission, Item, unzipped
 from visualizer.sources import MAX_BYTES
 
 MAX_SUBMISSION_BYTES = 20_000_000
-"""Of one student: their zips, unpacked, and the files that are copied."""
+"""The most that one student may hand in: their zips, unpacked, and the files that are copied."""
 MAX_ZIP_DEPTH = 3
 WORK = re.compile(
     r"(src|code|project|hw|homework|assignment|exercise|lab|task|work|mine|submission|solution|old"
     r"|new|final|backup|v|version|draft|attempt|try)\W?\d*",
     re.I,
 )
-"""What people call a piece of work, and never a person."""
+"""Matches what people call a piece of work, and never a person."""
 # Canvas adds a UUID where it would number a file for the eighth time.
 _COPY = re.compile(
     r"(\s*\(\d+\)|[ _-]+copy( \d+)?|[ _-][\da-f]{8}(-[\da-f]{4}){4}[\da-f]{8})+$", re.I
@@ -29,7 +29,7 @@ _COPY = re.compile(
 _CONTROLLER = re.compile(rb"^((class|from .* import .*) *\bController\b|Controller *=)", re.M)
 _IMPORT = re.compile(r"^[ \t]*(?:from|import) .*", re.M)
 _UNSAFE = re.compile(r'[\\:*?"<>|\0-\x1f]')
-"""Windows allows none of these in a name, and the first two would lead out of the copy."""
+"""Matches what Windows forbids in a name. The first two would lead out of the copy."""
 
 
 class Chosen(Struct, frozen=True):
@@ -39,7 +39,7 @@ class Chosen(Struct, frozen=True):
     main: str
     files: dict[str, bytes]
     note: str
-    """What the row should say about the choice, if anything."""
+    """A note for the row about the choice, if there is anything to say."""
 
 
 def stem_of(name: str) -> str:
@@ -203,7 +203,7 @@ def _candidates(
 
 
 def _neighbours(main: Item, files: Sequence[Item]) -> Iterator[tuple[str, bytes]]:
-    """The files in its folder and below, as far as there is room: Python first, small first."""
+    """The files in the marked file's folder and below, while there is room: Python first."""
     depth, room = len(main.parts) - 1, MAX_SUBMISSION_BYTES
     near = [f for f in files if f.parts[:depth] == main.parts[:-1] and f.parts[depth:]]
     paths = {file.parts[depth:] for file in near}

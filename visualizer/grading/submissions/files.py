@@ -18,7 +18,7 @@ from msgspec import Struct
 from visualizer.errors import InputError
 
 MAX_ZIP_BYTES = 200_000_000
-"""Packed, and unpacked."""
+"""The size limit of a zip, both packed and unpacked."""
 MAX_ZIP_ENTRIES = 100_000
 # Moodle writes "." for a name that a student lacks, which does not make their folder a hidden one.
 _CLUTTER = re.compile(
@@ -41,7 +41,7 @@ class Item(Struct, frozen=True):
 
     parts: Parts
     origin: str
-    """Its path as the teacher has it, through any zips."""
+    """The item's path as the teacher has it, through any zips."""
     kind: Literal["file", "folder", "link", "clutter"]
     size: int = 0
     read: Callable[[], bytes] = bytes
@@ -65,7 +65,7 @@ def is_loose(entry: list[Item]) -> bool:
 
 
 def folder_items(folder: Path, above: Parts = ()) -> Iterator[Item]:
-    """All that a folder holds. Links are not followed: one could lead to the teacher's solution."""
+    """Yield all that a folder holds. A link is not followed: it could lead to the solution."""
     with os.scandir(folder) as entries:
         found = sorted(entries, key=lambda entry: entry.name)
     for entry in found:
@@ -99,7 +99,7 @@ def open_zip(file: Path | IO[bytes], origin: str) -> zipfile.ZipFile:
 def zip_items(
     archive: zipfile.ZipFile, origin: str, encoding: str | None, limit: int
 ) -> list[Item]:
-    """All that a zip holds. `encoding` is for names not in UTF-8, `limit` for the unpacked size."""
+    """List a zip. `encoding` is for names not in UTF-8, and `limit` for the unpacked size."""
     members = archive.infolist()
     if len(members) > MAX_ZIP_ENTRIES:
         raise BadSubmission(f"{origin} has more than the limit of {MAX_ZIP_ENTRIES:,} files.")

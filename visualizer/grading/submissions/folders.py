@@ -24,7 +24,7 @@ from visualizer.grading.submissions.files import (
 from visualizer.grading.submissions.sites import site_names
 
 VERSION = re.compile(r"Version (\d+)")
-"""The folder that Teams makes for each attempt."""
+"""Matches the folder that Teams makes for each attempt."""
 _SECTION = re.compile(
     r"(late|overdue|e-?mail(ed|s)?|extensions?|resubmi[a-z]+)([\W_]work)?|.*submissions"
     r"|submitted files|(\w*\d[\W_]+)?(sec|section|period|class)([\W_]*\d+[a-z]?|[\W_][a-z])",
@@ -38,19 +38,19 @@ _TEACHERS = re.compile(
     re.I,
 )
 _PAPER = re.compile(r"(?<!\.py)\.(pdf|docx?|odt|rtf|txt|md|html|xlsx?|csv|pptx?|png|jpg)$", re.I)
-"""The end of a document's name. Any other file, such as a notebook or a .rar, may hold code."""
+"""Matches the end of a document's name. Any other file, such as a notebook, may hold code."""
 _MOST_DRAFTS, _MOST_DEPTH = 3, 8
 
 
 class _Content(NamedTuple):
-    """What a folder holds that may be students."""
+    """The entries of a folder that may be students."""
 
     names: Collection[str] = ()
     is_certain: bool = False
-    """A site made the names, or the roster has them."""
+    """Whether a site made the names, or the roster has them."""
     has_drafts: bool = False
     is_project: bool = False
-    """It has the exercise's own files, or nothing but code."""
+    """Whether the folder has the exercise's own files, or nothing but code."""
 
 
 class ClassFolders(Struct, frozen=True):
@@ -61,7 +61,7 @@ class ClassFolders(Struct, frozen=True):
     lessons: Collection[str] = ()
     """The ids of other exercises and lessons, which a student's repository may hold."""
     rows_named: Callable[[str], set[int]] | None = None
-    """The roster's rows for a name, if there is a roster."""
+    """A lookup of the roster's rows for a name, if there is a roster."""
     ignored: list[str] = []
 
     def walk(self, items: Sequence[Item], above: Parts = ()) -> Iterator[tuple[Parts, Entries]]:

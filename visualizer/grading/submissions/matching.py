@@ -104,7 +104,7 @@ def _joined(
 
 
 def _names(fits: Sequence[Submission], one: Submission) -> str:
-    """The names and ids of those that may go with `one`, and whether its id speaks against that."""
+    """A sentence that lists the submissions that may go with `one`, and any clash of ids."""
     names = "; ".join(f"{s.name or s.student} (id {s.id})" if s.id else s.student for s in fits[:4])
     differ = len(fits) == 1 and one.id and fits[0].id not in (None, one.id)
     return f"{names}. The ids differ: this row's is {one.id}." if differ else f"{names}."

@@ -38,7 +38,7 @@ class Roster:
         self.header, *self.rows = _read_table(path)
         self.kinds = [_kind(heading) for heading in self.header]
         self.students: dict[int, Submission] = {}
-        """By row, each with nothing handed in."""
+        """An empty submission for each student, by row."""
         self._index: dict[tuple[str, str], set[int]] = defaultdict(set)
         for number, row in enumerate(self.rows):
             self._add(number, row)

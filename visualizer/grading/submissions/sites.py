@@ -25,7 +25,7 @@ _DATES = ("%b %d %Y", "%B %d %Y", "%d %b %Y", "%d %B %Y", "%Y-%m-%d")
 
 
 class SiteName(NamedTuple):
-    """What a site's name for a file or a folder tells."""
+    """The parts of a site's name for a file or a folder."""
 
     site: str
     name: str

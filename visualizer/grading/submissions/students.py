@@ -25,11 +25,11 @@ class Submission(Struct, frozen=True):
     id: str | None = None
     """The site's number or user name for the student."""
     name: str = ""
-    """`student`, without what was added to tell namesakes apart."""
+    """The student's name, without what was added to tell namesakes apart."""
     note: str = ""
-    """What the row should say besides the result."""
+    """A note for the row, besides the result."""
     doubt: str = ""
-    """Why it must not be marked, and what to do."""
+    """The reason why it must not be marked, and what to do."""
     roster_row: int | None = None
 
 
@@ -61,7 +61,7 @@ def submissions_of(items: Sequence[Item], folders: ClassFolders, name: str) -> l
 
 
 def _owners(entries: Entries, folders: ClassFolders) -> Iterator[tuple[str, SiteName]]:
-    """Whose each entry is, and their own name for it."""
+    """Yield each entry with its student, and the student's own name for it."""
     exercise = folders.exercise
     sites = site_names(entries, exercise)
     files = {top for top, entry in entries.items() if is_loose(entry)}

@@ -1,4 +1,4 @@
-"""Which Python runs the game."""
+"""The choice of the Python that runs a game."""
 
 import os
 import shutil
@@ -10,11 +10,11 @@ from visualizer.errors import InputError
 _IN_ENVIRONMENT = ("Scripts/python.exe", "python.exe") if os.name == "nt" else ("bin/python",)
 _USUAL_NAMES = (".venv", "venv", "env", ".env")
 FOLDERS_UP = 2
-"""A game in src/game/ still finds the environment beside src/."""
+"""How many folders up to look, so that a game in src/game/ finds the environment by src/."""
 
 
 def find_python(given: str | None, near: Path) -> str:
-    """`given`, else the active environment's, else that of one beside the game, else our own."""
+    """Find the game's Python: `given`, the active environment's, one near it, or our own."""
     if given:
         if found := _python_in(Path(given)) or shutil.which(given) or shutil.which(f"{given}.exe"):
             return os.path.abspath(found)
@@ -35,5 +35,5 @@ def find_python(given: str | None, near: Path) -> str:
 
 
 def _python_in(folder: Path) -> str | None:
-    """An environment that was made on another system has none that runs here."""
+    """The Python of an environment. None if it was made on another system."""
     return next(filter(None, (shutil.which(str(folder / name)) for name in _IN_ENVIRONMENT)), None)

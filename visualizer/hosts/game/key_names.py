@@ -10,7 +10,7 @@ _INPUTS = {"key", "symbol", "type", "button"}
 
 
 def key_comparisons(tree: ast.Module) -> Iterator[tuple[ast.expr, ast.expr, str]]:
-    """Each such value, the constant that it is compared with, and that constant's name."""
+    """Yield each value that is compared with a key's constant, that constant, and its name."""
     for node in ast.walk(tree):
         pairs: list[tuple[ast.expr, ast.expr]] = []
         match node:

@@ -1,4 +1,4 @@
-"""What the probe says. Files, requests, operands and hooks go by their numbers in `GameSource`."""
+"""The probe's messages. Files, requests, operands and hooks go by their numbers in `GameSource`."""
 
 from typing import NamedTuple
 
@@ -13,12 +13,12 @@ class _Message(msgspec.Struct, frozen=True, array_like=True):
 
 
 class NewVariable(_Message, frozen=True, tag="variable"):
-    """A name has been given something that could be a state, for the first time in its class."""
+    """The message that a name has been given a possible state, for the first time in its class."""
 
     number: int
     name: str
     file: int | None
-    """That of a global or a local."""
+    """The file of a global or a local."""
     owners: tuple[tuple[str, int | None], ...]
     """The context's class and its bases, each with its file if it is the game's own."""
 
@@ -31,11 +31,11 @@ class SeenRequest(NamedTuple):
     is_by_state: bool
     """Whether a method of the state that is being left ran it."""
     operands: tuple[tuple[int, int, Value], ...]
-    """Each one's number, stamp and value."""
+    """The number, stamp and value of each operand."""
 
 
 class NewValue(_Message, frozen=True, tag="change"):
-    """One context's variable has another value."""
+    """The message that one context's variable has a new value."""
 
     tick: int
     variable: int
@@ -50,7 +50,7 @@ class NewValue(_Message, frozen=True, tag="change"):
 
 
 class HookCall(_Message, frozen=True, tag="hook"):
-    """A function with a hook's name begins."""
+    """The message that a function with a hook's name begins."""
 
     tick: int
     number: int
@@ -58,14 +58,14 @@ class HookCall(_Message, frozen=True, tag="hook"):
 
 
 class ContextGone(_Message, frozen=True, tag="gone"):
-    """An object has been freed, or is a sprite that has been taken out of the game."""
+    """The message that an object has been freed, or a sprite taken out of the game."""
 
     tick: int
     serial: int
 
 
 class SharedPicture(NamedTuple):
-    """Where a picture waits in shared memory, and how to read it."""
+    """The place and format of a picture that waits in shared memory."""
 
     slot: int
     width: int
@@ -78,7 +78,7 @@ class SharedPicture(NamedTuple):
 
 
 class FrameReport(_Message, frozen=True, tag="frame"):
-    """All that has happened since the last report."""
+    """The message with all that has happened since the last report."""
 
     tick: int
     events: tuple[NewVariable | NewValue | HookCall | ContextGone, ...]
@@ -89,7 +89,7 @@ class FrameReport(_Message, frozen=True, tag="frame"):
 
 
 class GameEnd(_Message, frozen=True, tag="end"):
-    """The program is over."""
+    """The message that the program is over."""
 
     failure: tuple[int | None, int, str, str | None] | None
     """A file, a line, a message, and the module that is missing if that is the trouble."""
@@ -97,14 +97,14 @@ class GameEnd(_Message, frozen=True, tag="end"):
 
 
 class CurrentLine(_Message, frozen=True, tag="where"):
-    """The line that a game is on, which has not reported for a while."""
+    """The message with the line that a game is on, when it has not reported for a while."""
 
     file: int | None
     line: int
 
 
 class PlanWanted(_Message, frozen=True, tag="file"):
-    """The game is about to import a file."""
+    """The request for a plan of taps, as the game is about to import a file."""
 
     module: str
     file: str
@@ -113,7 +113,7 @@ class PlanWanted(_Message, frozen=True, tag="file"):
 
 
 class LineWanted(_Message, frozen=True, tag="line"):
-    """The game reads its standard input."""
+    """The request for a line of text, when the game reads its standard input."""
 
 
 decode = msgspec.json.Decoder(FrameReport | GameEnd | CurrentLine | PlanWanted | LineWanted).decode

@@ -8,7 +8,7 @@ from msgspec import Struct
 from PIL import Image
 
 BUDGET = 24_000_000
-"""Bytes, for all of a run's pictures."""
+"""The bytes allowed for all of a run's pictures."""
 WIDTH, SMALL_WIDTH = 480, 200
 
 
@@ -18,21 +18,21 @@ class GamePicture(Struct, frozen=True, eq=False):
     tick: int
     size: tuple[int, int]
     game_size: tuple[int, int]
-    """That of the game's window, in which its mouse counts."""
+    """The size of the game's window, in which its mouse positions count."""
     pixels: bytes
     layout: str = "RGBX"
     rows: int = 1
-    """-1 if the bottom row comes first."""
+    """The order of the rows: -1 if the bottom row comes first."""
 
     def image(self, width: int | None = None) -> Image.Image:
-        """Whole, or about so wide. It is reduced first, since that needs no copy of the pixels."""
+        """The picture as an image, whole or reduced to about `width`."""
         whole = Image.frombuffer("RGBX", self.size, self.pixels, "raw", "RGBX", 0, 1)
         small = _reduced(whole, width or whole.width)
         return Image.frombytes("RGB", small.size, small.tobytes(), "raw", self.layout, 0, self.rows)
 
 
 class KeptPictures:
-    """Small JPEGs by tick. Over the budget, the older half gives way."""
+    """A store of small JPEGs by tick. Over the budget, the older half gives way."""
 
     def __init__(self, budget: int = BUDGET) -> None:
         self.ticks: list[int] = []
@@ -41,7 +41,7 @@ class KeptPictures:
         self._jpegs: dict[int, bytes] = {}
         self._eventful: set[int] = set()
         self._shrunk = -1
-        """The pictures of transitions up to this tick have been made smaller."""
+        """The tick up to which the pictures of transitions have been made smaller."""
         self._lock = threading.Lock()
         self._decoded: GamePicture | None = None
 
@@ -53,7 +53,7 @@ class KeptPictures:
             self._thin()
 
     def at(self, tick: int) -> GamePicture | None:
-        """The latest that is not later."""
+        """The latest picture that is not after a tick."""
         with self._lock:
             if not (count := bisect_right(self.ticks, tick)):
                 return None

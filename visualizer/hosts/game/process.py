@@ -27,9 +27,9 @@ from visualizer.tracer.probe.slots import PictureSlots
 from visualizer.worker import temporary_folder
 
 SCRIPT_EPOCH = 1_750_000_000.0
-"""What `time.time()` starts from under a key script, since games seed `random` with it."""
+"""The start of `time.time()` under a key script, since games seed `random` with it."""
 MOST_WAITING, MOST_PICTURES = 300, 2
-"""Reports, and pictures among them. A game that is further ahead skips pictures, or waits."""
+"""The most reports, and pictures, that may wait. A game further ahead skips pictures, or waits."""
 PATIENCE = 0.01
 """Seconds that the window spends on reports in one frame."""
 
@@ -37,21 +37,21 @@ Report = tuple[FrameReport | GameEnd | CurrentLine, GamePicture | None]
 
 
 class GameCommand(Struct, frozen=True):
-    """How a game is started. Two runs of one command on the same input go the same way."""
+    """The command that starts a game. Two runs of it on the same input go the same way."""
 
     python: str
     script: str | None = None
     module: str | None = None
     arguments: tuple[str, ...] = ()
     machines: tuple[str, ...] = ()
-    """Those that the user named."""
+    """The machines that the user named."""
     seed: int = 0
     epoch: float = SCRIPT_EPOCH
     typed: list[str] = []
-    """The lines that it has read from the terminal, which a replay reads again."""
+    """The lines that the game has read from the terminal, which a replay reads again."""
 
     def afresh(self) -> "GameCommand":
-        """With a new seed and the real time of day, as a game has when it runs alone."""
+        """The same command with a new seed and the real time of day, as a game has alone."""
         return replace(self, seed=secrets.randbits(32), epoch=time.time(), typed=[])
 
     @property
@@ -60,11 +60,11 @@ class GameCommand(Struct, frozen=True):
 
 
 class RunPlan(Struct, frozen=True):
-    """What a run does before it obeys orders, and what is wanted of it."""
+    """The plan of a run: what it does before it obeys orders, and what is wanted of it."""
 
     inputs: Mapping[int, Sequence[Input]] = {}
     replay_to: int = -1
-    """Up to this tick it runs as fast as it can."""
+    """The tick up to which the game runs as fast as it can."""
     mode: str = "play"
     end: int | None = None
     end_if_drawn: int | None = None
@@ -115,7 +115,7 @@ class GameProcess:
         self._write(message)
 
     def reports(self, seconds: float = 0) -> Iterator[Report]:
-        """Those that have come, or that come in time, up to one on which the game stops."""
+        """Yield queued reports, waiting up to `seconds`. Stop waiting when the game pauses."""
         began = time.monotonic()
         with suppress(Empty):
             while (spent := time.monotonic() - began) < max(seconds, PATIENCE):
@@ -180,7 +180,7 @@ class GameProcess:
         self._remove_folder()
 
     def _take(self, line: bytes) -> bool:
-        """Returns whether it is the game's last."""
+        """Handle one line from the probe, and return whether it is the game's last."""
         message = messages.decode(line)
         if isinstance(message, messages.PlanWanted):
             file, roots = Path(message.file), list(map(Path, message.roots))

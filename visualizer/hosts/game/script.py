@@ -10,8 +10,11 @@ from visualizer.errors import nearest
 from visualizer.world.keys import bad_item, script_items
 
 Input = tuple[str | int | float | bool, ...]
-"""("key", name, is down, text), ("text", text), ("move", x, y), ("button", number, is down),
-("wheel", x, y), ("close",), or ("late", ticks) where a slow frame moved the clock on."""
+"""One input to a game, as a tuple.
+
+It is ("key", name, is down, text), ("text", text), ("move", x, y), ("button", number, is down),
+("wheel", x, y), ("close",), or ("late", ticks) where a slow frame moved the clock on.
+"""
 
 _MARKS = "space minus equal comma period slash semicolon apostrophe bracketleft bracketright grave"
 _TYPED = dict(zip([*_MARKS.split(), "backslash"], " -=,./;'[]`\\", strict=True))
@@ -23,7 +26,7 @@ KEYS = (
     *(f"f{number}" for number in range(1, 13)),
     *(f"num_{number}" for number in range(10)),
 )
-"""pyglet's names, in lower case."""
+"""The names of the keys, which are pyglet's in lower case."""
 ALIASES = {"return": "enter", "esc": "escape", "shift": "lshift", "ctrl": "lctrl", "alt": "lalt"}
 _CLICK = re.compile(r"click@(\d{1,5})[x×](\d{1,5})")
 
@@ -47,7 +50,7 @@ class HeldInput:
         return list(self._releases.values())
 
     def note(self, given: Input) -> bool:
-        """Returns False for the release of what is not down."""
+        """Note a press or release. Returns False for the release of what is not down."""
         match given:
             case ("key", name, True, _):
                 self._releases["key", name] = ("key", name, False, "")

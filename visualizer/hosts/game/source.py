@@ -21,7 +21,7 @@ from visualizer.tracer.probe.trees import mangled
 
 STATELAB = Path(__file__).resolve().parents[2]
 _read_machines = lru_cache(maxsize=8)(read_machines)
-"""A restart on the same files does not read them again."""
+"""The reader with a cache, so that a restart on the same files does not read them again."""
 _DONE_FLAGS = {"done", "is_done", "finished", "is_finished"}
 
 
@@ -50,9 +50,9 @@ class GameSource:
         self.requests: list[Span] = []
         self.operands: list[Span] = []
         self.key_names: dict[Span, dict[Span, str]] = defaultdict(dict)
-        """By operand: the named keys that it is compared with."""
+        """The named keys that each operand is compared with."""
         self.hooks: list[tuple[Hook, str | None]] = []
-        """Each with the state in its name, as in `on_enter_walk`."""
+        """The kind of each hook, with any state in its name, as in `on_enter_walk`."""
         self.done_flags: set[int] = set()
         """Requests such as `self.done = True`, which leave a state whatever comes next."""
         self._numbers: dict[tuple[str, Span], int] = {}
@@ -65,7 +65,7 @@ class GameSource:
         self._is_changed = False
 
     def plan(self, module: str, file: Path, roots: list[Path], is_main: bool) -> object:
-        """For the probe's rewriter. None for a file that is not the game's own."""
+        """The plan of what to tap in a file. None for a file that is not the game's own."""
         file = file.resolve()
         depth = module.count(".") + (file.name == "__init__.py")
         top = file.parents[min(depth, len(file.parents) - 1)]
@@ -96,7 +96,7 @@ class GameSource:
         return STATELAB not in file.parents and any(is_own_file(file, home) for home in homes)
 
     def _add(self, module: str, file: Path, top: Path) -> None:
-        """A file, and those of the game's that it imports."""
+        """Add a file, and the game's own files that it imports."""
         pending = [(module, file)]
         for module, file in pending:
             if file in self._files:
@@ -153,7 +153,7 @@ class GameSource:
         }
 
     def _operands_of(self, edges: list[Edge]) -> list[Span]:
-        """What to read for the edges of one request."""
+        """The expressions to read for the edges of one request."""
         spans = [operand.span for e in edges for guard in e.guards for operand in guard.operands]
         spans += [key for operand in spans for key in self.key_names.get(operand, ())]
         # Where it has several from one state, as from two callers, their tests tell which.

@@ -1,4 +1,4 @@
-"""Which names may hold a state, by how a game's source uses them. A run then shows which do.
+"""The names that may hold a state, by how a game's source uses them. A run then shows which do.
 
 A name qualifies if it sounds like a state, if it is both given and compared with two constants,
 or if the game loop calls through it. One that is counted up or down never does.
@@ -28,11 +28,11 @@ _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
 
 class NameUsage(Struct):
-    """What a game does with one name, whatever it is an attribute of."""
+    """The ways in which a game uses one name, whatever it is an attribute of."""
 
     compared: set[str] = set()
     assigned: set[str] = set()
-    """The constants, as they are written."""
+    """The constants that it is given, as they are written."""
     is_reassigned: bool = False
     """Whether it is set outside `__init__`."""
     is_counted: bool = False
@@ -92,7 +92,7 @@ class GameUsage:
         return self.names[name].is_pushed and self.names[name].is_top_used
 
     def constants(self, name: str) -> dict[str, str]:
-        """The name of each number that it is given or compared with: "0" is MENU."""
+        """The constant for each number that a name is given or compared with: "0" is MENU."""
         usage = self.names[name]
         named = sorted(c for c in usage.assigned | usage.compared if len(self._numbers[c]) == 1)
         numbers = [str(*self._numbers[constant]) for constant in named]
@@ -176,7 +176,7 @@ class GameUsage:
 
 
 def name_of(node: ast.AST) -> str | None:
-    """`state`, for `state`, `self.state` and `game["state"]`."""
+    """The last name in an expression: `state`, for `self.state` and `game["state"]`."""
     match node:
         case ast.Name(name) | ast.Attribute(_, name) | ast.Subscript(_, ast.Constant(str(name))):
             return name
@@ -200,7 +200,7 @@ def lasting_locals(tree: ast.Module) -> Iterator[tuple[int, str]]:
 
 
 def _stack_under(node: ast.AST) -> str | None:
-    """`stack`, for `stack[-1]` and `self.stack[-1]`."""
+    """The name of the list in an expression such as `stack[-1]` or `self.stack[-1]`."""
     match node:
         case ast.Subscript(stack, ast.UnaryOp(ast.USub(), ast.Constant(1))):
             return name_of(stack)

@@ -1,4 +1,4 @@
-"""What a simulation sends to its worker."""
+"""The jobs that a simulation sends to its worker."""
 
 from typing import NamedTuple
 
@@ -32,7 +32,7 @@ class Setup(Struct, frozen=True):
 
 
 class Job(NamedTuple):
-    """What a worker is to do: record `keys`, after loading `setup` afresh if there is one."""
+    """A job for a worker: to record `keys`, after loading `setup` afresh if there is one."""
 
     keys: bytes
     setup: Setup | None = None

@@ -34,7 +34,7 @@ class Painter:
         )
 
     def ask(self, request: object) -> Any:
-        """Once the worker has been stopped, the reply is always why."""
+        """Send a request and return its reply, or the failure that stopped the worker."""
         with self._lock:
             if not self._death:
                 try:
@@ -54,7 +54,7 @@ def describe_scene(name: str, sources: tuple[Source, ...]) -> SceneFile:
 
 @lru_cache(maxsize=64)
 def draw_scene(scene: SceneFile, values: tuple[Value, ...], tick: int) -> SceneDrawing | Failure:
-    """`values` are those of its fields. None stands for one that has not been read yet."""
+    """Draw a scene from its fields' values. None stands for one that has not been read yet."""
     values = tuple(first if v is None else v for v, first in zip(values, scene.first, strict=True))
     if scene.failure:
         return scene.failure

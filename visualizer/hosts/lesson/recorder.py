@@ -35,7 +35,7 @@ def _rewritten(
 
 
 class Recorder(Observer):
-    """Sees lines, calls, guards and every machine, besides the changes of `Controller.state`."""
+    """An observer that also sees lines, calls, guards and every machine."""
 
     def __init__(self, setup: Setup) -> None:
         self._setup, machines = setup, setup.machines
@@ -55,7 +55,7 @@ class Recorder(Observer):
         self._guide = setup.guide and Guide(setup.guide, setup.scene.load(setup.program.seed))
 
     def record(self, keys: int | None) -> PackedTick:
-        """The next tick. Tick 0 has no keys."""
+        """Run and record the next tick. Tick 0 has no keys."""
         self._reads_each_line = self._setup.line_values
         if keys is not None:
             self._values = self._values or self._read_values()

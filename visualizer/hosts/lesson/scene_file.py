@@ -21,7 +21,7 @@ _CALLED = {"__init__": ("self",), "update": ("self",), "draw": ("self", "canvas"
 
 
 class SceneError(Exception):
-    """The file runs, but is no scene. `name` is that of the class or attribute to blame."""
+    """The error for a file that runs, but is no scene. `name` is the part to blame."""
 
     def __init__(self, message: str, name: str = "") -> None:
         super().__init__(message)
@@ -32,7 +32,7 @@ class SceneFile(Struct, frozen=True):
     """All that the window knows of a scene, without running its code. The default is the player."""
 
     name: str = "player"
-    """What to type after --scene."""
+    """The name to type after --scene."""
     sources: tuple[Source, ...] = ()
     fields: tuple[str, ...] = Player.FIELDS
     first: tuple[Value, ...] = attrgetter(*Player.FIELDS)(Player())
@@ -42,19 +42,19 @@ class SceneFile(Struct, frozen=True):
     has_drawing: bool = False
     """Whether it is drawn otherwise than the plain player."""
     failure: Failure | None = None
-    """Why it cannot be loaded."""
+    """The reason why the scene cannot be loaded."""
 
     def __hash__(self) -> int:
         return hash((self.name, self.sources))
 
     def apart_from(self, program: Program) -> Program:
-        """A controller may import its scene, which is still no part of the controller."""
+        """A program without this scene's file, which a controller may import."""
         own = [source.module for source in self.sources[:1]]
         others = (source for source in program.sources[1:] if source.module not in own)
         return replace(program, sources=(program.main, *others))
 
     def beside(self, program: Program) -> Program:
-        """All the code that runs in a game, any of which may be to blame for a failure."""
+        """A program with this scene's files added, since either may be to blame for a failure."""
         return replace(program, sources=(*program.sources, *self.sources))
 
     @property
@@ -77,7 +77,7 @@ class SceneFile(Struct, frozen=True):
         return found
 
     def load(self, seed: int = 0) -> type[Scene]:
-        """A class of its own on every call, so that no run leaves a trace in the next."""
+        """Load the scene's class afresh, so that no run leaves a trace in the next."""
         if not self.sources:
             return type(Player.__name__, (Player,), {})
         modules = Modules(Program(self.sources, seed), compiled, {})
@@ -128,7 +128,7 @@ def _check_keys(keys: object) -> None:
 
 
 def _check_members(scene: type[Scene]) -> None:
-    """statelab calls these itself, so a failure in the call would have no line of the scene's."""
+    """Check the methods that statelab calls, since a bad call would have no line to blame."""
     for name, parameters in _CALLED.items():
         try:
             inspect.signature(getattr(scene, name)).bind(*parameters)
@@ -142,7 +142,7 @@ def _check_members(scene: type[Scene]) -> None:
 
 
 def _fields(part: Entity, skipped: tuple[str, ...] = ()) -> Iterator[str]:
-    """Its public attributes, other than methods and constants in capitals."""
+    """The public attributes of a scene's part, other than methods and constants in capitals."""
     kind = type(part)
     own = [vars(base) for base in reversed(kind.__mro__) if base not in Player.__mro__]
     for name in dict.fromkeys(name for names in (*own, vars(part)) for name in names):

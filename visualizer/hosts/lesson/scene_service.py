@@ -16,7 +16,7 @@ from visualizer.world.player import Player
 from visualizer.world.scene import Scene, fields_getter
 
 DRAW_SECONDS = 1.0
-"""The window waits for a drawing, so a stuck one is given up sooner than a tick."""
+"""The time allowed for a drawing. The window waits for it, so it is less than for a tick."""
 
 
 class SceneService:
@@ -53,7 +53,7 @@ class SceneService:
         )
 
     def _draw(self, values: Sequence[Value], tick: int) -> SceneDrawing:
-        """On a scene that has its fields and nothing else, since only those are recorded."""
+        """Draw a scene that has its fields and nothing else, since only those are recorded."""
         scene: Scene = object.__new__(self._scene)
         owners: dict[str, Any] = {"": scene}
         for name in self._scene.PARTS[1:]:

@@ -11,7 +11,7 @@ from visualizer.model.events import PackedTick
 from visualizer.watchdog import LOAD_SECONDS, Watchdog
 
 WATCHED_AGAIN = 1200
-"""The last ticks of a replay, in which requests are seen that may still be open after it."""
+"""How many last ticks of a replay are watched, for requests that may still be open after it."""
 
 
 class Service:
@@ -21,7 +21,7 @@ class Service:
         self._recorder: Recorder | None = None
 
     def answer(self, job: Job | None, watchdog: Watchdog) -> Iterator[list[PackedTick]]:
-        """None ends the run."""
+        """Do a job, and yield its ticks. None ends the run."""
         if self._recorder and (job is None or job.setup):
             watchdog.feed()
             self._recorder.game.close()

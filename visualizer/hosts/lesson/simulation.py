@@ -48,7 +48,7 @@ class Simulation:
         self._is_in_step = True
 
     def collect(self, until: int, deadline: float | None) -> None:
-        """Take in ticks up to one, or up to a time of `time.monotonic()`."""
+        """Receive ticks until `until` is recorded, or `time.monotonic()` passes the deadline."""
         if not self._worker or until <= self.recording.last:
             return
         try:
@@ -78,7 +78,7 @@ class Simulation:
         self.recording.truncate(last)
 
     def close(self) -> None:
-        """The controller's `dispose` runs in the background, but before the program ends."""
+        """End the worker. The controller's `dispose` runs in the background meanwhile."""
         if self._worker:
             threading.Thread(target=_dispose, args=[self._worker], daemon=False).start()
         self._worker, self._is_in_step = None, False

@@ -12,7 +12,7 @@ from visualizer.reading.states.known import KnownStates
 
 
 class Actors:
-    """An object lasts as long as the state that makes it, unless something else keeps it."""
+    """Finds the states in which an object exists: those that make it, unless it is kept."""
 
     def __init__(self, states: KnownStates, running: Callable[[Scope], StateSet | None]) -> None:
         self._states, self._flow, self._running = states, states.flow, running
@@ -32,7 +32,7 @@ class Actors:
         return self._found[cls]
 
     def passing(self, test: GuardTest) -> StateSet:
-        """`isinstance(thing, Door)` holds only in the states that have a Door."""
+        """The states in which a test can hold: `isinstance(thing, Door)` needs a Door."""
         equality = syntax.as_equality(test.shown)
         if not equality or equality.negated:
             return EVERY
@@ -60,7 +60,7 @@ class Actors:
                 yield self.present_in(owner)
 
     def _makings(self, cls: Scope) -> list[ast.AST]:
-        """Unlike the flow's, these include the calls that may make one of several classes."""
+        """The calls that make a class, including those that may make one of several."""
         calls = self._flow.callers.get(cls.maker, ())
         return [call for call in calls if cls in self._flow.classes(syntax.callee(call))]
 

@@ -20,26 +20,26 @@ class GuardTest(NamedTuple):
     """A guard with its syntax: the test, and whether it held on the way to a statement."""
 
     node: ast.expr
-    """As it is written."""
+    """The test as it is written."""
     held: bool
     shown: ast.expr
-    """As the label gives it: without its parts about the state, and negated if it failed."""
+    """The test for the label: without its parts about the state, and negated if it failed."""
     line: ast.AST
     """The test again, or the pattern of a `case`."""
     tests_state: bool
 
 
 class Condition(NamedTuple):
-    """What is known where a piece of code runs: the possible states, and the guards passed."""
+    """The possible states and the guards passed, where a piece of code runs."""
 
     sources: StateSet = EVERY
     tests: tuple[GuardTest, ...] = ()
     at_start: bool = True
-    """It runs while the machine is being built, rather than in play."""
+    """Whether the code runs while the machine is being built, rather than in play."""
     changed: bool = False
-    """The state has been assigned on the way."""
+    """Whether the state has been assigned on the way."""
     retested: bool = False
-    """The state has been tested since, so what was known before no longer counts."""
+    """Whether the state has been tested since, so that earlier knowledge no longer counts."""
 
     def then(self, inner: Condition) -> Condition:
         """This condition, followed by one that is met further in."""
@@ -109,7 +109,7 @@ class Branches:
         return Condition(sources, (GuardTest(test, held, shown, line, tests_state),))
 
     def _block(self, body: list[ast.stmt], condition: Condition) -> StateSet:
-        """Gives the states in which control comes out at the end."""
+        """Note each statement's condition, and return the states in which the block ends."""
         otherwise = _ALWAYS
         for position, statement in enumerate(body):
             self._conditions[statement] = here = condition.then(otherwise)
@@ -136,7 +136,7 @@ class Branches:
         otherwise: Condition,
         is_followed: bool,
     ) -> tuple[Condition, Condition]:
-        """Gives how the following statement is reached, and the `else` that it stands for."""
+        """Read an `if` or `match`. Returns the condition after it, and the `else` that implies."""
         first = arms[0].test
         is_elif = first and self._step(first, True, first).tests
         sources = self._chain(arms, condition if is_elif else condition.then(otherwise))
@@ -195,7 +195,7 @@ class Branches:
 
 
 def _asks_superstate(test: ast.expr) -> bool:
-    """`if super().update():` only asks whether the superstate's own edges took the input."""
+    """Whether a test only asks if the superstate took the input: `if super().update():`."""
     match test:
         case ast.UnaryOp(ast.Not(), operand):
             return _asks_superstate(operand)

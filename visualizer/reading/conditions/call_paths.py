@@ -30,13 +30,13 @@ class CallPath(NamedTuple):
     site: ast.AST | None = None
     """The innermost place on the way that stands under a test of its own."""
     dispatched: bool = False
-    """A state's method has just been entered, so its next place is the site."""
+    """Whether a state's method has just been entered, so that its next place is the site."""
     handler: Scope | None = None
     """The state's method that answers for it. A helper that the method calls is not that."""
     unused: bool = False
-    """It starts in a method that nothing in the program calls."""
+    """Whether the path starts in a method that nothing in the program calls."""
     unsure: bool = False
-    """It starts in code that runs in some states only, and the source does not say which."""
+    """Whether the path starts in code that runs in some states only, but it is unknown which."""
 
     def within(self, states: StateSet) -> "CallPath":
         sources = self.condition.sources & states
@@ -62,7 +62,7 @@ class CallPaths:
         self._depth = 0
 
     def along(self, nodes: Iterable[ast.AST]) -> list[CallPath]:
-        """The paths to the first node, and from there each of the others."""
+        """The call paths to the first node, and on from there through each of the others."""
         found: list[CallPath] | None = None
         previous: ast.AST | None = None
         for node in nodes:
@@ -89,7 +89,7 @@ class CallPaths:
         return [path for path in found or () if path.condition.sources]
 
     def is_contradictory(self, node: ast.AST) -> bool:
-        """Whether its function runs, but in no state that lets it get this far."""
+        """Whether a node's function runs, but in no state that lets it get this far."""
         paths = self._entering(self._index.scope_of[node])
         return any(path.condition.sources for path in paths) and not self.along([node])
 
@@ -119,7 +119,7 @@ class CallPaths:
         return is_module or self.is_self(function.value) or self._is_base(function.value, callee)
 
     def reaching(self, call: ast.AST, callee: Scope) -> StateSet:
-        """`self.method()` reaches a method only in the states that don't override it."""
+        """The states in which a call reaches a method: those that don't override it."""
         function = syntax.callee(call)
         is_virtual = isinstance(function, ast.Attribute) and self.is_self(function.value)
         running = self.running(callee) if is_virtual and callee not in self.states.owners else None
@@ -133,7 +133,7 @@ class CallPaths:
         return cls in self.states.variable.contexts
 
     def _is_of_sibling(self, call: ast.AST, method: Scope) -> bool:
-        """In an unrelated class, `self.back()` calls what the context handed to it."""
+        """Whether `self.back()` is in a class that inherits the method, and is not the context."""
         receiver, cls = getattr(syntax.callee(call), "value", call), self._index.class_around(call)
         inherits = cls is not None and method.owner in cls.lineage
         return inherits and self.is_self(receiver) and not self.is_context(cls)
@@ -146,7 +146,7 @@ class CallPaths:
     def _through_senders(
         self, paths: list[CallPath], condition: Condition
     ) -> tuple[list[CallPath], Condition]:
-        """Under `if event == "jump"`, the paths that count are those that send "jump"."""
+        """The paths that send the event that a test waits for, as in `if event == "jump"`."""
         for test in condition.tests if paths else ():
             is_known = condition.sources.narrows or all(p.condition.sources.narrows for p in paths)
             if (senders := self.events.senders(test, through_fields=not is_known)) is None:
@@ -229,7 +229,7 @@ class CallPaths:
         return any(path.condition.sources.narrows for path in paths)
 
     def _along_call(self, call: ast.AST, callee: Scope) -> list[CallPath]:
-        """`self.action()` or `screen.update()` calls many functions, but each in its own states."""
+        """The paths through `self.action()` or the like, in the states where it has this callee."""
         function, paths = syntax.callee(call), self.along([call])
         if len(self._flow.functions(function)) < 2:
             return paths
@@ -261,7 +261,7 @@ class CallPaths:
         return self._follows_making(call, setter)
 
     def _follows_making(self, call: ast.AST, setter: Scope) -> bool:
-        """Whether it comes straight after its object is made: `bat = Bat(); bat.change("idle")`."""
+        """Whether a call comes just after its object is made: `bat = Bat(); bat.change("idle")`."""
         receiver = getattr(syntax.callee(call), "value", None)
         statement = self._index.statement(call)
         if not receiver or self._index.parent[call] is not statement or self.running(setter):
@@ -279,7 +279,7 @@ class CallPaths:
         return False
 
     def _enters_context(self, function: Scope) -> bool:
-        """Whether it is the enter hook of a context that is a state of another machine."""
+        """Whether a function is the enter hook of a context that is another machine's state."""
         owner, calls = self.states.variable.cell.owner, self._flow.callers.get(function, ())
         is_own = self.is_context(function.owner) or function.parent is owner
         callees = (self._flow.functions(syntax.callee(call)) for call in calls)
@@ -296,7 +296,7 @@ class CallPaths:
         return bool(is_asked) and not (is_new or callee.is_constructor)
 
     def _paths_of_owner(self, method: Scope) -> list[CallPath]:
-        """A library calls the methods of a sprite or a button while the state that made it runs."""
+        """The paths to a sprite's or button's method, which runs in the state that made it."""
         classes = method.owner.family if method.owner else []
         calls = [call for cls in classes for call in self._flow.callers.get(cls.maker, ())]
         scopes = [self._index.scope_of[call] for call in calls]
@@ -318,7 +318,7 @@ class CallPaths:
 
 
 def _handed_on(path: CallPath, call: ast.AST, callee: Scope) -> CallPath:
-    """`super().update()` and a template method's step become the handler. A helper does not."""
+    """A path with its handler updated for a call of `super()` or of a template method's step."""
     handler, owner = path.handler, callee.owner
     if not handler or not handler.owner or not owner or syntax.called(call) != callee.name:
         return path
@@ -342,7 +342,7 @@ def _calling_back(live: StateSet) -> CallPath:
 
 
 def _few(paths: list[CallPath]) -> list[CallPath]:
-    """In a whole game, a function that many ways lead to is labelled by its own tests alone."""
+    """The paths with any large group of alike ones merged, and so labelled by no caller."""
     alike: dict[tuple[StateSet, bool], list[CallPath]] = defaultdict(list)
     for path in paths:
         alike[path.condition.sources, path.condition.at_start].append(path)
@@ -368,7 +368,7 @@ def _merged(paths: list[CallPath]) -> CallPath:
 
 
 def _tells(sender: Condition, receiver: Condition) -> bool:
-    """A receiver that ignores the state is a setter, and its test is no guard."""
+    """Whether a sender's condition is the guard, as it is when the receiver is only a setter."""
     is_setter = not receiver.sources.narrows
     return bool(sender.tests) or (is_setter and (sender.at_start or sender.sources.narrows))
 

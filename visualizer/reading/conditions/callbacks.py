@@ -11,21 +11,21 @@ from visualizer.reading.states.known import KnownStates
 
 _ACTING = {"update", "event", "events", "handle", "input", "run", "tick"}
 _DRAWING = {"draw", "render"}
-"""These count only where there are no others, since a game is often drawn behind its pause menu."""
+"""Verbs that count only if there are no others: a game is often drawn behind its pause menu."""
 
 
 class Callbacks:
-    """A callback can be called while what holds it is in use: its state, its field or its class."""
+    """Finds the states in which a callback can be called: those in which its owner is in use."""
 
     def __init__(
         self, states: KnownStates, playing: Callable[[ast.AST], Iterable[StateSet]]
     ) -> None:
         self._states, self._flow, self._index = states, states.flow, states.flow.index
         self._playing = playing
-        """Gives the sources of each path to a node, once the machine is built."""
+        """A function that gives the sources of each path to a node, once the machine is built."""
 
     def live_in(self, function: Scope) -> StateSet | None:
-        """None if the function is no callback, or if nothing limits it."""
+        """The states in which a callback may run. None if it is none, or nothing limits it."""
         found = [self.live_at(node, function.parent) for node in self._mentions(function)]
         found = found or [self._sources(self._group_calls(function))]
         live = any_of(found)
@@ -87,7 +87,7 @@ class Callbacks:
                 yield from (call for call in calls if self._index.class_around(call) is not cls)
 
     def _group_calls(self, method: Scope) -> Iterator[ast.AST]:
-        """A sprite group's `update` calls that of each sprite."""
+        """The calls of a sprite group's `update`, which calls that of each sprite."""
         bases = method.owner.external_bases if method.owner else ()
         is_sprite = any("Sprite" in base for base in bases)
         for node in self._index.named[method.name] if is_sprite and "update" in method.name else ():

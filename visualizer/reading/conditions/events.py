@@ -20,7 +20,7 @@ class EventSenders:
     def __init__(self, states: KnownStates) -> None:
         self._states, self._flow, self._variable = states, states.flow, states.variable
         self.computed: dict[ast.AST, None] = {}
-        """What states send that the source does not spell out."""
+        """The events that states send, and that the source does not spell out."""
         self._sent_to = cache(self._find)
 
     def senders(self, test: GuardTest, through_fields: bool) -> list[ast.AST] | None:
@@ -46,7 +46,7 @@ class EventSenders:
         return any(self._is_in_state(n) for cell in cells for n in self._sent_to(cell, True))
 
     def _picks_scene(self, carrier: Cell) -> bool:
-        """Whether it is the parameter of a setter that makes a state for each name."""
+        """Whether a variable is the parameter of a setter that makes a state for each name."""
         is_setter = (
             carrier.is_parameter
             and carrier.scope
@@ -57,8 +57,8 @@ class EventSenders:
     def _posts(self, kind: ast.AST) -> list[ast.AST]:
         """The calls `Event(DIED)`, if pygame's queue gets that kind of event in no other way."""
         cells = self._flow.cells(kind) if syntax.last_name(kind).isupper() else []
-        outers = (self._flow.index.parent[node] for node in self._flow.uses.reads(cells))
-        calls = [outer for outer in outers if isinstance(outer, ast.Call)]
+        parents = (self._flow.index.parent[node] for node in self._flow.uses.reads(cells))
+        calls = [outer for outer in parents if isinstance(outer, ast.Call)]
         return [*calls] if all(syntax.called(call) == "Event" for call in calls) else []
 
     def _tested(self, carrier: Cell) -> set[Value]:
@@ -82,7 +82,7 @@ class EventSenders:
         return self._states.has_class(self._flow.index.class_around(node))
 
     def _passes_on(self, cell: Cell) -> bool:
-        """Whether it only hands a word on. A setting is kept, and says nothing of the state."""
+        """Whether a variable only hands an event on, unlike a setting, which is kept."""
         if isinstance(cell.owner, Container):
             is_returned = isinstance(self._flow.index.parent.get(cell.owner.node), ast.Return)
             return is_returned or self._is_in_state(cell.owner.node)
@@ -93,7 +93,7 @@ class EventSenders:
         return is_cleared or (bool(given) and all(map(self._is_relayed, given)))
 
     def _is_relayed(self, node: ast.AST) -> bool:
-        """Whether it is a function's result, or a button's argument that only states give."""
+        """Whether an expression is a function's result, or an argument that only states give."""
         cells = [cell for cell in self._flow.cells(node) if cell.is_parameter]
         makers = [cell.scope for cell in cells if cell.scope and cell.scope.is_constructor]
         calls = [call for maker in makers for call in self._flow.callers.get(maker, ())]
@@ -101,7 +101,7 @@ class EventSenders:
         return is_handed or bool(self._flow.functions(syntax.callee(node)))
 
     def _is_request(self, node: ast.AST) -> bool:
-        """Whether it is a field in which states leave a word: `self.scene.next_scene`."""
+        """Whether an expression is a field where states leave a request: `scene.next_scene`."""
         if not isinstance(node, ast.Attribute) or not (cells := self._flow.cells(node)):
             return False
         is_returned = isinstance(self._flow.index.parent[node], ast.Return)
@@ -114,7 +114,7 @@ class EventSenders:
                 yield value
 
     def _find(self, carrier: Cell, through_fields: bool) -> dict[ast.AST, Value]:
-        """Empty unless all that arrives is a constant from another function, or a state's word."""
+        """The constants that arrive in a variable, by sender. Empty if anything else may arrive."""
         found: dict[ast.AST, Value] = {}
         passes_on = self._passes_on if through_fields else _is_variable
         nodes = list(carrier.writes) if through_fields or _is_variable(carrier) else []
@@ -140,7 +140,7 @@ class EventSenders:
 
 
 def _equalities(test: GuardTest) -> Iterator[syntax.Equality]:
-    """Those that must hold. `a == 1 or a == 2` is `a in (1, 2)`."""
+    """The equalities that must hold for a test. `a == 1 or a == 2` is `a in (1, 2)`."""
     for part in syntax.conjuncts(test.shown):
         options = part.values if isinstance(part, ast.BoolOp) else []
         found = [e for e in map(syntax.as_equality, options) if e and not e.negated]
@@ -153,7 +153,7 @@ def _equalities(test: GuardTest) -> Iterator[syntax.Equality]:
 
 
 def _is_blank(node: ast.AST) -> bool:
-    """`True`, `False` and `""` ask for nothing."""
+    """Whether a value is `True`, `False` or `""`, which ask for no state."""
     return isinstance(node, ast.Constant) and node.value in (True, False, "")
 
 

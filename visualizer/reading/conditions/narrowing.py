@@ -20,7 +20,7 @@ class StateSet(NamedTuple):
     states: frozenset[KnownState | None] = frozenset()
     all_but: bool = False
     to_another: bool = False
-    """The target is known to differ from the source, as under `if new != self.state`."""
+    """Whether the target is known to differ from the source, as under `if new != state`."""
 
     def __and__(self, other: StateSet) -> StateSet:
         if self is EVERY or other is EVERY:
@@ -128,7 +128,7 @@ def asks_state(states: KnownStates, rest: ast.AST) -> bool:
 
 
 def _by_value(states: KnownStates, test: ast.expr) -> Narrowing | None:
-    """Tries `state < PLAYING`, `"run" in state` or `state.startswith("run")` on each state."""
+    """Narrow by trying `state < PLAYING` or `state.startswith("run")` on each state."""
     match test:
         case ast.Compare(subject, [op], [other]) if type(op) in _ORDERS and syntax.last_name(other):
             kind: type = int
@@ -153,7 +153,7 @@ def _by_value(states: KnownStates, test: ast.expr) -> Narrowing | None:
 
 
 def _by_attribute(states: KnownStates, test: ast.expr) -> Narrowing | None:
-    """`getattr(scene, "won", False)` holds only in the states that have that attribute.
+    """Narrow by an attribute: `getattr(scene, "won", False)` holds only where it exists.
 
     Likewise `scene.won`, if few of them ever raise it.
     """
@@ -203,7 +203,7 @@ def _compare(states: KnownStates, equality: syntax.Equality) -> Narrowing | None
 
 
 def _named_test(states: KnownStates, test: ast.expr, depth: int) -> Narrowing:
-    """`if self.is_idle()` says what the expression behind the name says."""
+    """Narrow by the expression behind a name, as in `if self.is_idle()`."""
     cells = states.flow.cells(test)
     if len(cells) == 1 and len(cells[0].writes) == 1 and depth < 3:
         (behind,) = cells[0].writes

@@ -25,7 +25,7 @@ def own_value(flow: ValueFlow, cls: Scope, attribute: str) -> Value | None:
 
 
 def constructor_arguments(flow: ValueFlow, cls: Scope, parameter: str) -> list[ast.AST]:
-    """What a class passes to a base's constructor: the name in `super().__init__("idle")`."""
+    """The arguments that a class passes to a base: the name in `super().__init__("idle")`."""
     makers = filter(None, (base.defined.get("__init__") for base in cls.lineage[1:]))
     calls = (pair for maker in makers for pair in flow.callers.get(maker, {}).items())
     own = (given for call, given in calls if flow.index.scope_of[call].owner is cls)

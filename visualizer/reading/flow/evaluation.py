@@ -51,12 +51,12 @@ class Evaluator:
         self.receiving: dict[ast.AST, dict[CellKey, None]] = defaultdict(dict)
         """The cells that each expression is given to."""
         self.assumed: dict[ast.Attribute, ValueSet] = {}
-        """Stand-ins for the objects that no code here supplies."""
+        """Stand-in values for the objects that no code here supplies."""
         self._member_of: dict[tuple[Value, str], Cell | Value] = {}
         self._values: dict[ast.AST, ValueSet] = {}
         self._sources: dict[ast.AST, Sources] = {}
         self._names: dict[ast.AST, Sources] = {}
-        """What a name stands for never changes."""
+        """A cache of what each name stands for, which never changes."""
 
     def cell(self, owner: Scope | Container, name: str | int | Part) -> Cell:
         key = owner, name
@@ -66,7 +66,7 @@ class Evaluator:
         return cell.values
 
     def made(self, value: Container | Object) -> None:
-        """Called whenever an expression makes an object."""
+        """Note that an expression makes an object."""
 
     def forget(self) -> None:
         self._values.clear()
@@ -114,7 +114,7 @@ class Evaluator:
         return next(iter(values)) if len(values) == 1 else None
 
     def behind(self, node: ast.expr) -> ast.expr:
-        """What a variable is given, if that is one expression. Anything else is its own."""
+        """The one expression that a variable is given, or else the node itself."""
         cells = self.cells(node) if syntax.last_name(node) else []
         first, *more = dict.fromkeys(write for cell in cells for write in cell.writes) or [node]
         return first if isinstance(first, ast.expr) and not more else node
@@ -126,7 +126,7 @@ class Evaluator:
         return [cls for cls in self.classes(call.func.value) if cls.gives_object(call.func.attr)]
 
     def products(self, maker: Value) -> list[Object]:
-        """What a lambda may make, if it only calls a class."""
+        """The objects that a lambda may make, if it only calls a class."""
         if not isinstance(maker, Scope) or not isinstance(maker.node, ast.Lambda):
             return []
         body = maker.node.body
@@ -152,7 +152,7 @@ class Evaluator:
         return self.cell(binding[0], binding[1]) if binding and binding[1] else None
 
     def _may_pass(self, value: Value, test: syntax.Equality) -> bool:
-        """Whether an object can pass a test of its kind. What passes goes on passing."""
+        """Whether an object can pass a test of its kind. A later value never undoes a pass."""
         if not isinstance(value, Object):
             return True
         wanted = [
@@ -228,7 +228,7 @@ class Evaluator:
                     yield from (self.cell(group, Part.ALL) for group in inner)
 
     def _members(self, node: ast.Attribute) -> Sources:
-        """For each receiver, the attribute's cell, or its value where it has none."""
+        """The sources of an attribute: for each receiver, its cell or else its value."""
         known, name = self._member_of, node.attr
         cells: dict[Cell, None] = {}
         receivers = self.receivers(node)
@@ -272,7 +272,7 @@ class Evaluator:
 
 
 def _built_in(value: Value, name: str) -> Value | None:
-    """An attribute that is stored in no cell."""
+    """The value of an attribute that is stored in no cell, such as `__name__`."""
     match value, name:
         case Scope() as enum, _ if name in enum.members:
             return Member(enum, name)

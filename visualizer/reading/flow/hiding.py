@@ -70,7 +70,7 @@ class PartialFlow(ValueFlow):
         return jobs, keys
 
     def _tainted(self) -> Iterator[object]:
-        """Where a hidden object or its class is read. Those objects are taken out of `self`."""
+        """The keys at which a hidden object or its class is read. Takes them out of `self`."""
         hidden, whole = self.hidden, self.whole
         made = {cls for call in hidden.calls for cls in whole.classes(getattr(call, "func", call))}
 
@@ -95,6 +95,6 @@ class PartialFlow(ValueFlow):
 
 
 def _holds_quantities(cell: Cell) -> bool:
-    """Most cells hold only positions, speeds and the like, which tell no machines apart."""
+    """Whether a cell holds only positions, speeds and the like, which tell no machines apart."""
     known = (value for value in cell.values if value is not OPAQUE)
     return bool(cell.values) and all(type(v) is Constant and spelling(v).isdigit() for v in known)

@@ -23,7 +23,7 @@ class ModuleNames:
                 self._by_ending[".".join(parts[start:])].append(name)
 
     def resolve(self, source: Source, dotted: str) -> str:
-        """An absolute import's module. Any folder may be the one that a game is started from."""
+        """The module that an absolute import means. A game may be started from any folder."""
         # The nearest comes first, but a package is seldom where a program starts.
         folders = sorted(_prefixes(source.package), key=lambda f: (f in self._packages, -len(f)))
         around = (f"{folder}.{dotted}" for folder in folders)
@@ -69,6 +69,6 @@ def _imported(names: ModuleNames, source: Source, tree: ast.Module) -> Iterator[
 
 
 def _prefixes(dotted: str) -> list[str]:
-    """`a` and `a.b`, of `a.b`."""
+    """The prefixes of a dotted name: `a` and `a.b`, for `a.b`."""
     parts = dotted.split(".") if dotted else []
     return [".".join(parts[: end + 1]) for end in range(len(parts))]

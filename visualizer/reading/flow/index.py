@@ -40,7 +40,7 @@ class SourceIndex:
         self.mentioned: set[str] = set()
         """Every name that is read, and every string."""
         self.added_attributes: set[str] = set()
-        """Those that the program may give to a library's object: `app.mode`."""
+        """The attributes that the program may give to a library's object: `app.mode`."""
         self._bindings: dict[ast.Name, Binding | None] = {}
         self._equalities_in: dict[Scope, list[syntax.Equality]] = defaultdict(list)
         self._names = ModuleNames(trees)
@@ -64,7 +64,7 @@ class SourceIndex:
         self.added_attributes |= self.assigned.keys() - own
 
     def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
-        """The node itself, then all that hold it."""
+        """Yield a node, and then each node that it lies in."""
         yield node
         while node in self.parent:
             node = self.parent[node]
@@ -96,7 +96,7 @@ class SourceIndex:
         return self._bindings[node]
 
     def equalities_near(self, nodes: Iterable[ast.AST]) -> list[syntax.Equality]:
-        """Those in the functions that hold some nodes."""
+        """The equality tests in the functions that hold some nodes."""
         scopes = dict.fromkeys(self.scope_of[node] for node in nodes)
         return [test for scope in scopes for test in self._equalities_in.get(scope, ())]
 
@@ -177,7 +177,7 @@ class SourceIndex:
                 self.returns.append(body)
 
     def _fields_of_record(self, call: ast.Call) -> None:
-        """`Event(CHANGE, scene="play")` gives a library's object an attribute."""
+        """Index the attributes that a call such as `Event(CHANGE, scene="play")` sets."""
         if syntax.called(call) in ("Event", "SimpleNamespace"):
             for key, value in syntax.additions("update", call.args[1:], call.keywords):
                 target = ast.Attribute(call, str(syntax.literal(key)), ast.Store())
@@ -220,7 +220,7 @@ class SourceIndex:
                     self._case(subject, case, scope)
 
     def _assign(self, target: ast.expr, value: ast.expr, outer: ast.AST) -> None:
-        """Nodes that are made up here are indexed as if they stood in `outer`."""
+        """Index an assignment. Nodes that are made up here count as standing in `outer`."""
         if isinstance(target, ast.Tuple | ast.List):
             for item, part in zip(target.elts, syntax.parts(value, len(target.elts)), strict=True):
                 self._assign(item, part, outer)
@@ -241,7 +241,7 @@ class SourceIndex:
             self._define_name(name, node, node)
 
     def _define_name(self, name: str, value: ast.AST, outer: ast.AST) -> None:
-        """For a name that the syntax tree holds as a string."""
+        """Index an assignment to a name that the syntax tree holds as a string."""
         target = ast.Name(name, ast.Store())
         self._stack += [(node, outer, self.scope_of[outer]) for node in (target, value)]
         self.assignments.append((target, value))

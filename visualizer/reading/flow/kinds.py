@@ -13,7 +13,7 @@ _TAGS = {"kind", "type", "tag", "species"}
 def kind_tests(
     equalities: list[syntax.Equality], parent: dict[ast.AST, ast.AST]
 ) -> dict[ast.AST, list[syntax.Equality]]:
-    """For each `e.field`, the tests of its kind that `e` has passed on the way there."""
+    """The tests of its kind that `e` has passed on the way to each `e.field`."""
     found: dict[ast.AST, list[syntax.Equality]] = defaultdict(list)
     for equality in equalities:
         name = _subject(equality)

@@ -22,7 +22,7 @@ class Scope(Struct, eq=False, dict=True):
     source: Source
     parent: Scope | None = None
     bound: dict[str, ast.AST] = {}
-    """Each of its own names, with the node that first binds it."""
+    """The scope's own names, each with the node that first binds it."""
     defined: dict[str, Scope] = {}
     outer: dict[str, bool] = {}
     """Names declared `global` (True) or `nonlocal`."""
@@ -53,7 +53,7 @@ class Scope(Struct, eq=False, dict=True):
 
     @property
     def is_unwrapped(self) -> bool:
-        """Whether it is a function, and its decorators leave it an ordinary one."""
+        """Whether this is a function whose decorators leave it an ordinary one."""
         return self.is_function and self.decorators <= {"staticmethod", "classmethod", "override"}
 
     @cached_property
@@ -62,7 +62,7 @@ class Scope(Struct, eq=False, dict=True):
 
     @cached_property
     def members(self) -> dict[str, ast.AST]:
-        """An Enum's, each with the node that binds it."""
+        """The members of an Enum, each with the node that binds it."""
         names = (name for name in self.bound if name not in self.defined and name[0] != "_")
         return {name: self.bound[name] for name in names if self.is_enum}
 
@@ -94,12 +94,12 @@ class Scope(Struct, eq=False, dict=True):
 
     @cached_property
     def owner(self) -> Scope | None:
-        """The class that it is a method of."""
+        """The class that this function is a method of."""
         return self.parent if self.is_function and self.parent and self.parent.is_class else None
 
     @cached_property
     def parameters(self) -> list[str]:
-        """Those of a function that go by position, or the fields of a record class."""
+        """A function's positional parameters, or the fields of a record class."""
         if isinstance(self.node, FunctionNode):
             return [arg.arg for arg in (*self.node.args.posonlyargs, *self.node.args.args)]
         fields = (
@@ -141,7 +141,7 @@ class Scope(Struct, eq=False, dict=True):
 
     @property
     def maker(self) -> Scope:
-        """What a call of a class enters: its constructor, or else the class with its fields."""
+        """The scope that a call of a class enters: its constructor, or else the class itself."""
         return self.method("__init__") or self
 
     def gives_object(self, name: str) -> bool:
@@ -176,7 +176,7 @@ class Namespaces:
         return self.named.get(dotted) or self.named.get(dotted.rpartition(".")[2])
 
     def find(self, scope: Scope, name: str) -> Binding | None:
-        """None for what comes from outside the sources, or from nowhere."""
+        """The binding of a name, or None if it comes from outside the sources or from nowhere."""
         return self.inside(self.binding_scope(scope, name), name)
 
     def binding_scope(self, scope: Scope, name: str) -> Scope:
@@ -228,7 +228,7 @@ class Namespaces:
                 base.family.append(cls)
 
     def attach(self, scope: Scope, target: ast.expr, value: ast.expr) -> None:
-        """A function that is stored in a class is its method: `Player.jump = moves.jump`."""
+        """Make a function that is stored in a class its method: `Player.jump = moves.jump`."""
         cls = self.definition(scope, target.value) if isinstance(target, ast.Attribute) else scope
         function = self.definition(scope, value) if cls and cls.is_class else None
         if cls and function and function.is_function and function.parent is function.module:

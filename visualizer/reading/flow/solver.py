@@ -49,7 +49,7 @@ class ValueFlow(Evaluator):
         self.readers: dict[object, dict[Job, None]] = defaultdict(dict)
         """The jobs that read each cell, by its key, or wait for an attribute's receiver."""
         self.written: dict[Job | None, list[tuple[Cell, ast.AST]]] = defaultdict(list)
-        """What each assignment and each call has stored."""
+        """The cells and expressions that each assignment and each call has stored."""
         self.objects: set[Object] = set()
         self.whole, self.uses = self, Uses(self)
         self.variants: dict[Hidden, ValueFlow] = {}
@@ -180,7 +180,7 @@ class ValueFlow(Evaluator):
                 self._write(self.cell(scope, name), default)
 
     def _assume_receivers(self) -> None:
-        """An object that no code here supplies is of the classes that best fit how it is used."""
+        """Give each object that no code here supplies the classes that best fit how it is used."""
         having: dict[object, list[Scope]] = defaultdict(list)
         for (owner, name), cell in self.all_cells.items():
             if cell.writes and isinstance(owner, Scope) and owner.is_class:
@@ -215,7 +215,7 @@ class ValueFlow(Evaluator):
         self._settle()
 
     def _annotated(self, node: ast.AST, classes: list[Scope]) -> list[Scope]:
-        """Those of some classes that a parameter's annotation allows."""
+        """Filter `classes` by the annotation of a parameter."""
         binding = self.index.binding(node) if isinstance(node, ast.Name) else None
         hint = (
             getattr(binding[0].bound.get(binding[1] or ""), "annotation", None) if binding else None
@@ -248,7 +248,7 @@ class ValueFlow(Evaluator):
         self._schedule((ValueFlow._copy, value))
 
     def _copy(self, value: ast.AST) -> None:
-        """One expression may fill many cells, such as a field of each subclass."""
+        """Copy an expression's values to each cell that it fills, as one of each subclass."""
         constant = syntax.signed_literal(value)
         for cell in [self.cell(*key) for key in self.receiving[value]]:
             if value not in cell.writes and type(self.index.parent[value]) is not ast.arguments:
@@ -259,7 +259,10 @@ class ValueFlow(Evaluator):
                 self._add(cell, self.values(value))
 
     def _is_name_for(self, cell: Cell, constant: str | int) -> bool:
-        """`MENU = 0`; also `menu = 0` if that is all it is given, and `STATES = {"menu": 0}`."""
+        """Whether a cell names a constant, as in `MENU = 0` or `STATES = {"menu": 0}`.
+
+        So does `menu = 0`, if that is all it is given.
+        """
         name, is_number = cell.name, isinstance(constant, int)
         if not isinstance(name, str):
             return False
@@ -299,7 +302,7 @@ class ValueFlow(Evaluator):
             (self._share if receiver is cls else self._write)(cell, value)
 
     def _share(self, cell: Cell, value: ast.AST) -> None:
-        """What a class holds, its subclasses hold too, unless they have their own."""
+        """Store a value in a class's cell, and in those of subclasses that lack their own."""
         self._write(cell, value)
         name = str(cell.name)
         for cls in cell.scope.family if cell.scope else ():
@@ -352,7 +355,7 @@ class ValueFlow(Evaluator):
     def _gather(
         self, callee: Scope, rest: ast.arg | None, items: Sequence[syntax.KeyedItem]
     ) -> None:
-        """`*states` and `**states` are containers."""
+        """Put a call's extra arguments into the container for `*states` or `**states`."""
         if rest and items:
             self.made(container := Container(rest))
             self._add(self.cell(callee, rest.arg), {container: None})

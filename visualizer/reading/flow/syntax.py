@@ -38,19 +38,19 @@ class Equality(NamedTuple):
     right: ast.expr
     negated: bool = False
     is_membership: bool = False
-    """The right side may be several things."""
+    """Whether the right side may be several things."""
     is_isinstance: bool = False
 
 
 def last_name(node: ast.AST | None) -> str:
-    """`c` of `a.b.c`."""
+    """The last part of a dotted name: `c` of `a.b.c`."""
     if type(node) is ast.Attribute:
         return node.attr
     return node.id if type(node) is ast.Name else ""
 
 
 def callee(node: ast.AST) -> ast.AST:
-    """`f` of `f(x)`. Anything else is its own."""
+    """The function of a call, such as `f` of `f(x)`, or else the node itself."""
     return node.func if isinstance(node, ast.Call) else node
 
 
@@ -59,7 +59,7 @@ def called(node: ast.AST | None) -> str:
 
 
 def receiver(call: ast.AST) -> ast.expr | None:
-    """`a` of `a.b(x)`."""
+    """The object that a method is called on: `a` of `a.b(x)`."""
     function = callee(call)
     return function.value if isinstance(function, ast.Attribute) else None
 
@@ -146,7 +146,7 @@ def as_equality(node: ast.AST) -> Equality | None:
 
 
 def as_attribute(node: ast.AST) -> ast.Attribute | None:
-    """`a.b` for `getattr(a, "b")`. It is kept on the call, so that it is always the same node."""
+    """The node `a.b` for `getattr(a, "b")`. It is cached, so that it is always the same node."""
     match node:
         case ast.Call(ast.Name("getattr"), [receiver, ast.Constant(str(name)), *_]):
             made = ast.Attribute(receiver, name, ast.Load())
@@ -181,7 +181,7 @@ def alternatives(node: ast.AST) -> list[ast.expr]:
 
 
 def contents(node: ast.AST) -> list[KeyedItem]:
-    """What a new container holds."""
+    """The items that a new container holds."""
     match node:
         case ast.Dict(keys, items):
             return [(key, item) for key, item in zip(keys, items, strict=True) if key]
@@ -201,7 +201,7 @@ def contents(node: ast.AST) -> list[KeyedItem]:
 
 
 def additions(method: str, args: list[ast.expr], keywords: list[ast.keyword]) -> list[KeyedItem]:
-    """What a call of a container's method puts in it."""
+    """The items that a call of a container's method puts in it."""
     match method, args:
         case "setdefault", [key, item]:
             return [(key, item)]
@@ -215,7 +215,7 @@ def additions(method: str, args: list[ast.expr], keywords: list[ast.keyword]) ->
 
 
 def deferred(call: ast.Call) -> list[tuple[ast.expr, list[ast.expr]]]:
-    """What `Timer(1, change, args=("play",))` may call later, each with its arguments."""
+    """The functions that `Timer(1, change, args=("play",))` may call, with their arguments."""
     given = by_parameter(call).get("args") if call.keywords else None
     if isinstance(given, ast.Tuple | ast.List):
         return [(node, given.elts) for node in arguments(call) if last_name(node)]
@@ -223,7 +223,7 @@ def deferred(call: ast.Call) -> list[tuple[ast.expr, list[ast.expr]]]:
 
 
 def each(iterable: ast.expr) -> ast.expr:
-    """What a loop over `iterable` assigns."""
+    """The expression that a loop over `iterable` assigns."""
     match iterable:
         case ast.Call(ast.Attribute(mapping, "values"), []):
             return ast.Subscript(mapping, SOME)
@@ -235,7 +235,7 @@ def each(iterable: ast.expr) -> ast.expr:
 
 
 def parts(value: ast.expr, count: int) -> list[ast.expr]:
-    """What unpacking `value` into `count` names assigns."""
+    """The expressions that unpacking `value` into `count` names assigns."""
     match value:
         case ast.Tuple(items) | ast.List(items) if len(items) == count:
             return items
@@ -252,7 +252,7 @@ def joined(op: ast.boolop, tests: list[ast.expr | None]) -> ast.expr | None:
 
 
 def pattern_test(subject: ast.expr, pattern: ast.pattern) -> ast.expr | None:
-    """A `case` as the test of an `if`. None always matches."""
+    """A `case` as the test of an `if`, or None if it always matches."""
     match pattern:
         case ast.MatchValue(value):
             return ast.Compare(subject, [ast.Eq()], [value])

@@ -11,7 +11,7 @@ from visualizer.reading.flow.values import SELF, Cell, Container, Object, Part
 
 
 class Uses:
-    """A settled flow, looked at from its cells. It holds also once some objects are hidden."""
+    """The uses of each cell in a solved flow. They still hold once some objects are hidden."""
 
     def __init__(self, flow: Evaluator) -> None:
         self._flow = flow

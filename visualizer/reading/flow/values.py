@@ -34,7 +34,7 @@ class Object(NamedTuple):
 
     cls: Scope
     name: str = ""
-    """Tells apart the objects of a class that is given its name: `State("idle")`."""
+    """The name that its class was given, which tells the objects apart: `State("idle")`."""
 
 
 class Container(NamedTuple):
@@ -69,7 +69,7 @@ class Part(Enum):
     ALL = auto()
     KEYS = auto()
     ADDED = auto()
-    """Items whose key or position the source does not give."""
+    """The items whose key or position the source does not give."""
     __hash__ = object.__hash__
 
 
@@ -87,13 +87,13 @@ class Cell(Struct, eq=False):
     writes: dict[ast.AST, None] = {}
     """The expressions that are stored in it."""
     is_full: bool = False
-    """It has so many values that no more are added."""
+    """Whether the cell has so many values that no more are added."""
     parts: tuple["Cell", ...] = ()
     """The cells that it stands for, if it is a union of several."""
 
     @property
     def key(self) -> CellKey:
-        """It is the same in every flow of a program."""
+        """The cell's key, which is the same in every flow of a program."""
         return self.owner, self.name
 
     @property
@@ -106,7 +106,7 @@ class Cell(Struct, eq=False):
 
     @property
     def is_temporary(self) -> bool:
-        """A local or a result, which lasts only as long as a call."""
+        """Whether the cell is a local or a result, which lasts only as long as a call."""
         return isinstance(self.owner, Scope) and self.owner.is_function
 
     @property
@@ -124,7 +124,7 @@ class Hidden(Struct, frozen=True):
     calls: frozenset[ast.AST] = frozenset()
     """The calls that make other objects of the same class."""
     classes: frozenset[Scope] = frozenset()
-    """Other subclasses of its bases. They lose only the `attributes` that those bases give."""
+    """The other subclasses of its bases, which lose the `attributes` that those bases give."""
     bases: frozenset[Scope] = frozenset()
     attributes: frozenset[str] = frozenset()
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Mapping
 
-from visualizer.model.machine import Mistake
+from visualizer.model.machine import SourceMistake
 from visualizer.reading.flow.values import Value
 from visualizer.reading.mistakes import keys, lost, methods, unmet, values
 from visualizer.reading.raw import RawMachine
@@ -11,8 +11,8 @@ from visualizer.reading.states.known import KnownState
 
 def find_mistakes(
     machine: RawMachine, misspelt: Mapping[Value, str], typos: Collection[KnownState]
-) -> tuple[Mistake, ...]:
-    """`misspelt` are the strings that are tested by mistake, and `typos` those that are set."""
+) -> tuple[SourceMistake, ...]:
+    """Find a machine's mistakes. `misspelt` strings are tested by mistake, and `typos` set."""
     found = [
         *lost.idle_statements(machine),
         *lost.wrong_variables(machine),

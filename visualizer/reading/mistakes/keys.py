@@ -4,7 +4,7 @@ import ast
 from collections import Counter
 from collections.abc import Iterator
 
-from visualizer.model.machine import Mistake
+from visualizer.model.machine import SourceMistake
 from visualizer.reading.flow import syntax
 from visualizer.reading.flow.values import Constant
 from visualizer.reading.raw import RawMachine
@@ -14,8 +14,8 @@ from visualizer.reading.typos import nearest
 from visualizer.world.keys import BITS
 
 
-def unmatched_events(machine: RawMachine) -> Iterator[Mistake]:
-    """A row waits for an event that nothing sends, and a like one is sent."""
+def unmatched_events(machine: RawMachine) -> Iterator[SourceMistake]:
+    """Find table rows that wait for an event that nothing sends, while a like one is sent."""
     states, index = machine.states, machine.states.flow.index
     rows = {node: text for t in machine.transitions for node in t.row[:-1] if (text := _text(node))}
     if not rows:
@@ -29,16 +29,17 @@ def unmatched_events(machine: RawMachine) -> Iterator[Mistake]:
         if states.get(Constant(event)) or not (other := nearest(event, sent.values())):
             continue
         if other in waited or (is_usual(other), uses[other]) >= (is_usual(event), uses[event]):
-            yield Mistake("unknown-event", index.place(node), (event,), f'"{other}"')
+            yield SourceMistake("unknown-event", index.place(node), (event,), f'"{other}"')
         else:
             senders = (sender for sender, text in sent.items() if text == other)
             yield from (
-                Mistake("unknown-event", index.place(s), (other,), f'"{event}"') for s in senders
+                SourceMistake("unknown-event", index.place(s), (other,), f'"{event}"')
+                for s in senders
             )
 
 
-def wrong_keys(states: KnownStates) -> Iterator[Mistake]:
-    """`self.state["leg"] = "walk"`, where the machine is in `self.state["legs"]`."""
+def wrong_keys(states: KnownStates) -> Iterator[SourceMistake]:
+    """Find a mistyped key: `self.state["leg"] = "walk"`, for `self.state["legs"]`."""
     flow, index, key = states.flow, states.flow.index, states.variable.key
     for target, value in index.assignments if key else ():
         if isinstance(target, ast.Subscript) and (name := _text(target.slice)):
@@ -46,7 +47,7 @@ def wrong_keys(states: KnownStates) -> Iterator[Mistake]:
             is_state = any(map(states.get, flow.values(value)))
             if is_alone and is_state and nearest(name, [str(key)]):
                 arguments = (ast.unparse(value), ast.unparse(target))
-                yield Mistake("wrong-variable", index.place(target), arguments, f'"{key}"')
+                yield SourceMistake("wrong-variable", index.place(target), arguments, f'"{key}"')
 
 
 def _text(node: ast.AST) -> str:

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator
 
-from visualizer.model.machine import Mistake
+from visualizer.model.machine import SourceMistake
 from visualizer.model.names import words
 from visualizer.reading.conditions.branches import Branches
 from visualizer.reading.flow import syntax
@@ -19,8 +19,8 @@ _STATE_WORDS = {"state", "current", "cur", "curr", "active", "next", "new", "gam
 _NESTED = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda | ast.ClassDef
 
 
-def idle_statements(machine: RawMachine) -> Iterator[Mistake]:
-    """Expressions that stand as statements, and have no effect."""
+def idle_statements(machine: RawMachine) -> Iterator[SourceMistake]:
+    """Find expressions that stand as statements, and have no effect."""
     flow, index = machine.states.flow, machine.states.flow.index
     for statement in [node for node in index.parent if isinstance(node, ast.Expr)]:
         node, place = statement.value, index.place(statement)
@@ -28,20 +28,20 @@ def idle_statements(machine: RawMachine) -> Iterator[Mistake]:
             continue
         called = flow.functions(node.func) if isinstance(node, ast.Call) else []
         if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq | ast.Is):
-            yield Mistake("compared-not-assigned", place, (ast.unparse(node.left),))
+            yield SourceMistake("compared-not-assigned", place, (ast.unparse(node.left),))
         elif isinstance(node, ast.Name | ast.Attribute) and _is_function(machine.states, node):
-            yield Mistake("missing-call", place, (ast.unparse(node),))
+            yield SourceMistake("missing-call", place, (ast.unparse(node),))
         elif called and all(_is_coroutine(function) for function in called):
             if OPAQUE not in flow.values(syntax.callee(node)):
-                yield Mistake("missing-await", place, (called[0].name,))
+                yield SourceMistake("missing-await", place, (called[0].name,))
         elif _is_unawaited_sleep(index, node):
-            yield Mistake("missing-await", place, ("sleep",))
+            yield SourceMistake("missing-await", place, ("sleep",))
         elif dropped := _dropped(machine, statement):
-            yield Mistake("dropped-state", place, (dropped,))
+            yield SourceMistake("dropped-state", place, (dropped,))
 
 
 def _expects_error(index: SourceIndex, statement: ast.Expr) -> bool:
-    """`try: self.state` asks whether there is one."""
+    """Whether a statement is alone in a `try`, as `try: self.state` asks if there is one."""
     return isinstance(index.parent[statement], ast.Try) and len(index.block(statement)) == 1
 
 
@@ -55,7 +55,7 @@ def _is_plain(function: Scope) -> bool:
 
 
 def _is_coroutine(function: Scope) -> bool:
-    """Or a generator, which is as idle until something advances it."""
+    """Whether a function is a coroutine or a generator, and so does nothing until advanced."""
     nodes = [function.node]
     for node in nodes:
         nodes += [child for child in ast.iter_child_nodes(node) if not isinstance(child, _NESTED)]
@@ -83,7 +83,7 @@ def _named_state(states: KnownStates, node: ast.AST) -> Value | None:
 
 
 def _is_state(states: KnownStates, value: Value) -> bool:
-    """When its only way in is lost, a class is known by having what the machine calls."""
+    """Whether a value is a state, or an object with all the methods that are called on states."""
     if states.get(value):
         return True
     if isinstance(value, Scope) and value.is_function:
@@ -156,8 +156,8 @@ def _following(index: SourceIndex, statement: ast.AST) -> Iterator[ast.AST]:
             yield from block[block.index(outer) + 1 :]
 
 
-def wrong_variables(machine: RawMachine) -> Iterator[Mistake]:
-    """A state that is put where nothing reads it, under a name like that of the right place."""
+def wrong_variables(machine: RawMachine) -> Iterator[SourceMistake]:
+    """Find a state that is put where nothing reads it, under a name like the right one."""
     states, index = machine.states, machine.states.flow.index
     made = {index.statement(transition.named_at) for transition in machine.transitions}
     carriers = {
@@ -181,13 +181,13 @@ def wrong_variables(machine: RawMachine) -> Iterator[Mistake]:
         if is_swap or (state and not _is_for_show(states, statement, state, made)):
             meant = _meant(states, target, carriers[like]) if like else None
             shown = spelling(state) if state else "the new state"
-            yield Mistake(
+            yield SourceMistake(
                 "wrong-variable", index.place(target), (shown, ast.unparse(target)), meant
             )
 
 
 def _is_swap(machine: RawMachine, target: ast.expr, value: ast.AST) -> bool:
-    """Whether it would be the machine's only swap: `state = new`, in the method for changing."""
+    """Whether an assignment would be the machine's only swap: `state = new`, in its setter."""
     states, flow = machine.states, machine.states.flow
     values = flow.values(value)
     is_dead = all(transition.starts for transition in machine.transitions)
@@ -221,7 +221,7 @@ def _is_read(states: KnownStates, target: ast.expr) -> bool:
 
 
 def _is_for_show(states: KnownStates, statement: ast.AST, value: Value, made: set[ast.AST]) -> bool:
-    """Whether it only notes the state that the machine is in, or is really going to."""
+    """Whether a statement only notes the state that the machine is in, or is going to."""
     index, state = states.flow.index, states.get(value)
     if made.intersection(index.block(statement)):
         return True
@@ -231,7 +231,7 @@ def _is_for_show(states: KnownStates, statement: ast.AST, value: Value, made: se
 
 
 def _meant(states: KnownStates, target: ast.expr, carrier: ast.expr) -> str | None:
-    """The right place, if it is written the same way from here."""
+    """The variable that was meant, as a hint, if it is written the same way from here."""
     index = states.flow.index
     if isinstance(carrier, ast.Name):
         is_global = not any(cell.is_temporary for cell in states.flow.cells(carrier))

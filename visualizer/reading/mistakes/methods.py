@@ -4,7 +4,7 @@ import ast
 from collections import defaultdict
 from collections.abc import Iterator
 
-from visualizer.model.machine import Mistake
+from visualizer.model.machine import SourceMistake
 from visualizer.model.names import words
 from visualizer.reading.flow import syntax
 from visualizer.reading.flow.scopes import FunctionNode, Scope
@@ -45,7 +45,7 @@ def converts_values(states: KnownStates) -> bool:
     )
 
 
-def misnamed_methods(states: KnownStates) -> Iterator[Mistake]:
+def misnamed_methods(states: KnownStates) -> Iterator[SourceMistake]:
     flow, index = states.flow, states.flow.index
     classes = states.classes
     called = [
@@ -64,7 +64,7 @@ def misnamed_methods(states: KnownStates) -> Iterator[Mistake]:
             near = (n for n in names if n not in cls.defined and _is_meant_for(name, n))
             place = index.place(method.node)
             if cls.is_plain and place not in hooks and (meant := next(near, None)):
-                yield Mistake("misnamed-method", place, (name,), f"{meant}()")
+                yield SourceMistake("misnamed-method", place, (name,), f"{meant}()")
 
 
 def _is_meant_for(name: str, called: str) -> bool:
@@ -74,8 +74,8 @@ def _is_meant_for(name: str, called: str) -> bool:
     return is_near(name, called) or differing == {"on"} or {name, called} <= _EACH_TICK
 
 
-def misnamed_handlers(machine: RawMachine) -> Iterator[Mistake]:
-    """`update_wlak` beside the state "walk", where `getattr` picks the method by the state."""
+def misnamed_handlers(machine: RawMachine) -> Iterator[SourceMistake]:
+    """Find `update_wlak` beside the state "walk", where `getattr` picks the method by state."""
     states, index = machine.states, machine.states.flow.index
     found = [(s, code) for s in states.all for code in s.code if code.is_function and code.owner]
     for state, handler in found[:1]:
@@ -93,29 +93,35 @@ def misnamed_handlers(machine: RawMachine) -> Iterator[Mistake]:
             name = spelling(transition.target.value)
             if (near := nearest(name.lower(), spare)) and is_usual(name):
                 method, meant = spare[near], f"{before}{name.lower()}{after}()"
-                yield Mistake("misnamed-method", index.place(method.node), (method.name,), meant)
+                yield SourceMistake(
+                    "misnamed-method", index.place(method.node), (method.name,), meant
+                )
             elif near:
-                yield Mistake("unknown-state", index.place(transition.named_at), (name,), near)
+                yield SourceMistake(
+                    "unknown-state", index.place(transition.named_at), (name,), near
+                )
 
 
-def misplaced_brackets(states: KnownStates) -> Iterator[Mistake]:
-    """`self.change = Walk()`, and `self.state = self.walking()` where states are functions."""
+def misplaced_brackets(states: KnownStates) -> Iterator[SourceMistake]:
+    """Find `self.change = Walk()`, and `self.state = self.walking()` where states are functions."""
     flow, index = states.flow, states.flow.index
     for target, value in index.assignments:
         if value in states.variable.cell.writes and isinstance(value, ast.Call):
             called = flow.functions(value.func)
             if are_functions(states) and called and not flow.values(value):
                 if not any(flow.cell(function, RESULT).writes for function in called):
-                    yield Mistake("called-too-soon", index.place(value), (ast.unparse(value.func),))
+                    yield SourceMistake(
+                        "called-too-soon", index.place(value), (ast.unparse(value.func),)
+                    )
         elif isinstance(target, ast.Attribute) and any(map(states.get, flow.values(value))):
             classes = filter(None, map(class_of, flow.receivers(target)))
             methods = [method for cls in classes if (method := cls.method(target.attr))]
             if methods and not are_functions(states) and not any(m.decorators for m in methods):
                 arguments = (ast.unparse(target), ast.unparse(value))
-                yield Mistake("assigned-not-called", index.place(target), arguments)
+                yield SourceMistake("assigned-not-called", index.place(target), arguments)
 
 
-def classes_for_objects(machine: RawMachine) -> Iterator[Mistake]:
+def classes_for_objects(machine: RawMachine) -> Iterator[SourceMistake]:
     states = machine.states
     flow, index = states.flow, states.flow.index
     held = [v for v in states.variable.cell.values if isinstance(v, Scope) and v.is_class]
@@ -128,7 +134,7 @@ def classes_for_objects(machine: RawMachine) -> Iterator[Mistake]:
             continue
         if any(_lacks_self(states, cls, call) for call in index.calls):
             for node in (n for n in index.parent if _is_handed_over(states, n, cls)):
-                yield Mistake("class-for-object", index.place(node), (cls.name,))
+                yield SourceMistake("class-for-object", index.place(node), (cls.name,))
 
 
 def _lacks_self(states: KnownStates, cls: Scope, call: ast.Call) -> bool:

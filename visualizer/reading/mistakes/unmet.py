@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Iterator, Mapping
 
-from visualizer.model.machine import Mistake
+from visualizer.model.machine import SourceMistake
 from visualizer.reading.flow import syntax
 from visualizer.reading.flow.scopes import Scope
 from visualizer.reading.flow.values import Constant, Value, class_of, spelling
@@ -12,16 +12,16 @@ from visualizer.reading.mistakes.values import OBJECT, direct_tests, kind_of, na
 from visualizer.reading.states.known import KnownStates
 
 
-def misspelt_lines(states: KnownStates, misspelt: Mapping[Value, str]) -> Iterator[Mistake]:
+def misspelt_lines(states: KnownStates, misspelt: Mapping[Value, str]) -> Iterator[SourceMistake]:
     index = states.flow.index
     for value, meant in misspelt.items():
         for node in index.parent:
             if syntax.literal(node) == spelling(value):
                 arguments, hint = (written(value),), written(Constant(meant))
-                yield Mistake("impossible-test", index.place(node), arguments, hint)
+                yield SourceMistake("impossible-test", index.place(node), arguments, hint)
 
 
-def tests_of_other_kinds(states: KnownStates) -> Iterator[Mistake]:
+def tests_of_other_kinds(states: KnownStates) -> Iterator[SourceMistake]:
     flow, held = states.flow, states.variable.cell.values
     kinds = {kind_of(value) for value in held}
     if len(kinds) != 1 or None in kinds or converts_values(states):
@@ -36,14 +36,14 @@ def tests_of_other_kinds(states: KnownStates) -> Iterator[Mistake]:
             has_metaclass = any(getattr(base.node, "keywords", None) for base in cls.lineage)
             is_new = is_new and not cls.method("__new__") and not has_metaclass
             if is_new or isinstance(value, Scope):
-                yield Mistake("class-compared", place, (ast.unparse(node),))
+                yield SourceMistake("class-compared", place, (ast.unparse(node),))
         elif kind_of(value) not in (None, *kinds) and spelling(value):
             meant = namesake(value, held) if kinds != {OBJECT} else None
             hint = written(meant) if meant else None
-            yield Mistake("impossible-test", place, (written(value),), hint)
+            yield SourceMistake("impossible-test", place, (written(value),), hint)
 
 
-def repeated_tests(states: KnownStates) -> Iterator[Mistake]:
+def repeated_tests(states: KnownStates) -> Iterator[SourceMistake]:
     index = states.flow.index
     for node in index.parent:
         taken: dict[tuple[str, object], int] = {}
@@ -55,7 +55,7 @@ def repeated_tests(states: KnownStates) -> Iterator[Mistake]:
                 place, key = index.place(equality.right), (ast.dump(equality.left), value)
                 is_named = isinstance(equality.right, ast.Constant | ast.Name | ast.Attribute)
                 if is_named and key in taken:
-                    yield Mistake("repeated-test", place, (written(state.value), taken[key]))
+                    yield SourceMistake("repeated-test", place, (written(state.value), taken[key]))
                 taken.setdefault(key, place.line)
 
 
@@ -71,8 +71,8 @@ def _chain(states: KnownStates, node: ast.AST) -> Iterator[ast.expr]:
             rest = arm.orelse
 
 
-def always_true_tests(states: KnownStates) -> Iterator[Mistake]:
-    """`if state == "idle" or "walk":`"""
+def always_true_tests(states: KnownStates) -> Iterator[SourceMistake]:
+    """Find tests that always hold, such as `if state == "idle" or "walk":`."""
     flow = states.flow
     for node in flow.index.parent:
         if not isinstance(node, ast.BoolOp) or not isinstance(node.op, ast.Or):
@@ -84,6 +84,6 @@ def always_true_tests(states: KnownStates) -> Iterator[Mistake]:
                 is_fixed = isinstance(syntax.literal(other), str) or name[:1].isupper()
                 values = flow.values(other)
                 if is_fixed and values and (not name or all(map(states.get, values))):
-                    yield Mistake(
+                    yield SourceMistake(
                         "always-true-test", flow.index.place(other), (ast.unparse(other),)
                     )

@@ -3,7 +3,7 @@
 import ast
 from collections.abc import Collection, Iterator
 
-from visualizer.model.machine import Mistake
+from visualizer.model.machine import SourceMistake
 from visualizer.model.names import words
 from visualizer.reading.conditions.branches import Branches
 from visualizer.reading.flow import syntax
@@ -18,7 +18,7 @@ STRING, MEMBER, OBJECT, NUMBER = "a string", "an Enum member", "an object", "a n
 
 
 def kind_of(value: Value) -> str | None:
-    """None for what may be equal to a value of another kind, as a StrEnum's member is."""
+    """The kind of a value. None if it may equal another kind, as a StrEnum's member does."""
     if isinstance(value, Constant):
         return STRING if isinstance(value.value, str) else NUMBER
     cls = class_of(value)
@@ -30,7 +30,7 @@ def kind_of(value: Value) -> str | None:
 
 
 def direct_tests(states: KnownStates) -> Iterator[tuple[ast.expr, Value]]:
-    """What the variable itself, and not a name for it, is compared with."""
+    """The values that the variable itself, and not a name for it, is compared with."""
     flow, cell = states.flow, states.variable.cell
     for test in flow.index.equalities:
         for one, other in ((test.left, test.right), (test.right, test.left)):
@@ -42,7 +42,7 @@ def direct_tests(states: KnownStates) -> Iterator[tuple[ast.expr, Value]]:
 
 
 def written(value: Value) -> str:
-    """As the source would give it."""
+    """A value as it would be written in the source."""
     if isinstance(value, Member):
         return f"{value.enum.name}.{value.name}"
     if isinstance(value, Constant):
@@ -55,7 +55,7 @@ def namesake(value: Value, others: Collection[Value]) -> Value | None:
     return next((o for o in others if is_near(name, "_".join(words(spelling(o) or "?")))), None)
 
 
-def wrong_kinds(machine: RawMachine) -> Iterator[Mistake]:
+def wrong_kinds(machine: RawMachine) -> Iterator[SourceMistake]:
     states = machine.states
     flow, held = states.flow, states.variable.cell.values
     if states.variable.is_derived or converts_values(states):
@@ -85,7 +85,7 @@ def wrong_kinds(machine: RawMachine) -> Iterator[Mistake]:
             if meant or is_number or (kind == STRING and is_passing(spelling(value))):
                 arguments = (ast.unparse(node), kind, expected)
                 hint = written(meant) if meant and expected != OBJECT else None
-                yield Mistake("wrong-kind-of-state", flow.index.place(node), arguments, hint)
+                yield SourceMistake("wrong-kind-of-state", flow.index.place(node), arguments, hint)
 
 
 def _is_stored(states: KnownStates, node: ast.AST) -> bool:
@@ -95,13 +95,15 @@ def _is_stored(states: KnownStates, node: ast.AST) -> bool:
     return node in writes or any(node in parameter.writes for parameter in parameters)
 
 
-def stray_commas(states: KnownStates) -> Iterator[Mistake]:
-    """`self.state = "walk",` makes a tuple."""
+def stray_commas(states: KnownStates) -> Iterator[SourceMistake]:
+    """Find `self.state = "walk",`, whose comma makes a tuple."""
     flow, cell = states.flow, states.variable.cell
     for node in cell.writes:
         if isinstance(node, ast.Tuple) and len(node.elts) == 1 and any(direct_tests(states)):
             if not any(isinstance(other, ast.Tuple) for other in cell.writes if other is not node):
-                yield Mistake("stray-comma", flow.index.place(node), (ast.unparse(node.elts[0]),))
+                yield SourceMistake(
+                    "stray-comma", flow.index.place(node), (ast.unparse(node.elts[0]),)
+                )
 
 
 def _has_branch(states: KnownStates, state: KnownState) -> bool:
@@ -122,8 +124,8 @@ def _has_branch(states: KnownStates, state: KnownState) -> bool:
     )
 
 
-def unhandled_states(machine: RawMachine, typos: Collection[KnownState]) -> Iterator[Mistake]:
-    """A state with no code and no way out is often the end of the game, so its name must tell."""
+def unhandled_states(machine: RawMachine, typos: Collection[KnownState]) -> Iterator[SourceMistake]:
+    """Find states with no code and no way out, unless their names suggest the game's end."""
     states, index = machine.states, machine.states.flow.index
     if machine.unresolved or states.variable.is_stack or states.variable.is_derived:
         return
@@ -144,4 +146,4 @@ def unhandled_states(machine: RawMachine, typos: Collection[KnownState]) -> Iter
         is_suspect = (meant or is_passing(name)) and syntax.is_written(transition.named_at)
         if is_suspect and not _has_branch(states, state):
             place, hint = index.place(transition.named_at), written(meant.value) if meant else None
-            yield Mistake("unhandled-state", place, (written(state.value),), hint)
+            yield SourceMistake("unhandled-state", place, (written(state.value),), hint)

@@ -36,7 +36,7 @@ def hooks_by_place(states: KnownStates) -> dict[str, Hook]:
 
 
 def _calls_beside_changes(states: KnownStates) -> Iterator[tuple[ast.AST, Hook]]:
-    """Each method that is called in the same block as a change, with the hook that would be."""
+    """Yield each method called in the same block as a change, with the hook that it would be."""
     flow, variable = states.flow, states.variable
     # `self.state = self.state.update()` runs on every tick, and so does all that is beside it.
     writes = [w for w in variable.cell.writes if not _asks_state(states, w)]

@@ -31,12 +31,12 @@ class StateVariable:
         registries: tuple[Container, ...] = (),
     ) -> None:
         self.registries = registries
-        """If a library keeps the state: the registry that it is given, and then any others."""
+        """The registries of a library that keeps the state: the one given, then others."""
         self.flow, self.cell, self.key, self.is_derived = flow, cell, key, is_derived
         self.copies = {part for c in (cell, *copies) for part in (c, *c.parts)}
         self.copies.update(parallel_fields(flow, cell))
         self.shown = shown or cell
-        """What `Controller.state` gives."""
+        """The cell whose value `Controller.state` gives."""
         last = (syntax.last_name(node) for node in self.shown.writes if self.shown is not cell)
         self.identifying = list(dict.fromkeys([*IDENTIFYING, *last]))
         """Attributes that tell one state object from another."""
@@ -118,7 +118,7 @@ class StateVariable:
 
     @cached_property
     def _keys(self) -> set[Cell]:
-        """`name`, in `self.state = self.states[self.name]`, if the two only change together."""
+        """The cells like `name` in `self.state = self.states[self.name]`, which change with it."""
         flow, scope_of = self.flow, self.flow.index.scope_of
         setters = {scope_of[write] for write in self.cell.writes}
         lookups = filter(None, map(syntax.as_lookup, self.cell.writes))
@@ -136,7 +136,7 @@ class StateVariable:
         return not any(self._names_another(target, write) for target in targets)
 
     def _names_another(self, outer: ast.AST, value: ast.AST) -> bool:
-        """In `sprite.state = FALL`, the sprite is of a class that knows FALL, if any does."""
+        """Whether `sprite.state = FALL` is about another class, since only that one knows FALL."""
         term = syntax.last_name(value) or syntax.literal(value)
         cells = self.flow.cells(outer)
         if value is outer or term is None or len(self.copies & {*cells}) in (0, len(cells)):
@@ -146,7 +146,7 @@ class StateVariable:
         return bool(knowing) and self.copies.isdisjoint(knowing)
 
     def _is_of_another(self, node: ast.AST) -> bool:
-        """Whether it is the state of something else, as in `if other.state == "dead"`."""
+        """Whether an expression is the state of something else, as in `other.state == "dead"`."""
         index, scope = self.flow.index, self.flow.index.scope_of[node]
         test = index.parent[node]
         if not isinstance(node, ast.Attribute) or not isinstance(test, ast.Compare):
@@ -189,7 +189,7 @@ def parallel_fields(flow: ValueFlow, cell: Cell) -> list[Cell]:
 
 
 def parameters_in(flow: ValueFlow, node: ast.AST) -> list[Cell]:
-    """`new`, in `new`, `new.name`, `type(new).__name__` and `states[new]`."""
+    """The parameter in an expression: `new`, in `new.name`, `type(new).__name__`, `states[new]`."""
     match node:
         case ast.Attribute(inner, name) if name in IDENTIFYING:
             return parameters_in(flow, inner)

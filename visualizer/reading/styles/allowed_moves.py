@@ -27,7 +27,7 @@ def sources_of(paths: CallPaths, write: ast.AST, target: KnownState) -> StateSet
 
 
 def for_unknown_targets(paths: CallPaths, machine: RawMachine) -> Iterator[RawTransition]:
-    """Where the source does not say what a setter is given, it may be any move of the table."""
+    """Yield every move of the table, where the source does not say what a setter is given."""
     states, named = (
         paths.states,
         {transition.target for transition in machine.transitions if not transition.starts},

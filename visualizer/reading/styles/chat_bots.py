@@ -34,14 +34,14 @@ class _Conversation:
         self._flow, self._branches = flow, Branches(self.states)
 
     def handle(self, node: ast.AST, sources: StateSet) -> None:
-        """Lists the functions that an expression mentions."""
+        """Note that the functions which an expression mentions are called in these states."""
         for part in ast.walk(self._flow.behind(node) if isinstance(node, ast.expr) else node):
             is_named = syntax.last_name(part) or isinstance(part, ast.Lambda)
             for function in self._flow.functions(part) if is_named else ():
                 self.handlers[function] |= sources
 
     def sources(self, scope: Scope, depth: int = 0) -> StateSet:
-        """A helper runs in the states of the handlers that call it."""
+        """The states in which a function runs. A helper runs in those of its callers."""
         found = self.handlers.get(scope, StateSet())
         for call in self._flow.callers.get(scope, ()) if depth < 3 else ():
             found |= self.sources(self._flow.index.scope_of[call], depth + 1)
@@ -56,7 +56,7 @@ class _Conversation:
 
 
 def _group(flow: ValueFlow, cls: Scope) -> _Conversation:
-    """aiogram: `@router.message(Form.name)`, and `state.set_state(Form.age)`."""
+    """Read an aiogram conversation: `@router.message(Form.name)`, `state.set_state(Form.age)`."""
     index, talk = flow.index, _Conversation(flow, Cell(cls, "state"), f"{cls.name}.state")
     members = (node for node in ast.walk(cls.node) if syntax.called(node) == "State")
     for call in members:
@@ -91,7 +91,7 @@ def _group(flow: ValueFlow, cls: Scope) -> _Conversation:
 
 
 def _handlers(flow: ValueFlow, call: ast.Call) -> _Conversation:
-    """python-telegram-bot: `states={NAME: [MessageHandler(..., ask)]}`, and `return AGE`."""
+    """Read a python-telegram-bot conversation: `states={NAME: [...]}`, and `return AGE`."""
     name = syntax.last_name(flow.index.target_of.get(call)) or "conversation"
     talk = _Conversation(flow, Cell(Container(call), name), name)
     given = syntax.by_parameter(call, ("entry_points", "states", "fallbacks"))

@@ -17,7 +17,7 @@ from visualizer.reading.states.variable import MAX_STEPS
 
 _OPERATORS: dict[type, Callable[[int, int], int]] = {ast.Add: plus, ast.Sub: sub, ast.Mod: mod}
 _COUNTED = {"state", "scene", "screen", "phase", "mode"}
-"""Any other number that is counted up is a counter."""
+"""The names of state variables that may be counted up. Any other such number is a counter."""
 
 
 def add(paths: CallPaths, machine: RawMachine, node: ast.AST) -> bool:
@@ -95,7 +95,7 @@ class _Count:
         return next(iter(self._flow.cell(enum, name).writes), None)
 
     def _items(self, node: ast.expr) -> list[Value | None]:
-        """Those of an Enum, or of a list that is written out and never added to."""
+        """The items of an Enum, or of a list that is written out and never added to."""
         node = self._flow.behind(node)
         listed = (
             node.args[0]

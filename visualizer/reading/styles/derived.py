@@ -28,7 +28,7 @@ def is_derived(flow: ValueFlow, result: Cell) -> bool:
 
 
 def _with_tests(flow: ValueFlow, cell: Cell) -> Iterator[ast.AST]:
-    """What is stored in a local or returned, and the tests that choose it."""
+    """The expressions that are stored in a local or returned, and the tests that choose them."""
     for write in (node for node in cell.writes if isinstance(node, ast.expr)):
         yield write
         for outer in flow.index.ancestors(write):

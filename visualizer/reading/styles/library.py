@@ -59,7 +59,7 @@ def stand_in(
 
 
 def _is_changing(name: str) -> bool:
-    """`change`, `go_to` and `next_scene`, but not `set_caption`."""
+    """Whether a method's name means a change of state: `change` or `go_to`, not `set_caption`."""
     found = set(words(name))
     return bool(found & _CHANGING) and found <= _CHANGING | _CHANGED
 
@@ -105,7 +105,7 @@ def _is_name(flow: ValueFlow, node: ast.AST) -> bool:
 
 
 def _name(flow: ValueFlow, call: ast.Call) -> str:
-    """After where the library's object is kept: `Game.state_machine`."""
+    """A machine's name, after where the library's object is kept: `Game.state_machine`."""
     statement, owner = flow.index.statement(call), flow.index.class_around(call)
     kept = statement.targets[0] if isinstance(statement, ast.Assign) else syntax.receiver(call)
     name = syntax.last_name(kept)

@@ -17,7 +17,7 @@ from visualizer.reading.states.known import KnownStates
 
 
 def follow_argument(paths: CallPaths, origin: Origin, setter: Scope, name: str) -> Iterator[Origin]:
-    """From a setter's parameter to what each call passes for it."""
+    """Follow a setter's parameter back to what each call passes for it."""
     flow = paths.states.flow
     callers = flow.callers.get(setter, {})
     if known := [call for call in origin.path if call in callers]:
@@ -39,13 +39,13 @@ def follow_argument(paths: CallPaths, origin: Origin, setter: Scope, name: str) 
 
 
 def _is_widget(paths: CallPaths, maker: Scope) -> bool:
-    """Whether it makes something like a button, each of which has a target of its own."""
+    """Whether a constructor makes something like a button, each with a target of its own."""
     is_part = paths.is_context(maker.owner) or paths.running(maker) is not None
     return maker.is_constructor and not is_part
 
 
 def follow_self(paths: CallPaths, origin: Origin) -> list[Origin]:
-    """From `self`, in `machine.change(self)`, to the objects that its method is called on."""
+    """Follow `self`, in `machine.change(self)`, to the objects that its method is called on."""
     flow, is_current = paths.states.flow, paths.states.variable.is_read_by
     method = flow.index.scope_of[origin.node]
     receivers = [node for node in flow.receivers_of(method) if not is_current(node)]
@@ -77,7 +77,7 @@ def _is_unnamed(made: Value, call: ast.Call) -> bool:
 
 
 def _is_registered(flow: ValueFlow, maker: ast.AST) -> bool:
-    """Whether it is picked from entries like `"walk": lambda: Walk(player)`."""
+    """Whether a callable is picked from entries like `"walk": lambda: Walk(player)`."""
     made = [flow.products(value) for value in flow.values(maker)]
     return len(made) > 1 and (any(made) if as_lookup(maker) else all(made))
 
@@ -112,7 +112,7 @@ def add_states(states: KnownStates) -> None:
 
 
 def _add_modules(states: KnownStates) -> None:
-    """Where the states are modules, so is any other with all the functions that they share."""
+    """Where the states are modules, add any other module with all their shared functions."""
     known = [set(module.defined) for module in states.owners if not module.parent]
     shared = set.intersection(*known) if len(known) > 1 else set()
     for module in states.flow.index.modules.named.values() if len(shared) > 2 else ():

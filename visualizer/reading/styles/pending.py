@@ -19,7 +19,7 @@ from visualizer.reading.states.known import KnownStates
 
 
 def follow_stored(paths: CallPaths, origin: Origin, cells: list[Cell]) -> Iterator[Origin]:
-    """From a read of a field or a container to what is stored there."""
+    """Follow a read of a field or a container back to what is stored there."""
     states = paths.states
     owners: dict[ast.AST, list[Cell]] = defaultdict(list)
     for cell in cells:
@@ -100,7 +100,7 @@ def _is_another_machine(paths: CallPaths, origin: Origin, named: list[CallPath])
 
 
 def released(paths: CallPaths, origin: Origin) -> list[tuple[ast.AST, CallPath]] | None:
-    """Where `self.done = True` lets go a target that was set beforehand. None if no flag does."""
+    """The places where `self.done = True` releases a preset target. None if no flag does."""
     flow, index = paths.states.flow, paths.states.flow.index
     scope = index.scope_of[origin.places[0]]
     is_entering = hook_of(scope.name) == "enter"
@@ -125,7 +125,7 @@ def released(paths: CallPaths, origin: Origin) -> list[tuple[ast.AST, CallPath]]
 
 
 def _is_for_another(states: KnownStates, value: ast.AST) -> bool:
-    """Whether it is stored in another context's current state: `self.state.next = "run"`."""
+    """Whether a value is stored in another context's state: `self.state.next = "run"`."""
     variable = states.variable
     match states.flow.index.target_of.get(value):
         case ast.Attribute(ast.Attribute(_, name) as receiver) if name == variable.cell.name:
@@ -139,12 +139,12 @@ def _is_for_another(states: KnownStates, value: ast.AST) -> bool:
 
 def _is_beside(index: SourceIndex, node: ast.AST, statements: set[ast.AST]) -> bool:
     """Whether one of some statements runs whenever a node does, in the same function."""
-    outers = takewhile(lambda outer: outer not in index.scopes, index.ancestors(node))
-    return any(statements.intersection(index.block(h)) for h in outers if isinstance(h, ast.stmt))
+    around = takewhile(lambda outer: outer not in index.scopes, index.ancestors(node))
+    return any(statements.intersection(index.block(n)) for n in around if isinstance(n, ast.stmt))
 
 
 def _not_overwritten(paths: CallPaths, cell: Cell, values: list[ast.AST]) -> list[ast.AST]:
-    """Of the values that constructors and an enter hook always give a field, the last counts."""
+    """A field's values, without those that a later constructor or enter hook overwrites."""
     index, cls = paths.states.flow.index, cell.scope
     order = {}
     for value in values if cls and cls.is_class and len(values) > 1 else ():
@@ -170,7 +170,7 @@ def _stored_in(states: KnownStates, cell: Cell) -> list[ast.AST]:
 
 
 def _is_listed(states: KnownStates, node: ast.AST) -> bool:
-    """Whether it is `rows[i]`, or a field of what came out of a container: `row.target`."""
+    """Whether an expression is `rows[i]`, or a field of what came out of one: `row.target`."""
     if not isinstance(node, ast.Attribute):
         return bool(syntax.as_lookup(node))
     cells = [cell for cell in states.flow.cells(node.value) if not cell.is_parameter]

@@ -33,7 +33,7 @@ class Registry:
         self._makers = {flow.index.class_around(item) for item in entries}
         self.items: dict[Value, Value] = {}
         self._unkeyed: ValueSet = {}
-        """Objects whose key is computed."""
+        """The objects whose key is computed."""
         self._keys: ValueSet = {}
         self.ignores_case = False
         for item, key in list(entries.items()):
@@ -47,7 +47,7 @@ class Registry:
         return self.items.get(key) or next(recased, None) or next(alike, None)
 
     def belongs_to(self, cls: Scope | None) -> bool:
-        """Whether a class fills it, or is that of one of its states, or a base of one."""
+        """Whether a class fills this registry, or is one of its states or a base of one."""
         classes = filter(None, map(class_of, [*self.items.values(), *self._unkeyed]))
         return cls in self._makers or any(cls in own.lineage for own in classes)
 
@@ -58,7 +58,7 @@ class Registry:
     def _pairs(
         self, key: ast.AST | None, item: ast.AST, depth: int = 0
     ) -> Iterator[tuple[ValueSet, ValueSet]]:
-        """`add(name, state)` pairs its arguments call by call."""
+        """Pair keys with items. `add(name, state)` pairs its arguments call by call."""
         flow = self._flow
         maker = callee(item)
         if isinstance(key, ast.Name) and isinstance(maker, ast.Name) and depth < _MAX_CALL_DEPTH:
@@ -99,20 +99,20 @@ class Registry:
 def items_for(
     keys: Sequence[Value], registries: Sequence[Registry], asker: Scope | None
 ) -> ValueSet:
-    """What a name may mean. A state that asks for one means its own registry's, if that has it."""
+    """The items that a name may mean. A state means its own registry's, if that has it."""
     found = {r: item for r in registries if (item := next(filter(None, map(r.find, keys)), None))}
     own = [item for registry, item in found.items() if registry.belongs_to(asker)]
     return dict.fromkeys(own or found.values())
 
 
 def recased(key: ast.AST) -> ast.expr | None:
-    """`name`, of `name.lower()`."""
+    """The receiver of a call that changes case: `name`, of `name.lower()`."""
     is_recased = called(key) in ("lower", "upper", "casefold")
     return receiver(key) if is_recased else None
 
 
 def _entries(flow: ValueFlow, item: Value) -> Sequence[Value]:
-    """A lambda stands for what it makes."""
+    """The values that an item stands for: for a lambda, what it makes."""
     return [*flow.products(item)] or [item]
 
 
@@ -126,8 +126,8 @@ def add_states(states: KnownStates) -> dict[Container, Registry]:
     found = {c: Registry(flow, flow.entries[c]) for c in states.variable.registries}
     for container in states.variable.registries[:1]:
         _add_keys(states, found[container])
-    outers = map(flow.index.parent.get, states.variable.reads)
-    lookups = filter(None, (as_lookup(outer) for outer in outers if outer))
+    parents = map(flow.index.parent.get, states.variable.reads)
+    lookups = filter(None, (as_lookup(outer) for outer in parents if outer))
     by_state = (flow.filled(it.container) for it in lookups if states.variable.is_read_by(it.key))
     keyed_by_state = dict.fromkeys(one[0] for one in by_state if len(one) == 1)
     for container in () if states.are_objects else keyed_by_state:
@@ -153,7 +153,7 @@ def _add_keys(states: KnownStates, registry: Registry) -> None:
 
 
 def _holds_states(states: KnownStates, container: Container) -> bool:
-    """A row of a table, or a state's own table, also holds states, but not by name."""
+    """Whether a container holds states by name, unlike a table's row or a state's own table."""
     index = states.flow.index
     items = states.flow.cell(container, Part.ALL).values
     is_row = isinstance(index.parent[container.node], ast.Dict | ast.List | ast.Tuple)
@@ -170,7 +170,7 @@ def _holds_states(states: KnownStates, container: Container) -> bool:
 
 
 def _add_handlers(states: KnownStates, container: Container) -> None:
-    """The variable holds a name, and `handlers[name]` acts for it."""
+    """Add the states of a variable that holds a name, where `handlers[name]` acts for it."""
     registry = Registry(states.flow, states.flow.entries[container])
     keys = states.flow.cell(container, Part.KEYS).values
     for key in [*registry.items, *filter(registry.find, keys)]:

@@ -11,7 +11,7 @@ from visualizer.reading.origins import Origin
 
 
 def follow_result(paths: CallPaths, origin: Origin, function: Scope) -> Iterator[Origin]:
-    """From a call to what the function returns."""
+    """Follow a call back to what the function returns."""
     if paths.running(function) is None or paths.is_direct(origin.node, function):
         # The function is a helper, so the tests around the call are guards too.
         allowed = origin.allowed & paths.reaching(origin.node, function)

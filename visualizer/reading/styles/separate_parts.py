@@ -51,7 +51,7 @@ def _only(machine: RawMachine, states: list[KnownState]) -> RawMachine:
 
 
 def _context(index: SourceIndex, start: ast.AST) -> str | None:
-    """`Bat.brain`, if Bat starts it by `self.brain = Machine(Perch())` or `self.brain.go(...)`."""
+    """The name of the field that starts a machine: `Bat.brain`, for `self.brain = Machine(...)`."""
     match index.statement(start):
         case ast.Assign([ast.Attribute(_, field)], ast.Call(_, [_, *_])) | ast.Expr(
             ast.Call(ast.Attribute(ast.Attribute(_, field)))

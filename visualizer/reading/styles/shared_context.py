@@ -17,7 +17,7 @@ from visualizer.reading.raw import RawMachine
 
 _MAX_CONTEXTS = 8
 _MAX_NODES = 200_000
-"""Of syntax, solved again for one program: about 25,000 lines. Past it, see `separate_parts`."""
+"""The most syntax nodes to solve again, about 25,000 lines. Past it, see `separate_parts`."""
 
 
 class ContextObject(NamedTuple):
@@ -26,7 +26,7 @@ class ContextObject(NamedTuple):
     cls: Scope
     calls: tuple[ast.Call, ...]
     path: str
-    """What the name of its machine starts with: `Enemy.machine`."""
+    """The start of its machine's name: `Enemy.machine`."""
 
 
 def contexts_of(flow: ValueFlow, storage: Cell) -> list[ContextObject]:
@@ -62,7 +62,7 @@ def is_generic(flow: ValueFlow, storage: Cell) -> bool:
 def first_groups(
     flow: ValueFlow, storage: Cell, contexts: list[ContextObject]
 ) -> list[list[ContextObject]]:
-    """Subclasses that set their state in just the same places are sure to share a machine."""
+    """Group the subclasses that set their state in the same places, and so share a machine."""
     if is_generic(flow, storage):
         return [[context] for context in contexts]
     groups: dict[object, list[ContextObject]] = {}
@@ -159,7 +159,7 @@ def _objects(flow: ValueFlow, root: Scope) -> Iterator[ContextObject]:
 
 
 def _path(flow: ValueFlow, call: ast.Call) -> str | None:
-    """`Enemy.machine`, for `self.machine = Machine()` in Enemy."""
+    """The name for a context: `Enemy.machine`, for `self.machine = Machine()` in Enemy."""
     target = flow.index.target_of.get(call)
     owner, name = flow.index.class_around(call), syntax.last_name(target)
     return f"{owner.name}.{name}" if owner and name else name or None

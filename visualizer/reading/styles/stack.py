@@ -58,7 +58,7 @@ class StackOperations:
         self._replaced: set[ast.AST] = set()
         """The statements that remove a state only to make room for another."""
         self.pop_requests = {pop: self._senders(pop) for pop in self._pops}
-        """For a pop under `if result == "pop"`, the places where states give that result."""
+        """The places where states give the result that each pop tests, as in `result == "pop"`."""
 
     def is_push(self, write: ast.AST) -> bool:
         """Whether a state is added to the list, rather than assigned to its top or listed anew."""
@@ -78,7 +78,7 @@ class StackOperations:
         return isinstance(write, ast.Starred) and self._is_list(write.value)
 
     def replaces(self, node: ast.AST) -> bool:
-        """Whether the top is always removed just before this runs. That removal is no way back."""
+        """Whether the top is always removed just before a node runs, which is then no way back."""
         found = {s for s in self._before(node) if s in self._removing}
         self._replaced |= found
         return bool(found)
@@ -154,7 +154,7 @@ class StackOperations:
             yield from self._outermost(call, (*inner, node))
 
     def _is_unused(self, function: Scope) -> bool:
-        """Whether it is a context's method for popping that this machine never calls."""
+        """Whether a function is a context's method for popping that this machine never calls."""
         if self._flow.callers.get(function) or self._paths.running(function) is not None:
             return False
         calls = (call for call in self._index.calls if syntax.called(call) == function.name)

@@ -38,7 +38,7 @@ class _Declaration:
             self._add(call)
 
     def _declare(self, call: ast.Call) -> None:
-        """`idle = State(initial=True)`, or `States.from_enum(Status, initial=Status.IDLE)`."""
+        """Declare the states of `idle = State(initial=True)` or `States.from_enum(Status)`."""
         given = syntax.by_parameter(call)
         first = None
         if syntax.called(call) == "State" and (

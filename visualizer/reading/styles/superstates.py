@@ -66,7 +66,7 @@ def _add_table(states: KnownStates, table: ast.Dict) -> None:
 
 
 def _parent_value(flow: ValueFlow, state: Value) -> Value | None:
-    """What one state's `parent` is set to. A shared constructor's parameter would mix them all."""
+    """The value of one state's `parent`. A shared constructor's parameter would mix them all."""
     cls = class_of(state)
     cell = flow.attribute(state, _PARENT)
     if not cls or not cell or not cell.writes:
@@ -188,7 +188,7 @@ def _owning_base(
 
 
 def _without_fallthrough(states: KnownStates, transition: RawTransition) -> RawTransition:
-    """Leaves out the subclass's tests that failed on the way to `super()`, as for an `elif`."""
+    """A transition without the subclass's tests that failed on the way to `super()`."""
     base = _owner(states, transition)
     below = [cls for cls in base.family if cls is not base] if base else []
     around = states.flow.index.class_around
@@ -199,7 +199,7 @@ def _without_fallthrough(states: KnownStates, transition: RawTransition) -> RawT
 def _lifted(
     states: KnownStates, group: list[RawTransition], bases: dict[Scope, KnownState]
 ) -> Iterator[RawTransition]:
-    """One base's transition as each state has it: as one, if every state inside has it."""
+    """One base's transition: a single one if every state inside has it, and else each copy."""
     base = _owning_base(states, group[0], bases)
     inside = _inside(states, base) if base else []
     if not inside or not all(any(t.sources.includes(s) for t in group) for s in inside):

@@ -28,10 +28,10 @@ class TableRow(NamedTuple):
 
     node: ast.AST
     sources: StateSet | None
-    """None where the table has no column of states."""
+    """The states that the row leaves, or None where the table has no column of states."""
     label: str
     entries: tuple[ast.AST, ...]
-    """Those that tell it from its state's other rows, and last the target."""
+    """The entries that tell the row from its state's others, and last the target."""
 
 
 def read_rows(states: KnownStates, origins: Iterable[Origin]) -> dict[Origin, TableRow]:
@@ -79,7 +79,7 @@ def label(states: KnownStates, cells: Columns) -> str:
 
 
 def _is_effect(states: KnownStates, node: ast.expr) -> bool:
-    """A function that returns nothing is no condition."""
+    """Whether an entry is a function that returns nothing, and so is no condition."""
     return not all(states.flow.cell(f, RESULT).writes for f in states.flow.functions(node))
 
 
@@ -91,7 +91,7 @@ def _stored(states: KnownStates, origin: Origin) -> ast.AST:
 
 
 def _cells(states: KnownStates, origin: Origin) -> Columns:
-    """Climbs from the target, through the displays that hold it, to its statement."""
+    """The columns of a target's row, found by climbing through the displays that hold it."""
     index = states.flow.index
     node = _stored(states, origin)
     levels: list[Columns] = []
@@ -127,7 +127,7 @@ def _level(flow: ValueFlow, node: ast.AST, keyed: bool) -> Columns | None:
 
 
 def _keys(target: ast.expr) -> list[ast.expr]:
-    """`a` and `b` of `table[a][b]`."""
+    """The keys of a lookup: `a` and `b` of `table[a][b]`."""
     return _keys(target.value) + _spread(target.slice) if isinstance(target, ast.Subscript) else []
 
 

@@ -62,7 +62,7 @@ class _Declaration:
             self._model = self._model or flow.index.class_around(call)
         targets = getattr(flow.index.statement(call), "targets", ())
         self._kept = {cell for target in targets for cell in flow.cells(target)}
-        """Where the library's object is kept."""
+        """The cells in which the library's object is kept."""
         self._attribute = str(syntax.literal(given.get("model_attribute")) or "state")
         listed = self._given(given, "states", "add_state", "add_states")
         declared = [_plain(flow, item) for node in listed for item in _items(flow, node)]
@@ -149,7 +149,7 @@ class _Declaration:
         ]
 
     def _add_ordered(self, call: ast.Call, declared: ast.expr | None) -> None:
-        """Each state leads to the one after it, and the last to the first."""
+        """Add ordered transitions: each state leads to the next, and the last to the first."""
         flow, given = self._flow, _columns(self._flow, call, _ORDERED)
         listed, loop = given.get("states", declared), given.get("loop", ast.Constant(True))
         is_plain = set(given) <= set(_ORDERED) and isinstance(loop, ast.Constant)
@@ -186,7 +186,7 @@ class _Declaration:
 
 
 def _items(flow: ValueFlow, node: ast.expr) -> list[ast.expr]:
-    """What a list holds, or several that are added up. Anything else is its own item."""
+    """The items of a list, or of several that are added up. Anything else is its own item."""
     if isinstance(total := flow.behind(node), ast.BinOp):
         return _items(flow, total.left) + _items(flow, total.right)
     lists = [container for container in flow.containers(node) if not container.is_mapping]
@@ -195,7 +195,7 @@ def _items(flow: ValueFlow, node: ast.expr) -> list[ast.expr]:
 
 
 def _packed(flow: ValueFlow, node: ast.AST) -> list[Container]:
-    """What `f(*row)`, `f(**row)` or `{**row}` unpacks."""
+    """The containers that `f(*row)`, `f(**row)` or `{**row}` unpacks."""
     parts: list[ast.expr] = []
     if isinstance(node, ast.Call):
         parts += [arg.value for arg in node.args if isinstance(arg, ast.Starred)]

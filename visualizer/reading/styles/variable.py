@@ -23,7 +23,7 @@ def add_states(states: KnownStates) -> None:
 
 
 def follow_local(paths: CallPaths, origin: Origin, cell: Cell) -> Iterator[Origin]:
-    """From `new`, in `self.state = new`, to what is assigned to it."""
+    """Follow a local, such as `new` in `self.state = new`, back to what is assigned to it."""
     scope_of = paths.states.flow.index.scope_of
     for value in _assigned(paths.states.flow, cell, origin.node):
         if scope_of[value] is scope_of[origin.node]:
@@ -63,7 +63,7 @@ def _add_tested(states: KnownStates) -> None:
 
 
 def _add_tagged(states: KnownStates, tag: ast.Attribute) -> None:
-    """The objects that `if scene.kind == self.state` picks from, if each has a kind of its own."""
+    """Add the classes that `if scene.kind == self.state` picks from, if each has its own kind."""
     classes = filter(None, map(class_of, states.flow.receivers(tag)))
     tagged = {cls: states.get(own_value(states.flow, cls, tag.attr)) for cls in classes}
     if len(tagged) == len(set(tagged.values())) > 1 and not states.variable.is_read_by(tag):
@@ -74,7 +74,7 @@ def _add_tagged(states: KnownStates, tag: ast.Attribute) -> None:
 
 
 def _add_named_handlers(states: KnownStates) -> None:
-    """Methods that `getattr(self, f"update_{self.state}")` picks."""
+    """Add the methods that `getattr(self, f"update_{self.state}")` picks."""
     index = states.flow.index
     for call in map(index.parent.get, index.named.get("getattr", ())):
         if not isinstance(call, ast.Call) or len(call.args) < 2:

@@ -55,7 +55,7 @@ class ArcadeSound:
                 output.play()
 
     def end_due(self) -> None:
-        """A tick may begin inside one of the game's handlers, so the event waits for the loop."""
+        """Post the end of each sound that has run out. The event waits for the game's loop."""
         due = [player for player in self._playing() if _has_run_out(player)]
         for player in due:
             if player not in self._told:

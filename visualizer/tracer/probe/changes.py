@@ -16,7 +16,7 @@ from .requests import RequestLog
 
 CALLERS = 8
 MOST_VALUES = 200
-"""A variable that has had more is no state, and is no longer reported."""
+"""The most values that a variable may have, before it counts as no state and is dropped."""
 SWEEP_TICKS = 30
 SWEEP_SHARE = 0.005
 """The most of the game's time that goes to finding out which objects are gone."""
@@ -46,7 +46,7 @@ class _Cell:
 
 
 class _StrongReference:
-    """In place of a weak reference, for a dict or an object with `__slots__`."""
+    """A stand-in for a weak reference, for a dict or an object with `__slots__`."""
 
     def __init__(self, context: object) -> None:
         self.context = context
@@ -64,7 +64,7 @@ class VariableLog:
         self.events: list[list[Any]] = []
         self.requests = RequestLog()
         self.files: dict[str, int] = {}
-        """The game's own, each with statelab's number for it."""
+        """The game's own files, each with statelab's number for it."""
         self.scopes: dict[int, str] = {}
         """The file of each dict of globals, by its id."""
         self.names: set[str] = set()
@@ -83,7 +83,7 @@ class VariableLog:
         self.requests.follow(plan)
 
     def notice(self, context: Any, name: str) -> None:
-        """A value that is there already, such as the default of a class."""
+        """Note a value that is there already, such as the default of a class."""
         value = stored(context, name)
         if value is not MISSING and value is not None:
             self.write(context, name, value, is_seen=False)
@@ -94,7 +94,7 @@ class VariableLog:
             self._note(cell, value, is_seen)
 
     def set_aside(self, sprite: object) -> None:
-        """It has been taken out of the game, and counts again only if its state changes."""
+        """Report a sprite as gone. It counts again only if its state changes."""
         for name in self.names:
             if cell := self.cells.get((id(sprite), name)):
                 self.events.append(["gone", self.tick, cell.serial])
@@ -122,7 +122,7 @@ class VariableLog:
                 self._note(cell, value, is_seen=False)
 
     def end_run(self) -> None:
-        """The objects that a crash freed on its way out were there when it happened."""
+        """End the last frame, without reporting the objects that a crash freed on its way out."""
         self.end_frame()
         self.events = [event for event in self.events if event[0] != "gone"]
 
@@ -131,18 +131,18 @@ class VariableLog:
         return events
 
     def change_class(self, changed: Any, kind: type) -> None:
-        """It is a change of each variable that holds the object, or else of the object itself."""
-        contexts = [
+        """Change an object's class, and report that for each variable that holds it, or itself."""
+        cells = [
             cell
             for (_, name), cell in list(self.cells.items())
             if cell.identity == id(changed) and stored(cell.context(), name) is changed
         ]
-        if not contexts:
+        if not cells:
             self.write(changed, "__class__", type(changed), is_seen=False)
         changed.__class__ = kind
-        for cell in contexts:
+        for cell in cells:
             self._note(cell, changed, is_seen=True)
-        if not contexts:
+        if not cells:
             self.write(changed, "__class__", kind)
 
     def look_at_stacks(self, is_seen: bool) -> None:
@@ -151,7 +151,7 @@ class VariableLog:
                 self._note(cell, value, is_seen)
 
     def _sweep(self) -> None:
-        """A level that has been replaced is mostly cycles, whose enemies would still be counted."""
+        """Collect garbage, so that the enemies of a level that was replaced count as gone."""
         began, self._has_new = real_time(), False
         gc.collect()
         for key, cell in list(self.cells.items()):
@@ -254,7 +254,7 @@ class VariableLog:
 
 
 def _subjects(cell: _Cell, state: int, frames: list[FrameType]) -> set[int]:
-    """Whose requests count for one context among many: its own, its state's, a running method's."""
+    """The ids of the objects whose requests count for one context: it, its state, a caller."""
     methods = (frame for frame in frames if frame.f_code.co_argcount)
     running = {id(frame.f_locals.get(frame.f_code.co_varnames[0])) for frame in methods}
     return {id(cell.context()), state, id(None), *running}

@@ -13,7 +13,7 @@ from queue import SimpleQueue
 from typing import Any, NoReturn
 
 GREETING = b"statelab probe\n"
-"""Whatever Python prints before this, as it starts, is no message."""
+"""The first line that the probe sends. What Python prints before it is no message."""
 
 
 class Channel:
@@ -32,7 +32,7 @@ class Channel:
         self.setup: dict[str, Any] = json.loads(self._incoming.readline())
 
     def listen(self, obey: Callable[..., None]) -> None:
-        """On a thread, so that the game ends with statelab even while it is stuck."""
+        """Read orders on a thread, so that the game ends with statelab even while it is stuck."""
 
         def read() -> None:
             for line in self._incoming:
@@ -58,7 +58,7 @@ class Channel:
             return self._answers.get()
 
     def _leave_alone(self) -> NoReturn:
-        """statelab has gone, and may have had no time to remove its folder."""
+        """Remove statelab's folder and end, since statelab has gone and may have had no time to."""
         if folder := self.setup["folder"]:
             shutil.rmtree(folder, ignore_errors=True)
         leave()

@@ -14,11 +14,11 @@ TICK = 1 / 60
 SLACK = 1e-6
 """Seconds of rounding error that still count as the start of a tick."""
 SPINS = 10_000
-"""So many looks at a clock that stands still are a wait, as in `while get_ticks() < end`."""
+"""How many looks at a clock that stands still count as a wait: `while get_ticks() < end`."""
 POLL = 100
-"""A look at the event queue counts as so many looks at the clock."""
+"""How many looks at the clock one look at the event queue counts as."""
 UPTIME = 1000.0
-"""What `perf_counter` and `monotonic` start from. Some code takes 0 for "never"."""
+"""The start of `perf_counter` and `monotonic`. Some code takes 0 for "never"."""
 
 real_time, real_sleep = time.perf_counter, time.sleep
 
@@ -33,7 +33,7 @@ class GameClock:
         self.now = 0.0
         self.tick = 0
         self.origin: float | None = None
-        """When tick 0 began. Until then no tick passes."""
+        """The time at which tick 0 began. Until then no tick passes."""
         self._before_wait, self._on_tick = before_wait, on_tick
         self._thread = threading.get_ident()
         self._spins = 0
@@ -49,7 +49,7 @@ class GameClock:
         return max(self._finest - self.now, 0)
 
     def _read_finely(self) -> float:
-        """No two readings are equal, since games divide by their difference."""
+        """Read the clock so that no two readings are equal, since games divide by the gap."""
         if threading.get_ident() != self._thread:  # It reads at moments that no replay repeats.
             return max(self.now, self._finest)
         self._finest = max(self.read(), self._finest + SLACK)
@@ -81,7 +81,7 @@ class GameClock:
         self._spins = 0
 
     def replace_time(self, epoch: float) -> None:
-        """Modules that are loaded already keep the real clock, as `threading` must."""
+        """Replace the `time` module. Loaded modules keep the real one, as `threading` must."""
         import_module("subprocess")  # pygame waits for one, to list the system's fonts.
         ours = sys.modules["time"] = ModuleType("time")
         vars(ours).update(vars(time), sleep=_Builtin(self._sleep))
@@ -97,7 +97,7 @@ class GameClock:
         self.wait(seconds)
 
     def patch_asyncio(self, asyncio: Any) -> None:
-        """An event loop waits in its selector, and not in `sleep`."""
+        """Put asyncio on this clock. An event loop waits in its selector, and not in `sleep`."""
         run_forever = asyncio.BaseEventLoop.run_forever
 
         def run_on_this_clock(loop: Any) -> None:

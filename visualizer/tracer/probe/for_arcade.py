@@ -15,7 +15,7 @@ from .clock import SLACK, TICK
 from .frames import Frames
 
 VIEW = "_current_view"
-"""Where `Window.show_view` keeps the view."""
+"""The attribute in which `Window.show_view` keeps the view."""
 _BUTTONS = {1: 1, 2: 2, 3: 4}
 _MODIFIERS = {"SHIFT", "CTRL", "ALT", "COMMAND"}
 _MOTIONS = ("left", "right", "up", "down", "backspace", "delete")
@@ -30,7 +30,7 @@ def prepare_pyglet(pyglet: Any) -> None:
 
 
 def _no_controllers(pyglet: Any) -> ModuleType:
-    """With no display, pyglet's own module of game controllers cannot be imported."""
+    """A stand-in for pyglet's module of game controllers, which needs a display."""
     module = ModuleType("pyglet.input")
     module.__path__ = [os.path.join(pyglet.__path__[0], "input")]
     sys.modules["pyglet.input"] = module
@@ -82,11 +82,11 @@ class ArcadeLibrary:
         return str(self._window.caption)
 
     def give(self, inputs: list[list[Any]]) -> None:
-        """A tick may begin inside one of the game's handlers, so input waits for the loop."""
+        """Queue input for the game's loop, since a tick may begin inside one of its handlers."""
         self._waiting += inputs
 
     def pump(self) -> None:
-        """The game gets none of them: they come at any time, so a replay would not repeat them."""
+        """Take and discard the system's events, which a replay would not repeat."""
         window = self._window
         if not (window and window.context):
             return
@@ -133,7 +133,7 @@ class ArcadeLibrary:
         setattr(window_class, VIEW, _Noted(note_view))
 
     def _draw_off_screen(self, window: Any) -> None:
-        """The pixels of a hidden window's own buffer are undefined, on some drivers."""
+        """Make a window draw into a framebuffer: a hidden one's own pixels may be undefined."""
         context, size = window.ctx, window.get_framebuffer_size()
         self._framebuffer = context.framebuffer(
             color_attachments=[context.texture(size, components=4)],

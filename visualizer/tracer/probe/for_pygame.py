@@ -21,7 +21,7 @@ _SCANCODES = 512
 
 
 class _Pressed(tuple):  # type: ignore[type-arg]
-    """As `key.get_pressed()` gives: it is looked up by key, and iterated by scancode."""
+    """The result of `key.get_pressed()`: it is looked up by key, and iterated by scancode."""
 
     keys: frozenset[int]
 
@@ -55,7 +55,7 @@ class PygameLibrary:
         self._latest: list[Any] = []
         """The events that the game's last look at the queue brought in."""
         self._timers: dict[int, list[Any]] = {}
-        """By type of event: when it is due, its interval, the event, and how many are left."""
+        """The timers by type of event: when each is due, its interval, event and count left."""
         self._repeating: list[Any] | None = None
         self._window: Any = None
         if pygame.mixer:
@@ -80,7 +80,7 @@ class PygameLibrary:
         return str(caption[0]) if caption and caption[0] != "pygame window" else ""
 
     def pump(self) -> None:
-        """SDL's dummy driver has no window that the system knows of."""
+        """Do nothing: SDL's dummy driver has no window that the system knows of."""
 
     def give(self, inputs: list[list[Any]]) -> None:
         for kind, *arguments in inputs:

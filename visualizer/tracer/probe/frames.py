@@ -13,33 +13,33 @@ from .clock import POLL, TICK, GameClock, real_sleep, real_time
 from .slots import PictureSlots
 
 QUIET_TICKS = 15
-"""A game that draws nothing for so long is reported on, and can be paused, all the same."""
+"""The ticks without a frame after which a game is reported on, and can be paused, anyway."""
 MOST_LATE = 6
 """Ticks that a slow frame may add to the clock. A longer stall is dropped."""
 PICTURE_TICKS = 30
-"""Between the pictures of a replay, where nothing changes."""
+"""The ticks between the pictures of a replay, where nothing changes."""
 REPORT_SECONDS = 0.05
-"""Of real time, between the reports of a replay in which nothing happens."""
+"""The real time between the reports of a replay in which nothing happens."""
 PUMP_SECONDS = 0.25
 LOADING_SECONDS = 5.0
-"""Of waiting before a first frame, after which tick 0 begins without one."""
+"""How long a game may wait before a first frame. After that, tick 0 begins without one."""
 
 
 class GameLibrary(Protocol):
-    """What the probe needs of pygame or Arcade."""
+    """The interface that the probe needs of pygame or Arcade."""
 
     layout: str
     """The order of a pixel's bytes, as Pillow names it."""
     rows: int
-    """1 if a picture's top row comes first, and -1 if its bottom row does."""
+    """The order of a picture's rows: 1 if the top comes first, and -1 if the bottom does."""
 
     def sizes(self) -> tuple[int, int, int, int] | None:
-        """Of the picture, and then of the window as the game counts it."""
+        """The size of the picture, and then of the window as the game counts it."""
 
     def copy_picture(self, into: memoryview) -> None: ...
     def title(self) -> str: ...
     def give(self, inputs: list[list[Any]]) -> None:
-        """As each tick begins."""
+        """Give the game its input, as each tick begins."""
 
     def pump(self) -> None:
         """Take the system's own events, or it would report that the game is not responding."""
@@ -50,7 +50,7 @@ class GameSound(Protocol):
 
     def hush(self, is_quiet: bool) -> None: ...
     def end_due(self) -> None:
-        """As each tick begins."""
+        """End the sounds that have run out, as each tick begins."""
 
 
 class Frames:
@@ -71,7 +71,7 @@ class Frames:
         self._end_if_drawn: int | None = setup["end_if_drawn"]
         self._picture_ticks: int = setup["picture_ticks"] or PICTURE_TICKS
         self._mode: str = setup["mode"]
-        """One of "play", "step" to the next frame, run to the next "change", or "pause"."""
+        """The mode: "play", "step" to the next frame, run to the next "change", or "pause"."""
         self._order = 0
         """The number of statelab's latest order."""
         self._ordered = threading.Condition()
@@ -102,7 +102,7 @@ class Frames:
             self._ordered.notify()
 
     def poll(self) -> None:
-        """The game looks for input. One that has no clock gets a tick for each frame, here."""
+        """Note that the game looks for input. One with no clock gets a tick for each frame."""
         clock = self.clock
         if clock.now == self._flipped_at and self._is_unpaced:
             self._pace()
@@ -110,7 +110,7 @@ class Frames:
         clock.spin(POLL)
 
     def flip(self) -> None:
-        """The game has shown a picture."""
+        """Report the picture that the game has just shown."""
         clock = self.clock
         self.has_drawn = True
         if clock.origin is None:
@@ -126,7 +126,7 @@ class Frames:
         self._flipped_at, self.has_polled = clock.now, False
 
     def wait(self, seconds: float) -> None:
-        """The game keeps to a frame rate of its own."""
+        """Wait on the game's clock, as a game with a frame rate of its own does."""
         self._is_unpaced = False
         self.clock.wait(seconds)
 
@@ -174,7 +174,7 @@ class Frames:
         return sum(item[1] for item in inputs if item[0] == "late")
 
     def _arrived(self) -> Iterator[list[Any]]:
-        """A key that came and went between two frames stays down for one, for a game that polls."""
+        """Yield the input that has come. A key tapped between frames stays down for one."""
         while self._inbox:
             kind, *details = self._inbox[0]
             if kind in ("key", "button"):
@@ -240,7 +240,7 @@ class Frames:
         self._due = None
 
     def _picture(self, is_needed: bool) -> list[Any] | None:
-        """One that is not needed is skipped if statelab has yet to take the last few."""
+        """Share the game's picture. One that is not needed is skipped if statelab is behind."""
         library = self.library
         sizes = library.sizes() if library and self._folder else None
         if not (library and self._folder and sizes and all(sizes)):

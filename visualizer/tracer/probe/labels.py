@@ -1,4 +1,4 @@
-"""What a value is called, found without running any of the game's code."""
+"""The name of a value, found without running any of the game's code."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from typing import Any
 
 MISSING: Any = object()
 NAMED = "\0"
-"""Between an object's class and its own `name`, in a label."""
+"""The separator between an object's class and its own `name`, in a label."""
 LONGEST, DEEPEST = 80, 50
 own_modules: dict[str, str] = {}
 """The file of each of the game's modules, by name."""
@@ -40,7 +40,7 @@ def of_class(kind: type, name: str) -> Any:
 
 
 def label(value: Any) -> str | None:
-    """None for what cannot be a state: a bool, a float, a library's object."""
+    """A value's name as a state. None for a bool, a float or a library's object."""
     kind = type(value)
     if issubclass(kind, Enum):
         return str(value._name_)
@@ -66,7 +66,7 @@ def stack_labels(stack: Any) -> list[str]:
 
 
 def plain(value: Any) -> Any:
-    """What a guard read, as JSON can carry it."""
+    """A value that a guard read, in a form that JSON can carry."""
     kind = type(value)
     if value is None or kind is bool:
         return value

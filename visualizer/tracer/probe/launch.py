@@ -34,7 +34,7 @@ _PROBE = os.path.dirname(os.path.abspath(__file__))
 
 
 def launch(loaded: set[str]) -> None:
-    """`loaded` are the modules that Python had before the probe's own imports."""
+    """Run the game. `loaded` are the modules that Python had before the probe's own imports."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C ends statelab, and that ends the game.
     _Launch(Channel()).run(loaded)
 
@@ -102,7 +102,7 @@ class _Launch:
         exec(self._with_taps(name, file, is_main=True), vars(main))  # type: ignore[arg-type]
 
     def _hook_imports(self) -> None:
-        """On the loader's class, so that a file that is loaded by its path is seen too."""
+        """Patch the import loader's class, so that a file loaded by its path is tapped too."""
         get_code, exec_module = SourceFileLoader.get_code, SourceFileLoader.exec_module
         frames = self._frames
         patches: dict[str, Callable[[Any], object]] = {
@@ -143,7 +143,7 @@ class _Launch:
         return patch
 
     def _tap_library(self, module: Any) -> None:
-        """A library of machines sets each state with `setattr`, from outside the game's files."""
+        """Tap `setattr` in a library of machines, which sets states outside the game's files."""
         module.setattr = partial(self._taps.setattr, setattr)
 
     def _is_own(self, file: str) -> bool:
@@ -184,7 +184,7 @@ class _Launch:
         return self._innermost(reversed(list(traceback.walk_tb(error.__traceback__))))
 
     def _describe(self, error: BaseException) -> list[Any]:
-        """Its file, line and message, and the module that is missing if that is the trouble."""
+        """An error's file, line and message, and the module that is missing, if one is."""
         missing = error.name if isinstance(error, ModuleNotFoundError) else None
         if missing and "." in missing and self._changes.files:
             missing = None  # The library is there, in another version.
@@ -204,7 +204,7 @@ def _folder(path: str) -> str:
 
 
 def _seed_random(first: int) -> None:
-    """A generator that is asked for a fresh seed takes the next of a fixed series."""
+    """Seed `random`, so that each request for a fresh seed takes the next of a fixed series."""
     seeds, seed = count(first, 1 << 32), random.Random.seed
 
     def repeatable(generator: random.Random, a: Any = None, version: int = 2) -> None:

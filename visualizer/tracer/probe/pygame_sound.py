@@ -34,7 +34,7 @@ class PygameSound:
                 voice.update_output()
 
     def end_due(self) -> None:
-        """Only the ends that SDL cannot be left to. The others wait until the game asks."""
+        """End the sounds that SDL cannot be left to end. Others wait until the game asks."""
         for voice in (*self._channels.values(), self._music):
             if voice.end_event or voice.queued or voice.is_cut_off:
                 voice.end_if_due()

@@ -14,12 +14,12 @@ from typing import Any
 from .clock import POLL, SLACK, GameClock
 
 UNNOTICED = 0.2
-"""A sound that SDL gets no more than so many seconds late is played from its start."""
+"""The most seconds by which SDL may get a sound late, and still play it from its start."""
 
 
 @dataclass
 class SoundOutput:
-    """What all voices share. `mixer` has pygame's own functions."""
+    """The output that all voices share. `mixer` has pygame's own functions."""
 
     pygame: Any
     mixer: Any
@@ -37,11 +37,11 @@ class _Voice:
         self.queued: Any = None
         self.end_event = 0
         self.began = 0.0
-        """On the game's clock, and later by as long as the game has had it paused."""
+        """The start time on the game's clock, made later by as long as it has been paused."""
         self._paused_at: float | None = None
         self._loops = self._fade_ms = 0
         self._skipped = 0.0
-        """What its place in the sound is ahead of the time that it has played."""
+        """The seconds by which its place in the sound is ahead of the time that it has played."""
         self._cut_at = inf
         self._is_sent = False
         """Whether SDL has it. What begins in a replay or a step is sent when play goes on."""
@@ -261,7 +261,7 @@ class MixerMusic(_Voice):
         super().end_if_due()
 
     def _drop(self) -> None:
-        """SDL lets music fade out before it plays any other."""
+        """Stop the music, after waiting for any fade, as SDL does before it plays another."""
         if self.playing and self._cut_at < inf and self._paused_at is None:
             self._clock.wait(self._cut_at - self._played + SLACK)
             self.end_if_due()

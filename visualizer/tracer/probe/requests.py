@@ -19,7 +19,7 @@ class RequestLog:
         self._requests: dict[str, list[int]] = {}
         self._operands: dict[str, list[int]] = {}
         self._asked: dict[int, dict[int, int]] = defaultdict(dict)
-        """By request, and then by the id of the `self` that ran it: the stamp of its last run."""
+        """The stamp of each request's last run, by request and then by the id of its `self`."""
         self._read: dict[int, tuple[int, Any]] = {}
 
     def follow(self, plan: dict[str, Any]) -> None:
@@ -29,7 +29,7 @@ class RequestLog:
         self._asked[number][id(subject)] = next(self.stamps)
 
     def flag(self, number: int, value: Any, subject: object = None) -> Any:
-        """`self.done = value` is a request only when that is true."""
+        """Note `self.done = value` as a request, if the value is true."""
         if value is True:
             self.request(number, subject)
         return value

@@ -137,7 +137,7 @@ class _Rewriter:
         return None if number is None else probe("taps.request", number, *self._subject())
 
     def _add_entry(self, node: Any) -> None:
-        """As a function begins: that it is a hook, and the state that it has been given."""
+        """Add taps at a function's start: that it is a hook, and any state that it is given."""
         if not isinstance(node, _FUNCTIONS):
             return
         parameters = (*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs)

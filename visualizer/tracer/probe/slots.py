@@ -1,4 +1,4 @@
-"""Pictures pass to statelab through a file that both processes map into memory."""
+"""The file, mapped by both processes, through which pictures pass to statelab."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ import mmap
 import os
 
 SLOTS = 3
-"""The file begins with a byte for each slot, which is 1 until statelab has copied that picture."""
+"""The number of slots. A byte for each begins the file, and is 1 until it has been copied."""
 HEADER = 64
 
 

@@ -1,4 +1,4 @@
-"""What the rewritten game calls. Each tap does what the game wrote, and tells the logs of it."""
+"""The taps that a rewritten game calls. Each does what the game wrote, and logs it."""
 
 from __future__ import annotations
 
@@ -37,7 +37,7 @@ class Taps:
             self.changes.write(context, name, value)
 
     def __getitem__(self, key: tuple[Any, str]) -> Any:
-        """For `+=`."""
+        """Read an attribute, as `+=` does before it writes."""
         return getattr(*key)
 
     def setattr(self, function: Any, context: Any, name: Any, value: Any) -> Any:
@@ -47,7 +47,7 @@ class Taps:
         return None
 
     def update(self, method: Any, /, *arguments: Any, **keywords: Any) -> Any:
-        """For `context.update(state=value)`."""
+        """Run `context.update(state=value)`, and note the write."""
         context = method.__self__ if type(method) is BuiltinMethodType else None
         result = method(*arguments, **keywords)
         if isinstance(context, dict):
@@ -56,7 +56,7 @@ class Taps:
         return result
 
     def name(self, name: str, value: Any, reader: Any = None) -> None:
-        """After an assignment to a global, or to the local that `reader` is a closure over.
+        """Note an assignment to a global, or to the local that `reader` is a closure over.
 
         A local is held by that closure's cell, so each call of its function is an instance.
         """
@@ -68,14 +68,14 @@ class Taps:
             del self.changes.scopes[id(context)]
 
     def made(self, context: Any) -> Any:
-        """A new object, class or dict, which may have a state that no statement gave it."""
+        """Note the states of a new object, class or dict, which no statement may have given it."""
         for name in self.changes.names:
             if (id(context), name) not in self.changes.cells:
                 self.changes.notice(context, name)
         return context
 
     def look(self, result: Any = None) -> Any:
-        """After a call that may have changed a stack."""
+        """Look at the stacks, after a call that may have changed one."""
         self.changes.look_at_stacks(is_seen=True)
         return result
 
@@ -88,7 +88,7 @@ class Taps:
 
 
 class _Items:
-    """`taps.items[context, "state"] = value` stands for `context["state"] = value`."""
+    """The tap on items: `taps.items[context, "state"] = x` is `context["state"] = x`."""
 
     def __init__(self, changes: VariableLog) -> None:
         self._changes = changes

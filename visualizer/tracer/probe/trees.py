@@ -1,4 +1,4 @@
-"""What every rewriter of a syntax tree needs. The lessons' rewriters use this too."""
+"""Helpers for every rewriter of a syntax tree, the lessons' included."""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from typing import Any
 UNTOUCHED = {"annotation", "returns", "type_params", "pattern"}
 """Fields where an added call would be a syntax error, or would show in a type hint's text."""
 _DEEPEST = 20_000
-"""A long chain of `elif` is a deep tree."""
+"""The recursion limit while rewriting, since a long chain of `elif` is a deep tree."""
 
 
 def compile_rewritten(rewrite: Callable[[], ast.Module], file: str) -> CodeType:
@@ -28,7 +28,7 @@ def compile_rewritten(rewrite: Callable[[], ast.Module], file: str) -> CodeType:
 
 
 def probe(name: str, *arguments: Any) -> ast.Call:
-    """`@calls.line(3)`, for "calls.line" and 3. No program can have a name that begins with @."""
+    """The call `@calls.line(3)`, for "calls.line" and 3. No program has a name with an @."""
     receiver, method = name.split(".")
     function = ast.Attribute(ast.Name(f"@{receiver}", ast.Load()), method, ast.Load())
     return ast.Call(
@@ -37,7 +37,7 @@ def probe(name: str, *arguments: Any) -> ast.Call:
 
 
 def after(call: ast.expr, node: ast.expr) -> ast.expr:
-    """The same value, once a call that returns None has run."""
+    """An expression with the value of `node`, which first runs a call that returns None."""
     return ast.copy_location(ast.BoolOp(ast.Or(), [call, node]), node)
 
 

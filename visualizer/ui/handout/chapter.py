@@ -26,15 +26,15 @@ from visualizer.ui.theme import THEMES
 from visualizer.ui.view import View
 
 _KANA, _KOREAN_WORD = re.compile("[\u3041-\u30fa]"), re.compile("[\uac00-\ud7a3]+")
-"""Kana and Hangul, each of which only one language is written in."""
+"""Patterns for kana and Hangul, each of which only one language is written in."""
 _lay_out = lru_cache(maxsize=256)(lay_out_here)
 
 
 class ChapterJob(Struct, frozen=True):
-    """Which lesson to write, with the options of the command line."""
+    """A lesson to write, with the options of the command line."""
 
     key: str
-    """Its id in the document."""
+    """The lesson's id in the document."""
     target: tuple[str, ...]
     theme: str
     keys: bytes | None = None
@@ -50,13 +50,13 @@ class Chapter(Struct, frozen=True):
     title: str
     html: str
     definitions: dict[str, str]
-    """Those of its `SvgWriter`."""
+    """The SVG definitions that its pictures need."""
     failure: str | None
-    """How a controller crashed, if one did."""
+    """The message of a controller that crashed, if one did."""
 
 
 def write_chapter(job: ChapterJob) -> Chapter:
-    """With keys of the user's own, the pages are those of that run, and not the lesson's."""
+    """Write a lesson as HTML. With the user's own keys, the pages are those of that run."""
     lesson = find_lesson(job.target, job.scene, job.seed)
     room, writer = Classroom(lesson, job.keys, job.scene, job.renames), SvgWriter()
     try:
@@ -76,7 +76,7 @@ def write_chapter(job: ChapterJob) -> Chapter:
 
 
 def as_html(text: str) -> str:
-    """With its language, by which a browser chooses the font and where lines may break."""
+    """A text as HTML, with its language, by which a browser chooses fonts and line breaks."""
     html = as_text(text)
     if _KANA.search(text):
         html = _KOREAN_WORD.sub(r'<span lang="ko">\g<0></span>', html)
@@ -150,13 +150,13 @@ class _Pages:
 
 
 def _describe(moment: Moment) -> str:
-    """For a screen reader."""
+    """A description of a moment for a screen reader."""
     states = " and ".join(filter(None, map(moment.state_of, moment.parts)))
     return printable(f"{moment.side} is in {states or 'no state'}")
 
 
 def _fold_before(lesson: Lesson, number: int) -> str | None:
-    """What to ask for a page by, if it is hidden. Any page of a hunt may give its fault away."""
+    """The prompt that hides a page, if it may give away an answer or a hunt's fault."""
     if number == 1:
         return None
     before, page = lesson.pages[number - 2 : number]
@@ -166,7 +166,7 @@ def _fold_before(lesson: Lesson, number: int) -> str | None:
 
 
 def _summary(lesson: Lesson) -> str:
-    """It speaks of keys to play with, so it is given as the window's."""
+    """A lesson's summary, introduced as the window's, since it speaks of keys to play with."""
     if not lesson.file or not lesson.summary:
         return ""
     return f'<p class="summary">In statelab’s window: {as_html(lesson.summary)}</p>'
@@ -199,7 +199,7 @@ def _each(tag: str, texts: Iterable[str]) -> str:
 
 
 def _buttons(stops: list[Stop], key: str, own: int) -> str:
-    """Radio buttons, so that they work where a file is shown without its script."""
+    """The step buttons of a page. They are radio buttons, so they work with no script."""
     if len(stops) == 1:
         return ""
     labels = "".join(

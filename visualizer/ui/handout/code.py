@@ -14,7 +14,7 @@ _SIGNS = {"+": ' class="added"', "-": ' class="removed"', " ": ""}
 
 
 def code_of(lesson: Lesson, key: str) -> str:
-    """`key` is the lesson's id in the document."""
+    """The section with a lesson's code. `key` is the lesson's id in the document."""
     listings = [*_files(lesson), *_changes(lesson)]
     return (
         f'<section class="code" id="{key}-code"><h2>The code</h2>'
@@ -23,7 +23,7 @@ def code_of(lesson: Lesson, key: str) -> str:
 
 
 def _files(lesson: Lesson) -> Iterator[str]:
-    """Those of its sides, and then those of the steps of a refactoring."""
+    """The listings of a lesson's sides, and then of the steps of a refactoring."""
     seen: set[Source] = set()
     for programs in (lesson.programs, *(lesson.versions[step] for step in lesson.steps)):
         for side, program in programs.items():
@@ -36,7 +36,7 @@ def _files(lesson: Lesson) -> Iterator[str]:
 
 
 def _changes(lesson: Lesson) -> Iterator[str]:
-    """A page shows only as much of a diff as fits its pane."""
+    """The whole listing of each change, since a page shows only as much as fits its pane."""
     for name in dict.fromkeys(page.change for page in lesson.pages if page.change):
         sides = {cost: side for side, cost in lesson.changes[name].items()}
         for cost in (cost for cost in sides if cost.old.text != cost.new.text):
@@ -60,7 +60,7 @@ def _listing(name: str, note: str, body: str, kind: str) -> str:
 
 
 def _line(tokens: Sequence[Colored], attributes: str = "") -> str:
-    """One that wraps goes on to the right of its own start, or it would read as another block."""
+    """A line of code as HTML, indented so that it wraps to the right of its own start."""
     start = tokens[0][0].expandtabs(4) if tokens else ""
     if indent := len(start) - len(start.lstrip()):
         attributes += f' style="--indent:{indent}ch"'

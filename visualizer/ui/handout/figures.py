@@ -21,11 +21,11 @@ from visualizer.ui.view import View
 WIDE = Rect(0, 0, USUAL[0], 660)
 """The window without its caption, which is text here."""
 PHONE = 440
-"""In points, which a phone shows at about 0.85 of a pixel."""
+"""The width of a phone in points, which it shows at about 0.85 of a pixel."""
 SIZES = ((PHONE, 320), (PHONE, 500), (PANE, 640), (900, 640), (USUAL[0], 720))
-"""For a diagram on a phone, which takes the first that it can be read in."""
+"""The sizes for a diagram on a phone, which takes the first that it can be read in."""
 STAGE, CODE = 310, 292
-"""Heights on a phone."""
+"""The heights of a stage and a code pane on a phone."""
 LEGIBLE = 14
 """The least size of text in a diagram, in points."""
 _NOWHERE = Rect(0, 0, 0, 0)
@@ -36,7 +36,7 @@ Panel = tuple[Rect, list[Layer]]
 
 
 class Figures:
-    """It keeps a screen for each layout, so that states stay in place from page to page."""
+    """Draws pages as SVG, with a screen for each layout, so that states stay in place."""
 
     def __init__(self, view: View, writer: SvgWriter) -> None:
         self._view, self._writer = view, writer
@@ -47,7 +47,7 @@ class Figures:
         return self._wide.frame()
 
     def draw(self, frame: Frame, description: str, notes: str) -> str:
-        """`notes` is the page's list or table as HTML, which a phone shows for its panel."""
+        """Draw a page. `notes` is its list or table as HTML, which a phone shows as text."""
         regions = self._arrange(frame)
         bottom = regions.timeline.bottom if regions.timeline else regions.caption.y
         area = Rect(GAP, HEADER, WIDE.width - 2 * GAP, bottom - HEADER)
@@ -61,14 +61,14 @@ class Figures:
         return f'{wide}<div class="narrow">{words}<div {label}>{panels}</div></div>'
 
     def _arrange(self, frame: Frame) -> Regions:
-        """A question's choices are text too, and the timeline moves up into their place."""
+        """The regions of a page. Its choices are text, so the timeline takes their place."""
         rows = self._wide.timeline.height(frame, USUAL[1])
         regions = arrange_page(self._view, WIDE, 0, rows)
         timeline = regions.timeline and regions.timeline._replace(y=regions.caption.y + GAP)
         return replace(regions, choices=None, timeline=timeline)
 
     def _panel(self, panel: Panel) -> str:
-        """One that is wider than the phone scrolls sideways, rather than shrink."""
+        """A panel as HTML. One that is wider than the phone scrolls sideways."""
         rect, layers = panel
         style = f'style="--width:{rect.width / PHONE:.3f}"'
         picture = self._writer.picture(layers, rect, style)
@@ -104,7 +104,7 @@ class Figures:
             yield rect._replace(y=-GAP, height=rect.height + GAP), screen.timeline.draw(frame, rect)
 
     def _diagrams(self, frame: Frame, name: str, own: Rects) -> Iterator[Panel]:
-        """With no room for them side by side: each machine's graph, or each side's classes."""
+        """Yield each machine's graph, or each side's classes, as a panel of its own."""
         choice, playback = self._view.choice, frame.playback
         if name == "graph":
             chosen = frame.instance
@@ -135,7 +135,7 @@ class Figures:
         return panels
 
     def _drawn(self, frame: Frame, name: str, place: Any, key: object = None) -> list[Panel]:
-        """`name` is a field of `Regions`, and `place` its value."""
+        """Draw some panels alone. `name` is a field of `Regions`, and `place` its value."""
         layers = _at_rest(self._screen((name, key)), frame, replace(_NO_PANELS, **{name: place}))
         return [
             (rect, [layer for layer in layers if layer.clip.overlap(rect)])
@@ -149,7 +149,7 @@ class Figures:
 
 
 def _at_rest(screen: Screen, frame: Frame, regions: Regions) -> list[Layer]:
-    """A graph that is larger than its panel takes a moment to reach the active state."""
+    """The layers of a frame, once a large graph has scrolled to its active state."""
     layers = screen.panels(frame, regions)
     if not screen.graph.busy:
         return layers
@@ -162,7 +162,7 @@ def _rects(place: Rects | None) -> tuple[Rect, ...]:
 
 
 def _is_legible(layer: Layer) -> bool:
-    """Whether all its text is large enough, and in view."""
+    """Whether all of a layer's text is large enough, and in view."""
     (x, y), zoom, clip = layer.offset, layer.zoom, layer.clip.grown(2)
     return all(
         text.size * zoom >= LEGIBLE

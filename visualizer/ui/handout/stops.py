@@ -12,7 +12,7 @@ from visualizer.playback.steps import Cursor, first_line
 TIMELESS = ("notes", "step")
 """The zooms that are not about any tick."""
 MOST_STOPS = 12
-"""Of one page. A tick may hold a chain of any length."""
+"""The most pictures of one page. A tick may hold a chain of any length."""
 
 
 class Stop(NamedTuple):
@@ -20,9 +20,9 @@ class Stop(NamedTuple):
 
     cursor: Cursor
     name: str
-    """A phase of a transition, or else the tick."""
+    """The name of a transition's phase, or else of the tick."""
     told: str = ""
-    """What happens there, in a few words."""
+    """A few words on what happens there."""
 
 
 def stops_of(room: Classroom, in_view: list[Instance]) -> list[Stop]:
@@ -65,7 +65,7 @@ def _way(taken: Transition) -> str:
 
 
 def highlights(room: Classroom) -> dict[int, str]:
-    """By tick: the start, each transition's first time, the first difference and a failure."""
+    """Captions by tick: the start, each transition's first time, a difference and a failure."""
     run, history = room.run, room.playback.side.history
     found, seen = {0: ["The start"]}, set()
     for tick in (tick for tick in history.eventful if 0 < tick <= run.last):

@@ -11,7 +11,7 @@ from visualizer.ui.theme import DARK, LIGHT, Theme
 
 PAUSE_KEYS = ("F8", "PAUSE")
 PAUSE_CAP = "Fn+F8" if MACOS else "F8"
-"""On a Mac, F8 alone starts the music player."""
+"""The name of the pause key. On a Mac, F8 alone starts the music player."""
 Zoom = Literal["game", "graph", "code"] | None
 _ZOOMS: tuple[Zoom, ...] = (None, "game", "graph", "code")
 

@@ -16,7 +16,7 @@ from visualizer.world.keys import TICKS_A_SECOND
 
 
 class GameCamera:
-    """It plays a run to its end, and draws it as the window would."""
+    """A camera that plays a run to its end, and draws it as the window would."""
 
     def __init__(self, view: GameView, size: tuple[int, int]) -> None:
         self._renderer = GameRenderer(hidden_window().ctx)
@@ -28,9 +28,9 @@ class GameCamera:
         self._picture().save(file, "PNG")
 
     def film(self, file: BinaryIO, report: Callable[[int], object]) -> None:
-        """The frames wait in a file, since the palette must be chosen from all of them."""
+        """Write the run as a GIF. Frames wait in a file, since the palette comes from all."""
         frames: list[tuple[int, int, int]] = []
-        """Each one's tick, and its start and length in that file."""
+        """Each frame's tick, and its start and length in that file."""
         with tempfile.TemporaryFile() as spool:
 
             def add(tick: int) -> None:

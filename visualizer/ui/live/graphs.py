@@ -25,11 +25,11 @@ from visualizer.ui.theme import Theme
 
 TITLE, TABS, NOTE = 28, 30, 116
 LOW = 157
-"""A panel that is lower has its title beside its graph."""
+"""The height below which a panel has its title beside its graph."""
 SMALLEST_ZOOM = 0.7
-"""A graph that would be smaller than this is scrolled to its active state instead."""
+"""The zoom below which a graph is scrolled to its active state, and shrinks no more."""
 ROOMIER = 0.8
-"""One that does not fit is arranged again to be shown at this zoom, so it uses all the width."""
+"""The zoom for which a graph that does not fit is arranged again, to use all the width."""
 HEIGHTS = ((3, 140), (4, 165), (7, 200), (999, 280))
 """The least height for a graph of up to so many states."""
 NO_MACHINE = ("No machine has shown itself yet.", "Play on, or name one: --machine Player.mode")
@@ -42,7 +42,7 @@ class LaidOut(NamedTuple):
     machine: Machine
     size: Point
     room: Rect
-    """What the picture is arranged in: larger than that size, if it is to be shown smaller."""
+    """The area that the picture is arranged in, which is larger if it is shown smaller."""
 
 
 class GameGraph:
@@ -101,7 +101,7 @@ class GameGraph:
         return [base, *(part.placed(area, offset, zoom) for part in (still, moving, tagged))]
 
     def _lay_out(self, machine: Machine, area: Rect) -> LaidOut | None:
-        """The latest that there is."""
+        """Start a layout if one is needed, and return the latest that is ready."""
         if self._coming and self._coming.done():
             self._ready, self._coming = self._coming.result(), None
         ready, size = self._ready, (area.width, area.height)
@@ -124,7 +124,7 @@ class GameGraph:
 
 
 def _told(game: LiveGame, machine: GameMachine) -> Transition | None:
-    """While paused: this machine's transition at the cursor."""
+    """A machine's transition at the cursor, while the game is paused."""
     at, history = game.change, game.history
     if game.playing or at is None or history.instances[at].machine is not machine:
         return None
@@ -150,7 +150,7 @@ def _phase_tags(theme: Theme, told: Transition | None) -> list[tuple[str | None,
 
 
 def _title(layer: Layer, view: GameView, machine: GameMachine, count: int) -> Rect:
-    """Returns the room that is left for the graph: below it, or in a low panel beside it."""
+    """Draw a machine's title, and return the room that is left below or beside it."""
     game, theme, rect = view.game, view.theme, layer.clip
     is_followed, number = game.followed == machine.name, game.followed_number(machine)
     y = rect.y + TITLE / 2 + 3
@@ -178,11 +178,11 @@ def _title(layer: Layer, view: GameView, machine: GameMachine, count: int) -> Re
 
 
 class GameGraphs:
-    """As many as fit, with tabs for the rest. Those that keep changing state come first."""
+    """The graphs that fit, with tabs for the rest. Those that keep changing come first."""
 
     def __init__(self, lay_out: LayOut, executor: Executor | None) -> None:
         self.shown: dict[GameMachine, Rect] = {}
-        """Those of the last frame."""
+        """The machines shown on the last frame, each with its place."""
         self._make = partial(GameGraph, lay_out, executor)
         self._graphs: dict[str, GameGraph] = {}
 
@@ -222,7 +222,7 @@ def _height(machine: GameMachine) -> int:
 
 
 def _fitting(view: GameView, machines: list[GameMachine], height: float) -> list[GameMachine]:
-    """The followed one, and while paused the one that is told of, are always among them."""
+    """The machines that fit, always with the followed one or the one that is paused on."""
     game = view.game
     first = game.followed
     if not first and not game.playing and game.change is not None:

@@ -1,4 +1,4 @@
-"""Who gets a key: the game while it plays, and statelab while it is paused."""
+"""The routing of keys: to the game while it plays, and to statelab while it is paused."""
 
 from visualizer.hosts.game.script import Input
 from visualizer.ui.hotkeys import KeyRepeat
@@ -6,7 +6,7 @@ from visualizer.ui.live.actions import GAME_ACTION_OF, PAUSE_KEYS, GameView
 
 
 class GameKeyboard:
-    """It gathers a moment's input, since a key's text comes in an event after the key's own."""
+    """Gathers a moment's input, since a key's text comes in an event after the key's own."""
 
     def __init__(self, view: GameView) -> None:
         self._view = view
@@ -54,5 +54,5 @@ class GameKeyboard:
 
 
 def _name(key: str) -> str:
-    """As in a key script."""
+    """A key's name as a key script has it."""
     return "enter" if key == "RETURN" else key.lower().lstrip("_")

@@ -13,7 +13,7 @@ _FORMATS = {"BGRX": gl.GL_BGRA, "RGBX": gl.GL_RGBA}
 
 
 class GameRenderer(Renderer):
-    """It sends a picture to OpenGL only when that is a new one."""
+    """A renderer that also shows a game's picture, which it uploads only when that is new."""
 
     def __init__(self, context: Context) -> None:
         # It has fewer shapes than a lesson, and leaves that memory to the recording.
@@ -23,7 +23,7 @@ class GameRenderer(Renderer):
         self._place = (0, 0, 0, 0)
 
     def draw_screen(self, screen: GameScreen, size: tuple[int, int], density: float = 1) -> bool:
-        """Returns whether any pixel may have changed."""
+        """Draw the screen, and return whether any pixel may have changed."""
         scale = scale_for(size, density, large_text=False)
         layers = screen.layers(size[0] / scale, size[1] / scale)
         place, picture = pixels_of(screen.stage, scale), screen.picture

@@ -21,7 +21,7 @@ from visualizer.ui.shapes import TEXT, Layer, Rect, Target, around
 CAPTION = 44
 LEAST_CODE = code.TITLE + 6 * code.LINE + 4
 SHARES = {None: 0.5, "game": 0.68, "graph": 0.28, "code": 0.5}
-"""Of the width, for the game and the code."""
+"""The share of the width for the game and the code, by zoom."""
 
 
 class GameScreen(Pointer):
@@ -36,7 +36,7 @@ class GameScreen(Pointer):
         self.graphs = GameGraphs(lay_out, executor)
         self.picture: GamePicture | None = None
         self.stage = Rect(0, 0, 0, 0)
-        """Where that picture goes."""
+        """The rectangle in which the game's picture goes."""
         self._code = code.CodePane()
         self._timeline = timeline.GameTimeline()
         self._controls: LastValueCache[Layer] = LastValueCache()
@@ -83,7 +83,7 @@ class GameScreen(Pointer):
         return self._layers
 
     def _split(self, rect: Rect) -> tuple[Rect, Rect | None]:
-        """The game gets the height that its shape needs, and the code the rest."""
+        """Split an area: the game gets the height that its shape needs, and the code the rest."""
         across, down = self.picture.size if self.picture else (16, 9)
         if self.view.zoom == "game":
             return rect, None

@@ -16,11 +16,11 @@ HEIGHT = ROWS * BAND + PAD
 SPANS = (300, 600)
 """The ticks in view, while a run is short."""
 GRAIN = 4
-"""While playing, the bands grow by so many ticks at a time."""
+"""The ticks by which the bands grow at a time, while playing."""
 
 
 class GameTimeline:
-    """It remembers which ticks are in view."""
+    """The timeline of a game, which remembers which ticks are in view."""
 
     def __init__(self) -> None:
         self._axis = TickAxis()
@@ -94,7 +94,7 @@ class GameTimeline:
 
 
 def _instances(game: LiveGame, machine: GameMachine) -> list[GameInstance] | None:
-    """Those whose states fill the row, one after another. None if there are many at once."""
+    """The instances that fill a row, one after another. None if there are many at once."""
     if (number := game.followed_number(machine)) is not None:
         return machine.instances[number : number + 1]
     return None if machine.has_many else machine.instances[-20:]

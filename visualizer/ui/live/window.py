@@ -19,7 +19,7 @@ _BUTTONS = {mouse.LEFT: 1, mouse.MIDDLE: 2, mouse.RIGHT: 3}
 
 
 class GameWindow(PanelWindow):
-    """It closes when its game does."""
+    """The window of a game, which closes when the game does."""
 
     panels: GameScreen
     renderer: GameRenderer
@@ -111,7 +111,7 @@ class GameWindow(PanelWindow):
         self._send_soon()
 
     def _send_soon(self) -> None:
-        """Once the events that have come together are in, and before the next frame is drawn."""
+        """Send input once the events that came together are in, and before the next frame."""
         pyglet.clock.unschedule(self._send)
         pyglet.clock.schedule(self._send)
         self._touch()

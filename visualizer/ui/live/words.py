@@ -1,4 +1,4 @@
-"""What the caption says of a game: the most pressing of a crash, a save and a transition."""
+"""The caption for a game: the most pressing of a crash, a save and a transition."""
 
 from visualizer.analysis.sentences import show_current, show_value
 from visualizer.course.narration import Caption, where

@@ -1,4 +1,4 @@
-"""What a lesson's timeline and a game's are both made of: an axis, bands, and the playhead."""
+"""The parts of a lesson's timeline and of a game's: an axis, bands, and the playhead."""
 
 import math
 from collections.abc import Callable
@@ -15,7 +15,7 @@ LONGEST = 1200
 
 
 class TickAxis:
-    """Which ticks a timeline has in view, and where on its track each of them lies."""
+    """The ticks that a timeline has in view, and where on its track each of them lies."""
 
     def __init__(self) -> None:
         self.start, self.span = 0, LONGEST
@@ -26,7 +26,7 @@ class TickAxis:
         return self.start + self.span
 
     def place(self, timeline: Rect, indent: float) -> None:
-        """`indent` is the room for the names of the rows."""
+        """Put the track in a timeline. `indent` is the room for the names of the rows."""
         self.track = Rect(
             timeline.x + indent, timeline.y + PAD / 2, timeline.width - indent - 10, BAND - 2
         )
@@ -45,14 +45,14 @@ class TickAxis:
         ticks: range,
         marks: tuple[float, ...] = (),
     ) -> list[Shape]:
-        """The state's name keeps clear of the x of each mark."""
+        """The shapes of one state's band. Its name keeps clear of the x of each mark."""
         left = self.x(ticks.start)
         band = Rect(left, row.y, max(self.x(ticks.stop) - left - 1, 1), row.height)
         color = colors.color(state) if state else colors.theme.raised
         return _band(band, state or "no state", color, marks)
 
     def target(self, rect: Rect, now: Callable[[], int], seek: Callable[[int], object]) -> Target:
-        """A drag seeks the tick under the pointer, and the wheel moves on from the tick `now`."""
+        """The mouse target: a drag seeks its tick, and the wheel moves on from `now`."""
 
         def drag(x: float) -> None:
             share = min(max((x - self.track.x) / self.track.width, 0), 0.9999)

@@ -11,13 +11,13 @@ from visualizer.ui.theme import Theme
 
 SIZE, LINE, PAD = 20, 24, 8
 WIDE, LARGER = 1500, 1.2
-"""A window this wide has smaller points, and its caption makes up for that."""
+"""The width from which a window has smaller points, and the factor that makes up for it."""
 _ROOM_FOR_A_PREFIX = "Answer: 2 (Jump, Walk). "
 
 
 @lru_cache(maxsize=2)
 def height(pages: tuple[Page, ...], width: float) -> float:
-    """The same for all of a lesson's pages, so that the panels hold still."""
+    """The caption's height, the same for all of a lesson's pages so that panels hold still."""
     answers = ["", *(page.answer or "" for page in pages)]
     pairs = zip(answers, pages, strict=False)
     texts = [_ROOM_FOR_A_PREFIX + answer + page.caption for answer, page in pairs]

@@ -9,7 +9,7 @@ from visualizer.ui.shapes import Layer, Rect, Sprite, around
 from visualizer.ui.theme import WHITE, Color, Theme, faded, mix, named
 
 TALL = 1.75
-"""Metres: a sprite, with the empty space above its head."""
+"""The height of a sprite in metres, with the empty space above its head."""
 HEAD = 1.42
 
 _POSES = {
@@ -40,7 +40,7 @@ class Figure(Struct, frozen=True):
 
 
 def draw(layer: Layer, theme: Theme, figure: Figure, feet: Point, metre: float, tick: int) -> Point:
-    """Returns the point above its head."""
+    """Draw a character, and return the point above its head."""
     x, y = feet
     frame, squash, lean = _POSES.get(figure.pose) or (_frame(figure, tick), 1.0, 0.0)
     if figure.dust:

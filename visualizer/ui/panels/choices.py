@@ -41,7 +41,7 @@ def draw(frame: Frame, rect: Rect) -> Layer:
 
 
 def _grid(choices: tuple[str, ...], width: float) -> tuple[int, float, int]:
-    """How many columns, how wide each is, and how many lines a choice may take."""
+    """The grid for some choices: its columns, their width, and the lines in each."""
     count = len(choices)
     longest = max(text_width(choice, SIZE) for choice in choices) + LETTER + GAP
     columns = count if count <= 3 or longest <= 1.6 * width / count else -(-count // 2)

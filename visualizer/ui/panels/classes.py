@@ -18,7 +18,7 @@ Cell = tuple[int, Rect, ClassPicture, float]
 
 
 class ClassPanel:
-    """It keeps each side's drawing until a state or a call changes it."""
+    """The panel of class diagrams. It keeps each drawing until a state or a call changes it."""
 
     def __init__(self) -> None:
         self._drawn: tuple[LastValueCache[Layer], ...] = (LastValueCache(), LastValueCache())
@@ -60,7 +60,7 @@ def _diagram(frame: Frame, side: int) -> ClassDiagram | None:
 
 
 def _height(cell: Rect, diagram: ClassDiagram) -> float:
-    """What a cell leaves for its picture."""
+    """The height that a cell leaves for its picture."""
     return cell.height - TITLE - PAD - NOTE * (not diagram.has_objects)
 
 
@@ -74,7 +74,7 @@ def _note(layer: Layer, frame: Frame, cell: Rect, diagram: ClassDiagram) -> None
 
 @lru_cache(maxsize=8)
 def _cells(diagrams: tuple[ClassDiagram | None, ...], followed: int, rect: Rect) -> list[Cell]:
-    """Both sides where both can be read, and else the followed side alone."""
+    """The cells to draw: both sides where both can be read, and else the followed side."""
 
     def fitted(parts: list[tuple[int, Rect]]) -> list[Cell]:
         found = [
@@ -104,7 +104,7 @@ def _cells(diagrams: tuple[ClassDiagram | None, ...], followed: int, rect: Rect)
 
 
 def _calling(frame: Frame, side: int, diagram: ClassDiagram) -> Calling:
-    """While playing, a hook stays lit for as long as the graph's animation shows it."""
+    """The calls to light. In play, a hook stays lit while the graph's animation shows it."""
     moment, playback = frame.moments[side], frame.playback
     tick, index = moment.tick, moment.index
     if frame.sides[side] is playback.side and playback.playing:
@@ -115,7 +115,7 @@ def _calling(frame: Frame, side: int, diagram: ClassDiagram) -> Calling:
 
 
 def _told(diagram: ClassDiagram, calling: Calling) -> str:
-    """As in StateMachine.transition_to › State.exit › Idle.exit (from State)."""
+    """The lit calls as text: StateMachine.transition_to › State.exit › Idle.exit (from State)."""
     calls: list[str] = []
     for before, call in zip((None, *calling.dispatches), calling.dispatches, strict=False):
         own = diagram.classes[diagram.class_of(call.state) or 0].name

@@ -23,7 +23,7 @@ TITLE, LINE, GUTTER = 30, 20, 49
 
 
 class CodePane:
-    """It remembers how far it is scrolled."""
+    """The pane of one side's code, which remembers how far it is scrolled."""
 
     def __init__(self) -> None:
         self._top = 0
@@ -33,7 +33,7 @@ class CodePane:
         self._picked: LastValueCache[Whereabouts | None] = LastValueCache()
 
     def draw(self, frame: Frame, side: int, rect: Rect, alone: bool) -> list[Layer]:
-        """`alone`: there is no room for the other side's pane."""
+        """Draw a side's code. `alone` means that there is no room for the other side's pane."""
         moment, theme = frame.moments[side], frame.theme
         pick, machine = frame.room.pick, frame.instance_on(side).machine
         picked = self._picked.get(
@@ -73,7 +73,7 @@ class CodePane:
         return [*self._marks.get(key, head_and_marks), text]
 
     def draw_listing(self, theme: Theme, listing: Listing, rect: Rect, failed: bool) -> list[Layer]:
-        """The lines alone, under a title that the caller draws."""
+        """Draw the lines alone, under a title that the caller draws."""
         count = int(max(rect.height - TITLE - 2, 0) // LINE)
         body = Rect(rect.x, rect.y + TITLE, rect.width, count * LINE)
         rows, text = self._in_view(theme, listing, body)
@@ -82,7 +82,7 @@ class CodePane:
         return [marks, text]
 
     def _in_view(self, theme: Theme, listing: Listing, body: Rect) -> tuple[range, Layer]:
-        """The rows that it is scrolled to, and their text."""
+        """The rows that the pane is scrolled to, and their text."""
         count = int(body.height // LINE)
         rows = range(first := self._aim(listing, count), first + count)
         # Rows keep their place in the file, so scrolling moves a layer and rebuilds nothing.
@@ -110,7 +110,7 @@ class CodePane:
 
 
 def _listing(frame: Frame, side: int, alone: bool) -> tuple[Listing, list[str]]:
-    """And the counts to print above it."""
+    """The listing for a side's pane, and the counts to print above it."""
     moment, slide, lesson = frame.moments[side], frame.room.slide, frame.room.lesson
     if slide and slide.page.change and not frame.room.pick:
         costs, name = lesson.changes[slide.page.change], moment.side

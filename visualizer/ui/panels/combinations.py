@@ -19,7 +19,7 @@ NONE = "none"
 
 
 class CombinationsPanel:
-    """It stands in for the graph of a side that has flags, and no states."""
+    """The panel that stands in for the graph of a side that has flags, and no states."""
 
     def __init__(self) -> None:
         self._layers: LastValueCache[list[Layer]] = LastValueCache()
@@ -50,7 +50,7 @@ class CombinationsPanel:
 
 
 def _would_spoil(room: Classroom) -> bool:
-    """Until the last question has had its answer, the class sees only what its own keys reach."""
+    """Whether showing every combination would give away a question that is still to come."""
     return any(page.is_question for page in room.lesson.pages[max(room.page - 2, 0) :])
 
 
@@ -125,7 +125,7 @@ def _node(layer: Layer, theme: Theme, box: Rect, kind: str) -> None:
 
 
 def _route(source: Rect, target: Rect, gap: float, pitch: float) -> tuple[Point, ...]:
-    """Straight to the next column or to the next box in its own, or else in an arc."""
+    """The line between two boxes: straight to a neighbour, or else an arc."""
     (x, y), (to_x, to_y) = source.centre, target.centre
     if x != to_x:
         side = math.copysign(source.width / 2 + 3, to_x - x)

@@ -22,7 +22,7 @@ class Button(NamedTuple):
 
 
 def buttons(playback: Playback) -> tuple[tuple[Button, ...], ...]:
-    """In groups. The last groups are the first to be left out."""
+    """The buttons, in groups. The last groups are the first to be left out."""
     return (
         (Button("play", "Pause" if playback.playing else "Play", "Pause"),),
         (Button("page up"), Button("page down", "Page")),
@@ -89,7 +89,7 @@ def key_button(
     lit: bool = False,
     height: float = 26,
 ) -> None:
-    """A key cap and what it does."""
+    """Draw a key cap, with a label for what it does."""
     key = Rect(x, y - height / 2, cap_width(cap), height)
     layer.box(key, theme.accent if lit else theme.raised, 6)
     layer.text(*key.centre, cap, ink(theme.accent) if lit else theme.text, TEXT, "bold", 0.5)

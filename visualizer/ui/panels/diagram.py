@@ -31,7 +31,7 @@ from visualizer.ui.theme import SPARE, Color, Theme, as_line, ink, mix, named
 
 
 class Colors(Protocol):
-    """What a diagram needs of a frame."""
+    """The colours that a diagram needs of a frame."""
 
     @property
     def theme(self) -> Theme: ...
@@ -101,7 +101,7 @@ def draw(
 def labelled(
     picture: Picture, active: str | None, results: dict[Edge, Mark], taken: Set[Edge]
 ) -> list[Arrow]:
-    """In a crowded picture: one state's ways out, and then whichever others there is room for."""
+    """The arrows to label: in a crowded picture, one state's ways out and any that fit."""
     if not picture.crowded:
         return [arrow for arrow in picture.arrows if arrow.label]
     left = {edge.source for edge in taken if results and edge.source != ANY}
@@ -205,7 +205,7 @@ def _label(layer: Layer, theme: Theme, arrow: Arrow, color: Color, mark: Mark | 
 
 
 def _box(layer: Layer, theme: Theme, box: SuperstateBox, active: bool) -> None:
-    """It has no fill, so that a label's backing is the same inside it and out."""
+    """Draw a superstate's box, with no fill, so that labels look the same inside and out."""
     color, width = (theme.name, 3) if active else (mix(theme.name, theme.panel, 0.45), 1.6)
     layer.box(rect_of(box), color, CORNER_RADIUS, width)
     title, color = box.title, theme.name if active else theme.muted

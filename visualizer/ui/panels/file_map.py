@@ -20,7 +20,7 @@ def draw(
     code: StateCode,
     color: Color,
 ) -> None:
-    """Every side has the same scale, so a shorter file has a shorter map."""
+    """Draw a side's map. Every side has the same scale, so a shorter file has a shorter map."""
     pitch = rect.height / max(map(_length, programs))
     y = rect.y
     for source in programs[side].sources:

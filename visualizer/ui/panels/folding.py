@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 def folded(
     texts: Sequence[str], marked: Sequence[int], also: Sequence[int], rows: int
 ) -> list[int | None]:
-    """Indices into `texts`, with None for each fold. `also` are kept if there is room."""
+    """The rows to list, with None for each fold. `also` are kept if there is room."""
     if marked[-1] - marked[0] < rows and all(marked[0] <= row <= marked[-1] for row in also):
         return list(range(len(texts)))
     kept = {row for row in marked if texts[row].strip()}
@@ -29,7 +29,7 @@ def folded(
 
 
 def _with_folds(texts: Sequence[str], kept: set[int]) -> list[int | None]:
-    """A fold never stands for a single line, which takes no more room."""
+    """Kept rows with None for each gap. A gap of one line shows that line instead."""
     listed: list[int | None] = []
     last = None
     for row in sorted(kept):

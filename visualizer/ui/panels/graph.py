@@ -18,16 +18,16 @@ from visualizer.ui.shapes import TEXT, Layer, Rect, Target, pill_width
 
 STRIP, TABS = 26, 32
 NARROWEST = 260
-"""Of a graph beside another."""
+"""The least width of a graph beside another."""
 LEGEND: tuple[Mark, ...] = ("true", "false", "not reached")
 
 
 class GraphPanel:
-    """It holds a `MachinePanel` for each machine that it has shown."""
+    """The panel of graphs, with a `MachinePanel` for each machine that it has shown."""
 
     def __init__(self) -> None:
         self.shown: dict[str, MachinePanel] = {}
-        """Those of the last frame, by the machine's name."""
+        """The panels shown on the last frame, by the machine's name."""
         self._subject: object = None
         self._panels: dict[tuple[str, bool], MachinePanel] = {}
         self._last_read: Machine | None = None
@@ -90,7 +90,7 @@ class GraphPanel:
         return cells
 
     def _panel(self, frame: Frame, machine: Machine, has_company: bool) -> MachinePanel:
-        """The two sides share one for a part of `Controller.state`, whatever each calls it."""
+        """A machine's panel. The two sides share one for a part of `Controller.state`."""
         key = (machine.name if machine.key is None else f"[{machine.key}]", has_company)
         if key not in self._panels:
             self._panels[key] = MachinePanel(frame.view.lay_out)
@@ -109,13 +109,13 @@ class GraphPanel:
 
 
 def _graph_area(frame: Frame, instance: Instance, cell: Rect) -> Rect:
-    """A stack is drawn beside its graph."""
+    """The part of a cell that is for the graph, leaving room for any stack beside it."""
     is_stack = frame.side.history.is_stack(instance)
     return cell._replace(width=cell.width - stack.WIDTH) if is_stack else cell
 
 
 def _tabs(layer: Layer, frame: Frame, cells: dict[Instance, Rect]) -> None:
-    """Each machine's name: over its graph if all are drawn, and else in a row to choose from."""
+    """Draw each machine's name: over its graph if all are drawn, and else in a row of tabs."""
     theme, rect, choice = frame.theme, layer.clip, frame.view.choice
     history, y = frame.side.history, rect.y + TABS / 2 + 2
     are_all_drawn = len(cells) == len(frame.instances)
@@ -155,7 +155,7 @@ def _tab_text(frame: Frame, instance: Instance, count: int) -> str:
 
 
 def _strip(layer: Layer, frame: Frame, drawn: list[Instance], shown: set[Mark]) -> None:
-    """The lesson's watched values or else what the guards read, and what the marks mean."""
+    """Draw the watched values or else what the guards read, and what the marks mean."""
     theme, rect, moment = frame.theme, layer.clip, frame.followed
     x, y, right = rect.x + 12, rect.bottom - STRIP / 2 - 2, rect.right - 12
     values: dict[str, Value] = moment.watched

@@ -34,7 +34,7 @@ def draw(frame: Frame, rect: Rect) -> Layer:
 def status_pill(
     layer: Layer, right: float, y: float, status: str, fill: Color, color: Color | None
 ) -> float:
-    """Returns its left edge."""
+    """Draw a status in a pill, and return its left edge."""
     # Room for the widest digits, so that nothing trembles as the ticks go by.
     x = right - pill_width("".join("0" if c.isdigit() else c for c in status))
     return layer.pill(x, y, status, fill, color, align=0).x
@@ -43,7 +43,7 @@ def status_pill(
 def side_heading(
     layer: Layer, frame: Frame, side: int, panel: Rect, y: float, alone: bool
 ) -> tuple[float, float]:
-    """An arrow if it is followed, and a tab for the other if `alone`. Returns the room between."""
+    """Draw a side's arrow if followed, and the other's tab if `alone`. Returns the gap."""
     theme, left, right = frame.theme, panel.x + 12, panel.right - 10
     if alone and frame.view.is_interactive:
         words = frame.with_hotkey(f"Show {frame.sides[1 - side].name}", "other")
@@ -69,7 +69,7 @@ def _status(frame: Frame) -> str:
 
 
 def agreement(frame: Frame) -> tuple[str, Color, Color | None] | None:
-    """Its words, its fill, and its text colour where that is not black or white."""
+    """The words, fill and text colour of the pill that says whether the sides agree."""
     run, theme = frame.room.run, frame.theme
     if run.failed and run.last <= frame.last_shown:
         return f"{run.failed.name} fails on tick {run.last}", theme.bad, None

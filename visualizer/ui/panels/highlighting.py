@@ -2,6 +2,7 @@
 
 from functools import lru_cache
 
+from pygments.lexers.python import PythonLexer
 from pygments.token import Token, is_token_subtype
 
 Colored = tuple[str, str]
@@ -22,10 +23,7 @@ _COLORS = (
 
 @lru_cache(maxsize=16)
 def highlighted(text: str, tab: int = 4) -> list[list[Colored]]:
-    """`tab` is how many columns a tab becomes; 0 keeps it."""
-    # Imported here, on the thread that works while the window opens.
-    from pygments.lexers.python import PythonLexer
-
+    """The coloured tokens of each line. `tab` is the columns for a tab, or 0 to keep it."""
     lines: list[list[Colored]] = [[]]
     for token, value in PythonLexer(stripnl=False, tabsize=tab).get_tokens(text):
         color = next((name for kind, name in _COLORS if is_token_subtype(token, kind)), "text")

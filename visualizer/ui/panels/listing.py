@@ -1,4 +1,4 @@
-"""What a code pane lists: a file as it runs, or the lines that a change adds and removes."""
+"""The listing in a code pane: a file as it runs, or the lines that a change adds and removes."""
 
 from functools import lru_cache
 from pathlib import Path
@@ -16,14 +16,14 @@ from visualizer.ui.panels.folding import folded
 from visualizer.ui.panels.highlighting import Colored, highlighted
 
 ROWS = 11
-"""A small change gets as many unchanged lines around it as fit in this."""
+"""The rows that a small change fills, with unchanged lines around it."""
 
 
 class ListedLine(Struct, frozen=True):
     """One row of a code pane."""
 
     number: int | None
-    """None stands for lines that are left out."""
+    """The line's number, or None for lines that are left out."""
     tokens: list[Colored]
     sign: str = " "
     scope: str = ""
@@ -79,7 +79,7 @@ def with_marks(
 def _folded(
     sources: tuple[Source, ...], places: frozenset[Place], current: int | None, rows: int
 ) -> tuple[list[ListedLine], range]:
-    """Another file's lines follow under its name, and have no numbers."""
+    """The folded lines and their focus. Other files follow under their names, unnumbered."""
     lines: list[ListedLine] = []
     also = [current - 1] if current else []
     for source in sources:
@@ -149,7 +149,7 @@ def lines_of(source: Source) -> list[ListedLine]:
 
 @lru_cache(maxsize=8)
 def of_change(cost: Cost, signs: str, shown: Place | None) -> Listing:
-    """`signs` says which of "+" and "-" to list."""
+    """The listing of a change. `signs` says which of "+" and "-" to list."""
     old, new = lines_of(cost.old), lines_of(cost.new)
     changed = [n for n, row in enumerate(cost.rows) if row.mark != " "]
     for context in (4, 3, 2, 1):

@@ -16,16 +16,16 @@ from visualizer.ui.shapes import Layer, Rect, Target
 
 SMALL = 6
 USUAL = (628, 239)
-"""A graph of up to SMALL states is arranged for this panel, and magnified in a larger one."""
+"""The panel size that a graph of up to SMALL states is arranged for, and magnified from."""
 FEW_EDGES = 7
-"""With more, a larger panel gives room to their labels before it magnifies them."""
+"""The edges above which a larger panel gives room to labels before it magnifies them."""
 
 
 class MachinePanel:
-    """It keeps the picture from frame to frame, so that states stay where they are."""
+    """One machine's graph. It keeps its picture, so that states stay where they are."""
 
     def __init__(self, lay_out: LayOut, is_resized: bool = True) -> None:
-        """One that is never resized is arranged for its own size, and not for the usual one."""
+        """Make a panel. One that is never resized is arranged for its own size."""
         self.picture: Picture | None = None
         self._is_resized = is_resized
         self._lay_out = lay_out
@@ -49,7 +49,7 @@ class MachinePanel:
             )
 
     def fits(self, machine: Machine, area: Rect) -> bool:
-        """Whether all of it can be read there, with every label."""
+        """Whether all of a machine can be read in an area, with every label."""
         _, view = _view(machine, area)
         picture = self._picture(machine, *view)
         return picture.width <= view[0] + 1 and picture.height <= view[1] + 1
@@ -57,7 +57,7 @@ class MachinePanel:
     def place(
         self, machine: Machine, state: str | None, area: Rect, least: float = 1
     ) -> tuple[Picture, Point, float]:
-        """Its picture, offset and zoom. One that is too large shrinks, by no less than `least`."""
+        """A machine's picture, offset and zoom. A large one shrinks, but not below `least`."""
         zoom, view = _view(machine, area)
         picture = self._picture(machine, *view)
         share = max(min(view[0] / picture.width, view[1] / picture.height, 1), least)
@@ -101,7 +101,7 @@ class MachinePanel:
         return [part.placed(area, offset, zoom) for part in (still, moving, tagged)]
 
     def _picture(self, machine: Machine, width: float, height: float) -> Picture:
-        """States keep their places through a resize, a change of side and a reload."""
+        """A machine's picture, whose states keep their places through resizes and reloads."""
         if self._laid_out == (machine, width, height) and self.picture:
             return self.picture
         resized = not self.picture or self._laid_out[1:] != (width, height)
@@ -117,7 +117,7 @@ class MachinePanel:
         return self.picture
 
     def _follow(self, picture: Picture, state: str | None, view: Point) -> Point:
-        """A picture larger than the panel moves when the active state nears the edge."""
+        """The pan of a picture larger than the panel, which follows the active state."""
         node = next((node for node in picture.nodes if node.name == state), None)
         centre = (node.x, node.y) if node else (0, 0)
         goal = []
@@ -132,7 +132,7 @@ class MachinePanel:
 
 
 def _renamed(picture: Picture | None, machine: Machine) -> Picture | None:
-    """A new state takes the place of one that has gone: most likely it is the same one."""
+    """A picture with each new state in the place of one that has gone, as if renamed."""
     if picture is None:
         return None
     had, has = (
@@ -147,7 +147,7 @@ def _renamed(picture: Picture | None, machine: Machine) -> Picture | None:
 
 
 def _view(machine: Machine, area: Rect) -> tuple[float, Point]:
-    """How much to magnify the picture, and the size that it then has to fill."""
+    """The zoom for a picture, and the size that it then has to fill."""
     roomy = min(area.width / USUAL[0], area.height / (USUAL[1] + 62))
     roomy /= math.sqrt(max(len(machine.edges) / FEW_EDGES, 1))
     zoom = max(roomy, 1) if len(machine.states) <= SMALL else 1

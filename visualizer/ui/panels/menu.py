@@ -15,7 +15,7 @@ HINT = "↑ ↓ choose, ← → change the group, Enter or a click opens, Esc cl
 
 
 def size(entries: list[MenuEntry], room: Rect) -> tuple[float, float]:
-    """The same for every group, so that the tabs hold still."""
+    """The menu's size, which is the same for every group so that the tabs hold still."""
     rows = max(Counter(entry.group for entry in entries).values())
     return min(WIDTH, room.width), min(HEAD + rows * ROW + FOOT, room.height)
 

@@ -11,11 +11,11 @@ from visualizer.ui.shapes import Layer, Stroke
 from visualizer.ui.theme import faded
 
 REACH = 8
-"""A click this near an edge is on it."""
+"""The distance within which a click is on an edge."""
 
 
 def pick_at(machine: Machine, picture: Picture, labelled: list[Arrow], point: Point) -> Pick | None:
-    """What lies at a point of the picture: a state, or else a label, or else the nearest edge."""
+    """The pick at a point: a state, or else a label's edge, or else the nearest edge."""
     nodes = [(n.name, rect_of(n)) for n in picture.nodes if n.name not in PSEUDO_NODES]
     for name, rect in (*nodes, *((box.name, rect_of(box.title)) for box in picture.boxes)):
         if rect.holds(*point):

@@ -20,7 +20,7 @@ from visualizer.world.canvas import HEIGHT, THEME_COLORS, Drawn
 
 GROUND = 44
 FAR = 1e4
-"""Points: whatever lies further off is out of sight, and need not be exact."""
+"""The distance in points beyond which a shape is out of sight, and need not be exact."""
 _PLANTS = ("bush", "mushroomRed", "cactus", "rock")
 
 
@@ -48,7 +48,7 @@ class Shot(Struct, frozen=True):
 
 
 def draw(layer: Layer, frame: Frame, side: Side, moment: Moment) -> Point:
-    """Returns where the state's name belongs."""
+    """Draw a side's scene, and return where the state's name belongs."""
     rect, drawing = layer.clip, side.drawing(moment.tick, moment.index)
     if isinstance(drawing, Failure):
         _failure(layer, frame.theme, drawing)
@@ -66,7 +66,7 @@ def draw(layer: Layer, frame: Frame, side: Side, moment: Moment) -> Point:
 
 
 def _item(shot: Shot, item: Drawn) -> Point | None:
-    """For a character, returns the point above its head."""
+    """Draw one item of a scene. For a character, return the point above its head."""
     layer, color = shot.layer, shot.color(item.color)
     match item.kind, item.numbers:
         case "box", (x, y, width, height, opacity):
@@ -157,7 +157,7 @@ def _player(shot: Shot, color: str) -> Point:
 
 
 def _facing(shot: Shot) -> int:
-    """The way it moves, or lately moved."""
+    """The direction in which the player moves, or lately moved."""
     earlier = (shot.side.values(tick) for tick in range(shot.tick, max(shot.tick - 50, 0), -7))
     speeds = (values["vx"] for group in ([shot.values], earlier) for values in group)
     return next((1 if v > 0 else -1 for v in speeds if isinstance(v, float) and v), 1)

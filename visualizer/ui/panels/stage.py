@@ -29,7 +29,7 @@ SHORT_CAPS = {"left": "←", "right": "→", "jump": "↑", "down": "↓", "acti
 TELLING = ("pose", "score", "enemy.vx", "vx", "grounded")
 """The fields to show where the conditions read fewer than two."""
 _DOWN, _UP = rgb("#ffc94d"), rgb("#3a2c22")
-"""The keys lie on the ground, which is the same in both themes."""
+"""The colours of keys that are down and up. The ground is the same in both themes."""
 
 
 class _Reading(NamedTuple):
@@ -40,7 +40,7 @@ class _Reading(NamedTuple):
 
 
 def draw(frame: Frame, rects: tuple[Rect, ...]) -> list[Layer]:
-    """Each side's stage. Sides that look the same share one scene's shapes."""
+    """Draw each side's stage. Sides that look the same share one scene's shapes."""
     layers: list[Layer] = []
     sides = tuple(moment.side for moment in frame.moments)
     first: tuple[object, Layer, Point] | None = None
@@ -125,7 +125,7 @@ def _has_several_entities(fields: tuple[str, ...]) -> bool:
 def _head(
     theme: Theme, rect: Rect, side: str, sides: tuple[str, ...], readings: tuple[_Reading, ...]
 ) -> tuple[list[Shape], float]:
-    """A side's name and its readings, and how far from the top they end."""
+    """The shapes of a side's name and readings, and how far from the top they end."""
     layer, rows = Layer(rect), 1
     left, right, y = rect.x + 12, rect.right - 8, rect.y + 18
     layer.text(left, y, side, theme.text, 18, "bold", room=right - left)
@@ -146,7 +146,7 @@ def _head(
 
 @lru_cache(maxsize=4)
 def _fields_read(machines: tuple[Machine, ...], fields: tuple[str, ...]) -> list[str]:
-    """Which fields are worth the room: those that the edges' labels mention."""
+    """The fields that are worth showing: those that the edges' labels mention."""
     words = set[str]().union(*(machine.label_words for machine in machines))
     read = [field for field in fields if field.rpartition(".")[2] in words]
     own = [field for field in fields if field not in Player.FIELDS]
@@ -157,7 +157,7 @@ def _fields_read(machines: tuple[Machine, ...], fields: tuple[str, ...]) -> list
 
 
 def _caps(captions: Mapping[str, str], room: float) -> list[dict[str, str]]:
-    """The fullest that fit, in one row or two. At best a caption stands beside the key to press."""
+    """The fullest key captions that fit, in one row or two."""
     if not captions:
         return [CAPS if room >= 285 else SHORT_CAPS]
     both = [(key, f"{SHORT_CAPS[key]} {text}".strip()) for key, text in captions.items()]
@@ -182,7 +182,7 @@ def _keys(frame: Frame, rect: Rect, tick: int) -> tuple[list[Shape], list[Target
 def _key_shapes(
     rect: Rect, captions: tuple[tuple[str, str], ...], keys: int, latched: int
 ) -> tuple[list[Shape], list[tuple[int, Rect]]]:
-    """And where each key is."""
+    """The shapes of the keys on a stage, and the place of each."""
     layer, rows = Layer(rect), _caps(dict(captions), rect.width)
     top, height = (30, 25) if len(rows) == 1 else (43, 20)
     caps, places = {}, []

@@ -1,4 +1,4 @@
-"""What moves on the graph: the animation, and the tags for hooks, watched values and sides."""
+"""The moving parts of the graph: the animation, and tags for hooks, watched values and sides."""
 
 import math
 from collections import Counter, defaultdict
@@ -17,22 +17,22 @@ from visualizer.ui.theme import Color, faded
 
 TAG = 22
 MARGIN = 15
-"""Above and below the picture, where a tag may reach."""
+"""The room above and below the picture, where a tag may reach."""
 CLEARANCE = 7
-"""Between a tag and a node: room for the ring of the active one."""
+"""The gap between a tag and a node, for the ring of the active one."""
 # Costs, where each point of distance from its node is 40.
 _ON_BOX, _MISLEADING, _HIDING_LABEL = 8000, 12_000, 4000
 _ON_NEEDED_LABEL = 20
-"""For each square point."""
+"""The cost of each square point by which a tag covers a label that is needed."""
 
 Tag = tuple[str, Color, Color | None]
-"""Its words, its fill, and its text colour where that is not black or white."""
+"""A tag: its words, its fill, and its text colour where that is not black or white."""
 Groups = list[list[tuple[str | None, Tag]]]
 """Tags with their states. Each group gets a row beside a node."""
 
 
 def flashes_shown(frame: Frame, instance: Instance) -> list[tuple[Flash, bool]]:
-    """Each with whether it has happened yet. Paused, those of the tick; else the animation's."""
+    """The flashes to show, each with whether it has happened: the tick's, or the animation's."""
     moment = frame.followed
     if not frame.playback.playing:
         summary = frame.side.history.ticks[moment.tick]
@@ -56,7 +56,7 @@ def draw(
     needed: Sequence[Arrow],
     others: Sequence[Arrow],
 ) -> Layer:
-    """Tags keep off the labels of the `needed` arrows, and if they can off those of the others."""
+    """Draw tags, off the labels of the `needed` arrows and if possible off the others."""
     layer = Layer(Rect(0, 0, picture.width, picture.height))
     nodes = {node.name: node for node in picture.nodes}
     # A superstate's own hooks are tagged beside its title.
@@ -81,7 +81,7 @@ def draw(
 
 
 def _leader(pills: list[Rect], node: Rect, color: Color) -> list[Stroke]:
-    """A line to their node, from tags that found no place beside it."""
+    """A line to a node from its tags, if they found no place beside it."""
     nearest = min(pills, key=lambda pill: _gap(pill, node))
     if _gap(nearest, node) < TAG:
         return []
@@ -115,7 +115,7 @@ def _phase_tags(
 
 
 def _value_tags(frame: Frame, instance: Instance) -> Iterator[tuple[str | None, Tag]]:
-    """A watched value that names a state is marked on that state, and so is another instance."""
+    """The tags for watched values that name a state, and for other instances and sides."""
     theme, moment = frame.theme, frame.followed
     state = moment.state_of(instance)
     for label, value in moment.watched.items():
@@ -145,7 +145,7 @@ def _free_places(
     needed_labels: tuple[Rect, ...],
     other_labels: tuple[Rect, ...],
 ) -> list[Rect]:
-    """For a node's tags: of the places around it that touch no node, the one that hides least."""
+    """The places for a node's tags: those that touch no node, and hide least."""
     own, nodes = rect_of(node), [rect_of(other) for other in picture.nodes]
     solid = [*(rect.grown(CLEARANCE - 0.5) for rect in nodes), *(tag.grown(1) for tag in tags)]
     of_boxes = [r.grown(4) for box in picture.boxes for r in (rect_of(box.title), *_sides(box))]
@@ -200,7 +200,7 @@ def _sides(box: SuperstateBox) -> list[Rect]:
 
 
 def _rows(widths: tuple[float, ...]) -> Iterator[list[tuple[float, ...]]]:
-    """Tags in one row, and in two and in three."""
+    """The ways to set tags in one row, in two and in three."""
     for count in (1, 2, 3):
         each = math.ceil(len(widths) / count)
         yield [widths[at : at + each] for at in range(0, len(widths), each)]

@@ -19,9 +19,9 @@ from visualizer.ui.theme import ink
 
 CLOCK = 17
 WITH_CLOCKS, LIVE = 240, 600
-"""Ticks in view: at most where single ticks must show; while playing live."""
+"""The ticks in view: at most where single ticks must show, and while playing live."""
 SHARE = 0.17
-"""The most of the window's height that it takes. Past that, rows near the chosen one are kept."""
+"""The most of the window's height for the timeline. Past it, rows near the chosen one stay."""
 
 
 class TimelineRow(NamedTuple):
@@ -31,7 +31,7 @@ class TimelineRow(NamedTuple):
     instance: Instance
     label: str
     is_first: bool
-    """Of its side: it carries that side's marks."""
+    """Whether it is its side's first row, which carries that side's marks."""
 
 
 class TimelineMark(NamedTuple):
@@ -44,17 +44,17 @@ class TimelineMark(NamedTuple):
 
 
 class Timeline:
-    """It remembers which ticks are in view."""
+    """The timeline of a lesson, which remembers which ticks are in view."""
 
     def __init__(self) -> None:
         self._axis = TickAxis()
         self._rows: list[TimelineRow] = []
         self._finished: LastValueCache[Layer] = LastValueCache()
         self._troubled: dict[str, dict[tuple[History, int, bool], bool]] = {}
-        """By side: whether each of the ticks that were last in view has a finding."""
+        """Whether each tick that was last in view has a finding, by side."""
 
     def height(self, frame: Frame, window: float) -> float:
-        """It chooses the rows that `draw` will draw."""
+        """Choose the rows that `draw` will draw, and return their height."""
         others = 2 * CLOCK * frame.has_clocks + PAD
         self._rows = _rows(frame, int((window * SHARE - others) // BAND))
         return len(self._rows) * BAND + others
@@ -84,7 +84,7 @@ class Timeline:
         return [finished, growing, cursor]
 
     def _follow(self, frame: Frame) -> None:
-        """The view moves in jumps, and only when the cursor leaves it."""
+        """Keep the cursor in view. The view moves in jumps, and only when it has to."""
         axis, playback, tick = self._axis, frame.playback, frame.followed.tick
         length = len(playback.run.keys) + 1
         span = -(-length // LIVE) * LIVE if playback.improvised else length
@@ -159,7 +159,7 @@ class Timeline:
     def _draw_states(
         self, layer: Layer, frame: Frame, number: int, ticks: list[int], marks: list[TimelineMark]
     ) -> None:
-        """A band between each two of the ticks."""
+        """Draw a row's bands, one between each two of the ticks."""
         (side, instance, _, _), row = self._rows[number], self._axis.row(number)
         taken = tuple(sorted(mark.x for mark in marks if abs(mark.y - row.centre[1]) < BAND - 2))
         for first, after in pairwise(ticks):

@@ -81,7 +81,7 @@ def _band(placed: PlacedClass, row: ClassRow) -> Rect:
 def _box(
     layer: Layer, frame: Frame, placed: PlacedClass, state: str | None, ran: Set[str], on: Set[str]
 ) -> None:
-    """`ran` are the methods that a call ended in, and `on` those that it went through."""
+    """Draw a class. `ran` are the methods that a call ended in, and `on` those it passed."""
     theme, box = frame.theme, placed.box
     rect, is_list = Rect(placed.x, placed.y, placed.width, placed.height), box.role in _LISTS
     head, fill, rim = rect._replace(height=placed.rules[0]), theme.raised, theme.line
@@ -123,14 +123,14 @@ def _variable_y(picture: ClassPicture) -> float:
 
 
 def _across(picture: ClassPicture, to: Point) -> Line:
-    """From the state variable to the left of a box beside the context."""
+    """The line from the state variable to the left of a box beside the context."""
     right, y = picture.context.x + picture.context.width, _variable_y(picture)
     bend = right + GUTTER
     return ((right, y), to) if abs(to[1] - y) < 1 else ((right, y), (bend, y), (bend, to[1]), to)
 
 
 def _to_current(picture: ClassPicture, placed: PlacedClass, state: str) -> Line:
-    """It goes round the outside, and so crosses no other line."""
+    """The line to the current state. It goes round the outside, and so crosses no other."""
     y = _variable_y(picture)
     start = ((picture.context.x, y), (MARGIN * 0.4, y))
     if not picture.diagram.has_objects:
@@ -164,7 +164,7 @@ def _arrow(layer: Layer, line: Line, color: Color, width: float) -> None:
 
 
 def _to_base(layer: Layer, placed: PlacedClass, color: Color, width: float) -> None:
-    """UML's hollow triangle. The line is dashed where the base is met without inheriting it."""
+    """Draw UML's arrow to a base. It is dashed where the base is met without inheriting."""
     x, y = placed.to_base[-1]
     line = (*placed.to_base[:-1], (x, y + HEAD))
     if placed.box.inherits:
@@ -180,7 +180,7 @@ def _strokes(layer: Layer, line: Line, color: Color, width: float) -> None:
 
 
 def _dashes(layer: Layer, line: Line, color: Color, width: float) -> None:
-    """On a fixed grid, so that lines which share a stretch share its dashes."""
+    """Draw a dashed line on a fixed grid, so that overlapping lines share their dashes."""
     for a, b in pairwise(line):
         axis = int(abs(a[1] - b[1]) > abs(a[0] - b[0]))
         low, high = sorted((a[axis], b[axis]))

@@ -37,7 +37,7 @@ def draw(frame: Frame, rect: Rect) -> Layer:
 
 
 def _fitted(sentences: list[str], width: float, height: float) -> tuple[int, list[str]]:
-    """A size and its lines. Where the smaller size is not enough, the last sentences go."""
+    """A text size and the lines that fit. If the smaller size is not enough, sentences go."""
     for count in range(len(sentences), 0, -1):
         for size in (TEXT + 3, TEXT):
             lines = [line for text in sentences[:count] for line in wrap(text, width, size)]

@@ -20,7 +20,7 @@ _WIDE_FONTS = {
         *("AppleSDGothicNeo.ttc", "Hiragino Sans GB.ttc", "Arial Unicode.ttf"),
     ),
 }
-"""Japanese comes first, since Korean and Chinese fonts have its kanji in other shapes."""
+"""Fonts for wide characters. Japanese is first, since others draw its kanji differently."""
 _found: list[str] = []
 
 
@@ -103,7 +103,7 @@ _ICONS: dict[str, Callable[[ImageDraw.ImageDraw], None]] = {
 
 
 def sprite(name: str, size: int) -> Image.Image:
-    """`size` pixels high. NAME#body is in grays, to be tinted; NAME#face goes on top."""
+    """A sprite, `size` pixels high. NAME#body is gray, to be tinted; NAME#face goes on top."""
     if name in _ICONS:
         mask = Image.new("L", (256, 256))
         _ICONS[name](ImageDraw.Draw(mask))
@@ -127,7 +127,7 @@ def sprite(name: str, size: int) -> Image.Image:
 
 
 def _enlarged(image: Image.Image, size: tuple[int, int]) -> Image.Image:
-    """The sprites are small, and of flat colours: each edge is made as steep as it was."""
+    """Enlarge a sprite of flat colours, and make each edge as sharp as it was."""
     factor = size[1] / image.height
     sharpen = ImageFilter.UnsharpMask(0.6 * factor, round(110 * (factor - 1)), 0)
     sharp = image.resize(size, Image.Resampling.BICUBIC).filter(sharpen)

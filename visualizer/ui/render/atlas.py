@@ -9,18 +9,18 @@ from visualizer.typeface import Face
 from visualizer.ui.render import art
 
 SIZE, FIRST_HEIGHT = 3072, 384
-"""The texture is this wide, and doubles in height until it is square."""
+"""The texture's width and first height. The height doubles until it is square."""
 TALLEST = 512
-"""Of a sprite. Every frame of a walk must fit in the texture at once."""
+"""The greatest height of a sprite. Every frame of a walk must fit in the texture at once."""
 SHIFTS = 3
-"""Glyphs are drawn at thirds of a pixel, which keeps their spacing even and their edges sharp."""
+"""The positions within a pixel at which glyphs are drawn, for even spacing and sharp edges."""
 
 Area = tuple[float, float, float, float]
 """Left, top, right and bottom, in pixels of the texture."""
 
 
 class Glyph(NamedTuple):
-    """Where a character is in the texture, and its offset from the pen."""
+    """A character's area in the texture, and its offset from the pen."""
 
     area: Area
     left: int
@@ -30,11 +30,11 @@ class Glyph(NamedTuple):
 
 
 class AtlasFull(Exception):
-    """The texture has no more room, and must be cleared."""
+    """The signal that the texture has no more room, and must be cleared."""
 
 
 class Atlas:
-    """It draws each picture the first time that it is asked for, and packs them in rows."""
+    """A texture of glyphs and sprites, each drawn when first asked for and packed in rows."""
 
     def __init__(self, context: Context) -> None:
         self.texture = context.texture((SIZE, FIRST_HEIGHT), components=4)

@@ -6,7 +6,7 @@ from typing import BinaryIO
 from PIL import GifImagePlugin, Image, ImageChops
 
 _SAME = 255
-"""The palette's last entry: the pixel is as it was in the frame before."""
+"""The palette's last entry, which means that a pixel is as it was in the frame before."""
 
 
 def shared_palette(samples: Iterable[Image.Image]) -> Image.Image:
@@ -20,7 +20,7 @@ def shared_palette(samples: Iterable[Image.Image]) -> Image.Image:
 def write_gif(
     file: BinaryIO, frames: Iterable[tuple[Image.Image, float]], palette: Image.Image
 ) -> None:
-    """Each frame comes with its length in seconds."""
+    """Write frames as a GIF. Each comes with its length in seconds."""
     before: Image.Image | None = None
     elapsed = 0.0
     for frame, seconds in frames:

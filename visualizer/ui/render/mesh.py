@@ -17,7 +17,7 @@ _vertex = struct.Struct("12f4B")
 VERTEX_BYTES = _vertex.size
 _pack = _vertex.pack
 _TEXTURED = -1
-"""In place of a radius: the texture's own edge is the quad's."""
+"""The radius that marks a textured quad, whose edge is the texture's own."""
 
 VERTEX_SHADER = """#version 330
 uniform vec2 screen, offset, atlas_size;
@@ -57,7 +57,7 @@ void main() {
 Bounds = tuple[float, float, float, float]
 """Left, top, right and bottom, in pixels."""
 Pixels = tuple[int, int, int, int]
-"""The same, rounded to whole pixels."""
+"""Left, top, right and bottom, in whole pixels."""
 
 
 class Mesh(Struct, gc=False):

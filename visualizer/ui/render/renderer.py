@@ -31,7 +31,7 @@ Part = tuple[_Drawn, Pixels]
 
 
 class _Batch(NamedTuple):
-    """What one call of OpenGL draws."""
+    """The vertices that one call of OpenGL draws."""
 
     area: Pixels
     offset: tuple[int, int]
@@ -40,7 +40,7 @@ class _Batch(NamedTuple):
 
 
 class Renderer:
-    """It compares each frame's layers with the last frame's, and repaints where they differ."""
+    """Draws each frame's layers, repainting only where they differ from the last frame's."""
 
     def __init__(self, context: Context, meshes: int = KEPT_MESHES) -> None:
         self._context = context
@@ -58,7 +58,7 @@ class Renderer:
         self._drawn: list[_Drawn] = []
 
     def draw(self, layers: Sequence[Layer], size: tuple[int, int], scale: float) -> bool:
-        """The first layer must cover all. Returns whether any pixel may have changed."""
+        """Draw layers, of which the first covers all. Returns whether any pixel may differ."""
         if size != self._target.size:
             self._target = self._framebuffer(size)
             self.forget()
@@ -168,7 +168,7 @@ class Renderer:
 
 
 def copy_pixels(source: Framebuffer, to: Pixels, filtering: int) -> None:
-    """All of a framebuffer, into an area of the one that is in use."""
+    """Copy all of a framebuffer into an area of the one that is in use."""
     gl.glDisable(gl.GL_SCISSOR_TEST)
     gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, source.glo)  # type: ignore[attr-defined]
     gl.glBlitFramebuffer(0, 0, *source.size, *to, gl.GL_COLOR_BUFFER_BIT, filtering)
@@ -176,7 +176,7 @@ def copy_pixels(source: Framebuffer, to: Pixels, filtering: int) -> None:
 
 
 def _content(drawn: _Drawn, area: Pixels) -> object:
-    """Equal for two parts of opaque layers only if their pixels are."""
+    """A key that is equal for two parts of opaque layers only if their pixels are."""
     (x, y), layer = drawn.offset, drawn.layer
     within = (area[0] - x, area[1] - y, area[2] - x, area[3] - y)
     return id(layer.shapes), layer.background, layer.zoom, within
@@ -197,7 +197,7 @@ def _parts(topmost_first: list[_Drawn], area: Pixels) -> list[Part]:
 
 
 def _batches(parts: list[Part]) -> list[_Batch]:
-    """A call of OpenGL costs more than its vertices, so neighbouring layers share one."""
+    """Group neighbouring layers into batches, since a call of OpenGL costs more than vertices."""
     batches: list[_Batch] = []
     for drawn, area in parts:
         (x, y), background = drawn.offset, drawn.layer.background
@@ -233,7 +233,7 @@ def _damage(before: list[_Drawn], now: list[_Drawn]) -> list[Pixels]:
 
 
 def _joined(areas: Iterable[Pixels]) -> list[Pixels]:
-    """Areas that overlap become one, so that no pixel is painted twice."""
+    """Join the areas that overlap, so that no pixel is painted twice."""
     joined: list[Pixels] = []
     for area in sorted(areas):
         while touching := [other for other in joined if _common(area, other)]:

@@ -27,16 +27,16 @@ STYLE = (
 )
 _FACES = {"sans": "", "bold": ' class="b"', "mono": ' class="m"'}
 _SMALL_SPRITE, _LARGE_SPRITE = 96, 256
-"""Heights in pixels."""
+"""The heights at which sprites are embedded, in pixels."""
 _USE = re.compile(r'<use xlink:href="#([\w-]+)"/>')
 
 
 class SvgWriter:
-    """It draws the pictures of one file, which share their layers and sprites."""
+    """Draws the pictures of one file, which share their layers and sprites."""
 
     def __init__(self) -> None:
         self.definitions: dict[str, str] = {}
-        """Markup, under an id made from it. So the definitions of two writers can be merged."""
+        """The shared markup, under ids made from it, so that two writers' can be merged."""
 
     def picture(self, layers: Iterable[Layer], area: Rect, attributes: str = "") -> str:
         """An <svg> of that area, which needs the definitions in its file."""
@@ -93,7 +93,7 @@ class SvgWriter:
 
 
 def svg_file(layers: Iterable[Layer], area: Rect, scale: float, title: str) -> bytes:
-    """`scale` is pixels to a point."""
+    """Layers as a whole SVG file. `scale` is pixels to a point."""
     writer = SvgWriter()
     picture, definitions = writer.resolve(writer.picture(layers, area))
     width, height = _numbers(area.width * scale), _numbers(area.height * scale)
@@ -106,7 +106,7 @@ def svg_file(layers: Iterable[Layer], area: Rect, scale: float, title: str) -> b
 
 
 def css_color(color: Color) -> str:
-    """Without its opacity."""
+    """A colour for CSS, without its opacity."""
     return f"#{bytes(color[:3]).hex()}"
 
 
@@ -159,7 +159,7 @@ def _text(text: Text) -> str:
 
 @lru_cache(maxsize=512)
 def _image(name: str, tint: tuple[int, int, int], height: int) -> str:
-    """One unit wide and high, about the origin. Few programs can tint with an SVG filter."""
+    """A tinted sprite as SVG, one unit square. Few programs can tint with an SVG filter."""
     image, file = _untinted(name, height), io.BytesIO()
     tinted = ImageChops.multiply(image, Image.new("RGBA", image.size, (*tint, 255)))
     (tinted if height == _SMALL_SPRITE else tinted.quantize()).save(file, "PNG")
