@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from tests.reading.helpers import read, read_all
+from visualizer.hosts.game.usage import sounds_like_state
 from visualizer.reading import read_machines
 from visualizer.sources import read_program
 
@@ -140,3 +141,19 @@ def test_a_telling_name_counts_for_more_than_a_few_more_edges():
                 elif self.state == "play" and key == 2: self.state = "menu"
     """)
     assert [machine.name for machine in machines] == ["Game.state", "Game.weapon"]
+
+
+@pytest.mark.parametrize("name", ["estado", "zustand", "모드", "場面"])
+def test_the_reader_and_a_run_know_the_same_words_for_a_state(name):
+    machines = read_all(f"""
+        class Game:
+            def __init__(self):
+                self.weapon, self.{name} = "sword", "menu"
+            def update(self, key):
+                if self.weapon == "sword" and key == 1: self.weapon = "bow"
+                elif self.weapon == "bow" and key == 1: self.weapon = "axe"
+                elif self.weapon == "axe" and key == 1: self.weapon = "sword"
+                if self.{name} == "menu" and key == 2: self.{name} = "play"
+                elif self.{name} == "play" and key == 2: self.{name} = "menu"
+    """)
+    assert (machines[0].name, sounds_like_state(name)) == (f"Game.{name}", True)

@@ -11,6 +11,11 @@ Hook = Literal["enter", "exit", "pause", "resume"]
 Words = tuple[str, ...]
 
 MAX_STATES = 200
+STATE_WORDS = {"state", "estado", "etat", "zustand", "stato", "状態", "ステート", "상태"}
+"""The word for a state, in the languages that students name their variables in."""
+SCENE_WORDS = {"scene", "screen", "mode", "phase", "status", "stage", "view", "page"}
+"""Other words that often name a state variable."""
+SCENE_WORDS |= {"シーン", "画面", "場面", "モード", "화면", "장면", "모드"}
 HOOK_NAMES: dict[Hook, tuple[str, ...]] = {
     "enter": ("enter", "entry", "start_state", "startup", "show_view"),
     "exit": ("exit", "leave", "end_state", "cleanup", "hide_view"),

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 
 from visualizer.model.machine import ANY
-from visualizer.model.names import MAX_STATES, words
+from visualizer.model.names import MAX_STATES, SCENE_WORDS, STATE_WORDS, words
 from visualizer.reading.assembly import assemble
 from visualizer.reading.flow import syntax
 from visualizer.reading.flow.scopes import Scope
@@ -27,11 +27,8 @@ from visualizer.reading.states.hooks import is_hook
 from visualizer.reading.states.variable import StateVariable, is_other_time
 from visualizer.reading.styles import stack
 
-_STATE_WORDS = {"state", "状態", "ステート", "상태"}
-_LIKELY_WORDS = {"scene", "screen", "mode", "phase", "status", "stage", "current", "view", "page"}
-_LIKELY_WORDS |= {"menu", "machine", "fsm"}
-_LIKELY_WORDS |= {"シーン", "画面", "場面", "モード", "화면", "장면", "모드"}
-_UNSPACED = ["state", *(word for word in _STATE_WORDS | _LIKELY_WORDS if not word.isascii())]
+_LIKELY_WORDS = SCENE_WORDS | {"current", "menu", "machine", "fsm"}
+_UNSPACED = ["state", *(word for word in STATE_WORDS | _LIKELY_WORDS if not word.isascii())]
 _APPEARANCE_WORDS = {"pose", "colour", "color", "facing", "direction", "animation", "anim"}
 _APPEARANCE_WORDS |= {"image", "sprite", "texture", "frame", "name", "label", "text"}
 _MAX_UNLIKELY = 12
@@ -168,7 +165,7 @@ def score(raw: RawMachine) -> int:
     sourced = {(source, target) for source, target in moves if source != ANY}
     sources, states = {source for source, _ in sourced}, machine.states
     is_toggle = len(states) < 3 and all(state.name.isdigit() for state in states)
-    is_named = bool(variable.registries or _STATE_WORDS.intersection(_pieces(_name(variable.cell))))
+    is_named = bool(variable.registries or STATE_WORDS.intersection(_pieces(_name(variable.cell))))
     if likelihood == 2 and not machine.edges:
         is_machine = is_named and bool(machine.unresolved)
     elif likelihood == 2 and sources:
@@ -192,7 +189,7 @@ def score(raw: RawMachine) -> int:
 def _likelihood(cell: Cell) -> int:
     """How much a variable's name, or those of its values, sound like a state: 0, 1 or 2."""
     terms = set() if is_other_time(cell) else _terms(cell)
-    return 2 if terms & _STATE_WORDS else int(bool(terms & _LIKELY_WORDS))
+    return 2 if terms & STATE_WORDS else int(bool(terms & _LIKELY_WORDS))
 
 
 def _name(cell: Cell) -> str:
@@ -205,7 +202,7 @@ def _terms(cell: Cell) -> set[str]:
         texts.append(cell.scope.name)  # `StateMachine.current`
     values = (value for value in cell.values if not isinstance(value, Opaque))
     named = [_value_terms(value) for value in islice(values, _MAX_SAMPLE)]
-    telling = [terms for terms in named if terms & _STATE_WORDS or terms & _LIKELY_WORDS]
+    telling = [terms for terms in named if terms & STATE_WORDS or terms & _LIKELY_WORDS]
     # One state among all sorts of other values says nothing of the variable.
     is_mixed = any(isinstance(value, Container) for value in islice(cell.values, _MAX_SAMPLE))
     is_typical = len(named) <= 4 * len(telling) and not is_mixed

@@ -10,13 +10,10 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from visualizer.model.names import words
+from visualizer.model.names import SCENE_WORDS, STATE_WORDS, words
 from visualizer.reading.flow.syntax import literal
 
-_STATE_WORDS = {"state", "states", "status", "scene", "scenes", "mode", "phase", "gamestate"}
-_STATE_WORDS |= {"screen", "screens", "stage", "page", "view", "stack"}
-_STATE_WORDS |= {"estado", "etat", "zustand", "stato"}
-_STATE_WORDS |= {"状態", "ステート", "シーン", "画面", "モード", "상태", "화면", "장면"}
+_STATE_WORDS = STATE_WORDS | SCENE_WORDS | {"states", "scenes", "screens", "gamestate", "stack"}
 _OTHER_WORDS = {"next", "new", "pending", "wanted", "target", "previous", "prev", "last", "old"}
 _OTHER_WORDS |= {"timer", "time", "count", "counter", "text", "label", "message", "msg", "width"}
 _OTHER_WORDS |= {"height", "x", "y", "image", "color", "colour", "frame", "font", "title", "music"}

@@ -15,7 +15,7 @@ from visualizer.reading.raw import RawMachine
 from visualizer.reading.states.known import KnownStates
 from visualizer.reading.typos import is_near
 
-_STATE_WORDS = {"state", "current", "cur", "curr", "active", "next", "new", "game", "player"}
+_VAGUE_WORDS = {"state", "current", "cur", "curr", "active", "next", "new", "game", "player"}
 _NESTED = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda | ast.ClassDef
 
 
@@ -172,7 +172,7 @@ def wrong_variables(machine: RawMachine) -> Iterator[SourceMistake]:
         if not name or not scope.is_function or scope.is_constructor or statement in made:
             continue
         like = next((c for c in carriers if c and is_near(c, name)), None)
-        if not like and not ("state" in name.lower() and _STATE_WORDS.issuperset(words(name))):
+        if not like and not ("state" in name.lower() and _VAGUE_WORDS.issuperset(words(name))):
             continue
         if not isinstance(statement, ast.Assign | ast.AnnAssign) or _is_read(states, target):
             continue

@@ -10,9 +10,9 @@ def folded(
     if marked[-1] - marked[0] < rows and all(marked[0] <= row <= marked[-1] for row in also):
         return list(range(len(texts)))
     kept = {row for row in marked if texts[row].strip()}
-    if len(_with_folds(texts, kept)) > rows:
+    if len(_with_folds(kept)) > rows:
         # Where that saves scrolling, the line numbers alone show the gaps.
-        return [*sorted(kept)] if len(kept) <= rows else _with_folds(texts, kept)
+        return [*sorted(kept)] if len(kept) <= rows else _with_folds(kept)
     headings = [list(_headings(texts, row)) for row in sorted(kept)]
     wishes = [
         set(also),
@@ -23,12 +23,12 @@ def folded(
     ]
     for wish in wishes:
         more = kept | {row for row in wish if 0 <= row < len(texts) and texts[row].strip()}
-        if len(_with_folds(texts, more)) <= rows:
+        if len(_with_folds(more)) <= rows:
             kept = more
-    return _with_folds(texts, kept)
+    return _with_folds(kept)
 
 
-def _with_folds(texts: Sequence[str], kept: set[int]) -> list[int | None]:
+def _with_folds(kept: set[int]) -> list[int | None]:
     """Kept rows with None for each gap. A gap of one line shows that line instead."""
     listed: list[int | None] = []
     last = None
