@@ -15,7 +15,7 @@ MOVES = {
     "DOWN": "down",
     "X": "action",
 }
-"""The move for each key while playing, by pyglet's name or the character that it types."""
+"""The move for each key while playing. A key is its pyglet name or the character it types."""
 
 
 def _follow_other(view: View) -> None:

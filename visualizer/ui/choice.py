@@ -6,14 +6,17 @@ from visualizer.analysis.transitions import Instance
 
 
 class Choice:
-    """The machine and instances in view. It goes by names, so it outlasts a reload."""
+    """The machine and instances that the window shows, kept by name to outlast a reload."""
 
     def __init__(self) -> None:
         self._machine: str | None = None
         self._numbers: dict[str, int] = {}
 
     def instances(self, history: History) -> list[Instance]:
-        """The instance in view of each machine that has run, `Controller.state` first."""
+        """The shown instance of each machine that has run.
+
+        The machines of `Controller.state` come first.
+        """
         counts = {instance.machine: instance.number + 1 for instance in history.tracks}
         names = [name for name in history.machines if name in counts] or [history.main.machine]
         names.sort(key=lambda name: history.machines[name].key is None)
@@ -21,7 +24,7 @@ class Choice:
         return list(map(Instance, names, numbers))
 
     def instance(self, history: History) -> Instance:
-        """The instance in view of the chosen machine."""
+        """The chosen machine's instance that the window shows."""
         instances = self.instances(history)
         return next((i for i in instances if i.machine == self._machine), instances[0])
 
@@ -33,7 +36,10 @@ class Choice:
         self.choose(instances[(instances.index(self.instance(history)) + 1) % len(instances)])
 
     def next_instance(self, history: History, machine: str | None = None) -> None:
-        """Turn to the next instance of a machine, or of the chosen one or any with several."""
+        """Choose the next instance of `machine`, which defaults to the chosen machine.
+
+        If that machine has only one instance, use the first machine that has several.
+        """
         several = [i for i in self.instances(history) if (i.machine, 1) in history.tracks]
         wanted = machine or self.instance(history).machine
         several.sort(key=lambda instance: instance.machine != wanted)
@@ -41,7 +47,7 @@ class Choice:
             self.choose(Instance(name, number + 1 if (name, number + 1) in history.tracks else 0))
 
     def follow(self, moment: Moment) -> None:
-        """Turn to the instance that a step has just moved."""
+        """Choose the instance that is changing state at `moment`, or else changed last."""
         if moment.under_way and moment.under_way.instance:
             self.choose(moment.under_way.instance)
         elif moment.transitions:

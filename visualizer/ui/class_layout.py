@@ -26,14 +26,14 @@ _STEREOTYPES = {
 
 
 class ClassRow(NamedTuple):
-    """One line of a box."""
+    """One row of text in a class's box."""
 
     name: str
     text: str
     y: float
     """The y of the row's middle, from the top of the box."""
     left_out: tuple[str, ...] = ()
-    """The names that it stands for, if it is the last of a list that is cut short."""
+    """The names of the members left out, if this is the "… N more" row that ends a list."""
 
 
 class PlacedClass(Struct, frozen=True):
@@ -51,7 +51,10 @@ class PlacedClass(Struct, frozen=True):
     y: float = 0
     to_base: tuple[Point, ...] = ()
     lane: float | None = None
-    """A free x to its right, by which to reach it. None if it can be reached from below."""
+    """The x of a clear path on the box's right, along which an arrow can reach the box.
+
+    It is None if an arrow can reach the box from below.
+    """
 
 
 class ClassPicture(Struct, frozen=True, eq=False):
@@ -71,7 +74,7 @@ class ClassPicture(Struct, frozen=True, eq=False):
 
 @lru_cache(maxsize=16)
 def pictures_of(diagram: ClassDiagram) -> tuple[ClassPicture, ...]:
-    """The arrangements of a diagram, from wide to tall, with every row and with fewer."""
+    """The candidate arrangements of `diagram`, varying in shape and in the rows shown."""
     count = len(diagram.classes)
     stacks = sorted({1, 2, 3, 4, round(count**0.5)}) if count > 4 else [1]
     options = product(MOST_ROWS, stacks, (False, True))
@@ -79,7 +82,7 @@ def pictures_of(diagram: ClassDiagram) -> tuple[ClassPicture, ...]:
 
 
 def best_picture(diagram: ClassDiagram, width: float, height: float) -> ClassPicture:
-    """The fullest picture that fits at its natural size, or else the one that shrinks least."""
+    """The arrangement of `diagram` that shows most rows unshrunk, or else shrinks least."""
 
     def merit(picture: ClassPicture) -> tuple[float, int, float]:
         zoom = picture.zoom_in(width, height)
@@ -89,12 +92,15 @@ def best_picture(diagram: ClassDiagram, width: float, height: float) -> ClassPic
 
 
 def in_place_of_rest(method: str) -> str:
-    """The text of a method that is left out, while a call shows it."""
+    """The text that replaces the "… N more" row while the left-out `method` is called."""
     return f"{method}() …"
 
 
 def _sized(box: ClassBox, most_rows: tuple[int, int], typed: str = "") -> PlacedClass:
-    """A class's box with its rows and size. `typed` is the text of its first row of data."""
+    """Work out the rows and size of a class's box, without placing it.
+
+    `typed`, if given, replaces the text of the first row of data.
+    """
     stereotype = _STEREOTYPES.get(box.role, "")
     y = PAD + ROW * (1 + bool(stereotype))
     is_list = box.role in ("enum", "values")
@@ -122,7 +128,11 @@ def _sized(box: ClassBox, most_rows: tuple[int, int], typed: str = "") -> Placed
 
 
 class _Arrangement:
-    """One layout of the classes. `stack` states share a column, `beside` the context or not."""
+    """A builder of one arrangement of a class diagram.
+
+    Up to `stack` states share a column. They go to the right of the context if `beside` is true,
+    and otherwise below it.
+    """
 
     def __init__(
         self, diagram: ClassDiagram, most: tuple[int, int], stack: int, beside: bool
@@ -158,7 +168,11 @@ class _Arrangement:
         )
 
     def _place(self, position: int, left: float, y: float, below: float, least: float) -> float:
-        """Place a class and all under it, from x = `least`, and return their right edge."""
+        """Place the class at `position` and its subclasses, and return their right edge.
+
+        The subclasses start at x = `left`, under y = `below`. The class itself goes no further left
+        than `least`.
+        """
         placed, children = self._placed, self._children[position]
         leaves = [child for child in children if not self._children[child]]
         inner = [child for child in children if self._children[child]]

@@ -11,7 +11,7 @@ BARS = 80
 
 
 def first_size(width: int, height: int, ratio: float) -> tuple[int, int]:
-    """A window's size in points, on a screen of this size and pixel ratio."""
+    """The window's opening size in points, on a screen of this size and pixel ratio."""
     if not MACOS:  # There a screen is measured in points already.
         width, height = int(width / ratio), int(height / ratio)
     return min(FIRST_SIZE[0], width), min(FIRST_SIZE[1], height - BARS)
@@ -24,7 +24,7 @@ class Wheel:
         self._part = 0.0
 
     def turn(self, amount: float) -> int:
-        """Add a movement, and return the whole notches toward the top of a page."""
+        """Add a wheel movement, and return the whole notches turned. Positive scrolls up."""
         if MACOS:  # pyglet flips the wheel there, along with the pointer's own movement.
             amount = -amount
         if amount * self._part < 0:
@@ -34,5 +34,5 @@ class Wheel:
 
 
 def wheel_position(x: float, y: float, ratio: float) -> tuple[float, float]:
-    """The wheel's position in points, as a click's is. On Windows, pyglet gives pixels."""
+    """Convert a wheel event's position to points. On Windows, pyglet gives it in pixels."""
     return (x / ratio, y / ratio) if WINDOWS else (x, y)

@@ -37,7 +37,10 @@ _UNUSED_CODECS = (
 
 @contextmanager
 def opengl(on_screen: bool) -> Iterator[None]:
-    """A context in which to import Arcade and make its window, with clear errors."""
+    """Set up for importing Arcade and making its window, and explain any OpenGL failure.
+
+    A failure with a known cause inside the `with` block is raised as an `InputError`.
+    """
     # Arcade's own setting is read too late: pyglet has opened an audio driver by then.
     os.environ["PYGLET_AUDIO"] = "silent"
     # Checking each GL call for errors costs more than most of the calls.

@@ -21,12 +21,12 @@ LARGEST = 4096
 
 
 class Illustration(NamedTuple):
-    """Layers that fill an area."""
+    """A picture for export: its layers, the area that they fill, and its scale."""
 
     layers: list[Layer]
     area: Rect
     scale: float
-    """Pixels to a point."""
+    """The number of pixels per point."""
 
     @property
     def size(self) -> tuple[int, int]:
@@ -34,7 +34,7 @@ class Illustration(NamedTuple):
 
 
 def of_window(view: View, size: tuple[int, int]) -> Illustration:
-    """The window as an illustration. The panels have the room of the hotkey bar."""
+    """Draw the window as an illustration, giving the hotkey bar's space to the panels."""
     scale = scale_for(size, 1, view.large_text)
     area = Rect(0, 0, size[0] / scale, size[1] / scale)
     screen = Screen(replace(view, is_interactive=False))
@@ -46,9 +46,9 @@ def of_window(view: View, size: tuple[int, int]) -> Illustration:
 def of_machine(
     machine: Machine, theme: Theme, size: tuple[int, int] | None
 ) -> tuple[Illustration, int]:
-    """A machine as an illustration, and how many labels found no room.
+    """Draw `machine`, and return the illustration and the number of labels left out.
 
-    It has the size given, or else the one that it needs.
+    The illustration is `size` pixels large, or as large as it needs if `size` is None.
     """
     width, height = size or GRAPH
     for factor in ENLARGEMENTS:

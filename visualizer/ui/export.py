@@ -21,7 +21,7 @@ from visualizer.world.keys import TICKS_A_SECOND
 TICKS_A_FRAME = 2
 SAMPLES = 8
 PAGE_SECONDS = 2.0
-"""How long the film of a page rests on the page's moment."""
+"""The seconds for which a page's GIF holds its last frame."""
 
 
 @cache
@@ -50,7 +50,7 @@ class Camera:
         return self.renderer.image()
 
     def film(self, file: BinaryIO, report: Callable[[int], object]) -> None:
-        """Write a GIF from the start to the present moment, at true speed."""
+        """Write a GIF of the run from its start to the cursor, at the game's real speed."""
         end = self.screen.view.room.playback.cursor
         write_gif(file, self._frames(end, report), shared_palette(self._samples(end)))
 

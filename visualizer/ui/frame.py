@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 
 class Frame(Struct, frozen=True, dict=True):
-    """The moment of each side, and how the window is set, for one picture."""
+    """All that the panels need for one frame: each side's moment and the window's settings."""
 
     view: View
     moments: tuple[Moment, ...]
@@ -49,26 +49,29 @@ class Frame(Struct, frozen=True, dict=True):
 
     @property
     def side(self) -> Side:
-        """The side that steps follow."""
+        """The followed side: the side whose events the cursor steps through."""
         return self.playback.side
 
     @cached_property
     def instances(self) -> list[Instance]:
-        """The instance in view of each of the followed side's machines."""
+        """The shown instance of each of the followed side's machines."""
         return self.view.choice.instances(self.side.history)
 
     @cached_property
     def instance(self) -> Instance:
-        """The instance in view of the chosen machine."""
+        """The chosen machine's instance that the window shows."""
         return self.view.choice.instance(self.side.history)
 
     def instance_on(self, side: int) -> Instance:
-        """The instance on a side that stands for the chosen one."""
+        """The instance on `side` that matches the chosen instance, or else its shown instance."""
         history = self.sides[side].history
         return self._counterpart(self.instance, side) or self.view.choice.instance(history)
 
     def states_of_sides(self, instance: Instance) -> list[tuple[str, str | None]]:
-        """Each side's name, with its state of one part of `Controller.state`."""
+        """Pair each side's name with the state of that side's counterpart of `instance`.
+
+        Only an instance that is part of `Controller.state` has counterparts.
+        """
         pairs = ((moment, self._counterpart(instance, n)) for n, moment in enumerate(self.moments))
         return [(moment.side, moment.state_of(other)) for moment, other in pairs if other]
 
@@ -87,19 +90,19 @@ class Frame(Struct, frozen=True, dict=True):
 
     @property
     def difference(self) -> int | None:
-        """The first tick that differs, unless a question hides it."""
+        """The first tick on which the sides differ, or None if none does or a question hides it."""
         tick = self.room.run.difference
         return None if tick is None or tick > self.last_shown else tick
 
     @cached_property
     def last_shown(self) -> int:
-        """The last tick whose outcome may be shown: none of a question's future is."""
+        """The last tick whose outcome may be shown without giving away a question's answer."""
         stop, last = self.room.question, self.room.run.last
         return min(stop.tick - (stop.index != END), last) if stop else last
 
     @property
     def is_before_answer(self) -> bool:
-        """Whether the rest of this very tick is a question's future."""
+        """Whether the rest of the current tick must be hidden because a question asks about it."""
         return self.followed.tick > self.last_shown
 
     @property

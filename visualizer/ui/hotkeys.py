@@ -14,14 +14,18 @@ class Action(Struct, Generic[_View], frozen=True):
 
     keys: tuple[str, ...]
     cap: str
-    """The key, as shown."""
+    """The key's name as the window prints it."""
     help: str
     run: Callable[[_View], object]
     repeats: bool = False
 
 
 class KeyRepeat(Generic[_View]):
-    """Repeats a held key. The system's repeat cannot tell one that was down before a pause."""
+    """A timer that repeats the action of a held key.
+
+    The system's own repeat is not used, because it cannot tell whether a key was already down
+    before a pause.
+    """
 
     def __init__(self, view: _View) -> None:
         self.action: Action[_View] | None = None

@@ -16,7 +16,7 @@ def lay_out_here(machine: Machine, width: float, height: float, keep: Picture | 
 
 
 class LayoutWorker:
-    """A process that imports networkx on one core, while the window imports Arcade on another."""
+    """A process that lays out graphs, and imports networkx while the window imports Arcade."""
 
     def __init__(self) -> None:
         self._worker: Worker | None = Worker("visualizer.layout.service", quiet=True)

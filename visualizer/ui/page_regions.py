@@ -9,7 +9,7 @@ from visualizer.ui.subject import subject_of
 from visualizer.ui.view import View
 
 VERDICT = 176
-"""The height of the verdict on a step."""
+"""The height of the panel that shows the verdict on a refactoring step."""
 
 
 def arrange_page(view: View, whole: Rect, caption: float, timeline: float) -> Regions:
@@ -43,7 +43,7 @@ def arrange_page(view: View, whole: Rect, caption: float, timeline: float) -> Re
 
 
 def _with_step(regions: Regions) -> Regions:
-    """The regions for a step: one diff, and beside it the verdict over the graph."""
+    """Rearrange `regions` for a refactoring step: the diff beside the verdict and the graph."""
     body, drop = _joined(regions.code), regions.timeline.height if regions.timeline else 0
     body = body._replace(height=body.height + drop)
     diff = body._replace(width=min(max(PANE, (body.width - GAP) // 2), body.width * 0.66))

@@ -9,7 +9,10 @@ from visualizer.ui.theme import SPARE, Color, named
 
 
 class Palette:
-    """The colour of each state. Other machines' states, and clashes, get a spare one."""
+    """The colour of each state, taken from its character's colour on first entering it.
+
+    A state gets a spare colour if that colour is taken, or if the state is not in the main machine.
+    """
 
     def __init__(self) -> None:
         self._run: Run | None = None

@@ -17,7 +17,7 @@ BUSY = 1 / 60
 
 
 class PanelWindow(arcade.Window):
-    """A window of panels. A subclass gives `advance`, `_render`, `_title` and `_release`."""
+    """A window of panels. Subclasses implement `advance`, `_render`, `_title` and `_release`."""
 
     panels: Pointer
     renderer: Renderer
@@ -37,7 +37,7 @@ class PanelWindow(arcade.Window):
         self._frame_began = time.perf_counter()
 
     def _dispatch_frame(self, delta_time: float) -> None:
-        """Advance one frame. Arcade's own way catches up after a stall, and always redraws."""
+        """Advance one frame. Arcade's version would catch up after a stall, and always redraw."""
         began, self._frame_began = self._frame_began, time.perf_counter()
         self.advance(self._frame_began - began)
 
@@ -112,7 +112,7 @@ class PanelWindow(arcade.Window):
         self.on_expose()
 
     def on_show(self) -> None:
-        """Redraw when shown, which on macOS alone tells of a return from the Dock."""
+        """Redraw when the window is shown. On macOS, only this marks a return from the Dock."""
         self.on_expose()
 
     def on_expose(self) -> None:
@@ -128,7 +128,7 @@ class PanelWindow(arcade.Window):
 
 
 def key_name(symbol: int | None) -> str:
-    """The name of a key, or "" for one with no symbol, as kana and Hangul have on macOS."""
+    """The name of a key, or "" if it has no symbol, like the kana and Hangul keys on macOS."""
     return "" if symbol is None else key.symbol_string(symbol)
 
 

@@ -33,5 +33,5 @@ class Pointer:
             scroll(notches)
 
     def _targets(self, x: float, y: float) -> list[Target]:
-        """The targets at a point, topmost first."""
+        """The mouse targets that contain the point (`x`, `y`), topmost first."""
         return [t for layer in self._layers for t in layer.targets if t.rect.holds(x, y)][::-1]

@@ -13,11 +13,11 @@ SMALLEST = (800, 560)
 TWO_PANES = 1260
 """The width at which two files of 60 columns fit side by side."""
 PANE = 626
-"""The width of one such file."""
+"""The width of a code pane that fits a file of 60 columns."""
 USUAL, ROOMY = (1280, 720), (1600, 900)
-"""The usual and the roomy size, in points. Past the second, everything grows with the window."""
+"""Two window sizes, in points. In a window larger than `ROOMY`, everything is magnified."""
 TOP = 295
-"""The height at which the stages and the graph have enough. The rest is for the code."""
+"""The height that is enough for the stages and the graph. Any more goes to the code."""
 NARROWEST_GRAPH = 340
 
 
@@ -44,7 +44,7 @@ class Regions(Struct, frozen=True):
 
 
 def scale_for(size: tuple[int, int], density: float, large_text: bool) -> float:
-    """Pixels to a point. `density` is the screen's own pixel ratio."""
+    """The pixels per point for a window of `size`. `density` is the screen's pixel ratio."""
     width, height = size
     across, down = USUAL if large_text else ROOMY
     scale = max(density, min(width / across, height / down)) * (LARGE_TEXT if large_text else 1)
@@ -60,9 +60,9 @@ def arrange(
     subject: Subject = frozenset(),
     large_text: bool = False,
 ) -> Regions:
-    """The regions of a window, given the heights of its `caption` and `timeline`.
+    """Divide the window among its panels. `caption` and `timeline` are heights.
 
-    Larger text leaves out what is not the `subject`.
+    With `large_text`, panels that are not in `subject` may be left out.
     """
     width = whole.width - 2 * GAP
     timeline = 0 if large_text and (zoom == "code" or subject == {"code"}) else timeline

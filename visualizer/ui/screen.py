@@ -22,7 +22,7 @@ from visualizer.ui.view import View
 
 
 class Screen(Pointer):
-    """All the panels. It needs no OpenGL, so tests can read what it shows."""
+    """All of the window's panels. They need no OpenGL, so tests can read what they show."""
 
     def __init__(self, view: View) -> None:
         super().__init__()
@@ -41,7 +41,7 @@ class Screen(Pointer):
 
     @property
     def busy(self) -> bool:
-        """Whether the next frame may differ from this one, with no input."""
+        """Whether the next frame may differ from this frame even if there is no input."""
         return self.view.room.busy or self.keyboard.busy or self.graph.busy
 
     def update(self, seconds: float) -> None:
@@ -70,7 +70,7 @@ class Screen(Pointer):
         return self._layers
 
     def panels(self, frame: Frame, regions: Regions) -> list[Layer]:
-        """The layers between the header and the caption, and a question's choices."""
+        """Draw the panels between the header and the caption, and a question's choices."""
         slide, flags = frame.room.slide, frame.room.lesson.flags
         layers = stage.draw(frame, regions.stages)
         if regions.graph:
@@ -91,7 +91,10 @@ class Screen(Pointer):
         return layers
 
     def _follow_step(self, moment: Moment) -> None:
-        """Turn to the machine in whose transition a step, or a page, has stopped."""
+        """Choose the instance that is changing state where playback has just stopped.
+
+        If the page names an instance, choose that instance instead.
+        """
         playback, choice, slide = self.view.room.playback, self.view.choice, self.view.room.slide
         stop = None if playback.playing else (playback.side, playback.cursor)
         if stop and stop != self._stop:

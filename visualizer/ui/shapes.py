@@ -87,7 +87,7 @@ class Text(_Shape, frozen=True):
 
 
 class Sprite(_Shape, frozen=True):
-    """A named picture or icon, tinted."""
+    """A named picture or icon, tinted with a colour."""
 
     name: str
     rect: Rect
@@ -96,14 +96,14 @@ class Sprite(_Shape, frozen=True):
     """The clockwise turn, in radians."""
     mirrored: bool = False
     smooth: bool = True
-    """Whether it may lie between pixels. If not, it is snapped, so that tiles meet."""
+    """Whether the sprite may lie between pixels. If not, it is snapped so that tiles meet."""
 
 
 Shape = Box | Stroke | Text | Sprite
 
 
 class Target(NamedTuple):
-    """Somewhere to click."""
+    """An area that responds to the mouse, and its callbacks."""
 
     rect: Rect
     press: Callable[[], object] | None = None
@@ -112,11 +112,11 @@ class Target(NamedTuple):
     release: Callable[[], object] | None = None
     scroll: Callable[[float], object] | None = None
     press_at: Callable[[float, float], object] | None = None
-    """A callback that is given the pointer's place, and works out for itself what was hit."""
+    """A callback that is given the x and y of a press, and works out what was hit."""
 
 
 class Layer(Struct):
-    """Shapes, moved by `offset`, magnified by `zoom` and cut off at `clip`."""
+    """A group of shapes that are moved by `offset`, magnified by `zoom` and cut off at `clip`."""
 
     clip: Rect
     background: Color | None = None
@@ -126,7 +126,7 @@ class Layer(Struct):
     targets: list[Target] = []
 
     def placed(self, clip: Rect, offset: Point, zoom: float) -> "Layer":
-        """The same shapes somewhere else. Targets stay where they are."""
+        """A layer that draws the same shapes somewhere else. The mouse targets do not move."""
         return Layer(clip, self.background, offset, zoom, self.shapes, self.targets)
 
     def box(self, rect: Rect, color: Color, radius: float = 0, outline: float = 0) -> None:

@@ -3,7 +3,7 @@
 from visualizer.course.classroom import Classroom
 
 Subject = frozenset[str]
-"""Some of "stage", "graph" and "code"."""
+"""The panels that the teacher is talking about, such as "stage", "graph" and "code"."""
 
 
 def subject_of(room: Classroom) -> Subject:

@@ -105,7 +105,7 @@ _SOFTENED = {color_of(name): rgb(code) for name, code in _SOFTER.items()}
 
 @lru_cache(maxsize=256)
 def named(name: str) -> Color:
-    """The colour for a controller's colour name. One that is unknown shows as gray."""
+    """The colour for a colour name that a controller uses. An unknown name gives grey."""
     color = color_of(name)
     return named("gray") if isinstance(color, str) else _SOFTENED.get(color, (*color, 255))
 
@@ -133,7 +133,7 @@ def ink(background: Color) -> Color:
 
 @lru_cache(maxsize=256)
 def as_line(color: Color, theme: Theme) -> Color:
-    """A state's colour, as much nearer to the text's as a thin line needs to show on a panel."""
+    """Shift `color` towards the text colour until a thin line of it shows on a panel."""
     shades = (mix(color, theme.text, tenths / 10) for tenths in range(11))
     return next(shade for shade in shades if contrast(shade, theme.panel) >= 3)
 

@@ -24,7 +24,7 @@ class View(Struct):
     theme: Theme = DARK
     large_text: bool = False
     is_interactive: bool = True
-    """Whether it has keys and clicks. A drawing to take away must name neither."""
+    """Whether the view takes keys and clicks. If not, as in an export, it must mention neither."""
     overlay: Overlay | None = None
     menu: list[MenuEntry] = []
     """The menu's entries, as they were when it was last opened."""
@@ -32,7 +32,7 @@ class View(Struct):
     choice: Choice = field(default_factory=Choice)
     lay_out: LayOut = lay_out_here
     rearranged: int = 0
-    """How often a fresh layout of the graph has been asked for."""
+    """The number of times that the user has asked for a fresh layout of the graph."""
     window_jobs: Mapping[str, Callable[[], object]] = {}
     """The actions that only a real window can perform, by name."""
 
@@ -72,7 +72,7 @@ class View(Struct):
         self.room.zoom = None if self.room.zoom == "classes" else "classes"
 
     def close(self) -> None:
-        """Close the help or the menu, or else the code that a click went to."""
+        """Close the help or the menu. If neither is open, deselect the clicked state or edge."""
         if not self.overlay:
             self.room.choose(None)
         self.toggle(None)

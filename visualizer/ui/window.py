@@ -16,9 +16,9 @@ from visualizer.ui.theme import THEMES
 from visualizer.ui.view import View
 
 PATIENCE = 0.012
-"""Seconds that a frame waits for a tick. A slower one is shown on a later frame."""
+"""Seconds that a frame waits for a tick. A slower tick is shown on a later frame."""
 IDLE = 0.5
-"""Seconds between frames while nothing changes. On Windows, Ctrl+C waits for one."""
+"""Seconds between frames while nothing changes. On Windows, Ctrl+C waits for the next frame."""
 
 
 class Window(PanelWindow):
@@ -75,7 +75,7 @@ class Window(PanelWindow):
         self.panels.keyboard.release(name)
 
     def on_text(self, text: str) -> None:
-        """Press punctuation by what it types, since its key differs from layout to layout."""
+        """Treat typed punctuation as a key press, since its key varies between keyboard layouts."""
         if not text.isalnum():
             self.panels.keyboard.press(text)
             self._touch()

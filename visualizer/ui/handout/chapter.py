@@ -26,12 +26,12 @@ from visualizer.ui.theme import THEMES
 from visualizer.ui.view import View
 
 _KANA, _KOREAN_WORD = re.compile("[\u3041-\u30fa]"), re.compile("[\uac00-\ud7a3]+")
-"""Patterns for kana and Hangul, each of which only one language is written in."""
+"""Patterns for kana and Hangul, which identify a text as Japanese or Korean."""
 _lay_out = lru_cache(maxsize=256)(lay_out_here)
 
 
 class ChapterJob(Struct, frozen=True):
-    """A lesson to write, with the options of the command line."""
+    """A lesson to write as HTML, and the command-line options that apply to it."""
 
     key: str
     """The lesson's id in the document."""
@@ -56,7 +56,7 @@ class Chapter(Struct, frozen=True):
 
 
 def write_chapter(job: ChapterJob) -> Chapter:
-    """Write a lesson as HTML. With the user's own keys, the pages are those of that run."""
+    """Write a lesson as HTML. If `job` has keys, the pages show their run's main events."""
     lesson = find_lesson(job.target, job.scene, job.seed)
     room, writer = Classroom(lesson, job.keys, job.scene, job.renames), SvgWriter()
     try:
@@ -76,7 +76,10 @@ def write_chapter(job: ChapterJob) -> Chapter:
 
 
 def as_html(text: str) -> str:
-    """A text as HTML, with its language, by which a browser chooses fonts and line breaks."""
+    """Convert `text` to HTML, marking any Japanese or Korean with its language.
+
+    A browser chooses fonts and line breaks by the language.
+    """
     html = as_text(text)
     if _KANA.search(text):
         html = _KOREAN_WORD.sub(r'<span lang="ko">\g<0></span>', html)
@@ -85,7 +88,7 @@ def as_html(text: str) -> str:
 
 
 def as_text(text: str) -> str:
-    """A teacher's words as one paragraph, joined as the window joins them."""
+    """Join the lines of `text` into one paragraph as the window does, and escape it for HTML."""
     return escape(printable("".join(wrap(text, math.inf, 1))))
 
 
@@ -156,7 +159,10 @@ def _describe(moment: Moment) -> str:
 
 
 def _fold_before(lesson: Lesson, number: int) -> str | None:
-    """The prompt that hides a page, if it may give away an answer or a hunt's fault."""
+    """The label of the fold that hides page `number`, or None if the page needs no fold.
+
+    A page is folded away if it may give away an answer, or the fault that students must find.
+    """
     if number == 1:
         return None
     before, page = lesson.pages[number - 2 : number]
@@ -166,7 +172,10 @@ def _fold_before(lesson: Lesson, number: int) -> str | None:
 
 
 def _summary(lesson: Lesson) -> str:
-    """A lesson's summary, introduced as the window's, since it speaks of keys to play with."""
+    """The lesson's summary as HTML, introduced by "In statelab's window".
+
+    It needs that introduction because it mentions keys that work only in the window.
+    """
     if not lesson.file or not lesson.summary:
         return ""
     return f'<p class="summary">In statelab’s window: {as_html(lesson.summary)}</p>'
@@ -199,7 +208,10 @@ def _each(tag: str, texts: Iterable[str]) -> str:
 
 
 def _buttons(stops: list[Stop], key: str, own: int) -> str:
-    """The step buttons of a page. They are radio buttons, so they work with no script."""
+    """The HTML buttons that switch between a page's pictures.
+
+    They are radio buttons, so they work with no script.
+    """
     if len(stops) == 1:
         return ""
     labels = "".join(

@@ -14,7 +14,7 @@ _SIGNS = {"+": ' class="added"', "-": ' class="removed"', " ": ""}
 
 
 def code_of(lesson: Lesson, key: str) -> str:
-    """The section with a lesson's code. `key` is the lesson's id in the document."""
+    """The HTML section that lists a lesson's code. `key` is the lesson's id in the document."""
     listings = [*_files(lesson), *_changes(lesson)]
     return (
         f'<section class="code" id="{key}-code"><h2>The code</h2>'
@@ -23,7 +23,7 @@ def code_of(lesson: Lesson, key: str) -> str:
 
 
 def _files(lesson: Lesson) -> Iterator[str]:
-    """The listings of a lesson's sides, and then of the steps of a refactoring."""
+    """Yield an HTML listing of each file of the lesson's sides, then of its refactoring steps."""
     seen: set[Source] = set()
     for programs in (lesson.programs, *(lesson.versions[step] for step in lesson.steps)):
         for side, program in programs.items():
@@ -36,7 +36,7 @@ def _files(lesson: Lesson) -> Iterator[str]:
 
 
 def _changes(lesson: Lesson) -> Iterator[str]:
-    """The whole listing of each change, since a page shows only as much as fits its pane."""
+    """Yield an HTML diff of each change that a page shows, since the page may cut it short."""
     for name in dict.fromkeys(page.change for page in lesson.pages if page.change):
         sides = {cost: side for side, cost in lesson.changes[name].items()}
         for cost in (cost for cost in sides if cost.old.text != cost.new.text):

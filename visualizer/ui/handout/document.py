@@ -67,7 +67,7 @@ def _colors(theme: Theme) -> str:
 
 
 def _steps() -> str:
-    """The CSS by which the checked button shows its figure."""
+    """The CSS that shows only the figure whose radio button is checked."""
     checked = (
         f'.page:has([value="{at}"]:checked)>figure:nth-of-type({at + 1})'
         for at in range(MOST_STOPS + 1)

@@ -19,11 +19,11 @@ from visualizer.ui.shapes import Layer, Rect, Text
 from visualizer.ui.view import View
 
 WIDE = Rect(0, 0, USUAL[0], 660)
-"""The window without its caption, which is text here."""
+"""The area of the window, leaving out the caption, which the handout shows as text."""
 PHONE = 440
-"""The width of a phone in points, which it shows at about 0.85 of a pixel."""
+"""The width of a phone in points. A phone shows a point as about 0.85 of a pixel."""
 SIZES = ((PHONE, 320), (PHONE, 500), (PANE, 640), (900, 640), (USUAL[0], 720))
-"""The sizes for a diagram on a phone, which takes the first that it can be read in."""
+"""The sizes to try for a diagram on a phone. The first at which it is legible is used."""
 STAGE, CODE = 310, 292
 """The heights of a stage and a code pane on a phone."""
 LEGIBLE = 14
@@ -36,7 +36,7 @@ Panel = tuple[Rect, list[Layer]]
 
 
 class Figures:
-    """Draws pages as SVG, with a screen for each layout, so that states stay in place."""
+    """Draws pages as SVG. Each layout has its own `Screen`, so that states stay in place."""
 
     def __init__(self, view: View, writer: SvgWriter) -> None:
         self._view, self._writer = view, writer
@@ -47,7 +47,10 @@ class Figures:
         return self._wide.frame()
 
     def draw(self, frame: Frame, description: str, notes: str) -> str:
-        """Draw a page. `notes` is its list or table as HTML, which a phone shows as text."""
+        """Draw `frame` as HTML that holds SVG for a wide screen and for a phone.
+
+        `notes` is the page's list or table as HTML, which a phone shows as text.
+        """
         regions = self._arrange(frame)
         bottom = regions.timeline.bottom if regions.timeline else regions.caption.y
         area = Rect(GAP, HEADER, WIDE.width - 2 * GAP, bottom - HEADER)
@@ -61,21 +64,24 @@ class Figures:
         return f'{wide}<div class="narrow">{words}<div {label}>{panels}</div></div>'
 
     def _arrange(self, frame: Frame) -> Regions:
-        """The regions of a page. Its choices are text, so the timeline takes their place."""
+        """The page's regions on a wide screen.
+
+        The handout shows a question's choices as text, so the timeline takes their place.
+        """
         rows = self._wide.timeline.height(frame, USUAL[1])
         regions = arrange_page(self._view, WIDE, 0, rows)
         timeline = regions.timeline and regions.timeline._replace(y=regions.caption.y + GAP)
         return replace(regions, choices=None, timeline=timeline)
 
     def _panel(self, panel: Panel) -> str:
-        """A panel as HTML. One that is wider than the phone scrolls sideways."""
+        """Write `panel` as HTML. A panel that is wider than the phone scrolls sideways."""
         rect, layers = panel
         style = f'style="--width:{rect.width / PHONE:.3f}"'
         picture = self._writer.picture(layers, rect, style)
         return f'<div class="{"half" if rect.width < PHONE else "panel"}">{picture}</div>'
 
     def _for_phone(self, frame: Frame, regions: Regions) -> Iterator[Panel]:
-        """The same panels one under another, with the one that the page zooms on first."""
+        """Yield the panels of `regions` redrawn for a phone, starting with the zoomed panel."""
         places = {field.name: _rects(getattr(regions, field.name)) for field in fields(regions)}
         del places["notes"]
         names = [name for name, rects in places.items() if rects and rects[0] in regions.panels]
@@ -104,7 +110,7 @@ class Figures:
             yield rect._replace(y=-GAP, height=rect.height + GAP), screen.timeline.draw(frame, rect)
 
     def _diagrams(self, frame: Frame, name: str, own: Rects) -> Iterator[Panel]:
-        """Yield each machine's graph, or each side's classes, as a panel of its own."""
+        """Yield a separate panel for each machine's graph, or for each side's class diagram."""
         choice, playback = self._view.choice, frame.playback
         if name == "graph":
             chosen = frame.instance
@@ -135,7 +141,7 @@ class Figures:
         return panels
 
     def _drawn(self, frame: Frame, name: str, place: Any, key: object = None) -> list[Panel]:
-        """Draw some panels alone. `name` is a field of `Regions`, and `place` its value."""
+        """Draw only the panels of the `Regions` field called `name`, in the rectangles `place`."""
         layers = _at_rest(self._screen((name, key)), frame, replace(_NO_PANELS, **{name: place}))
         return [
             (rect, [layer for layer in layers if layer.clip.overlap(rect)])
@@ -149,7 +155,7 @@ class Figures:
 
 
 def _at_rest(screen: Screen, frame: Frame, regions: Regions) -> list[Layer]:
-    """The layers of a frame, once a large graph has scrolled to its active state."""
+    """Draw the panels as they look once a large graph has scrolled to its active state."""
     layers = screen.panels(frame, regions)
     if not screen.graph.busy:
         return layers

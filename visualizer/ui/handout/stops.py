@@ -10,23 +10,26 @@ from visualizer.course.classroom import Classroom
 from visualizer.playback.steps import Cursor, first_line
 
 TIMELESS = ("notes", "step")
-"""The zooms that are not about any tick."""
+"""The values of a page's `zoom` whose panels do not depend on the tick."""
 MOST_STOPS = 12
 """The most pictures of one page. A tick may hold a chain of any length."""
 
 
 class Stop(NamedTuple):
-    """One picture of a page."""
+    """A cursor at which the handout draws a picture of a page."""
 
     cursor: Cursor
     name: str
     """The name of a transition's phase, or else of the tick."""
     told: str = ""
-    """A few words on what happens there."""
+    """A few words on what happens at the cursor."""
 
 
 def stops_of(room: Classroom, in_view: list[Instance]) -> list[Stop]:
-    """The page's moment, and the phases of the transition that it names, or else of any in view."""
+    """The cursors at which to draw the current page: its own, and its transition's phases.
+
+    If the page names no transition, use the transitions of the instances `in_view`.
+    """
     here, side, slide = room.playback.cursor, room.playback.side, room.slide
     own = Stop(here, f"tick {here.tick}")
     if room.hides_future or room.zoom in TIMELESS:
@@ -65,7 +68,11 @@ def _way(taken: Transition) -> str:
 
 
 def highlights(room: Classroom) -> dict[int, str]:
-    """Captions by tick: the start, each transition's first time, a difference and a failure."""
+    """The ticks of a run that deserve a page, mapped to their captions.
+
+    They are the start, the first taking of each transition, the first difference between the sides,
+    and a failure. The last two add nothing to a caption.
+    """
     run, history = room.run, room.playback.side.history
     found, seen = {0: ["The start"]}, set()
     for tick in (tick for tick in history.eventful if 0 < tick <= run.last):

@@ -15,7 +15,7 @@ LONGEST = 1200
 
 
 class TickAxis:
-    """The ticks that a timeline has in view, and where on its track each of them lies."""
+    """A timeline's axis: the range of ticks in view, and the x of each tick."""
 
     def __init__(self) -> None:
         self.start, self.span = 0, LONGEST
@@ -26,7 +26,7 @@ class TickAxis:
         return self.start + self.span
 
     def place(self, timeline: Rect, indent: float) -> None:
-        """Put the track in a timeline. `indent` is the room for the names of the rows."""
+        """Position the axis in `timeline`, leaving `indent` on the left for the rows' names."""
         self.track = Rect(
             timeline.x + indent, timeline.y + PAD / 2, timeline.width - indent - 10, BAND - 2
         )
@@ -45,14 +45,17 @@ class TickAxis:
         ticks: range,
         marks: tuple[float, ...] = (),
     ) -> list[Shape]:
-        """The shapes of one state's band. Its name keeps clear of the x of each mark."""
+        """The shapes of the bar that shows `state` lasting for `ticks`.
+
+        The state's name is moved clear of each x in `marks`.
+        """
         left = self.x(ticks.start)
         band = Rect(left, row.y, max(self.x(ticks.stop) - left - 1, 1), row.height)
         color = colors.color(state) if state else colors.theme.raised
         return _band(band, state or "no state", color, marks)
 
     def target(self, rect: Rect, now: Callable[[], int], seek: Callable[[int], object]) -> Target:
-        """The mouse target: a drag seeks its tick, and the wheel moves on from `now`."""
+        """A mouse target that seeks the tick under a drag, or scrolls from the tick `now()`."""
 
         def drag(x: float) -> None:
             share = min(max((x - self.track.x) / self.track.width, 0), 0.9999)
@@ -81,7 +84,7 @@ def _band(band: Rect, name: str, color: Color, marks: tuple[float, ...]) -> list
 
 
 def playhead(theme: Theme, rect: Rect, x: float, height: float, under: list[Shape]) -> Layer:
-    """A line down from the top of a timeline, which passes behind the labels `under` it."""
+    """Draw the vertical line that marks the current tick, leaving gaps for text in `under`."""
     layer = Layer(Rect(rect.x, rect.y - POINTER / 2, rect.width, rect.height + POINTER / 2))
     for top, bottom in _between_labels(under, x, rect.y, rect.y + height):
         layer.box(Rect(x - 2.5, top, 5, bottom - top), theme.window)
@@ -94,7 +97,7 @@ def playhead(theme: Theme, rect: Rect, x: float, height: float, under: list[Shap
 def _between_labels(
     shapes: list[Shape], x: float, top: float, bottom: float
 ) -> list[tuple[float, float]]:
-    """The stretches of an upright line that no label is on."""
+    """The (top, bottom) stretches of the vertical line at `x` that cross no text in `shapes`."""
     labels = sorted(
         text.y
         for text in shapes

@@ -11,7 +11,10 @@ from visualizer.ui.theme import Theme
 
 SIZE, LINE, PAD = 20, 24, 8
 WIDE, LARGER = 1500, 1.2
-"""The width from which a window has smaller points, and the factor that makes up for it."""
+"""The window width from which the caption is enlarged, and the factor that enlarges it.
+
+In so wide a window, a point is a smaller share of the screen.
+"""
 _ROOM_FOR_A_PREFIX = "Answer: 2 (Jump, Walk). "
 
 

@@ -14,7 +14,7 @@ from visualizer.ui.shapes import TEXT, Layer, Rect, Target
 
 TITLE, NOTE, PAD, LARGEST = 34, 28, 6, 1.5
 Cell = tuple[int, Rect, ClassPicture, float]
-"""A side, its part of the panel, its picture and how much that is magnified."""
+"""A side's number, its area of the panel, its picture, and the picture's zoom."""
 
 
 class ClassPanel:
@@ -60,7 +60,7 @@ def _diagram(frame: Frame, side: int) -> ClassDiagram | None:
 
 
 def _height(cell: Rect, diagram: ClassDiagram) -> float:
-    """The height that a cell leaves for its picture."""
+    """The height left for the diagram in `cell`, after the title and any note."""
     return cell.height - TITLE - PAD - NOTE * (not diagram.has_objects)
 
 
@@ -74,7 +74,7 @@ def _note(layer: Layer, frame: Frame, cell: Rect, diagram: ClassDiagram) -> None
 
 @lru_cache(maxsize=8)
 def _cells(diagrams: tuple[ClassDiagram | None, ...], followed: int, rect: Rect) -> list[Cell]:
-    """The cells to draw: both sides where both can be read, and else the followed side."""
+    """Lay out both sides' diagrams in `rect` if they fit unshrunk, or else the followed side's."""
 
     def fitted(parts: list[tuple[int, Rect]]) -> list[Cell]:
         found = [
@@ -104,7 +104,10 @@ def _cells(diagrams: tuple[ClassDiagram | None, ...], followed: int, rect: Rect)
 
 
 def _calling(frame: Frame, side: int, diagram: ClassDiagram) -> Calling:
-    """The calls to light. In play, a hook stays lit while the graph's animation shows it."""
+    """The calls to highlight in a side's class diagram.
+
+    While playing, a hook stays highlighted for as long as the graph's animation shows it.
+    """
     moment, playback = frame.moments[side], frame.playback
     tick, index = moment.tick, moment.index
     if frame.sides[side] is playback.side and playback.playing:
@@ -115,7 +118,10 @@ def _calling(frame: Frame, side: int, diagram: ClassDiagram) -> Calling:
 
 
 def _told(diagram: ClassDiagram, calling: Calling) -> str:
-    """The lit calls as text: StateMachine.transition_to › State.exit › Idle.exit (from State)."""
+    """Describe the highlighted calls in one line.
+
+    For example: StateMachine.transition_to › State.exit › Idle.exit (from State).
+    """
     calls: list[str] = []
     for before, call in zip((None, *calling.dispatches), calling.dispatches, strict=False):
         own = diagram.classes[diagram.class_of(call.state) or 0].name

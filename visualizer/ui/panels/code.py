@@ -73,7 +73,7 @@ class CodePane:
         return [*self._marks.get(key, head_and_marks), text]
 
     def draw_listing(self, theme: Theme, listing: Listing, rect: Rect, failed: bool) -> list[Layer]:
-        """Draw the lines alone, under a title that the caller draws."""
+        """Draw the lines of `listing`, leaving room above for the caller to draw a title."""
         count = int(max(rect.height - TITLE - 2, 0) // LINE)
         body = Rect(rect.x, rect.y + TITLE, rect.width, count * LINE)
         rows, text = self._in_view(theme, listing, body)
@@ -82,7 +82,7 @@ class CodePane:
         return [marks, text]
 
     def _in_view(self, theme: Theme, listing: Listing, body: Rect) -> tuple[range, Layer]:
-        """The rows that the pane is scrolled to, and their text."""
+        """The range of rows that are scrolled into view, and the layer of their text."""
         count = int(body.height // LINE)
         rows = range(first := self._aim(listing, count), first + count)
         # Rows keep their place in the file, so scrolling moves a layer and rebuilds nothing.
@@ -95,7 +95,10 @@ class CodePane:
         self._top -= round(notches * 3)
 
     def _aim(self, listing: Listing, rows: int) -> int:
-        """The first row in view. It stays where it is, or is scrolled to, until the focus moves."""
+        """Scroll to the listing's focus if the focus has moved, and return the first row in view.
+
+        Otherwise the pane stays where the user scrolled it.
+        """
         focus = listing.focus
         aim = (listing.file, len(listing.lines), focus, listing.pinned, rows)
         if aim != self._aimed:
@@ -110,7 +113,7 @@ class CodePane:
 
 
 def _listing(frame: Frame, side: int, alone: bool) -> tuple[Listing, list[str]]:
-    """The listing for a side's pane, and the counts to print above it."""
+    """The listing for a side's pane, and the lines of summary to print above it."""
     moment, slide, lesson = frame.moments[side], frame.room.slide, frame.room.lesson
     if slide and slide.page.change and not frame.room.pick:
         costs, name = lesson.changes[slide.page.change], moment.side
@@ -186,7 +189,7 @@ def _title(
 
 
 def _scope(listing: Listing, rows: range) -> str:
-    """The class and method of the line that matters most among those in view."""
+    """The name of the class and method that hold the most relevant line in `rows`."""
     shown = listing.lines[rows.start : rows.stop]
     focus = listing.focus if listing.pinned else listing.focus[::-1]
     lines = (
@@ -199,7 +202,7 @@ def _scope(listing: Listing, rows: range) -> str:
 
 
 def _callers(path: Sequence[str], room: float) -> str:
-    """The calls that lead to the current one, without the earliest if there is no room."""
+    """The current call's callers as text, dropping the outermost until the text fits `room`."""
     for skipped in range(len(path)):
         text = "".join(f"{name} › " for name in (*"…" * bool(skipped), *path[skipped:-1]))
         if text_width(text, TEXT) <= room:

@@ -19,7 +19,7 @@ NONE = "none"
 
 
 class CombinationsPanel:
-    """The panel that stands in for the graph of a side that has flags, and no states."""
+    """The panel of flag combinations, which replaces the graph for a side that uses flags."""
 
     def __init__(self) -> None:
         self._layers: LastValueCache[list[Layer]] = LastValueCache()
@@ -125,7 +125,10 @@ def _node(layer: Layer, theme: Theme, box: Rect, kind: str) -> None:
 
 
 def _route(source: Rect, target: Rect, gap: float, pitch: float) -> tuple[Point, ...]:
-    """The line between two boxes: straight to a neighbour, or else an arc."""
+    """The points of an arrow between two boxes.
+
+    It is straight, unless it has to arc round other boxes in the same column.
+    """
     (x, y), (to_x, to_y) = source.centre, target.centre
     if x != to_x:
         side = math.copysign(source.width / 2 + 3, to_x - x)

@@ -12,17 +12,17 @@ from visualizer.ui.theme import Theme, ink
 
 
 class Button(NamedTuple):
-    """A key cap with a label, for a named action."""
+    """A button for a named action, drawn as its hotkey and a label."""
 
     action: str
     label: str = ""
     widest: str = ""
-    """The longest that its label gets, so that its neighbours stay where they are."""
+    """The longest text that the label can have, so that neighbouring buttons hold still."""
     lit: bool = False
 
 
 def buttons(playback: Playback) -> tuple[tuple[Button, ...], ...]:
-    """The buttons, in groups. The last groups are the first to be left out."""
+    """The buttons of the bottom bar, in groups. A narrow window drops the last groups first."""
     return (
         (Button("play", "Pause" if playback.playing else "Play", "Pause"),),
         (Button("page up"), Button("page down", "Page")),
@@ -89,7 +89,7 @@ def key_button(
     lit: bool = False,
     height: float = 26,
 ) -> None:
-    """Draw a key cap, with a label for what it does."""
+    """Draw a button that looks like a keyboard key, followed by `label`."""
     key = Rect(x, y - height / 2, cap_width(cap), height)
     layer.box(key, theme.accent if lit else theme.raised, 6)
     layer.text(*key.centre, cap, ink(theme.accent) if lit else theme.text, TEXT, "bold", 0.5)

@@ -31,7 +31,7 @@ from visualizer.ui.theme import SPARE, Color, Theme, as_line, ink, mix, named
 
 
 class Colors(Protocol):
-    """The colours that a diagram needs of a frame."""
+    """The part of a `Frame` that a diagram needs: the theme and the states' colours."""
 
     @property
     def theme(self) -> Theme: ...
@@ -40,7 +40,7 @@ class Colors(Protocol):
 
 
 class StateColors(Struct, frozen=True):
-    """The colours of one machine's states, which go by their order."""
+    """The colours of one machine's states, assigned in the order of the states."""
 
     theme: Theme
     states: tuple[str, ...]
@@ -101,7 +101,11 @@ def draw(
 def labelled(
     picture: Picture, active: str | None, results: dict[Edge, Mark], taken: Set[Edge]
 ) -> list[Arrow]:
-    """The arrows to label: in a crowded picture, one state's ways out and any that fit."""
+    """The arrows whose labels are drawn.
+
+    In a crowded picture, these are the ways out of the active state, or of the state just left, and
+    any other arrows whose labels fit.
+    """
     if not picture.crowded:
         return [arrow for arrow in picture.arrows if arrow.label]
     left = {edge.source for edge in taken if results and edge.source != ANY}
@@ -131,7 +135,7 @@ def rect_of(node: Node | Label | SuperstateBox) -> Rect:
 
 
 def along(points: tuple[Point, ...], distance: float) -> tuple[Point, int]:
-    """The point at a distance along a line, and how many of its points come before that."""
+    """The point at `distance` along a polyline, and the number of `points` before it."""
     for count, (a, b) in enumerate(pairwise(points), 1):
         if distance <= (step := math.dist(a, b)) and step:
             share = max(distance, 0) / step
@@ -205,7 +209,7 @@ def _label(layer: Layer, theme: Theme, arrow: Arrow, color: Color, mark: Mark | 
 
 
 def _box(layer: Layer, theme: Theme, box: SuperstateBox, active: bool) -> None:
-    """Draw a superstate's box, with no fill, so that labels look the same inside and out."""
+    """Draw a superstate's box. It is unfilled, so that labels look the same inside and out."""
     color, width = (theme.name, 3) if active else (mix(theme.name, theme.panel, 0.45), 1.6)
     layer.box(rect_of(box), color, CORNER_RADIUS, width)
     title, color = box.title, theme.name if active else theme.muted

@@ -20,7 +20,10 @@ def draw(
     code: StateCode,
     color: Color,
 ) -> None:
-    """Draw a side's map. Every side has the same scale, so a shorter file has a shorter map."""
+    """Draw a thin overview of a side's files, colouring the lines that are in `code`.
+
+    Every side has the same scale, so a shorter file has a shorter overview.
+    """
     pitch = rect.height / max(map(_length, programs))
     y = rect.y
     for source in programs[side].sources:
@@ -39,7 +42,10 @@ def _length(program: Program) -> int:
 
 
 def _runs(file: str, text: str, places: frozenset[Place]) -> list[tuple[int, int]]:
-    """The first and last line of each stretch. Blank lines break none."""
+    """Group the `places` in `file` into runs of adjacent lines, as (first, last) pairs.
+
+    Blank lines do not break a run.
+    """
     texts = text.split("\n")
     runs: list[tuple[int, int]] = []
     for line in sorted(place.line for place in places if place.file == file):

@@ -6,7 +6,10 @@ from collections.abc import Iterator, Sequence
 def folded(
     texts: Sequence[str], marked: Sequence[int], also: Sequence[int], rows: int
 ) -> list[int | None]:
-    """The rows to list, with None for each fold. `also` are kept if there is room."""
+    """Choose which indices of `texts` to list, so that the `marked` lines fit in `rows` rows.
+
+    None stands for lines that are left out. The lines in `also` are kept if there is room.
+    """
     if marked[-1] - marked[0] < rows and all(marked[0] <= row <= marked[-1] for row in also):
         return list(range(len(texts)))
     kept = {row for row in marked if texts[row].strip()}
@@ -29,7 +32,7 @@ def folded(
 
 
 def _with_folds(kept: set[int]) -> list[int | None]:
-    """Kept rows with None for each gap. A gap of one line shows that line instead."""
+    """Sort the `kept` rows, putting None in each gap. A gap of one row gets that row instead."""
     listed: list[int | None] = []
     last = None
     for row in sorted(kept):
@@ -40,7 +43,7 @@ def _with_folds(kept: set[int]) -> list[int | None]:
 
 
 def _headings(texts: Sequence[str], row: int) -> Iterator[int]:
-    """The lines that open the blocks round a line, from the nearest outwards."""
+    """Yield the row that opens each block round `row`, innermost first."""
     depth = _indent(texts[row])
     while depth and row:
         row -= 1

@@ -23,7 +23,7 @@ LEGEND: tuple[Mark, ...] = ("true", "false", "not reached")
 
 
 class GraphPanel:
-    """The panel of graphs, with a `MachinePanel` for each machine that it has shown."""
+    """The panel of graphs, which keeps a `MachinePanel` for each machine that it has shown."""
 
     def __init__(self) -> None:
         self.shown: dict[str, MachinePanel] = {}
@@ -90,7 +90,10 @@ class GraphPanel:
         return cells
 
     def _panel(self, frame: Frame, machine: Machine, has_company: bool) -> MachinePanel:
-        """A machine's panel. The two sides share one for a part of `Controller.state`."""
+        """The panel for `machine`, made on first use.
+
+        The two sides share a panel for the same part of `Controller.state`.
+        """
         key = (machine.name if machine.key is None else f"[{machine.key}]", has_company)
         if key not in self._panels:
             self._panels[key] = MachinePanel(frame.view.lay_out)
@@ -115,7 +118,7 @@ def _graph_area(frame: Frame, instance: Instance, cell: Rect) -> Rect:
 
 
 def _tabs(layer: Layer, frame: Frame, cells: dict[Instance, Rect]) -> None:
-    """Draw each machine's name: over its graph if all are drawn, and else in a row of tabs."""
+    """Draw each machine's name above its graph, or as a tab if not every graph is drawn."""
     theme, rect, choice = frame.theme, layer.clip, frame.view.choice
     history, y = frame.side.history, rect.y + TABS / 2 + 2
     are_all_drawn = len(cells) == len(frame.instances)
@@ -155,7 +158,10 @@ def _tab_text(frame: Frame, instance: Instance, count: int) -> str:
 
 
 def _strip(layer: Layer, frame: Frame, drawn: list[Instance], shown: set[Mark]) -> None:
-    """Draw the watched values or else what the guards read, and what the marks mean."""
+    """Draw the strip under the graphs: the watched values, and a legend of the guards' marks.
+
+    If no values are watched, the guards' operands are shown instead.
+    """
     theme, rect, moment = frame.theme, layer.clip, frame.followed
     x, y, right = rect.x + 12, rect.bottom - STRIP / 2 - 2, rect.right - 12
     values: dict[str, Value] = moment.watched

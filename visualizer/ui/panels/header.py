@@ -34,7 +34,7 @@ def draw(frame: Frame, rect: Rect) -> Layer:
 def status_pill(
     layer: Layer, right: float, y: float, status: str, fill: Color, color: Color | None
 ) -> float:
-    """Draw a status in a pill, and return its left edge."""
+    """Draw `status` in a rounded box that ends near `right`, and return the box's left edge."""
     # Room for the widest digits, so that nothing trembles as the ticks go by.
     x = right - pill_width("".join("0" if c.isdigit() else c for c in status))
     return layer.pill(x, y, status, fill, color, align=0).x
@@ -43,7 +43,10 @@ def status_pill(
 def side_heading(
     layer: Layer, frame: Frame, side: int, panel: Rect, y: float, alone: bool
 ) -> tuple[float, float]:
-    """Draw a side's arrow if followed, and the other's tab if `alone`. Returns the gap."""
+    """Draw the markers in a side's heading, and return the left and right x of the space left.
+
+    The followed side gets an arrow. If `alone`, a button switches to the other side.
+    """
     theme, left, right = frame.theme, panel.x + 12, panel.right - 10
     if alone and frame.view.is_interactive:
         words = frame.with_hotkey(f"Show {frame.sides[1 - side].name}", "other")
@@ -69,7 +72,10 @@ def _status(frame: Frame) -> str:
 
 
 def agreement(frame: Frame) -> tuple[str, Color, Color | None] | None:
-    """The words, fill and text colour of the pill that says whether the sides agree."""
+    """The text, fill and text colour of the badge that says if the sides agree or one fails.
+
+    It is None for a single side that has not failed.
+    """
     run, theme = frame.room.run, frame.theme
     if run.failed and run.last <= frame.last_shown:
         return f"{run.failed.name} fails on tick {run.last}", theme.bad, None

@@ -23,7 +23,7 @@ _COLORS = (
 
 @lru_cache(maxsize=16)
 def highlighted(text: str, tab: int = 4) -> list[list[Colored]]:
-    """The coloured tokens of each line. `tab` is the columns for a tab, or 0 to keep it."""
+    """Split `text` into lines of coloured tokens. `tab` is a tab's width, or 0 to keep tabs."""
     lines: list[list[Colored]] = [[]]
     for token, value in PythonLexer(stripnl=False, tabsize=tab).get_tokens(text):
         color = next((name for kind, name in _COLORS if is_token_subtype(token, kind)), "text")

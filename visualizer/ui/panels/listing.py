@@ -16,7 +16,7 @@ from visualizer.ui.panels.folding import folded
 from visualizer.ui.panels.highlighting import Colored, highlighted
 
 ROWS = 11
-"""The rows that a small change fills, with unchanged lines around it."""
+"""The number of rows that a small diff may fill, including unchanged lines around it."""
 
 
 class ListedLine(Struct, frozen=True):
@@ -27,9 +27,9 @@ class ListedLine(Struct, frozen=True):
     tokens: list[Colored]
     sign: str = " "
     scope: str = ""
-    """The class and method that it is in, as in Walk.update."""
+    """The class and method that hold the line, such as Walk.update."""
     is_marked: bool = False
-    """Whether it is one of the lines that the page, or a click, is about."""
+    """Whether the page, or a click on the graph, points at this line."""
 
 
 class Listing(Struct, frozen=True):
@@ -38,11 +38,11 @@ class Listing(Struct, frozen=True):
     file: str
     lines: list[ListedLine]
     focus: range
-    """The rows to keep in view. If they do not all fit, the last wins."""
+    """The rows to keep in view. If they do not all fit, the last rows are shown."""
     ran: frozenset[int] = frozenset()
     current: int | None = None
     pinned: bool = False
-    """Whether the focus goes to the top."""
+    """Whether to scroll the first row of `focus` to the top of the pane."""
 
 
 def of_moment(moment: Moment, program: Program, slide: Slide | None, instance: Instance) -> Listing:
@@ -64,7 +64,10 @@ def of_moment(moment: Moment, program: Program, slide: Slide | None, instance: I
 def with_marks(
     listing: Listing, program: Program, places: frozenset[Place], rows: int, moment: Moment
 ) -> Listing:
-    """The marked lines in place of what runs, folded together if they need more rows."""
+    """A listing that marks the lines at `places`, hiding other lines to fit them in `rows`.
+
+    If no place is in `program`, return `listing` unchanged.
+    """
     sources = tuple(s for s in program.sources if any(place.file == s.file for place in places))
     if not sources:
         return listing
@@ -79,7 +82,10 @@ def with_marks(
 def _folded(
     sources: tuple[Source, ...], places: frozenset[Place], current: int | None, rows: int
 ) -> tuple[list[ListedLine], range]:
-    """The folded lines and their focus. Other files follow under their names, unnumbered."""
+    """The lines to list so that `places` fit in `rows`, and the range of rows to scroll to.
+
+    Files after the first follow under their names, without line numbers.
+    """
     lines: list[ListedLine] = []
     also = [current - 1] if current else []
     for source in sources:
@@ -118,7 +124,11 @@ def change_with_marks(listing: Listing, places: frozenset[Place]) -> Listing:
 
 
 def _focus(moment: Moment, instance: Instance) -> list[Place]:
-    """The current line, else what has just fired, else the tests that keep the state."""
+    """The places in the source that the code pane should keep in view at `moment`.
+
+    They are the current line, or else the code that chose the latest transition of `instance`, or
+    else the guards that were tested, or else the last line of the deepest call.
+    """
     if moment.line:
         return [moment.line]
     taken = [transition for transition in moment.transitions if transition.instance == instance]
@@ -149,7 +159,7 @@ def lines_of(source: Source) -> list[ListedLine]:
 
 @lru_cache(maxsize=8)
 def of_change(cost: Cost, signs: str, shown: Place | None) -> Listing:
-    """The listing of a change. `signs` says which of "+" and "-" to list."""
+    """The diff of a change as a listing. `signs` has "+" to list added lines, "-" removed."""
     old, new = lines_of(cost.old), lines_of(cost.new)
     changed = [n for n, row in enumerate(cost.rows) if row.mark != " "]
     for context in (4, 3, 2, 1):

@@ -18,19 +18,19 @@ SMALL = 6
 USUAL = (628, 239)
 """The panel size that a graph of up to SMALL states is arranged for, and magnified from."""
 FEW_EDGES = 7
-"""The edges above which a larger panel gives room to labels before it magnifies them."""
+"""The number of edges above which a graph is magnified less, to leave room for labels."""
 
 
 class MachinePanel:
     """One machine's graph. It keeps its picture, so that states stay where they are."""
 
     def __init__(self, lay_out: LayOut, is_resized: bool = True) -> None:
-        """Make a panel. One that is never resized is arranged for its own size."""
+        """Make a panel. If `is_resized` is false, small graphs are not laid out for `USUAL`."""
         self.picture: Picture | None = None
         self._is_resized = is_resized
         self._lay_out = lay_out
         self._model: Picture | None = None
-        """The arrangement that every size is made from, so that resizing does not drift."""
+        """The picture from which each size's picture is made, so that resizing causes no drift."""
         self._laid_out = (Machine(), 0.0, 0.0)
         self._diagram = TaggedDiagram()
         self._pan: Point | None = None
@@ -49,7 +49,7 @@ class MachinePanel:
             )
 
     def fits(self, machine: Machine, area: Rect) -> bool:
-        """Whether all of a machine can be read in an area, with every label."""
+        """Whether the whole graph of `machine`, including every label, is legible in `area`."""
         _, view = _view(machine, area)
         picture = self._picture(machine, *view)
         return picture.width <= view[0] + 1 and picture.height <= view[1] + 1
@@ -57,7 +57,11 @@ class MachinePanel:
     def place(
         self, machine: Machine, state: str | None, area: Rect, least: float = 1
     ) -> tuple[Picture, Point, float]:
-        """A machine's picture, offset and zoom. A large one shrinks, but not below `least`."""
+        """Lay out `machine` in `area`, and return its picture, offset and zoom.
+
+        A picture that is too large shrinks, by a factor no smaller than `least`, and then pans to
+        keep `state` in view.
+        """
         zoom, view = _view(machine, area)
         picture = self._picture(machine, *view)
         share = max(min(view[0] / picture.width, view[1] / picture.height, 1), least)
@@ -101,7 +105,7 @@ class MachinePanel:
         return [part.placed(area, offset, zoom) for part in (still, moving, tagged)]
 
     def _picture(self, machine: Machine, width: float, height: float) -> Picture:
-        """A machine's picture, whose states keep their places through resizes and reloads."""
+        """The picture of `machine` at this size. States keep their places on a resize or reload."""
         if self._laid_out == (machine, width, height) and self.picture:
             return self.picture
         resized = not self.picture or self._laid_out[1:] != (width, height)
@@ -117,7 +121,7 @@ class MachinePanel:
         return self.picture
 
     def _follow(self, picture: Picture, state: str | None, view: Point) -> Point:
-        """The pan of a picture larger than the panel, which follows the active state."""
+        """Start panning a large picture to keep `state` in view, and return the current pan."""
         node = next((node for node in picture.nodes if node.name == state), None)
         centre = (node.x, node.y) if node else (0, 0)
         goal = []
@@ -132,7 +136,10 @@ class MachinePanel:
 
 
 def _renamed(picture: Picture | None, machine: Machine) -> Picture | None:
-    """A picture with each new state in the place of one that has gone, as if renamed."""
+    """Rename the nodes of `picture` that `machine` has lost after the states that it has gained.
+
+    A renamed state thus keeps its place.
+    """
     if picture is None:
         return None
     had, has = (
@@ -147,7 +154,7 @@ def _renamed(picture: Picture | None, machine: Machine) -> Picture | None:
 
 
 def _view(machine: Machine, area: Rect) -> tuple[float, Point]:
-    """The zoom for a picture, and the size that it then has to fill."""
+    """The zoom for the graph of `machine` in `area`, and the size to lay the graph out in."""
     roomy = min(area.width / USUAL[0], area.height / (USUAL[1] + 62))
     roomy /= math.sqrt(max(len(machine.edges) / FEW_EDGES, 1))
     zoom = max(roomy, 1) if len(machine.states) <= SMALL else 1

@@ -58,7 +58,10 @@ def _face(row: int, is_table: bool) -> Face:
 
 
 def _set(rows: Rows, size: int, width: float, is_table: bool) -> _Setting:
-    """Typeset some rows. Narrow columns keep their width, and the others share the rest."""
+    """Wrap the cells of `rows` to fit `width`.
+
+    Narrow columns keep their natural width, and the others share the rest.
+    """
     margin = size * (1.4 if is_table else 0.6)
     widths = [
         max(text_width(cell, size, _face(n, is_table)) for n, cell in enumerate(column)) + margin
@@ -78,7 +81,7 @@ def _set(rows: Rows, size: int, width: float, is_table: bool) -> _Setting:
 
 
 def _breaks_no_word(rows: Rows, setting: _Setting, is_table: bool) -> bool:
-    """Whether every word fits its cell. Scripts without spaces may break anywhere."""
+    """Whether every ASCII word of a table fits its cell. Other scripts may break anywhere."""
     return all(
         text_width(word, setting.size, _face(n, is_table)) <= room - setting.size * 1.39
         for n, row in enumerate(rows * is_table)

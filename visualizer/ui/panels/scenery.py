@@ -25,7 +25,7 @@ _PLANTS = ("bush", "mushroomRed", "cactus", "rock")
 
 
 class Shot(Struct, frozen=True):
-    """A view of the world on one stage."""
+    """A camera on a scene, which converts the scene's metres to points on one side's stage."""
 
     layer: Layer
     theme: Theme
@@ -48,7 +48,7 @@ class Shot(Struct, frozen=True):
 
 
 def draw(layer: Layer, frame: Frame, side: Side, moment: Moment) -> Point:
-    """Draw a side's scene, and return where the state's name belongs."""
+    """Draw a side's scene, and return the point at which to show the state's name."""
     rect, drawing = layer.clip, side.drawing(moment.tick, moment.index)
     if isinstance(drawing, Failure):
         _failure(layer, frame.theme, drawing)
@@ -157,7 +157,7 @@ def _player(shot: Shot, color: str) -> Point:
 
 
 def _facing(shot: Shot) -> int:
-    """The direction in which the player moves, or lately moved."""
+    """The direction in which the player moves, or lately moved: 1 for right, -1 for left."""
     earlier = (shot.side.values(tick) for tick in range(shot.tick, max(shot.tick - 50, 0), -7))
     speeds = (values["vx"] for group in ([shot.values], earlier) for values in group)
     return next((1 if v > 0 else -1 for v in speeds if isinstance(v, float) and v), 1)

@@ -27,9 +27,9 @@ from visualizer.world.player import Player
 CAPS = {"left": "←", "right": "→", "jump": "jump", "down": "down", "action": "action"}
 SHORT_CAPS = {"left": "←", "right": "→", "jump": "↑", "down": "↓", "action": "X"}
 TELLING = ("pose", "score", "enemy.vx", "vx", "grounded")
-"""The fields to show where the conditions read fewer than two."""
+"""The scene's fields to show when the edges' labels mention fewer than two."""
 _DOWN, _UP = rgb("#ffc94d"), rgb("#3a2c22")
-"""The colours of keys that are down and up. The ground is the same in both themes."""
+"""The colours of keys that are down and up. They lie on the ground, which no theme changes."""
 
 
 class _Reading(NamedTuple):
@@ -40,7 +40,7 @@ class _Reading(NamedTuple):
 
 
 def draw(frame: Frame, rects: tuple[Rect, ...]) -> list[Layer]:
-    """Draw each side's stage. Sides that look the same share one scene's shapes."""
+    """Draw each side's scene, keys and values. Sides that look the same share their shapes."""
     layers: list[Layer] = []
     sides = tuple(moment.side for moment in frame.moments)
     first: tuple[object, Layer, Point] | None = None
@@ -69,7 +69,10 @@ def _name(moment: Moment) -> str:
 
 
 def _named(frame: Frame, moment: Moment, scene: Layer, badge: Point, below: float) -> list[Layer]:
-    """The scene, and over it the state's name, which stays `below` this far from the top."""
+    """The `scene` layer, and a layer that shows the state's name near the point `badge`.
+
+    The name stays at least `below` points from the top.
+    """
     rect, name, size = scene.clip, _name(moment), 18
     half = min(pill_width(name, size), rect.width - 8) / 2
     x = min(max(badge[0], rect.x + half + 4), rect.right - half - 4)
@@ -125,7 +128,7 @@ def _has_several_entities(fields: tuple[str, ...]) -> bool:
 def _head(
     theme: Theme, rect: Rect, side: str, sides: tuple[str, ...], readings: tuple[_Reading, ...]
 ) -> tuple[list[Shape], float]:
-    """The shapes of a side's name and readings, and how far from the top they end."""
+    """The shapes of a side's name and field values, and how far down the stage they reach."""
     layer, rows = Layer(rect), 1
     left, right, y = rect.x + 12, rect.right - 8, rect.y + 18
     layer.text(left, y, side, theme.text, 18, "bold", room=right - left)
@@ -146,7 +149,7 @@ def _head(
 
 @lru_cache(maxsize=4)
 def _fields_read(machines: tuple[Machine, ...], fields: tuple[str, ...]) -> list[str]:
-    """The fields that are worth showing: those that the edges' labels mention."""
+    """The scene's fields to show: those in the edges' labels, topped up to at least two."""
     words = set[str]().union(*(machine.label_words for machine in machines))
     read = [field for field in fields if field.rpartition(".")[2] in words]
     own = [field for field in fields if field not in Player.FIELDS]
@@ -157,7 +160,7 @@ def _fields_read(machines: tuple[Machine, ...], fields: tuple[str, ...]) -> list
 
 
 def _caps(captions: Mapping[str, str], room: float) -> list[dict[str, str]]:
-    """The fullest key captions that fit, in one row or two."""
+    """The fullest key captions that fit in the width `room`, as one or two rows."""
     if not captions:
         return [CAPS if room >= 285 else SHORT_CAPS]
     both = [(key, f"{SHORT_CAPS[key]} {text}".strip()) for key, text in captions.items()]
@@ -182,7 +185,7 @@ def _keys(frame: Frame, rect: Rect, tick: int) -> tuple[list[Shape], list[Target
 def _key_shapes(
     rect: Rect, captions: tuple[tuple[str, str], ...], keys: int, latched: int
 ) -> tuple[list[Shape], list[tuple[int, Rect]]]:
-    """The shapes of the keys on a stage, and the place of each."""
+    """The shapes of the keys drawn under a scene, and each key's bit and rectangle."""
     layer, rows = Layer(rect), _caps(dict(captions), rect.width)
     top, height = (30, 25) if len(rows) == 1 else (43, 20)
     caps, places = {}, []

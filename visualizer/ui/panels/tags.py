@@ -19,7 +19,7 @@ TAG = 22
 MARGIN = 15
 """The room above and below the picture, where a tag may reach."""
 CLEARANCE = 7
-"""The gap between a tag and a node, for the ring of the active one."""
+"""The gap between a tag and a node, which leaves room for the active node's ring."""
 # Costs, where each point of distance from its node is 40.
 _ON_BOX, _MISLEADING, _HIDING_LABEL = 8000, 12_000, 4000
 _ON_NEEDED_LABEL = 20
@@ -28,11 +28,14 @@ _ON_NEEDED_LABEL = 20
 Tag = tuple[str, Color, Color | None]
 """A tag: its words, its fill, and its text colour where that is not black or white."""
 Groups = list[list[tuple[str | None, Tag]]]
-"""Tags with their states. Each group gets a row beside a node."""
+"""Groups of (state, tag) pairs. A group's tags for one state are placed together."""
 
 
 def flashes_shown(frame: Frame, instance: Instance) -> list[tuple[Flash, bool]]:
-    """The flashes to show, each with whether it has happened: the tick's, or the animation's."""
+    """The transition phases to show for `instance`, each paired with whether it has happened.
+
+    They come from the current tick while paused, and from the animation while playing.
+    """
     moment = frame.followed
     if not frame.playback.playing:
         summary = frame.side.history.ticks[moment.tick]
@@ -56,7 +59,10 @@ def draw(
     needed: Sequence[Arrow],
     others: Sequence[Arrow],
 ) -> Layer:
-    """Draw tags, off the labels of the `needed` arrows and if possible off the others."""
+    """Draw the tags beside their nodes, avoiding the arrows' labels where possible.
+
+    Covering a label of a `needed` arrow costs more than covering a label of the `others`.
+    """
     layer = Layer(Rect(0, 0, picture.width, picture.height))
     nodes = {node.name: node for node in picture.nodes}
     # A superstate's own hooks are tagged beside its title.
@@ -81,7 +87,7 @@ def draw(
 
 
 def _leader(pills: list[Rect], node: Rect, color: Color) -> list[Stroke]:
-    """A line to a node from its tags, if they found no place beside it."""
+    """A line that joins a node to its nearest tag, or nothing if that tag is beside the node."""
     nearest = min(pills, key=lambda pill: _gap(pill, node))
     if _gap(nearest, node) < TAG:
         return []
@@ -115,7 +121,10 @@ def _phase_tags(
 
 
 def _value_tags(frame: Frame, instance: Instance) -> Iterator[tuple[str | None, Tag]]:
-    """The tags for watched values that name a state, and for other instances and sides."""
+    """Yield (state, tag) for watched values that name a state, and other instances and sides.
+
+    Also yield the "no change" and "edge unknown" tags.
+    """
     theme, moment = frame.theme, frame.followed
     state = moment.state_of(instance)
     for label, value in moment.watched.items():
@@ -145,7 +154,7 @@ def _free_places(
     needed_labels: tuple[Rect, ...],
     other_labels: tuple[Rect, ...],
 ) -> list[Rect]:
-    """The places for a node's tags: those that touch no node, and hide least."""
+    """Choose a rectangle for each of a node's tags, near the node and hiding least."""
     own, nodes = rect_of(node), [rect_of(other) for other in picture.nodes]
     solid = [*(rect.grown(CLEARANCE - 0.5) for rect in nodes), *(tag.grown(1) for tag in tags)]
     of_boxes = [r.grown(4) for box in picture.boxes for r in (rect_of(box.title), *_sides(box))]
@@ -200,7 +209,7 @@ def _sides(box: SuperstateBox) -> list[Rect]:
 
 
 def _rows(widths: tuple[float, ...]) -> Iterator[list[tuple[float, ...]]]:
-    """The ways to set tags in one row, in two and in three."""
+    """Yield the tags' `widths` split into one row, into two rows and into three."""
     for count in (1, 2, 3):
         each = math.ceil(len(widths) / count)
         yield [widths[at : at + each] for at in range(0, len(widths), each)]
@@ -211,7 +220,7 @@ def _size(rows: list[tuple[float, ...]]) -> tuple[float, float]:
 
 
 def _around(picture: Picture, node: Rect, width: float, height: float) -> Iterator[Rect]:
-    """Places of this size, next to a node and further from it, within the picture or a box."""
+    """Yield candidate rectangles of this size near `node`, inside the picture or a superstate."""
 
     def starts(start: float, extent: float, size: float) -> list[float]:
         before, after, middle = (

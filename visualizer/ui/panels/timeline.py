@@ -19,23 +19,26 @@ from visualizer.ui.theme import ink
 
 CLOCK = 17
 WITH_CLOCKS, LIVE = 240, 600
-"""The ticks in view: at most where single ticks must show, and while playing live."""
+"""The most ticks in view when the clocks are drawn, and the ticks by which live play grows."""
 SHARE = 0.17
-"""The most of the window's height for the timeline. Past it, rows near the chosen one stay."""
+"""The timeline's largest share of the window's height. Rows that do not fit are dropped.
+
+The chosen machine's row is always kept.
+"""
 
 
 class TimelineRow(NamedTuple):
-    """One instance of one side."""
+    """A row of the timeline, which shows the states of one instance on one side."""
 
     side: Side
     instance: Instance
     label: str
     is_first: bool
-    """Whether it is its side's first row, which carries that side's marks."""
+    """Whether this is the side's first row, which carries that side's marks."""
 
 
 class TimelineMark(NamedTuple):
-    """A sign for a difference or a finding, which a click goes to."""
+    """A sign on the timeline for a difference, finding or failure. A click goes to its tick."""
 
     x: float
     y: float
@@ -109,7 +112,7 @@ class Timeline:
         return marks
 
     def _starts(self, row: TimelineRow, end: int) -> list[int]:
-        """The first tick of each of a row's bands."""
+        """The first tick of each bar in `row`. A bar shows one stay in a state."""
         track, start = row.side.history.tracks.get(row.instance), self._axis.start
         changes = self._in_view(track.ticks, end) if track else []
         is_made_later = track and track.key is None and start < track.ticks[0]
@@ -159,7 +162,7 @@ class Timeline:
     def _draw_states(
         self, layer: Layer, frame: Frame, number: int, ticks: list[int], marks: list[TimelineMark]
     ) -> None:
-        """Draw a row's bands, one between each two of the ticks."""
+        """Draw the state bars of row `number`, one between each two consecutive `ticks`."""
         (side, instance, _, _), row = self._rows[number], self._axis.row(number)
         taken = tuple(sorted(mark.x for mark in marks if abs(mark.y - row.centre[1]) < BAND - 2))
         for first, after in pairwise(ticks):
@@ -182,7 +185,10 @@ class Timeline:
         return ticks[bisect_left(ticks, self._axis.start) : bisect_left(ticks, end)]
 
     def _troubles(self, frame: Frame, side: Side, end: int) -> list[int]:
-        """The ticks with a finding or a failure. Findings in the source stand at tick 0."""
+        """The ticks in view that have a finding or a failure.
+
+        Findings in the source are put at tick 0.
+        """
         history, start, known = side.history, self._axis.start, self._troubled.get(side.name, {})
         # A finding may depend on the ticks just after it, until awaited hooks have ended.
         unsettled = 0 if history.awaited[-1] else side.recording.last

@@ -65,7 +65,7 @@ def draw(frame: Frame, picture: ClassPicture, state: str | None, calling: Callin
 
 
 def state_areas(picture: ClassPicture) -> Iterator[tuple[str, Rect]]:
-    """Each state's box, or its row in an Enum."""
+    """Yield each state's name and clickable area: its class's box, or its row in a list."""
     for placed in picture.classes:
         if not picture.diagram.has_objects:
             rows = zip(placed.box.states, placed.data, strict=True)
@@ -81,7 +81,10 @@ def _band(placed: PlacedClass, row: ClassRow) -> Rect:
 def _box(
     layer: Layer, frame: Frame, placed: PlacedClass, state: str | None, ran: Set[str], on: Set[str]
 ) -> None:
-    """Draw a class. `ran` are the methods that a call ended in, and `on` those it passed."""
+    """Draw a class's box, highlighting the methods in `ran` and outlining those in `on`.
+
+    `ran` has the methods that a call ended in, and `on` the methods that it passed through.
+    """
     theme, box = frame.theme, placed.box
     rect, is_list = Rect(placed.x, placed.y, placed.width, placed.height), box.role in _LISTS
     head, fill, rim = rect._replace(height=placed.rules[0]), theme.raised, theme.line
@@ -130,7 +133,10 @@ def _across(picture: ClassPicture, to: Point) -> Line:
 
 
 def _to_current(picture: ClassPicture, placed: PlacedClass, state: str) -> Line:
-    """The line to the current state. It goes round the outside, and so crosses no other."""
+    """The line from the state variable to the box or row of the current `state`.
+
+    It goes round the outside of the diagram, so that it crosses no other line.
+    """
     y = _variable_y(picture)
     start = ((picture.context.x, y), (MARGIN * 0.4, y))
     if not picture.diagram.has_objects:
@@ -164,7 +170,10 @@ def _arrow(layer: Layer, line: Line, color: Color, width: float) -> None:
 
 
 def _to_base(layer: Layer, placed: PlacedClass, color: Color, width: float) -> None:
-    """Draw UML's arrow to a base. It is dashed where the base is met without inheriting."""
+    """Draw the UML arrow from a class to its base, dashed if the class does not inherit it.
+
+    Such a class only satisfies the base's interface.
+    """
     x, y = placed.to_base[-1]
     line = (*placed.to_base[:-1], (x, y + HEAD))
     if placed.box.inherits:

@@ -37,7 +37,10 @@ def draw(frame: Frame, rect: Rect) -> Layer:
 
 
 def _fitted(sentences: list[str], width: float, height: float) -> tuple[int, list[str]]:
-    """A text size and the lines that fit. If the smaller size is not enough, sentences go."""
+    """Wrap `sentences` to fit, and return the text size and the lines.
+
+    If the smaller size does not fit either, the last sentences are dropped.
+    """
     for count in range(len(sentences), 0, -1):
         for size in (TEXT + 3, TEXT):
             lines = [line for text in sentences[:count] for line in wrap(text, width, size)]
@@ -53,7 +56,7 @@ def _fill(theme: Theme, word: str) -> Color:
 
 
 def _counts(frame: Frame) -> list[str]:
-    """The page's counts, before the step and after it."""
+    """A sentence for each of the page's counts, comparing before and after the refactoring step."""
     counts = frame.room.slide.counts if frame.room.slide else {}
     pairs = zip(*counts.values(), strict=True)
     return [f"{before.title}: {before.result} → {after.result}." for before, after in pairs]

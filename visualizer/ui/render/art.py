@@ -25,7 +25,7 @@ _found: list[str] = []
 
 
 def glyph(character: str, face: Face, size: float, shift: float) -> tuple[Image.Image, int, int]:
-    """A character's picture, and its offset from the pen on the baseline."""
+    """Draw `character`, and return the image and its offset from the pen on the baseline."""
     own = _has(font(face, 16), character)
     chosen = font(face, size) if own else _system_font(character, size) or font(face, size)
     left, top, right, bottom = map(int, chosen.getbbox(character, anchor="ls"))
@@ -103,7 +103,10 @@ _ICONS: dict[str, Callable[[ImageDraw.ImageDraw], None]] = {
 
 
 def sprite(name: str, size: int) -> Image.Image:
-    """A sprite, `size` pixels high. NAME#body is gray, to be tinted; NAME#face goes on top."""
+    """The image of the sprite or icon called `name`, `size` pixels high.
+
+    "NAME#body" gives the sprite in grey, to be tinted. "NAME#face" gives the part to draw on top.
+    """
     if name in _ICONS:
         mask = Image.new("L", (256, 256))
         _ICONS[name](ImageDraw.Draw(mask))
@@ -127,7 +130,7 @@ def sprite(name: str, size: int) -> Image.Image:
 
 
 def _enlarged(image: Image.Image, size: tuple[int, int]) -> Image.Image:
-    """Enlarge a sprite of flat colours, and make each edge as sharp as it was."""
+    """Enlarge a sprite of flat colours, keeping its edges sharp."""
     factor = size[1] / image.height
     sharpen = ImageFilter.UnsharpMask(0.6 * factor, round(110 * (factor - 1)), 0)
     sharp = image.resize(size, Image.Resampling.BICUBIC).filter(sharpen)

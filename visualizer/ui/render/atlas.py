@@ -13,7 +13,7 @@ SIZE, FIRST_HEIGHT = 3072, 384
 TALLEST = 512
 """The greatest height of a sprite. Every frame of a walk must fit in the texture at once."""
 SHIFTS = 3
-"""The positions within a pixel at which glyphs are drawn, for even spacing and sharp edges."""
+"""The number of positions within a pixel where a glyph may start, for even and sharp text."""
 
 Area = tuple[float, float, float, float]
 """Left, top, right and bottom, in pixels of the texture."""

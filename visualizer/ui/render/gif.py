@@ -20,7 +20,7 @@ def shared_palette(samples: Iterable[Image.Image]) -> Image.Image:
 def write_gif(
     file: BinaryIO, frames: Iterable[tuple[Image.Image, float]], palette: Image.Image
 ) -> None:
-    """Write frames as a GIF. Each comes with its length in seconds."""
+    """Write `frames` to `file` as a GIF. Each frame is an image and its duration in seconds."""
     before: Image.Image | None = None
     elapsed = 0.0
     for frame, seconds in frames:

@@ -31,7 +31,7 @@ Part = tuple[_Drawn, Pixels]
 
 
 class _Batch(NamedTuple):
-    """The vertices that one call of OpenGL draws."""
+    """The vertices that one OpenGL call draws."""
 
     area: Pixels
     offset: tuple[int, int]
@@ -58,7 +58,10 @@ class Renderer:
         self._drawn: list[_Drawn] = []
 
     def draw(self, layers: Sequence[Layer], size: tuple[int, int], scale: float) -> bool:
-        """Draw layers, of which the first covers all. Returns whether any pixel may differ."""
+        """Draw `layers`, and return whether any pixel may have changed.
+
+        The first layer must cover the whole picture.
+        """
         if size != self._target.size:
             self._target = self._framebuffer(size)
             self.forget()
@@ -168,7 +171,7 @@ class Renderer:
 
 
 def copy_pixels(source: Framebuffer, to: Pixels, filtering: int) -> None:
-    """Copy all of a framebuffer into an area of the one that is in use."""
+    """Copy all of `source` into the area `to` of the framebuffer that is in use."""
     gl.glDisable(gl.GL_SCISSOR_TEST)
     gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, source.glo)  # type: ignore[attr-defined]
     gl.glBlitFramebuffer(0, 0, *source.size, *to, gl.GL_COLOR_BUFFER_BIT, filtering)
@@ -176,14 +179,14 @@ def copy_pixels(source: Framebuffer, to: Pixels, filtering: int) -> None:
 
 
 def _content(drawn: _Drawn, area: Pixels) -> object:
-    """A key that is equal for two parts of opaque layers only if their pixels are."""
+    """A key for `area` of an opaque layer. Equal keys mean equal pixels."""
     (x, y), layer = drawn.offset, drawn.layer
     within = (area[0] - x, area[1] - y, area[2] - x, area[3] - y)
     return id(layer.shapes), layer.background, layer.zoom, within
 
 
 def _parts(topmost_first: list[_Drawn], area: Pixels) -> list[Part]:
-    """The layers that show in an area, from the bottom up, each with its part of that."""
+    """The layers that show in `area`, bottom first, each paired with the part that it covers."""
     parts = []
     left, top, right, bottom = area
     for drawn in topmost_first:
@@ -197,7 +200,7 @@ def _parts(topmost_first: list[_Drawn], area: Pixels) -> list[Part]:
 
 
 def _batches(parts: list[Part]) -> list[_Batch]:
-    """Group neighbouring layers into batches, since a call of OpenGL costs more than vertices."""
+    """Group neighbouring layers into batches, since OpenGL calls cost more than vertices."""
     batches: list[_Batch] = []
     for drawn, area in parts:
         (x, y), background = drawn.offset, drawn.layer.background

@@ -32,19 +32,19 @@ _USE = re.compile(r'<use xlink:href="#([\w-]+)"/>')
 
 
 class SvgWriter:
-    """Draws the pictures of one file, which share their layers and sprites."""
+    """A writer of the SVG pictures in one file, which share their layers and sprites."""
 
     def __init__(self) -> None:
         self.definitions: dict[str, str] = {}
-        """The shared markup, under ids made from it, so that two writers' can be merged."""
+        """The shared markup by id. An id is a hash of its markup, so writers can be merged."""
 
     def picture(self, layers: Iterable[Layer], area: Rect, attributes: str = "") -> str:
-        """An <svg> of that area, which needs the definitions in its file."""
+        """Write `area` of `layers` as an <svg> element that refers to `self.definitions`."""
         start = f'<svg viewBox="{_numbers(*area)}" font-size="{TEXT}" {attributes}>'
         return f"{start}{''.join(map(self._layer, layers))}</svg>"
 
     def resolve(self, markup: str) -> tuple[str, str]:
-        """The markup with what it uses only once written in place, and <defs> for the rest."""
+        """Inline the definitions that `markup` uses once, and return it and <defs> for the rest."""
         uses = Counter(_USE.findall(markup))
         markup = _USE.sub(
             lambda use: self.definitions[use[1]] if uses[use[1]] == 1 else use[0], markup
@@ -93,7 +93,7 @@ class SvgWriter:
 
 
 def svg_file(layers: Iterable[Layer], area: Rect, scale: float, title: str) -> bytes:
-    """Layers as a whole SVG file. `scale` is pixels to a point."""
+    """Write `area` of `layers` as a complete SVG file. `scale` is in pixels per point."""
     writer = SvgWriter()
     picture, definitions = writer.resolve(writer.picture(layers, area))
     width, height = _numbers(area.width * scale), _numbers(area.height * scale)
@@ -106,7 +106,7 @@ def svg_file(layers: Iterable[Layer], area: Rect, scale: float, title: str) -> b
 
 
 def css_color(color: Color) -> str:
-    """A colour for CSS, without its opacity."""
+    """Format `color` for CSS, dropping its opacity."""
     return f"#{bytes(color[:3]).hex()}"
 
 
@@ -159,7 +159,10 @@ def _text(text: Text) -> str:
 
 @lru_cache(maxsize=512)
 def _image(name: str, tint: tuple[int, int, int], height: int) -> str:
-    """A tinted sprite as SVG, one unit square. Few programs can tint with an SVG filter."""
+    """A tinted sprite as an SVG <image>, one unit square.
+
+    The tint is applied to the pixels, because few programs can tint with an SVG filter.
+    """
     image, file = _untinted(name, height), io.BytesIO()
     tinted = ImageChops.multiply(image, Image.new("RGBA", image.size, (*tint, 255)))
     (tinted if height == _SMALL_SPRITE else tinted.quantize()).save(file, "PNG")
