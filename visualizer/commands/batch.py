@@ -14,7 +14,10 @@ Result = TypeVar("Result")
 
 
 def in_parallel(work: Callable[[Job], Result], jobs: Sequence[Job], doing: str) -> Iterator[Result]:
-    """Yield each job's result, in the jobs' order. Each thread only waits for a worker process."""
+    """Run `work` on the jobs in parallel under a progress bar, and yield the results in order.
+
+    Threads are enough, since each only waits for a worker process.
+    """
     # A pool's threads are daemons, so Ctrl+C does not wait for them.
     with ThreadPool(min(_cores(), len(jobs) or 1)) as pool, progress_bar() as progress:
         task = progress.add_task(doing, total=len(jobs))

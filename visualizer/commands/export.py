@@ -23,7 +23,7 @@ from visualizer.ui.theme import THEMES
 from visualizer.ui.view import View
 
 FUTURE = 1200
-"""The ticks recorded past the exported moment, which is as many as the timeline shows."""
+"""How many ticks are recorded past the exported moment: as many as the timeline shows."""
 
 
 @click.command()

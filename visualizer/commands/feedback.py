@@ -14,7 +14,7 @@ _HEADINGS = {"pass": "passed", "fail": "not passed", "review": "not marked yet"}
 def feedback(
     student: str, file_name: str, result: Assessment, exercise: Exercise, folder: Path = Path()
 ) -> Iterator[str]:
-    """The lines of a student's page. Its commands find the exercise's files in `folder`."""
+    """Yield the lines of a student's feedback. The commands in it name files in `folder`."""
     reference, file = (path_argument(folder / n) for n in (exercise.reference_name, file_name))
     name = exercise.scene.name
     if name.lower().endswith(".py"):

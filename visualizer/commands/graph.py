@@ -124,7 +124,7 @@ def _format_of(output: Path) -> str:
 
 
 def _program(path: Path) -> Program:
-    """A Python file with its imports, or the last side of a lesson."""
+    """Read the program at `path`: a Python file and its imports, or a lesson's last side."""
     if is_controller_file(str(path)):
         return read_program(path)
     return list(find_lesson([str(path)]).programs.values())[-1]
@@ -149,7 +149,7 @@ def _read(paths: tuple[Path, ...]) -> Project:
 
 
 def _chosen(machines: tuple[Machine, ...], wanted: str | None) -> Machine:
-    """The machine whose name is `wanted` or ends in it, or else the likeliest."""
+    """The machine whose name is `wanted` or ends in it. The likeliest if `wanted` is None."""
     if wanted is None or not machines:
         return machines[0] if machines else Machine()
     names = [machine.name for machine in machines]

@@ -146,7 +146,10 @@ def command(
 
 
 def _exercise(folder: Path, is_a_copy: bool) -> Exercise:
-    """The exercise to mark against: for a student's copy of a shipped one, the original."""
+    """Read the exercise in `folder`, or the shipped original if `folder` is a student's copy.
+
+    Warn if the folder's reference file differs from the one that will be used.
+    """
     exercise = read_exercise(original_of(folder) if is_a_copy else folder)
     local = folder / exercise.reference_name
     if local.is_file() and local.read_bytes().split() != exercise.given[local.name].split():
@@ -160,7 +163,10 @@ def _exercise(folder: Path, is_a_copy: bool) -> Exercise:
 def _items(
     path: Path, encoding: str | None, teachers: Sequence[Path | None], stack: ExitStack
 ) -> tuple[list[Item], list[str]]:
-    """List a folder or zip: the students' items, and the paths of `teachers` and old marks."""
+    """List the students' items in a folder or zip, and the paths that were ignored.
+
+    The teacher's own files, given in `teachers`, and earlier marks are ignored.
+    """
     if path.is_dir():
         items = list(folder_items(path))
     elif path.is_file():

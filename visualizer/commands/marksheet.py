@@ -71,7 +71,7 @@ class StudentRow(Struct, frozen=True):
 
 
 def column_names(roster: Roster | None) -> list[str]:
-    """The headings of our columns, with `statelab_` before any that the roster has too."""
+    """The headings of statelab's columns, prefixed by `statelab_` where `roster` has the same."""
     names, taken = (
         list(COLUMNS),
         {heading.strip() for heading in roster.header} if roster else set(),
@@ -82,7 +82,7 @@ def column_names(roster: Roster | None) -> list[str]:
 
 
 def check_writable(folder: Path, students: int) -> None:
-    """Refuse a folder that has earlier marks, or that has no room for these."""
+    """Raise InputError if `folder` has earlier marks, or no room for that many students' marks."""
     with _draft(folder) as draft, (draft / MARKS).open("wb") as file:
         for _ in range(students + 1):
             file.write(os.urandom(_PAGE_BYTES))  # A disk that compresses needs no room for zeros.
@@ -93,7 +93,7 @@ def check_writable(folder: Path, students: int) -> None:
 def write_marks(
     folder: Path, rows: Sequence[StudentRow], exercise: Exercise, roster: Roster | None
 ) -> None:
-    """Write the table and the pages: all of them, or none."""
+    """Write the table of marks and the pages of feedback into `folder`: all of them, or none."""
     header, listed = (roster.header, roster.rows) if roster else ([], [])
     table = [
         [f"'{cell}" if _FORMULA.match(cell) else cell for cell in row] for row in (header, *listed)
@@ -125,7 +125,7 @@ def write_marks(
 
 @contextmanager
 def _draft(folder: Path) -> Iterator[Path]:
-    """A temporary folder inside one that has no earlier marks."""
+    """Make a temporary folder inside `folder`. Raise InputError if `folder` has earlier marks."""
     for path in (folder, folder / FEEDBACK):
         if path.exists() and not path.is_dir():
             raise InputError(f"{path} is not a folder.")
@@ -158,14 +158,17 @@ def _cells(row: StudentRow, page: str) -> list[str]:
 
 
 def as_text(cell: str) -> str:
-    """A cell with an apostrophe in front, if a spreadsheet would otherwise run or convert it."""
+    """Put an apostrophe before `cell` if a spreadsheet would otherwise run or convert it."""
     # Where lists are parted by semicolons, Excel begins a new cell after one.
     cell = re.sub(r';(?=[\s"]*[=+\-@])', ";'", printable(cell))
     return f"'{cell}" if _NOT_TEXT.fullmatch(cell) and not _PLAIN_NUMBER.fullmatch(cell) else cell
 
 
 def _page_name(student: str, taken: set[str]) -> str:
-    """A file name that every system allows, and that differs from the others by more than case."""
+    """Choose a file name for `student`'s feedback that every system allows, and add it to `taken`.
+
+    The name differs from those already taken by more than letter case.
+    """
     stem = re.sub(r'[\\/:*?"<>|]', "_", printable(student))[:60].strip(". ") or "_"
     if is_device(stem):
         stem = f"_{stem}"

@@ -17,7 +17,7 @@ SMALLEST, LARGEST = (320, 180), (7680, 4320)
 
 
 def parse_keys(text: str, parse: Callable[[str], T]) -> T:
-    """A key script, or the name of a file that holds one."""
+    """Parse a key script with `parse`. `text` is the script, or names a file that holds it."""
     if os.path.exists(text) or (":" not in text and re.search(r"[/\\]|\.[a-z]", text)):
         script = read_text(Path(text), MAX_SCRIPT_BYTES)
         with about(text):

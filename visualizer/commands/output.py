@@ -39,14 +39,14 @@ def command_line(*arguments: str) -> str:
 
 
 def script_argument(keys: bytes) -> str:
-    """Keys as the argument of --keys. Tick 0 needs no keys, but a command needs some."""
+    """Format `keys` for --keys, or give "wait:1" if empty, since the option needs some keys."""
     return format_script(keys) or "wait:1"
 
 
 def how_to_see(
     files: Sequence[str], keys: bytes | None, tick: int | None, seed: int, options: Sequence[str]
 ) -> list[str]:
-    """The lines that give a result's keys, if it has any, and the command that shows it."""
+    """Two lines that give `keys` and the command that replays them. Empty if `keys` is None."""
     if keys is None:
         return []
     script, seeded = script_argument(keys), ("--seed", str(seed)) if seed else ()
@@ -63,7 +63,7 @@ def _for_powershell(word: str) -> str:
 
 
 def path_argument(path: object) -> str:
-    """A path that cannot be mistaken for an option."""
+    """Format `path` as an argument that cannot be mistaken for an option."""
     return f"./{path}" if str(path).startswith("-") else str(path)
 
 

@@ -16,7 +16,10 @@ from visualizer.model.names import Hook, raw_name
 from visualizer.tracer.sites import Function, Sites, Statement
 
 MAX_FIRST_EVENTS = 20_000
-"""The most events on tick 0, which has no limit of lines. Past it, only hooks and changes count."""
+"""The most events noted on tick 0, which has no limit of lines.
+
+Past this number, only hooks and changes are noted.
+"""
 
 T = TypeVar("T")
 Coroutine = Generator[Any, Any, Any]
@@ -37,7 +40,7 @@ class Listener(Protocol):
 
 
 class Activation:
-    """One call of a function, from its start to its end. `with` tells when it ends."""
+    """One call of a function, as a context manager whose exit reports the call's end."""
 
     __slots__ = (
         *("_calls", "function", "frame", "owner", "hook", "event", "began"),
@@ -49,17 +52,17 @@ class Activation:
         self.function = function
         self.frame = frame
         self.owner: object = None
-        """The object whose method it is."""
+        """The object whose method is being called."""
         self.hook = function.hook
-        """The hook that it was called as."""
+        """The kind of hook that this call is, if any."""
         self.event: Call | None = None
         self.began = 0
-        """How many changes there had been when it began, or last went on."""
+        """How many changes the program had made when the call began or last resumed."""
         self.statement: Statement | None = None
         self.serial = 0
-        """The number of statements that it has begun, which tells two runs of one apart."""
+        """How many statements the call has begun, which tells two runs of a statement apart."""
         self.operands: dict[int, tuple[Value, str | None]] = {}
-        """The values that its statement's guard has read so far, each with its scene field."""
+        """The values that the running guard has read so far, each paired with its scene part."""
 
     def __enter__(self) -> Activation:
         return self
@@ -74,7 +77,10 @@ _UNSEEN = Activation(None, Function(0, 1, "", None, None), None)
 
 
 class Calls:
-    """The probes for calls and lines. `events` are those of the tick, and `stack` its calls."""
+    """The probes that report calls and lines.
+
+    `events` holds this tick's events, and `stack` holds the calls that are running.
+    """
 
     def __init__(self, sites: Sites, listener: Listener) -> None:
         self._sites, self._listener = sites, listener
@@ -94,7 +100,7 @@ class Calls:
         return len(self.events) > self._room
 
     def call(self, number: int, first: object = None) -> Activation:
-        """The probe at the start of a function. `first` is its first argument."""
+        """Note that function `number` has been called. `first` is the call's first argument."""
         function, listener = self._sites.functions[number], self._listener
         if listener.muted:
             return _UNSEEN
@@ -206,7 +212,10 @@ class Calls:
         self._pop(suspended)
 
     def _catch_up(self, call: Activation) -> None:
-        """Put a call on top. `async for` and `async with` suspend one without a probe."""
+        """Bring `call` to the top of the stack, noting any missed suspension or resumption.
+
+        `async for` and `async with` suspend a call without running a probe.
+        """
         if call not in self.stack and call.event:
             line = call.statement.event.line if call.statement else call.event.line
             self._push(call, replace(call.event, line=line, continued=True))
@@ -239,7 +248,10 @@ class Calls:
         return replace(event, hook=call.hook, state=state, instance=instance)
 
     def _hook_called(self, call: Activation) -> Hook | None:
-        """The hook that the caller names. After `pause = exit`, one function is two hooks."""
+        """The kind of hook that `call` is, judged first by the name that its caller used.
+
+        After `pause = exit`, one function serves as two hooks.
+        """
         caller = self.stack[-1].statement if self.stack else None
         is_wrapper = "<locals>" in call.function.name  # The hook is the function that it calls.
         for name, hook in caller.hooks if caller and not is_wrapper else ():
@@ -249,7 +261,10 @@ class Calls:
         return call.function.hook
 
     def _is_part_of_hook(self, call: Activation, state: str) -> bool:
-        """Whether a hook only helps another: `super().enter()`, or `self.enter()` in `resume`."""
+        """Whether the hook `call` is only a part of another running hook of `state`.
+
+        Examples are `super().enter()`, and `self.enter()` inside `resume`.
+        """
         return any(
             outer is self.stack[-1] or (outer.hook, outer.began) == (call.hook, self.changes)
             for outer in self.stack
@@ -257,7 +272,11 @@ class Calls:
         )
 
     def _find_owner(self, call: Activation, owner: object) -> str | None:
-        """Set the object whose method is running, and give its name. `owner` is the likeliest."""
+        """Set `call.owner` to the object whose method is running, and return the object's name.
+
+        `owner` is the likeliest candidate. If no object fits, return the name of the method's
+        class, or None for a plain function.
+        """
         scope, code = call.function.written_in, call.frame.f_code
         if not scope:
             # A decorator's wrapper, or a function that a class borrows, is a method too.

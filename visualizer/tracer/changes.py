@@ -17,7 +17,7 @@ from visualizer.tracer.sites import Sites, Statement
 
 
 class Changes:
-    """Adds the `Change` events to a tick. Call it only while the probes are muted."""
+    """The writer of a tick's `Change` events. Call it only while the probes are muted."""
 
     def __init__(
         self,
@@ -33,9 +33,9 @@ class Changes:
         self.behind: list[LiveInstance] = []
         """The contexts that `Controller.state` used when it was last read."""
         self.is_late = False
-        """Whether it is unknown which statement made a change that is seen now."""
+        """Whether changes are being seen too late to tell which statement made them."""
         self._lists: dict[LiveInstance, LiveInstance] = {}
-        """The stack's context, for each part of `Controller.state` that gives only its top."""
+        """The context that holds the stack, for each part that gives only the top state."""
         self._names: dict[int | None, set[str]] = defaultdict(set)
 
     def note_part(self, key: str, current: Current, state: object) -> None:
@@ -81,7 +81,7 @@ class Changes:
                     self._append(instance, instance.current, cause)
 
     def _hide_context(self, part: LiveInstance, state: object) -> tuple[int, Change] | None:
-        """Hide the context behind a part of `Controller.state`, or it would be shown twice.
+        """Hide the context that holds `part`'s state, so that the machine is not shown twice.
 
         A context may get its first state before the controller can reach it. That is when the
         part got it too, so that change is returned with its index.
@@ -127,7 +127,7 @@ class Changes:
             self._note(instance, current, state)
 
     def _look_under(self, part: LiveInstance, context: LiveInstance) -> None:
-        """Record a change below a stack's top, as when the same state is pushed again."""
+        """Record a change below the top of `context`'s stack, as when a state is pushed again."""
         stack, top = context.read(), top_of(part.current)
         if (
             top
@@ -149,7 +149,7 @@ class Changes:
         instance.current, instance.state = current, state
 
     def _writer(self, instance: LiveInstance, current: Current) -> tuple[int, int] | None:
-        """The statement that made a change, for want of a request."""
+        """The file and line of the statement that made a change which no request explains."""
         sites, place = self._sites, self._calls.place
         machine = None if instance.machine is None else self._machines[instance.machine]
         if machine and machine.initial_site and instance.current is None:

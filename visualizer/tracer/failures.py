@@ -29,7 +29,7 @@ def failure_of(error: BaseException, program: Program) -> Failure:
 
 
 def failure_of_dump(dump: str, sources: Sequence[Source]) -> Failure:
-    """The failure described by what faulthandler wrote as the worker died."""
+    """Build a failure from the traceback that faulthandler wrote as the worker died."""
     if dump and not dump.startswith("Fatal"):
         message = "stuck on this line, so it was stopped. Is it an endless loop, or a wait?"
     else:

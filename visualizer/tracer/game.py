@@ -15,7 +15,10 @@ from visualizer.tracer.loading import Modules, compiled, disposable_streams
 from visualizer.world.scene import Scene, fixed_update_due
 
 _GETTERS = {("state",), ("get",), ("current",), ("get", "current")}
-"""The words of a method that gives the state. One called `idle` may well be a state itself."""
+"""The names, split into words, that mark a method as a getter of the state.
+
+A method with another name, such as `idle`, may well be a state itself.
+"""
 
 
 class ContractError(Exception):
@@ -83,7 +86,7 @@ class Game:
 
 
 class Guide:
-    """A second controller, whose scene is copied into another's before each tick.
+    """A second controller, whose scene's fields overwrite another scene's before each tick.
 
     That way one mistake, such as a jump that never leaves the ground, spoils no later tick.
     """
@@ -95,7 +98,7 @@ class Guide:
             self._game.construct()
 
     def lead(self, player: Scene, keys: int) -> None:
-        """Give `player` the fields that this tick starts with, and then run the tick."""
+        """Copy the guide's scene fields into `player`, then run the guide's tick on `keys`."""
         own = self._game.player
         for field in own.FIELDS:
             part, _, name = field.rpartition(".")
@@ -110,7 +113,7 @@ _STACKS = (list, deque)
 
 
 def current_of(state: Any, shared: Container[object]) -> Current:
-    """The raw name of a state, or the names in a stack. An empty stack is no state."""
+    """The raw name of `state`, or a tuple of raw names for a stack. None for an empty stack."""
     kind = type(state)
     if kind is str:
         return str(state)

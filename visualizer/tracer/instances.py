@@ -18,7 +18,7 @@ from visualizer.tracer.calls import Activation
 from visualizer.tracer.probe.trees import mangled
 
 MAX_INSTANCES = 200
-"""The most instances of one machine. Later ones are not shown."""
+"""The most instances of one machine that are shown. Later instances are hidden."""
 
 T = TypeVar("T")
 
@@ -28,7 +28,7 @@ class LiveInstance(Struct, eq=False):
 
     serial: int
     machine: int | None = None
-    """Its position among the machines that were read. For an object, known once it has a state."""
+    """The machine's index among those read. An object has none until it has a state."""
     key: str | None = None
     context: Callable[[], object] = lambda: None
     variable: str = ""
@@ -36,15 +36,15 @@ class LiveInstance(Struct, eq=False):
     """The machines that are kept in that variable of the context's class."""
     current: Current = None
     state: Any = None
-    """The current state as the program has it."""
+    """The program's own value for the current state."""
     gives_stack: bool = False
     left: list[str | None] = []
-    """The states that it has left on this tick."""
+    """The states that the instance has left on this tick."""
     first_events: list[int] | None = []
-    """The indices of its changes, until the tick of its first has ended."""
+    """The event indices of the instance's changes. None after the tick of its first change."""
     is_hidden: bool = False
     part: "LiveInstance | None" = None
-    """The part of `Controller.state` that stands for this context, if it lies behind one."""
+    """The part of `Controller.state` that shows this context's state, if there is one."""
 
     def read(self) -> object:
         return getattr(self.context(), self.variable, None)
@@ -53,12 +53,12 @@ class LiveInstance(Struct, eq=False):
         return self.read() is state
 
     def may_be(self, context: "LiveInstance") -> bool:
-        """Whether a context may be the one behind this part of `Controller.state`."""
+        """Whether `context` may hold the state that this part of `Controller.state` gives."""
         return self.machine in context.choices and context.machine in (self.machine, None)
 
 
 class Instances:
-    """Every instance so far. `touch` is the probe on each use of a variable that holds a state."""
+    """The instances found so far. `touch` is the probe on each use of a state variable."""
 
     def __init__(self, machines: Sequence[Machine]) -> None:
         self._machines = machines
@@ -67,13 +67,13 @@ class Instances:
         """The instances of `Controller.state`, by key."""
         self.others: list[LiveInstance] = []
         self.touched: list[LiveInstance] = []
-        """The instances that have been used since the last look."""
+        """The instances that the program has used since they were last checked for changes."""
         self.untouchable: list[LiveInstance] = []
-        """Globals and stacks, which code can change without touching a context."""
+        """The instances kept in globals or stacks, which can change with no call of `touch`."""
         self.shown: list[list[LiveInstance]] = [[] for _ in machines]
         """The instances that are shown, by machine."""
         self.ignores_touches = False
-        """Whether touches are ignored, so that reading a lesson's watches changes nothing."""
+        """Whether `touch` does nothing, so that reading a lesson's watches has no effect."""
         self._has_hidden: set[int] = set()
         self._serials = count()
         self._by_context: dict[int, list[LiveInstance]] = {}
@@ -104,7 +104,10 @@ class Instances:
             self.untouchable += self._add(module, storages)
 
     def _add(self, context: object, storages: dict[str, list[int]]) -> list[LiveInstance]:
-        """Add a context's instances. `storages` has each variable's possible machines."""
+        """Add an instance for each state variable of `context`, and return the new instances.
+
+        `storages` maps each variable to the machines that it may hold.
+        """
         number = id(context)
         reference: Callable[[], object]
         try:
@@ -131,7 +134,11 @@ class Instances:
         return self.parts[key]
 
     def show(self, instance: LiveInstance, current: Current) -> None:
-        """Settle which machine an object is, by its first state."""
+        """Assign `instance` to the machine that best fits its first state, `current`, and show it.
+
+        The instance is hidden instead if that machine has too many, or if it might be any of
+        several machines and none has that state.
+        """
 
         def fit(machine: int) -> tuple[bool, bool, bool]:
             name, read = self.namings[machine].name(top_of(current)), self._machines[machine]
@@ -161,7 +168,7 @@ class Instances:
                 instance.first_events = None
 
     def name(self, instance: LiveInstance, current: Current) -> str | None:
-        """The source's name for the state on top."""
+        """The source's name for the state `current`, or for its top state if it is a stack."""
         if instance.machine is None:
             return None
         return self.namings[instance.machine].name(top_of(current))
@@ -190,7 +197,7 @@ class Instances:
         return None
 
     def of_hook(self, owner: object, state: str, calls: Sequence[Activation]) -> int | None:
-        """The serial number of the instance whose state's hook begins."""
+        """The serial number of the instance that is running a hook of `state`. None if unclear."""
         machines = [n for n, naming in enumerate(self.namings) if naming.name(state)]
         found = {self._identify(owner, machine) for machine in machines} - {None}
         found = found or {self.subject(machine, calls) for machine in machines} - {None}
@@ -198,7 +205,10 @@ class Instances:
         return instance.serial if instance else None
 
     def _identify(self, thing: object, machine: int) -> LiveInstance | None:
-        """The one instance that an object holds, owns the context of, or is the state of."""
+        """The instance of `machine` that `thing` identifies, or None unless there is exactly one.
+
+        `thing` may be the instance's context, its state, or an object that holds its context.
+        """
         if thing is None or isinstance(thing, str | int | float):
             return None
         found = self._held_by(thing, machine)
@@ -242,7 +252,7 @@ def _attributes(thing: object) -> dict[str, Any]:
 
 
 def _follow(frame: Any, names: Sequence[str]) -> Iterator[object]:
-    """The objects along a chain of names: `self`, `self.boss`, `self.boss.machine`."""
+    """Yield each object along a dotted name: `self`, `self.boss`, `self.boss.machine`."""
     scope: Mapping[str, Any] = ChainMap(frame.f_locals, frame.f_globals)
     for name in names:
         if name not in scope:

@@ -19,12 +19,12 @@ if TYPE_CHECKING:
 
 _serials = itertools.count()
 _discarded: list[object] = []
-"""Streams that programs made. Collecting one would close the worker's own output with it."""
+"""Streams that programs made, kept alive because freeing one would close the worker's output."""
 
 
 @contextmanager
 def disposable_streams() -> Iterator[None]:
-    """Give a program a stdout and a stderr that it may rewrap, with no effect on the next load."""
+    """Give a program its own stdout and stderr, so that rewrapping them affects no later load."""
     spare = [open(2, "w", 1, sys.stderr.encoding, "replace", closefd=False) for _ in range(2)]
     with redirect_stdout(spare[0]), redirect_stderr(spare[1]):
         try:
@@ -38,7 +38,7 @@ def disposable_streams() -> Iterator[None]:
 
 @lru_cache(maxsize=16)
 def compiled(source: Source) -> CodeType:
-    """A file's code, with no probes in it."""
+    """Compile `source` without probes."""
     return compile(source.parse(), source.file, "exec", dont_inherit=True)
 
 
@@ -65,7 +65,7 @@ class Modules:
         vars(self.random_module).update(Random=generator)
 
     def share(self, module: ModuleType) -> None:
-        """Let the program import a module of another load, by its plain name."""
+        """Let the program import `module`, which was loaded elsewhere, by its unqualified name."""
         self._shared[module.__name__.rpartition(".")[2]] = module
 
     def load(self) -> ModuleType:
@@ -121,7 +121,7 @@ class Modules:
 
 
 def _repeatable(first: int) -> type[random.Random]:
-    """A generator that, asked for a fresh seed, takes the next of a fixed series."""
+    """Make a `Random` subclass whose default seeds come from a fixed series starting at `first`."""
     seeds = itertools.count(first, 1 << 32)
 
     class Random(random.Random):

@@ -23,7 +23,7 @@ MAX_LINES = 100_000
 
 
 class Observer:
-    """One fresh load of a program, looked at between any two of its statements."""
+    """A runner for a freshly loaded program, which checks its state between any two statements."""
 
     def __init__(self, program: Program, scene: type[Scene], machines: Sequence[Machine]) -> None:
         self.game = Game(Modules(program, self._rewrite, self._probes()), scene)
@@ -59,19 +59,19 @@ class Observer:
         self.game.player.end_tick()
 
     def line(self) -> None:
-        """The probe before a statement."""
+        """Count a line and check for a change of state. This probe runs before each statement."""
         if not self.muted:
             self.count_line()
             self.look()
 
     def count_line(self) -> None:
-        """The probe before a statement, where the last one cannot have changed the state."""
+        """Count a line towards the tick's limit, without checking for a change of state."""
         self._lines_left -= 1
         if self._lines_left < 0 and not self.muted:
             self._check_lines()
 
     def look(self) -> None:
-        """The probe at the end of a function."""
+        """Note any change of `Controller.state`. This probe also runs as each function ends."""
         if self.muted or "" in self._derived:
             return
         self.muted = True
@@ -88,7 +88,10 @@ class Observer:
             self.muted = False
 
     def _is_unchanged(self) -> bool:
-        """Whether a lone machine is where it was. Nearly every look finds that, so it is quick."""
+        """Whether `Controller.state` is a single state, and the same as when it was last noted.
+
+        This is a shortcut, since nearly every check finds no change.
+        """
         name = self.configuration.get("")
         if type(name) is not str:
             return False
@@ -108,7 +111,10 @@ class Observer:
             self.muted = True
 
     def _look_last(self, is_first: bool) -> None:
-        """Look at the state at the end of the update, when even none or a faulty one counts."""
+        """Check the state as a tick ends, when having no state is a change and an error is raised.
+
+        On tick 0, a `state` that raises an error counts as no state.
+        """
         # The property that works a state out is observed, since it is what chooses that state.
         self.muted = not self._derived
         try:
@@ -172,5 +178,5 @@ class Observer:
 
 @lru_cache(maxsize=64)
 def _with_state_probes(source: Source) -> CodeType:
-    """A file's code with probes, cached since a search loads it hundreds of times."""
+    """Compile `source` with state probes. A search loads it hundreds of times, hence the cache."""
     return StateProbes(source).compile()

@@ -42,7 +42,7 @@ class Holding(NamedTuple):
     name: str
     call: Activation | None
     owner: int
-    """The id of the object whose method set it, since each has its own `self.pending`."""
+    """The id of the object whose method set the variable. Each has its own `self.pending`."""
 
     @property
     def is_gone(self) -> bool:
@@ -65,13 +65,13 @@ class OpenRequest(Struct, eq=False):
     machine: int
     instance: LiveInstance | None
     edges: dict[int, Sequence[Result]]
-    """The edges that it may be for, with their guards' results. Empty if none was read."""
+    """The edges that the request may take, and their guards' results. Empty if none is known."""
     place: Line
     call: Activation | None
     serial: int
     """The serial number of the statement in that call."""
     variable: Holding | None = None
-    """The one variable that it is known to wait in."""
+    """The only variable that is known to hold the requested state."""
 
 
 class Cause(NamedTuple):
@@ -87,11 +87,11 @@ class _Test(NamedTuple):
     """What is known of a guard's test for one machine, before it runs."""
 
     guard: Guard
-    """The guard of its first edge. The others' differ only in what they expect."""
+    """The guard of the test's first edge. Other edges' guards differ only in what they expect."""
     expected: dict[int, bool]
     """The outcome that each edge needs."""
     request: int | None
-    """The number of its first edge's request."""
+    """The number of the request of the test's first edge."""
     operands: list[tuple[str, int]]
     """The name and number of each operand."""
 
@@ -119,7 +119,7 @@ class Requests:
         self._guarded: dict[int, dict[int, _Test]] = defaultdict(dict)
         """The tests that guard edges, by test and machine."""
         self._requested: dict[int, dict[int, list[int]]] = defaultdict(dict)
-        """The edges by request and machine."""
+        """The edges that each request may take, by request and machine."""
         self._tests: list[list[list[tuple[int, bool]]]] = []
         """Each guard's test and the outcome that it needs, by machine and edge."""
         for number, machine in enumerate(machines):
@@ -144,7 +144,10 @@ class Requests:
         self.operands = []
 
     def owner(self, operand: int, owner: T) -> T:
-        """Note whether an operand is a part of the scene: "" for the player's own, or "enemy."."""
+        """Note which part of the scene, if any, `owner` is, and return `owner` unchanged.
+
+        The part is kept for `operand` as a prefix: "" for the player, or a name such as "enemy.".
+        """
         player = self._observer.game.player
         parts = (f"{name}." for name in player.PARTS if vars(player).get(name) is owner)
         self._fields[operand] = "" if owner is player else next(parts, None)
@@ -206,7 +209,10 @@ class Requests:
         self.open.append(new)
 
     def subject(self, machine: int, statement: Statement | None) -> LiveInstance | None:
-        """The instance that a statement acts on, if that is a statement of the running function."""
+        """The instance of `machine` that the running code acts on, or None if that cannot be seen.
+
+        `statement` is used as a clue only if it belongs to the running function.
+        """
         stack = self._calls.stack
         is_here = statement and stack and statement.function is stack[-1].function
         receiver = statement.receiver if statement and is_here else ()
@@ -215,7 +221,11 @@ class Requests:
     def ways_out(
         self, machine: int, instance: LiveInstance | None, edges: Iterable[int], now: bool = False
     ) -> list[int]:
-        """The edges that leave the current state or, unless `now`, one whose code runs on."""
+        """Select the `edges` that leave the current state of `instance`, or all if that is None.
+
+        If none do and `now` is false, select the edges out of states left earlier on this tick,
+        since those states' code may still be running.
+        """
         read = self._machines[machine]
         if instance is None:
             return list(edges)
@@ -228,7 +238,11 @@ class Requests:
         return [n for n in edges if any(read.leaves(read.edges[n], name) for name in instance.left)]
 
     def follow(self, call: Activation) -> None:
-        """Drop any request that waits in a variable which the next statement overwrites."""
+        """Track which variable holds each open request, as `call` begins a statement.
+
+        A request is dropped if the statement overwrites its variable, or if that variable was a
+        local of a call that has ended.
+        """
         statement = call.statement
         assert statement
         variable = _assigned_variable(call, statement)
@@ -242,7 +256,10 @@ class Requests:
                 self.open.remove(request)
 
     def cause(self, instance: LiveInstance, before: Current, after: Current) -> Cause | None:
-        """Use up the request that led from `before` to `after`. None if there is none."""
+        """Find the cause of a change from `before` to `after`, and close the requests that it ends.
+
+        Return None if no open request fits, and a cause with no edge if the edge is in doubt.
+        """
         own = [r for r in self.open if self._concerns(r, instance)]
         fitting = {request: self._fitting(request, instance, before, after) for request in own}
         is_loop = before == after
@@ -274,7 +291,10 @@ class Requests:
         before: Current,
         is_loop: bool,
     ) -> None:
-        """Close the requests that a change ends: all but those still running or in a queue."""
+        """Close the requests in `own` that a change uses up or makes moot.
+
+        A request keeps its unused edges if it is still running, or may be waiting in a queue.
+        """
         left = self._instances.name(instance, before)
         for request in own:
             edges = self._machines[request.machine].edges
@@ -344,7 +364,10 @@ class Requests:
     def _ready(
         self, machine: int, instance: LiveInstance | None, edges: Iterable[int]
     ) -> dict[int, Sequence[Result]]:
-        """The edges whose guards have all come out right, best of all in calls that still run."""
+        """Map each of `edges` whose guards were all met to those guards' results.
+
+        Edges whose guards all ran in calls that are still running exclude any others.
+        """
         stack = self._calls.stack
         ready: dict[int, Sequence[Result]] = {}
         for number in edges:

@@ -39,12 +39,12 @@ from visualizer.tracer.sites import Function, Sites, Statement
 
 _FunctionDef = ast.FunctionDef | ast.AsyncFunctionDef
 _READERS = ("pressed", "held", "isinstance", "type", "len", "abs")
-"""Calls that change nothing, unless they are the program's own, which have probes."""
+"""The names of functions taken to change nothing. A program's own versions have probes."""
 _Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp
 
 
 class StateProbes:
-    """Rewrites one file, so that the state is looked at between any two of its statements."""
+    """A rewriter that makes one file check its state between any two statements."""
 
     def __init__(self, source: Source) -> None:
         self._source = source
@@ -95,7 +95,7 @@ class StateProbes:
 
 
 class AllProbes(StateProbes):
-    """Rewrites one file with every probe that a recording needs, and fills in `sites`."""
+    """A rewriter that gives one file every probe that a recording needs, and fills in `sites`."""
 
     def __init__(self, source: Source, file: int, sites: Sites) -> None:
         super().__init__(source)
@@ -104,7 +104,7 @@ class AllProbes(StateProbes):
         self._function: Function | None = None
         self._current = Statement(Line(file, 1, 1), None)
         self._assigned: list[ast.expr] = []
-        """The expressions whose value the current statement assigns as it is."""
+        """The expressions whose value the current statement assigns unchanged."""
         self._loop_names: list[str] = []
         self._can_suspend = False
 
@@ -156,7 +156,7 @@ class AllProbes(StateProbes):
         return probe("calls.line", _call(), len(self._sites.statements) - 1)
 
     def _case(self, case: ast.match_case) -> Iterator[ast.match_case]:
-        """Yield a case with its probes, which go in cases of their own that never match."""
+        """Yield `case`, and around it extra cases that run its probes but never match."""
 
         def probing(call: ast.expr) -> ast.match_case:
             body = [as_statement(ast.Constant(None), case.pattern)]
@@ -210,7 +210,7 @@ class AllProbes(StateProbes):
         return probe("requests.request", number)
 
     def _tap_owner(self, node: ast.expr, operand: int | None) -> None:
-        """Probe whose attribute it is, if it holds a state or a guard reads it."""
+        """Add a probe on the owner of an attribute that holds a state or that a guard reads."""
         if isinstance(node, ast.Attribute) and node.attr in self._sites.variables:
             node.value = ast.copy_location(probe("instances.touch", node.value), node)
         attribute = node.func if isinstance(node, ast.Call) else node
@@ -219,7 +219,7 @@ class AllProbes(StateProbes):
             attribute.value = ast.copy_location(owner, node)
 
     def _tap_rows(self, node: ast.expr) -> ast.expr:
-        """Add probes to whatever may pick a row out of a table, in a program that has one."""
+        """Add a probe to `node` if it may pick a row out of a transition table."""
         if not self._sites.entries or not self._in_function:
             return node
         assigned = node in self._assigned
@@ -288,7 +288,7 @@ def _assigned(node: ast.stmt) -> list[ast.expr]:
 
 
 def _output_of(node: ast.stmt) -> ast.expr | None:
-    """The value that a statement hands on beyond its function."""
+    """The expression that a statement returns or assigns to an attribute or item, if any."""
     match node:
         case ast.Return(value) | ast.Assign([ast.Attribute() | ast.Subscript(), *_], value):
             return value
@@ -328,19 +328,23 @@ def _only_reads(node: ast.AST) -> bool:
 
 
 def _is_stored(part: ast.Name | ast.Attribute, targets: list[ast.expr]) -> bool:
-    """Whether a name is assigned to, as `stack` is by `self.stack[-1] = new`."""
+    """Whether a statement assigns to `part` or to an item of it, as in `self.stack[-1] = new`."""
     has_item_set = any(isinstance(t, ast.Subscript) and t.value is part for t in targets)
     return has_item_set or isinstance(part.ctx, ast.Store)
 
 
 def _receiver(node: ast.expr) -> tuple[str, ...]:
-    """The owner of an attribute. "?" stands for one that is no plain chain of names."""
+    """The names that lead to an attribute's owner: ("a", "b") for `a.b.c`.
+
+    The result is ("?",) if the owner is not a dotted name, and empty for `super().c` or for
+    anything but an attribute.
+    """
     if not isinstance(node, ast.Attribute) or _called(node.value) == "super":
         return ()
     return _dotted(node.value) or ("?",)
 
 
 def _called(node: ast.AST) -> str | None:
-    """The last name of what a call calls: `C`, in `a.b.C()`."""
+    """The last name of the function that `node` calls: "C" for `a.b.C()`."""
     names = _dotted(node.func) if isinstance(node, ast.Call) else ()
     return names[-1] if names else None

@@ -44,7 +44,7 @@ class Rows:
         self._entries: dict[int, Hashable] = {}
         self._by_target: dict[Hashable, list[tuple[int, int, Counter[Hashable]]]] | None = None
         self._last: tuple[object, tuple[object, ...]] = (None, ())
-        """The last lookup's result and keys: `TABLE[a][b]` is one lookup with two."""
+        """The last lookup's result and keys. `TABLE[a][b]` counts as one lookup with two keys."""
 
     def entry(self, number: int, value: T) -> T:
         muted, self._observer.muted = self._observer.muted, True
@@ -104,7 +104,7 @@ class Rows:
 
 
 def _entries(values: Iterable[object]) -> Iterator[Hashable]:
-    """Each value and, where it may be a row or a key of several parts, what it holds."""
+    """Yield each value's fingerprint, and its parts' too if it may be a row or a compound key."""
     for value in values:
         yield _fingerprint(value)
         if isinstance(value, dict):
@@ -121,7 +121,7 @@ def _entries(values: Iterable[object]) -> Iterator[Hashable]:
 
 
 def _fingerprint(value: object, depth: int = 0) -> Hashable:
-    """A key for a table's entry, which is equal in two objects that each build the table."""
+    """A hashable key for a table's entry, which is the same each time that the table is built."""
     if value is None or type(value) in (str, int, float, bool):
         return value
     if isinstance(value, Enum | type):

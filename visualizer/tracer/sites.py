@@ -15,12 +15,12 @@ class Function(Struct, frozen=True, eq=False):
     file: int
     line: int
     name: str
-    """The function's name with its class, as in `Walk.exit`."""
+    """The function's qualified name, such as `Walk.exit`."""
     hook: Hook | None
     state: str | None
-    """The state in its name, as in `on_enter_walk`."""
+    """The state that the function's name mentions, as in `on_enter_walk`."""
     written_in: str = ""
-    """The class whose method it is, if it is one."""
+    """The name of the class that defines the function. Empty if it is not a method."""
 
 
 class Statement(Struct, frozen=True, eq=False):
@@ -29,18 +29,18 @@ class Statement(Struct, frozen=True, eq=False):
     event: Line
     function: Function | None
     receiver: tuple[str, ...] = ()
-    """The object that it acts on: ("self", "machine") in `self.machine.change(Walk)`."""
+    """The names of the statement's receiver: ("self", "machine") in `self.machine.change(Walk)`."""
     stores: frozenset[str] = frozenset()
-    """The last names of what it assigns to: `state`, in `self.state = new`."""
+    """The last name of each target of assignment: `state` in `self.state = new`."""
     reads: frozenset[str] = frozenset()
-    """The names that it reads, unless it only tests them."""
+    """The names that the statement reads. Empty for a compound statement, such as an `if`."""
     variable: str | None = None
-    """The variable that it assigns to, if it plainly assigns to one: `self.pending`."""
+    """The statement's only target of assignment, if that is a dotted name like `self.pending`."""
     copies: bool = False
-    """Whether it assigns the value of a bare name, as a setter does."""
+    """Whether the statement assigns the value of a bare name, as a setter does."""
     is_case: bool = False
     only_tests: bool = False
-    """Whether it is an `if`, a `match` or a `case` that calls nothing, and so changes nothing."""
+    """Whether the statement is an `if`, a `match` or a `case` whose test can change nothing."""
     hooks: tuple[tuple[str, Hook], ...] = ()
     """The names in `reads` that are hooks, each with its kind."""
 

@@ -9,7 +9,7 @@ from visualizer.tracer.failures import message_of
 from visualizer.tracer.game import Game
 
 BROKEN = "? "
-"""The prefix for the error of an expression that raised one."""
+"""The prefix of the message that is shown for an expression that raised an error."""
 
 
 class Watches:
@@ -32,7 +32,7 @@ class Watches:
 
 
 def plain(value: object, shared: Container[object] = ()) -> Value:
-    """A value as a recording keeps it."""
+    """Reduce `value` to what a recording can keep: None, a bool, a number, a name or some names."""
     if value is None or type(value) in (bool, float):
         return value  # type: ignore[return-value]
     if type(value) is int:

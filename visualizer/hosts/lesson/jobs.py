@@ -9,7 +9,7 @@ from visualizer.model.machine import Machine
 from visualizer.sources import Program
 
 SERVICE = "visualizer.hosts.lesson.service"
-"""The worker's program, by name, so that the window need not import the observer."""
+"""The name of the worker's module, as text so that the window need not import the observer."""
 
 
 class Setup(Struct, frozen=True):
@@ -28,7 +28,7 @@ class Setup(Struct, frozen=True):
     outputs: bool = False
     """Whether what statements return and assign is recorded, as `Output` events."""
     guide: Program | None = None
-    """A controller that runs on the same keys, and whose scene each tick starts from."""
+    """A second controller on the same keys, whose scene is copied in before each tick."""
 
 
 class Job(NamedTuple):
@@ -37,6 +37,6 @@ class Job(NamedTuple):
     keys: bytes
     setup: Setup | None = None
     past: bytes | None = None
-    """The keys already recorded, to replay first. None: tick 0 is wanted too."""
+    """The keys already recorded, to replay first. If None, tick 0 is recorded too."""
     is_batch: bool = False
     """Whether the ticks come back all at once, which is cheaper, or each as it ends."""

@@ -17,7 +17,7 @@ from visualizer.world.player import Player
 
 
 class Painter:
-    """The window's end of one scene's worker."""
+    """The window's connection to the worker that describes and draws one scene."""
 
     def __init__(self, sources: tuple[Source, ...]) -> None:
         self._sources = sources
@@ -54,7 +54,7 @@ def describe_scene(name: str, sources: tuple[Source, ...]) -> SceneFile:
 
 @lru_cache(maxsize=64)
 def draw_scene(scene: SceneFile, values: tuple[Value, ...], tick: int) -> SceneDrawing | Failure:
-    """Draw a scene from its fields' values. None stands for one that has not been read yet."""
+    """Draw `scene` from its fields' `values`. A value of None means the field's starting value."""
     values = tuple(first if v is None else v for v, first in zip(values, scene.first, strict=True))
     if scene.failure:
         return scene.failure

@@ -30,7 +30,10 @@ from visualizer.world.scene import fields_getter
 def _rewritten(
     program: Program, machines: tuple[Machine, ...], outputs: bool
 ) -> tuple[Sites, dict[Source, CodeType]]:
-    """A program's sites, and its files as they are compiled. Every rewind loads it again."""
+    """A program's probe sites, and a dict to fill with its compiled files.
+
+    Both are cached, since every rewind loads the program again.
+    """
     return Sites(machines, outputs), {}
 
 
@@ -62,7 +65,7 @@ class Recorder(Observer):
         return self._pack(self._attempt(keys))
 
     def replay(self, keys: int, is_long_ago: bool = False) -> PackedTick | None:
-        """Run a recorded tick again, without its values. Returns a tick only if it now fails.
+        """Run a recorded tick again without recording it. Return the packed tick only if it fails.
 
         A tick of long ago is only looked at when it ends, which is many times faster.
         """

@@ -40,7 +40,7 @@ class SceneFile(Struct, frozen=True):
     keys: Mapping[str, str] = {}
     has_player: bool = True
     has_drawing: bool = False
-    """Whether it is drawn otherwise than the plain player."""
+    """Whether the scene draws anything other than the plain player."""
     failure: Failure | None = None
     """The reason why the scene cannot be loaded."""
 
@@ -48,13 +48,13 @@ class SceneFile(Struct, frozen=True):
         return hash((self.name, self.sources))
 
     def apart_from(self, program: Program) -> Program:
-        """A program without this scene's file, which a controller may import."""
+        """A copy of `program` without this scene's main file, which a controller may import."""
         own = [source.module for source in self.sources[:1]]
         others = (source for source in program.sources[1:] if source.module not in own)
         return replace(program, sources=(program.main, *others))
 
     def beside(self, program: Program) -> Program:
-        """A program with this scene's files added, since either may be to blame for a failure."""
+        """A copy of `program` that includes this scene's files, since either may fail."""
         return replace(program, sources=(*program.sources, *self.sources))
 
     @property
@@ -64,7 +64,10 @@ class SceneFile(Struct, frozen=True):
         return not self.has_player or not ways.isdisjoint(self.words())
 
     def words(self) -> set[str]:
-        """The names and strings in its code, but for those in `draw`, which no tick runs."""
+        """The names and strings in the scene's code, except in `from` imports and in `draw`.
+
+        `draw` is left out because no tick runs it.
+        """
         nodes: list[ast.AST] = [source.parse() for source in self.sources]
         found = set()
         for node in nodes:
@@ -128,7 +131,10 @@ def _check_keys(keys: object) -> None:
 
 
 def _check_members(scene: type[Scene]) -> None:
-    """Check the methods that statelab calls, since a bad call would have no line to blame."""
+    """Raise SceneError if a method that statelab calls has the wrong name or parameters.
+
+    A bad call would otherwise have no line to blame. A member called `keys` is refused too.
+    """
     for name, parameters in _CALLED.items():
         try:
             inspect.signature(getattr(scene, name)).bind(*parameters)
@@ -142,7 +148,10 @@ def _check_members(scene: type[Scene]) -> None:
 
 
 def _fields(part: Entity, skipped: tuple[str, ...] = ()) -> Iterator[str]:
-    """The public attributes of a scene's part, other than methods and constants in capitals."""
+    """Yield the names of `part`'s fields: its public attributes, except methods and constants.
+
+    A constant is a name in capitals. A field that the class lacks is added to the class.
+    """
     kind = type(part)
     own = [vars(base) for base in reversed(kind.__mro__) if base not in Player.__mro__]
     for name in dict.fromkeys(name for names in (*own, vars(part)) for name in names):

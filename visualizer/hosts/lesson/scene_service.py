@@ -20,7 +20,10 @@ DRAW_SECONDS = 1.0
 
 
 class SceneService:
-    """The worker's end of a `Painter`. The first request is the scene, and the rest are moments."""
+    """The service that answers a `Painter` in its worker.
+
+    The first request is the scene to describe. Each later one has field values and a tick to draw.
+    """
 
     def answer(
         self, request: SceneFile | tuple[Sequence[Value], int], watchdog: Watchdog
@@ -53,7 +56,7 @@ class SceneService:
         )
 
     def _draw(self, values: Sequence[Value], tick: int) -> SceneDrawing:
-        """Draw a scene that has its fields and nothing else, since only those are recorded."""
+        """Draw the scene from its fields' `values` alone, since nothing else of it is recorded."""
         scene: Scene = object.__new__(self._scene)
         owners: dict[str, Any] = {"": scene}
         for name in self._scene.PARTS[1:]:

@@ -11,17 +11,17 @@ from visualizer.model.events import PackedTick
 from visualizer.watchdog import LOAD_SECONDS, Watchdog
 
 WATCHED_AGAIN = 1200
-"""How many last ticks of a replay are watched, for requests that may still be open after it."""
+"""How many ticks at the end of a replay run with probes, to find requests that stay open."""
 
 
 class Service:
-    """The worker's end of a simulation: one recorder, kept from job to job."""
+    """The service that does a simulation's jobs in its worker, keeping one recorder."""
 
     def __init__(self) -> None:
         self._recorder: Recorder | None = None
 
     def answer(self, job: Job | None, watchdog: Watchdog) -> Iterator[list[PackedTick]]:
-        """Do a job, and yield its ticks. None ends the run."""
+        """Do `job`, and yield the recorded ticks in lists. A `job` of None closes the game."""
         if self._recorder and (job is None or job.setup):
             watchdog.feed()
             self._recorder.game.close()
@@ -63,7 +63,7 @@ def _replay(recorder: Recorder, past: bytes, watchdog: Watchdog) -> PackedTick |
 
 @contextmanager
 def _silence() -> Iterator[None]:
-    """Discard what is printed, through whichever stream the controller has kept."""
+    """Discard what is printed, even through a stream that the controller has kept."""
     kept, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
     os.dup2(nowhere, 2)
     try:

@@ -17,7 +17,7 @@ GRACE_SECONDS = 0.1
 
 
 class Simulation:
-    """The parent's end of one controller's worker, with the recording that it fills.
+    """The parent process's connection to one controller's worker, and the recording that it fills.
 
     It never waits past a deadline, so a stuck controller cannot hold up the window.
     """
@@ -31,7 +31,7 @@ class Simulation:
         self._is_batched = setup.batched
 
     def begin(self, keys: bytes | bytearray, until: int) -> None:
-        """Have the worker run on to a tick, unless it is at work already."""
+        """Ask the worker to record up to tick `until` on `keys`, unless it is busy already."""
         recording = self.recording
         if self.setup.scene.failure and not recording.failure:
             self._fail(self.setup.scene.failure)
@@ -66,7 +66,7 @@ class Simulation:
             self._fail(failure_of_dump(str(died), program.sources))
 
     def rewind(self, last: int) -> None:
-        """Drop the ticks after one, and any that are on their way."""
+        """Drop the ticks after tick `last`, including any that the worker has yet to deliver."""
         is_ahead = last < self.recording.last
         if self._worker and self._worker.busy:
             dropped = _finish(self._worker, GRACE_SECONDS)
@@ -91,7 +91,10 @@ class Simulation:
 
 
 def _finish(worker: Worker, seconds: float) -> int | None:
-    """Throw away the rest of a job's replies, and count them. None if it is stuck or has died."""
+    """Discard the ticks that `worker` has yet to deliver, and return how many there were.
+
+    Return None if the worker has died, or is still busy after `seconds`.
+    """
     with suppress(WorkerDied):
         dropped = sum(map(len, worker.replies(time.monotonic() + seconds)))
         return None if worker.busy else dropped

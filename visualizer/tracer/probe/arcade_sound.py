@@ -14,7 +14,7 @@ LATENCY = 0.04
 
 
 class ArcadeSound:
-    """Patches pyglet's players: silent while the game is hushed, and ending on its clock."""
+    """A patch that lets the probe silence pyglet's players, and ends sounds on the game's clock."""
 
     def __init__(self, pyglet: Any, clock: GameClock) -> None:
         media, self._loop = pyglet.media, pyglet.app.platform_event_loop
@@ -55,7 +55,7 @@ class ArcadeSound:
                 output.play()
 
     def end_due(self) -> None:
-        """Post the end of each sound that has run out. The event waits for the game's loop."""
+        """Post an end event for each sound that has run out. The game's loop dispatches it."""
         due = [player for player in self._playing() if _has_run_out(player)]
         for player in due:
             if player not in self._told:

@@ -19,11 +19,11 @@ MOST_VALUES = 200
 """The most values that a variable may have, before it counts as no state and is dropped."""
 SWEEP_TICKS = 30
 SWEEP_SHARE = 0.005
-"""The most of the game's time that goes to finding out which objects are gone."""
+"""The largest share of the game's time that is spent finding out which objects are gone."""
 
 
 class _Variable:
-    """One name in all the objects of one class, or one global or local."""
+    """A variable that may hold a state: one class's attribute, a global or a local."""
 
     def __init__(self, number: int, name: str) -> None:
         self.number, self.name = number, name
@@ -42,7 +42,7 @@ class _Cell:
         self.kind: type | None = None
         self.current: str | list[str] | None = None
         self.since = 0
-        """The stamp of its last change."""
+        """The stamp (sequence number) of the variable's last change."""
 
 
 class _StrongReference:
@@ -83,7 +83,7 @@ class VariableLog:
         self.requests.follow(plan)
 
     def notice(self, context: Any, name: str) -> None:
-        """Note a value that is there already, such as the default of a class."""
+        """Note the value that `context` already has under `name`, such as its class's default."""
         value = stored(context, name)
         if value is not MISSING and value is not None:
             self.write(context, name, value, is_seen=False)
@@ -100,7 +100,7 @@ class VariableLog:
                 self.events.append(["gone", self.tick, cell.serial])
 
     def end_tick(self) -> None:
-        """Report the variables that are left with no state. A moment without one is no change."""
+        """Report the variables that end the tick with no state. A shorter gap is not a change."""
         self._poll()  # A game may wait many ticks between two frames.
         for cell, event in list(self._emptied.items()):
             cell.current, event[1] = None, self.tick
@@ -114,7 +114,7 @@ class VariableLog:
             self._sweep()
 
     def _poll(self) -> None:
-        """Note the changes that no tap saw."""
+        """Check stacks and dicts for changes that no probe saw, and note them."""
         self.look_at_stacks(is_seen=False)  # One may have been changed under another name.
         for (_, name), cell in list(self._in_dicts.items()):  # And these by `d[key] =`, or `for`.
             value = dict.get(cell.context(), name, MISSING)
@@ -131,7 +131,10 @@ class VariableLog:
         return events
 
     def change_class(self, changed: Any, kind: type) -> None:
-        """Change an object's class, and report that for each variable that holds it, or itself."""
+        """Set the class of `changed` to `kind`, and report a change in each variable that holds it.
+
+        If no variable holds the object, report a change of its own `__class__`.
+        """
         cells = [
             cell
             for (_, name), cell in list(self.cells.items())
@@ -243,7 +246,7 @@ class VariableLog:
         cell.current, cell.since = current, next(self.requests.stamps)
 
     def _callers(self) -> list[FrameType]:
-        """The game's own calls that are running, innermost first."""
+        """The stack frames of the game's own code, innermost first, up to `CALLERS` of them."""
         frames: list[FrameType] = []
         frame: FrameType | None = sys._getframe()
         while frame and len(frames) < CALLERS:
@@ -254,7 +257,10 @@ class VariableLog:
 
 
 def _subjects(cell: _Cell, state: int, frames: list[FrameType]) -> set[int]:
-    """The ids of the objects whose requests count for one context: it, its state, a caller."""
+    """The ids of the objects whose requests may have changed `cell`.
+
+    These are its context, its previous state, each caller's first argument, and None.
+    """
     methods = (frame for frame in frames if frame.f_code.co_argcount)
     running = {id(frame.f_locals.get(frame.f_code.co_varnames[0])) for frame in methods}
     return {id(cell.context()), state, id(None), *running}

@@ -17,7 +17,7 @@ GREETING = b"statelab probe\n"
 
 
 class Channel:
-    """The pipes to statelab, which were standard input and output. The game prints to stderr."""
+    """The pipes to statelab, taken over from standard input and output. Prints go to stderr."""
 
     def __init__(self) -> None:
         self._incoming, self._outgoing = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
@@ -32,7 +32,10 @@ class Channel:
         self.setup: dict[str, Any] = json.loads(self._incoming.readline())
 
     def listen(self, obey: Callable[..., None]) -> None:
-        """Read orders on a thread, so that the game ends with statelab even while it is stuck."""
+        """Start a thread that passes statelab's orders to `obey`, and queues its answers.
+
+        The thread ends the game when statelab ends, even if the game is stuck.
+        """
 
         def read() -> None:
             for line in self._incoming:
@@ -58,7 +61,7 @@ class Channel:
             return self._answers.get()
 
     def _leave_alone(self) -> NoReturn:
-        """Remove statelab's folder and end, since statelab has gone and may have had no time to."""
+        """Remove statelab's folder and exit, since statelab may have gone without cleaning up."""
         if folder := self.setup["folder"]:
             shutil.rmtree(folder, ignore_errors=True)
         leave()
@@ -81,5 +84,5 @@ class _Typed(io.RawIOBase):
 
 
 def leave() -> NoReturn:
-    """End at once: a game may catch SystemExit, or have threads of its own."""
+    """End the process at once, since a game may catch SystemExit or have threads of its own."""
     os._exit(0)

@@ -14,9 +14,9 @@ TICK = 1 / 60
 SLACK = 1e-6
 """Seconds of rounding error that still count as the start of a tick."""
 SPINS = 10_000
-"""How many looks at a clock that stands still count as a wait: `while get_ticks() < end`."""
+"""How many readings of a stopped clock count as a wait, as in `while get_ticks() < end`."""
 POLL = 100
-"""How many looks at the clock one look at the event queue counts as."""
+"""The number of clock readings that one poll of the event queue is worth."""
 UPTIME = 1000.0
 """The start of `perf_counter` and `monotonic`. Some code takes 0 for "never"."""
 
@@ -97,7 +97,7 @@ class GameClock:
         self.wait(seconds)
 
     def patch_asyncio(self, asyncio: Any) -> None:
-        """Put asyncio on this clock. An event loop waits in its selector, and not in `sleep`."""
+        """Make asyncio's loops wait on this clock. They wait in a selector, not in `sleep`."""
         run_forever = asyncio.BaseEventLoop.run_forever
 
         def run_on_this_clock(loop: Any) -> None:

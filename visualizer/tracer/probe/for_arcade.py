@@ -44,7 +44,7 @@ def _no_controllers(pyglet: Any) -> ModuleType:
 
 
 class ArcadeLibrary:
-    """Replaces the parts of `arcade.Window` that reach the screen, and pyglet's loop."""
+    """The probe's patch for Arcade, which keeps the window off the screen and runs the loop."""
 
     layout, rows = "BGRX", -1
 
@@ -133,7 +133,7 @@ class ArcadeLibrary:
         setattr(window_class, VIEW, _Noted(note_view))
 
     def _draw_off_screen(self, window: Any) -> None:
-        """Make a window draw into a framebuffer: a hidden one's own pixels may be undefined."""
+        """Make `window` draw into a framebuffer, as a hidden window's pixels may be undefined."""
         context, size = window.ctx, window.get_framebuffer_size()
         self._framebuffer = context.framebuffer(
             color_attachments=[context.texture(size, components=4)],
@@ -219,7 +219,7 @@ class ArcadeLibrary:
 
 
 class _Noted:
-    """An attribute whose writes are reported. With no `__get__`, reads cost nothing."""
+    """A descriptor that reports writes to an attribute. It has no `__get__`, so reads are free."""
 
     def __init__(self, note: Any) -> None:
         self._note = note

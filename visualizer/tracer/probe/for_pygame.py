@@ -39,7 +39,7 @@ def _pressed(keys: dict[int, int]) -> _Pressed:
 
 
 class PygameLibrary:
-    """Replaces the functions through which a pygame game sees time and input, or shows a frame."""
+    """The probe's patch for pygame, which takes over time, input and the showing of frames."""
 
     layout, rows = "BGRX", 1
 
@@ -53,9 +53,9 @@ class PygameLibrary:
         self._position = self._last_position = (0, 0)
         self._coming: list[Any] = []
         self._latest: list[Any] = []
-        """The events that the game's last look at the queue brought in."""
+        """The input events that arrived between the game's last two polls of the queue."""
         self._timers: dict[int, list[Any]] = {}
-        """The timers by type of event: when each is due, its interval, event and count left."""
+        """Each timer's due time, interval, event and repeats left, by type of event."""
         self._repeating: list[Any] | None = None
         self._window: Any = None
         if pygame.mixer:

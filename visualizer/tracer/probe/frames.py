@@ -13,11 +13,11 @@ from .clock import POLL, TICK, GameClock, real_sleep, real_time
 from .slots import PictureSlots
 
 QUIET_TICKS = 15
-"""The ticks without a frame after which a game is reported on, and can be paused, anyway."""
+"""How many ticks may pass without a frame before the probe reports anyway, and can pause."""
 MOST_LATE = 6
 """Ticks that a slow frame may add to the clock. A longer stall is dropped."""
 PICTURE_TICKS = 30
-"""The ticks between the pictures of a replay, where nothing changes."""
+"""The ticks between the pictures of a replay, while no state changes."""
 REPORT_SECONDS = 0.05
 """The real time between the reports of a replay in which nothing happens."""
 PUMP_SECONDS = 0.25
@@ -34,7 +34,7 @@ class GameLibrary(Protocol):
     """The order of a picture's rows: 1 if the top comes first, and -1 if the bottom does."""
 
     def sizes(self) -> tuple[int, int, int, int] | None:
-        """The size of the picture, and then of the window as the game counts it."""
+        """The picture's width and height in pixels, then the window's in the game's own units."""
 
     def copy_picture(self, into: memoryview) -> None: ...
     def title(self) -> str: ...
@@ -42,11 +42,11 @@ class GameLibrary(Protocol):
         """Give the game its input, as each tick begins."""
 
     def pump(self) -> None:
-        """Take the system's own events, or it would report that the game is not responding."""
+        """Take the system's events, so that the game is not reported as not responding."""
 
 
 class GameSound(Protocol):
-    """A library's sound. It begins quiet, and an Arcade game may use pygame's."""
+    """The interface to a library's sound, which starts muted. An Arcade game may use pygame's."""
 
     def hush(self, is_quiet: bool) -> None: ...
     def end_due(self) -> None:
@@ -54,7 +54,7 @@ class GameSound(Protocol):
 
 
 class Frames:
-    """Paces the game: as fast as it can up to `replay_to`, and then as statelab orders."""
+    """The game's pacer, which runs it at full speed to `replay_to`, then as statelab orders."""
 
     def __init__(self, channel: Channel, changes: VariableLog, setup: dict[str, Any]) -> None:
         self.clock = GameClock(self._before_wait, self._begin_tick)
@@ -84,9 +84,9 @@ class Frames:
         self._sent = self._pumped = 0.0
         self._pictured = -PICTURE_TICKS
         self._has_more = False
-        """Whether the game has shown a further part of its frame."""
+        """Whether the game has shown a further part of a frame that was already reported."""
         self._is_stale = False
-        """Whether the game has shown more than statelab has been sent."""
+        """Whether the game has shown a newer picture than the last one sent to statelab."""
         self._owes_picture = False
         self._is_unpaced = False
         self._caught_up = 0
@@ -102,7 +102,7 @@ class Frames:
             self._ordered.notify()
 
     def poll(self) -> None:
-        """Note that the game looks for input. One with no clock gets a tick for each frame."""
+        """Note that the game polls for input, and let a tick pass per frame if it never waits."""
         clock = self.clock
         if clock.now == self._flipped_at and self._is_unpaced:
             self._pace()
@@ -174,7 +174,7 @@ class Frames:
         return sum(item[1] for item in inputs if item[0] == "late")
 
     def _arrived(self) -> Iterator[list[Any]]:
-        """Yield the input that has come. A key tapped between frames stays down for one."""
+        """Yield the input that has arrived. A key tapped between frames stays down for a frame."""
         while self._inbox:
             kind, *details = self._inbox[0]
             if kind in ("key", "button"):
@@ -240,7 +240,10 @@ class Frames:
         self._due = None
 
     def _picture(self, is_needed: bool) -> list[Any] | None:
-        """Share the game's picture. One that is not needed is skipped if statelab is behind."""
+        """Copy the game's picture into shared memory, and return its slot and description.
+
+        If no slot is free, wait for one if `is_needed`, and otherwise return None.
+        """
         library = self.library
         sizes = library.sizes() if library and self._folder else None
         if not (library and self._folder and sizes and all(sizes)):

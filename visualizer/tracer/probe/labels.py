@@ -17,7 +17,10 @@ own_modules: dict[str, str] = {}
 
 
 def stored(context: Any, name: str) -> Any:
-    """An attribute or an item as it is stored. MISSING if there is none, or it is a property."""
+    """Read the attribute or item `name` of `context`, without running any of the game's code.
+
+    Return MISSING if there is none, or if it is a property.
+    """
     kind = type(context)
     if kind is CellType:
         return MISSING if context == CellType() else context.cell_contents
@@ -40,7 +43,7 @@ def of_class(kind: type, name: str) -> Any:
 
 
 def label(value: Any) -> str | None:
-    """A value's name as a state. None for a bool, a float or a library's object."""
+    """The name that `value` has as a state. None for a bool, a float or a library's object."""
     kind = type(value)
     if issubclass(kind, Enum):
         return str(value._name_)

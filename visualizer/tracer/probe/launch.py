@@ -102,7 +102,10 @@ class _Launch:
         exec(self._with_taps(name, file, is_main=True), vars(main))  # type: ignore[arg-type]
 
     def _hook_imports(self) -> None:
-        """Patch the import loader's class, so that a file loaded by its path is tapped too."""
+        """Patch imports to put probes into the game's files, and to patch libraries as they load.
+
+        The loader's class is patched, so that a file loaded by its path gets probes too.
+        """
         get_code, exec_module = SourceFileLoader.get_code, SourceFileLoader.exec_module
         frames = self._frames
         patches: dict[str, Callable[[Any], object]] = {
@@ -143,7 +146,7 @@ class _Launch:
         return patch
 
     def _tap_library(self, module: Any) -> None:
-        """Tap `setattr` in a library of machines, which sets states outside the game's files."""
+        """Put a probe on `setattr` in a state-machine library, which sets states for the game."""
         module.setattr = partial(self._taps.setattr, setattr)
 
     def _is_own(self, file: str) -> bool:
@@ -184,7 +187,10 @@ class _Launch:
         return self._innermost(reversed(list(traceback.walk_tb(error.__traceback__))))
 
     def _describe(self, error: BaseException) -> list[Any]:
-        """An error's file, line and message, and the module that is missing, if one is."""
+        """Return the file, line and message of `error`, and the name of any missing module.
+
+        Unless a module is missing, also print the traceback without the probe's own frames.
+        """
         missing = error.name if isinstance(error, ModuleNotFoundError) else None
         if missing and "." in missing and self._changes.files:
             missing = None  # The library is there, in another version.
@@ -204,7 +210,7 @@ def _folder(path: str) -> str:
 
 
 def _seed_random(first: int) -> None:
-    """Seed `random`, so that each request for a fresh seed takes the next of a fixed series."""
+    """Seed `random`, and make default seeds come from a fixed series that starts at `first`."""
     seeds, seed = count(first, 1 << 32), random.Random.seed
 
     def repeatable(generator: random.Random, a: Any = None, version: int = 2) -> None:

@@ -15,7 +15,7 @@ from .pygame_voices import MixerChannel, MixerMusic, SoundOutput
 
 
 class PygameSound:
-    """Replaces whatever in `pygame.mixer` starts a sound, ends one, or tells if one plays."""
+    """A patch for the parts of `pygame.mixer` that start a sound, end it, or ask if it plays."""
 
     def __init__(self, pygame: Any, clock: GameClock, post: Callable[[Any], None]) -> None:
         self._pygame, self._real = pygame, SimpleNamespace(**vars(pygame.mixer))
@@ -34,7 +34,10 @@ class PygameSound:
                 voice.update_output()
 
     def end_due(self) -> None:
-        """End the sounds that SDL cannot be left to end. Others wait until the game asks."""
+        """End each finished sound that has an end event or a queued sound, or that was cut short.
+
+        SDL cannot be left to end these. Other sounds end when the game asks about them.
+        """
         for voice in (*self._channels.values(), self._music):
             if voice.end_event or voice.queued or voice.is_cut_off:
                 voice.end_if_due()

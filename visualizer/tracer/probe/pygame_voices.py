@@ -19,7 +19,7 @@ UNNOTICED = 0.2
 
 @dataclass
 class SoundOutput:
-    """The output that all voices share. `mixer` has pygame's own functions."""
+    """The output that the channels and the music share. `mixer` has pygame's own functions."""
 
     pygame: Any
     mixer: Any
@@ -37,14 +37,14 @@ class _Voice:
         self.queued: Any = None
         self.end_event = 0
         self.began = 0.0
-        """The start time on the game's clock, made later by as long as it has been paused."""
+        """The sound's start time on the game's clock, plus the time that it has been paused."""
         self._paused_at: float | None = None
         self._loops = self._fade_ms = 0
         self._skipped = 0.0
-        """The seconds by which its place in the sound is ahead of the time that it has played."""
+        """The seconds by which the position in the sound is ahead of the time played."""
         self._cut_at = inf
         self._is_sent = False
-        """Whether SDL has it. What begins in a replay or a step is sent when play goes on."""
+        """Whether SDL has the sound. One begun in a replay or a step is sent when play resumes."""
 
     def get_busy(self) -> bool:
         self._clock.spin(POLL)
@@ -96,7 +96,7 @@ class _Voice:
 
     @property
     def is_cut_off(self) -> bool:
-        """Whether its `maxtime`, or its fade, is over."""
+        """Whether the sound has reached its `maxtime`, or the end of its fade."""
         return self._played >= self._cut_at
 
     @property
@@ -184,7 +184,7 @@ class MixerChannel(_Voice):
 
 
 class _Track:
-    """A piece of music. Only decoding it all tells its length, so that waits until needed."""
+    """A piece of music. Its length is found only when needed, since that means decoding it all."""
 
     def __init__(self, mixer: Any, file: Any, namehint: str) -> None:
         self._mixer, self.namehint = mixer, namehint

@@ -12,7 +12,10 @@ _SMALL = (bool, int, float, str, type(None))
 
 
 class RequestLog:
-    """The last run of each request and operand. Stamps put those, and the changes, in order."""
+    """A log of the last run of each request and operand.
+
+    Stamps are sequence numbers that put these runs, and the changes, in order.
+    """
 
     def __init__(self) -> None:
         self.stamps = count(1)
@@ -39,7 +42,11 @@ class RequestLog:
         return value
 
     def since(self, since: int, name: str, state: int, subjects: set[int] | None) -> list[Any]:
-        """A variable's requests after a stamp: those that these objects ran, or else all."""
+        """List the requests for the variable `name` that ran after the stamp `since`, oldest first.
+
+        If `subjects` is given, only runs by objects with those ids count. Each entry has a stamp,
+        the request's number, whether the object with the id `state` ran it, and its operands.
+        """
         found = []
         for number in self._requests.get(name, ()):
             asked = self._asked[number]

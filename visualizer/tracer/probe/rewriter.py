@@ -137,7 +137,7 @@ class _Rewriter:
         return None if number is None else probe("taps.request", number, *self._subject())
 
     def _add_entry(self, node: Any) -> None:
-        """Add taps at a function's start: that it is a hook, and any state that it is given."""
+        """Add probes at a function's start, to report a hook's call and any state passed in."""
         if not isinstance(node, _FUNCTIONS):
             return
         parameters = (*node.args.posonlyargs, *node.args.args, *node.args.kwonlyargs)
@@ -148,7 +148,10 @@ class _Rewriter:
         node.body[start:start] = [as_statement(tap, node) for tap in taps if tap]
 
     def _subject(self) -> list[ast.expr]:
-        """The first parameter of the function, which in a method is `self`."""
+        """A list of the enclosing function's first parameter, usually `self`, as an expression.
+
+        The list is empty if there is no such parameter, or if the function deletes it.
+        """
         scope = self._scopes[-1] if self._scopes else None
         if not isinstance(scope, _FUNCTIONS):
             return []

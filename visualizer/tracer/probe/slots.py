@@ -6,7 +6,10 @@ import mmap
 import os
 
 SLOTS = 3
-"""The number of slots. A byte for each begins the file, and is 1 until it has been copied."""
+"""The number of picture slots.
+
+The file begins with a byte for each slot, which is 1 until statelab has copied the picture.
+"""
 HEADER = 64
 
 

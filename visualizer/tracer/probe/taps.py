@@ -11,7 +11,10 @@ from .labels import label, stored
 
 
 class Taps:
-    """The game's `@taps`. `taps[context, "state"] = value` stands for `context.state = value`."""
+    """The probes that a rewritten game calls, under the name `@taps`.
+
+    `taps[context, "state"] = value` stands for `context.state = value`.
+    """
 
     def __init__(self, changes: VariableLog) -> None:
         self.changes, self.items = changes, _Items(changes)
@@ -56,7 +59,7 @@ class Taps:
         return result
 
     def name(self, name: str, value: Any, reader: Any = None) -> None:
-        """Note an assignment to a global, or to the local that `reader` is a closure over.
+        """Note an assignment to the variable `name`: a global, or a local that `reader` captures.
 
         A local is held by that closure's cell, so each call of its function is an instance.
         """
@@ -68,14 +71,14 @@ class Taps:
             del self.changes.scopes[id(context)]
 
     def made(self, context: Any) -> Any:
-        """Note the states of a new object, class or dict, which no statement may have given it."""
+        """Note the states in a new object, class or dict, which probes may have missed."""
         for name in self.changes.names:
             if (id(context), name) not in self.changes.cells:
                 self.changes.notice(context, name)
         return context
 
     def look(self, result: Any = None) -> Any:
-        """Look at the stacks, after a call that may have changed one."""
+        """Check the stacks for changes after code that may alter one, and return `result`."""
         self.changes.look_at_stacks(is_seen=True)
         return result
 
@@ -88,7 +91,7 @@ class Taps:
 
 
 class _Items:
-    """The tap on items: `taps.items[context, "state"] = x` is `context["state"] = x`."""
+    """The probe on items: `taps.items[context, "state"] = x` stands for `context["state"] = x`."""
 
     def __init__(self, changes: VariableLog) -> None:
         self._changes = changes

@@ -28,7 +28,10 @@ def compile_rewritten(rewrite: Callable[[], ast.Module], file: str) -> CodeType:
 
 
 def probe(name: str, *arguments: Any) -> ast.Call:
-    """The call `@calls.line(3)`, for "calls.line" and 3. No program has a name with an @."""
+    """Build the syntax tree of a call to a probe: `@calls.line(3)` for "calls.line" and 3.
+
+    The @ keeps the name apart from any that a program can have.
+    """
     receiver, method = name.split(".")
     function = ast.Attribute(ast.Name(f"@{receiver}", ast.Load()), method, ast.Load())
     return ast.Call(
@@ -37,7 +40,7 @@ def probe(name: str, *arguments: Any) -> ast.Call:
 
 
 def after(call: ast.expr, node: ast.expr) -> ast.expr:
-    """An expression with the value of `node`, which first runs a call that returns None."""
+    """Build an expression that runs `call` and then gives `node`. `call` must return None."""
     return ast.copy_location(ast.BoolOp(ast.Or(), [call, node]), node)
 
 
@@ -50,6 +53,6 @@ def as_statement(call: ast.expr, where: Any) -> ast.stmt:
 
 
 def mangled(name: str, owner: str | None) -> str:
-    """An attribute as Python stores it: `__state`, in the class `Player`, is `_Player__state`."""
+    """An attribute's name as Python stores it: `_Player__state` for `__state` in `Player`."""
     is_private = owner and name.startswith("__") and not name.endswith("__")
     return f"_{str(owner).lstrip('_')}{name}" if is_private else name
