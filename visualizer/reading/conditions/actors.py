@@ -1,4 +1,4 @@
-"""Finds in which scenes an actor exists, where all the scenes update one world."""
+"""Finds the states in which a game object exists, where all the states update one world."""
 
 import ast
 from collections.abc import Callable, Iterator
@@ -12,7 +12,7 @@ from visualizer.reading.states.known import KnownStates
 
 
 class Actors:
-    """Finds the states in which an object exists: those that make it, unless it is kept."""
+    """Finds the states in which an object exists: those that make it or keep hold of it."""
 
     def __init__(self, states: KnownStates, running: Callable[[Scope], StateSet | None]) -> None:
         self._states, self._flow, self._running = states, states.flow, running
@@ -60,7 +60,7 @@ class Actors:
                 yield self.present_in(owner)
 
     def _makings(self, cls: Scope) -> list[ast.AST]:
-        """The calls that make a class, including those that may make one of several."""
+        """The calls that make an object of `cls`, even if they may also make another class's."""
         calls = self._flow.callers.get(cls.maker, ())
         return [call for call in calls if cls in self._flow.classes(syntax.callee(call))]
 

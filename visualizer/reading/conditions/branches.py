@@ -17,7 +17,7 @@ _MAX_TESTS = 8
 
 
 class GuardTest(NamedTuple):
-    """A guard with its syntax: the test, and whether it held on the way to a statement."""
+    """A guard's syntax nodes, and whether its test held on the way to a statement."""
 
     node: ast.expr
     """The test as it is written."""
@@ -25,24 +25,24 @@ class GuardTest(NamedTuple):
     shown: ast.expr
     """The test for the label: without its parts about the state, and negated if it failed."""
     line: ast.AST
-    """The test again, or the pattern of a `case`."""
+    """The node that locates the guard in the source: the test, or the pattern of a `case`."""
     tests_state: bool
 
 
 class Condition(NamedTuple):
-    """The possible states and the guards passed, where a piece of code runs."""
+    """The states in which a piece of code may run, and the guards on the way to that code."""
 
     sources: StateSet = EVERY
     tests: tuple[GuardTest, ...] = ()
     at_start: bool = True
     """Whether the code runs while the machine is being built, rather than in play."""
     changed: bool = False
-    """Whether the state has been assigned on the way."""
+    """Whether the state variable has been assigned on the way to the code."""
     retested: bool = False
-    """Whether the state has been tested since, so that earlier knowledge no longer counts."""
+    """Whether the state was tested after being assigned, so that earlier tests no longer count."""
 
     def then(self, inner: Condition) -> Condition:
-        """This condition, followed by one that is met further in."""
+        """Combine this condition with `inner`, the condition of code that is reached from here."""
         if inner == _ALWAYS or self == _ALWAYS and not inner.retested:
             return self if inner == _ALWAYS else inner
         if inner.retested or (self.changed and inner.sources.narrows):
@@ -61,7 +61,7 @@ _ALWAYS = Condition()
 
 
 class _Arm(NamedTuple):
-    """One `if`, `elif`, `else` or `case`, with its body."""
+    """The test and the body of one `if`, `elif`, `else` or `case`."""
 
     test: ast.expr | None
     line: ast.AST
@@ -136,7 +136,11 @@ class Branches:
         otherwise: Condition,
         is_followed: bool,
     ) -> tuple[Condition, Condition]:
-        """Read an `if` or `match`. Returns the condition after it, and the `else` that implies."""
+        """Note the conditions inside an `if` or `match`, and return two for the code after it.
+
+        The first is that code's condition. The second is the `else` that is implied when every arm
+        exits early.
+        """
         first = arms[0].test
         is_elif = first and self._step(first, True, first).tests
         sources = self._chain(arms, condition if is_elif else condition.then(otherwise))

@@ -28,15 +28,15 @@ class CallPath(NamedTuple):
 
     condition: Condition
     site: ast.AST | None = None
-    """The innermost place on the way that stands under a test of its own."""
+    """The innermost node on the path that is under a guard or a state test in its own function."""
     dispatched: bool = False
-    """Whether a state's method has just been entered, so that its next place is the site."""
+    """Whether a state's method has just been entered, so that the next node becomes `site`."""
     handler: Scope | None = None
-    """The state's method that answers for it. A helper that the method calls is not that."""
+    """The state's method in which the path starts, rather than a helper that the method calls."""
     unused: bool = False
     """Whether the path starts in a method that nothing in the program calls."""
     unsure: bool = False
-    """Whether the path starts in code that runs in some states only, but it is unknown which."""
+    """Whether the path starts in code that runs only in certain states, which are unknown."""
 
     def within(self, states: StateSet) -> "CallPath":
         sources = self.condition.sources & states
@@ -62,7 +62,7 @@ class CallPaths:
         self._depth = 0
 
     def along(self, nodes: Iterable[ast.AST]) -> list[CallPath]:
-        """The call paths to the first node, and on from there through each of the others."""
+        """The call paths that reach the first of `nodes`, and then each of the others in turn."""
         found: list[CallPath] | None = None
         previous: ast.AST | None = None
         for node in nodes:
@@ -89,16 +89,16 @@ class CallPaths:
         return [path for path in found or () if path.condition.sources]
 
     def is_contradictory(self, node: ast.AST) -> bool:
-        """Whether a node's function runs, but in no state that lets it get this far."""
+        """Whether the function around `node` runs, but never in a state that reaches `node`."""
         paths = self._entering(self._index.scope_of[node])
         return any(path.condition.sources for path in paths) and not self.along([node])
 
     def is_unsure(self, path: CallPath) -> bool:
-        """Whether a path is open in only some states, and the source does not say which."""
+        """Whether `path` can be taken in only some states, and the source does not say which."""
         return path.unsure or any(self._asks_state(test.shown) for test in path.condition.tests)
 
     def running(self, scope: Scope) -> StateSet | None:
-        """The states that have this class, method or handler. None if it is no state's code."""
+        """The states whose class, method or handler is `scope`. None if it is no state's code."""
         owners = self.states.owners
         if scope in owners and scope.is_function:
             return only(owners[scope])
@@ -109,7 +109,7 @@ class CallPaths:
         return only(s for cls in having for s in owners[cls]) if classes else None
 
     def is_direct(self, call: ast.AST, callee: Scope) -> bool:
-        """Whether a call of a state's code names it, rather than asks the current state."""
+        """Whether `call` names the state's code `callee`, rather than dispatching on the state."""
         function = syntax.callee(call)
         if syntax.last_name(function) != callee.name:
             return False
@@ -119,7 +119,7 @@ class CallPaths:
         return is_module or self.is_self(function.value) or self._is_base(function.value, callee)
 
     def reaching(self, call: ast.AST, callee: Scope) -> StateSet:
-        """The states in which a call reaches a method: those that don't override it."""
+        """The states in which `call` reaches the method `callee`, rather than an override."""
         function = syntax.callee(call)
         is_virtual = isinstance(function, ast.Attribute) and self.is_self(function.value)
         running = self.running(callee) if is_virtual and callee not in self.states.owners else None
@@ -133,7 +133,7 @@ class CallPaths:
         return cls in self.states.variable.contexts
 
     def _is_of_sibling(self, call: ast.AST, method: Scope) -> bool:
-        """Whether `self.back()` is in a class that inherits the method, and is not the context."""
+        """Whether `call` is on `self`, in a class that inherits `method` but is not the context."""
         receiver, cls = getattr(syntax.callee(call), "value", call), self._index.class_around(call)
         inherits = cls is not None and method.owner in cls.lineage
         return inherits and self.is_self(receiver) and not self.is_context(cls)
@@ -146,7 +146,10 @@ class CallPaths:
     def _through_senders(
         self, paths: list[CallPath], condition: Condition
     ) -> tuple[list[CallPath], Condition]:
-        """The paths that send the event that a test waits for, as in `if event == "jump"`."""
+        """Replace `paths` with the paths that send the event which `condition` tests for, if any.
+
+        Also return `condition`, less a test like `event == "jump"` if the senders say more.
+        """
         for test in condition.tests if paths else ():
             is_known = condition.sources.narrows or all(p.condition.sources.narrows for p in paths)
             if (senders := self.events.senders(test, through_fields=not is_known)) is None:
@@ -229,7 +232,7 @@ class CallPaths:
         return any(path.condition.sources.narrows for path in paths)
 
     def _along_call(self, call: ast.AST, callee: Scope) -> list[CallPath]:
-        """The paths through `self.action()` or the like, in the states where it has this callee."""
+        """The paths through a call like `self.action()`, in the states where it runs `callee`."""
         function, paths = syntax.callee(call), self.along([call])
         if len(self._flow.functions(function)) < 2:
             return paths
@@ -238,7 +241,10 @@ class CallPaths:
         return _limited(paths, live) if live else paths
 
     def _picked_in(self, function: ast.AST, method: Scope) -> StateSet | None:
-        """The states in which a switch gives `screen` an object with that method."""
+        """The states in which the receiver of `function` is assigned an object that has `method`.
+
+        None if such an object may be chosen for the next state instead.
+        """
         cells = self._flow.cells(getattr(function, "value", function))
         found = StateSet()
         for write in (write for cell in cells if cell.scope for write in cell.writes):
@@ -286,7 +292,7 @@ class CallPaths:
         return is_own and hook_of(function.name) == "enter" and any(found[1:] for found in callees)
 
     def _is_chosen(self, call: ast.AST, callee: Scope) -> bool:
-        """Whether a call of `reset` is a move in the game, and not part of making an object."""
+        """Whether a call of a method like `reset` happens in play, not while making an object."""
         function = syntax.callee(call)
         cells = self._flow.cells(function.value) if isinstance(function, ast.Attribute) else []
         scope = self._index.scope_of[call]
@@ -296,7 +302,7 @@ class CallPaths:
         return bool(is_asked) and not (is_new or callee.is_constructor)
 
     def _paths_of_owner(self, method: Scope) -> list[CallPath]:
-        """The paths to a sprite's or button's method, which runs in the state that made it."""
+        """The paths to a sprite's or button's method, run in the state that made the object."""
         classes = method.owner.family if method.owner else []
         calls = [call for cls in classes for call in self._flow.callers.get(cls.maker, ())]
         scopes = [self._index.scope_of[call] for call in calls]
@@ -318,7 +324,7 @@ class CallPaths:
 
 
 def _handed_on(path: CallPath, call: ast.AST, callee: Scope) -> CallPath:
-    """A path with its handler updated for a call of `super()` or of a template method's step."""
+    """Make `callee` the path's handler, if `call` goes to `super()` or to a subclass's method."""
     handler, owner = path.handler, callee.owner
     if not handler or not handler.owner or not owner or syntax.called(call) != callee.name:
         return path
@@ -342,7 +348,7 @@ def _calling_back(live: StateSet) -> CallPath:
 
 
 def _few(paths: list[CallPath]) -> list[CallPath]:
-    """The paths with any large group of alike ones merged, and so labelled by no caller."""
+    """Merge each large group of paths from the same states into one path that has no guards."""
     alike: dict[tuple[StateSet, bool], list[CallPath]] = defaultdict(list)
     for path in paths:
         alike[path.condition.sources, path.condition.at_start].append(path)
@@ -352,7 +358,7 @@ def _few(paths: list[CallPath]) -> list[CallPath]:
 
 
 def _is_fanned(paths: list[CallPath]) -> bool:
-    """Whether several states lead here, each from code of its own."""
+    """Whether `paths` come from several states, and each path names the states that it is from."""
     sources = [path.condition.sources for path in paths]
     return len({state for s in sources for state in s.states}) > 1 and not any(
         s.all_but for s in sources
@@ -368,7 +374,11 @@ def _merged(paths: list[CallPath]) -> CallPath:
 
 
 def _tells(sender: Condition, receiver: Condition) -> bool:
-    """Whether a sender's condition is the guard, as it is when the receiver is only a setter."""
+    """Whether the condition under which an event is sent can stand in for the test of the event.
+
+    It can if it has guards. If the receiver is only a setter, the sender's states are enough, as
+    is sending the event while the machine is being built.
+    """
     is_setter = not receiver.sources.narrows
     return bool(sender.tests) or (is_setter and (sender.at_start or sender.sources.narrows))
 

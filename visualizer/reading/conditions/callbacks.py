@@ -1,4 +1,4 @@
-"""Finds in which states a function runs that is handed to a button, a timer or a library."""
+"""Finds the states in which a callback runs, once handed to a button, a timer or a library."""
 
 import ast
 from collections.abc import Callable, Iterable, Iterator
@@ -11,7 +11,7 @@ from visualizer.reading.states.known import KnownStates
 
 _ACTING = {"update", "event", "events", "handle", "input", "run", "tick"}
 _DRAWING = {"draw", "render"}
-"""Verbs that count only if there are no others: a game is often drawn behind its pause menu."""
+"""Drawing verbs, tried only after `_ACTING`: a game is often drawn behind its pause menu."""
 
 
 class Callbacks:
@@ -22,10 +22,13 @@ class Callbacks:
     ) -> None:
         self._states, self._flow, self._index = states, states.flow, states.flow.index
         self._playing = playing
-        """A function that gives the sources of each path to a node, once the machine is built."""
+        """A function that gives the states of each call path to a node, during play."""
 
     def live_in(self, function: Scope) -> StateSet | None:
-        """The states in which a callback may run. None if it is none, or nothing limits it."""
+        """The states in which `function` may be called back.
+
+        None if it is not a callback, or if nothing is known to limit the states.
+        """
         found = [self.live_at(node, function.parent) for node in self._mentions(function)]
         found = found or [self._sources(self._group_calls(function))]
         live = any_of(found)
@@ -42,7 +45,7 @@ class Callbacks:
         ]
 
     def live_at(self, mention: ast.AST, written_in: Scope | None) -> StateSet:
-        """The states in which what is handed over here can be used. Empty if that is unknown."""
+        """The states in which the callback handed over at `mention` can run. Empty if unknown."""
         owners, cls = self._states.owners, self._index.class_around(mention)
         for outer in self._index.ancestors(mention):
             made = self._flow.classes(outer.func) if isinstance(outer, ast.Call) else []
@@ -62,7 +65,7 @@ class Callbacks:
         return any_of(found for node in nodes for found in self._playing(node))
 
     def _field_uses(self, mention: ast.AST) -> Iterator[ast.AST]:
-        """The reads of `self.buttons`, where it is assigned or given what holds the callback."""
+        """The reads of the field, such as `self.buttons`, that stores the callback at `mention`."""
         match self._index.statement(mention):
             case ast.Assign([field]) | ast.AnnAssign(field) | ast.Expr(ast.Call(field)):
                 while isinstance(field, ast.Attribute) and not self._is_field(field):
@@ -79,7 +82,7 @@ class Callbacks:
         return is_kept and not self._flow.functions(node)
 
     def _frame_calls(self, cls: Scope | None, verbs: set[str]) -> Iterator[ast.AST]:
-        """The calls that draw or update a screen which a switch picks: `self.menu.draw()`."""
+        """Other classes' calls of the methods of `cls` named by `verbs`: `self.menu.draw()`."""
         is_screen = cls and cls not in self._states.variable.contexts
         for name, method in cls.defined.items() if cls and is_screen else ():
             if verbs.intersection(words(name)):
@@ -87,7 +90,7 @@ class Callbacks:
                 yield from (call for call in calls if self._index.class_around(call) is not cls)
 
     def _group_calls(self, method: Scope) -> Iterator[ast.AST]:
-        """The calls of a sprite group's `update`, which calls that of each sprite."""
+        """The calls of a sprite group's `update`, which in turn calls the sprite's `method`."""
         bases = method.owner.external_bases if method.owner else ()
         is_sprite = any("Sprite" in base for base in bases)
         for node in self._index.named[method.name] if is_sprite and "update" in method.name else ():

@@ -15,16 +15,16 @@ _REQUESTS = {"next", "pending", "request", "requested"}
 
 
 class EventSenders:
-    """The places that send each event: a constant passed to a function, or returned by one."""
+    """Finds the places that send an event, which is a constant passed to or from a function."""
 
     def __init__(self, states: KnownStates) -> None:
         self._states, self._flow, self._variable = states, states.flow, states.variable
         self.computed: dict[ast.AST, None] = {}
-        """The events that states send, and that the source does not spell out."""
+        """The expressions by which states send events that the source does not spell out."""
         self._sent_to = cache(self._find)
 
     def senders(self, test: GuardTest, through_fields: bool) -> list[ast.AST] | None:
-        """The places that send what a test waits for. None if it is no test of an event."""
+        """The places that send the event which `test` checks for. None if there is no event."""
         for equality in _equalities(test):
             if through_fields and not equality.negated and (posts := self._posts(equality.right)):
                 return posts
@@ -41,12 +41,12 @@ class EventSenders:
         return None
 
     def is_told_by_states(self, test: GuardTest) -> bool:
-        """Whether what a test waits for comes from the states, and so not from a user."""
+        """Whether the event that `test` checks for is sent by the states, and so not by a user."""
         cells = filter(None, (self._carrier(equality.left) for equality in _equalities(test)))
         return any(self._is_in_state(n) for cell in cells for n in self._sent_to(cell, True))
 
     def _picks_scene(self, carrier: Cell) -> bool:
-        """Whether a variable is the parameter of a setter that makes a state for each name."""
+        """Whether `carrier` is the parameter of a setter that makes a state for each name."""
         is_setter = (
             carrier.is_parameter
             and carrier.scope
@@ -55,7 +55,10 @@ class EventSenders:
         return bool(is_setter and self._states.are_objects) and self._variable.key is None
 
     def _posts(self, kind: ast.AST) -> list[ast.AST]:
-        """The calls `Event(DIED)`, if pygame's queue gets that kind of event in no other way."""
+        """The calls like `Event(DIED)` that make a pygame event of `kind`.
+
+        Empty if another call takes `kind`, and so may put such an event on the queue too.
+        """
         cells = self._flow.cells(kind) if syntax.last_name(kind).isupper() else []
         parents = (self._flow.index.parent[node] for node in self._flow.uses.reads(cells))
         calls = [outer for outer in parents if isinstance(outer, ast.Call)]
@@ -67,7 +70,7 @@ class EventSenders:
         return {value for test in own for value in self._constants(test.right)}
 
     def _carrier(self, node: ast.AST) -> Cell | None:
-        """The variable that holds the event, in `if event == "jump"`."""
+        """The cell that `node` reads, if it carries events, like `event` in `event == "jump"`."""
         node = node.target if isinstance(node, ast.NamedExpr) else syntax.as_attribute(node) or node
         cells = self._flow.cells(node)
         if self._is_request(node):
@@ -82,7 +85,7 @@ class EventSenders:
         return self._states.has_class(self._flow.index.class_around(node))
 
     def _passes_on(self, cell: Cell) -> bool:
-        """Whether a variable only hands an event on, unlike a setting, which is kept."""
+        """Whether `cell` only passes an event on, rather than keeping a value such as a setting."""
         if isinstance(cell.owner, Container):
             is_returned = isinstance(self._flow.index.parent.get(cell.owner.node), ast.Return)
             return is_returned or self._is_in_state(cell.owner.node)
@@ -114,7 +117,11 @@ class EventSenders:
                 yield value
 
     def _find(self, carrier: Cell, through_fields: bool) -> dict[ast.AST, Value]:
-        """The constants that arrive in a variable, by sender. Empty if anything else may arrive."""
+        """Map each sender to the constant that it sends to `carrier`.
+
+        Empty if anything else may arrive there. If `through_fields`, a value that a state computes
+        is allowed too, and maps to `OPAQUE`.
+        """
         found: dict[ast.AST, Value] = {}
         passes_on = self._passes_on if through_fields else _is_variable
         nodes = list(carrier.writes) if through_fields or _is_variable(carrier) else []

@@ -35,7 +35,7 @@ def shorten(test: ast.expr) -> str:
 
 
 def operands(test: ast.expr, is_shown: Callable[[ast.expr], bool]) -> dict[ast.expr, str]:
-    """The values that a test reads, each under the name that its label gives it."""
+    """Map each operand that `test` reads to the short name that the label gives that operand."""
 
     def within(node: ast.AST) -> list[ast.expr]:
         if isinstance(node, _OWN_SCOPES):

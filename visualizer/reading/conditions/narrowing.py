@@ -15,7 +15,7 @@ from visualizer.reading.states.variable import is_parent_table
 
 
 class StateSet(NamedTuple):
-    """A set of states, or all states but those. `None` in it stands for no state yet."""
+    """A set of states, or its complement if `all_but`. A member `None` stands for no state yet."""
 
     states: frozenset[KnownState | None] = frozenset()
     all_but: bool = False
@@ -113,9 +113,10 @@ def narrow(states: KnownStates, test: ast.expr, depth: int = 0) -> Narrowing:
 
 
 def asks_state(states: KnownStates, rest: ast.AST) -> bool:
-    """Whether what `narrow` left of a test still turns on the state: `allows(state)`.
+    """Whether `rest`, left over from `narrow`, still depends on the state: `allows(state)`.
 
-    An object has more to it than which state it is, and so has `ticks > DURATION[state]`.
+    Tests of a state object do not count, since they may read its other data. Nor does a
+    comparison with a looked-up limit, such as `ticks > DURATION[state]`.
     """
     if states.are_objects:
         return False
@@ -128,7 +129,7 @@ def asks_state(states: KnownStates, rest: ast.AST) -> bool:
 
 
 def _by_value(states: KnownStates, test: ast.expr) -> Narrowing | None:
-    """Narrow by trying `state < PLAYING` or `state.startswith("run")` on each state."""
+    """Find the states that pass a test like `state < PLAYING` or `state.startswith("run")`."""
     match test:
         case ast.Compare(subject, [op], [other]) if type(op) in _ORDERS and syntax.last_name(other):
             kind: type = int
@@ -153,9 +154,10 @@ def _by_value(states: KnownStates, test: ast.expr) -> Narrowing | None:
 
 
 def _by_attribute(states: KnownStates, test: ast.expr) -> Narrowing | None:
-    """Narrow by an attribute: `getattr(scene, "won", False)` holds only where it exists.
+    """Find the states that can pass a test of an attribute of the current state.
 
-    Likewise `scene.won`, if few of them ever raise it.
+    `getattr(scene, "won", False)` holds only in states that have the attribute. `scene.won` holds
+    only in states that ever make it true, provided that at most half of the states do.
     """
     match test:
         case ast.Attribute(subject, name) if states.are_objects and states.variable.key is None:
@@ -203,7 +205,7 @@ def _compare(states: KnownStates, equality: syntax.Equality) -> Narrowing | None
 
 
 def _named_test(states: KnownStates, test: ast.expr, depth: int) -> Narrowing:
-    """Narrow by the expression behind a name, as in `if self.is_idle()`."""
+    """Find the states that pass a test like `self.is_idle()`, from the expression behind it."""
     cells = states.flow.cells(test)
     if len(cells) == 1 and len(cells[0].writes) == 1 and depth < 3:
         (behind,) = cells[0].writes
@@ -217,7 +219,7 @@ def _named_test(states: KnownStates, test: ast.expr, depth: int) -> Narrowing:
 
 
 def _asked(states: KnownStates, call: ast.Call, behind: ast.expr) -> Narrowing:
-    """Narrows by a predicate that is given the state: `machine.is_in(IDLE)`."""
+    """Find the states that pass a predicate which is given a state: `machine.is_in(IDLE)`."""
     equality = syntax.as_equality(behind)
     meant = states.meant_by(call.args[0], equality.is_membership) if equality else None
     if meant is None or not equality or equality.negated:

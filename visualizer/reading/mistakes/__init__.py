@@ -12,7 +12,11 @@ from visualizer.reading.states.known import KnownState
 def find_mistakes(
     machine: RawMachine, misspelt: Mapping[Value, str], typos: Collection[KnownState]
 ) -> tuple[SourceMistake, ...]:
-    """Find a machine's mistakes. `misspelt` strings are tested by mistake, and `typos` set."""
+    """Find the mistakes that a machine's source shows, sorted by position.
+
+    `misspelt` maps each mistyped string in a test to the string that was meant. `typos` holds
+    the mistyped states that are assigned.
+    """
     found = [
         *lost.idle_statements(machine),
         *lost.wrong_variables(machine),

@@ -15,7 +15,7 @@ from visualizer.world.keys import BITS
 
 
 def unmatched_events(machine: RawMachine) -> Iterator[SourceMistake]:
-    """Find table rows that wait for an event that nothing sends, while a like one is sent."""
+    """Find table rows that wait for an event that is never sent, though a similar name is sent."""
     states, index = machine.states, machine.states.flow.index
     rows = {node: text for t in machine.transitions for node in t.row[:-1] if (text := _text(node))}
     if not rows:

@@ -41,7 +41,7 @@ def idle_statements(machine: RawMachine) -> Iterator[SourceMistake]:
 
 
 def _expects_error(index: SourceIndex, statement: ast.Expr) -> bool:
-    """Whether a statement is alone in a `try`, as `try: self.state` asks if there is one."""
+    """Whether `statement` is alone in a `try`, like `try: self.state`, which tests for a field."""
     return isinstance(index.parent[statement], ast.Try) and len(index.block(statement)) == 1
 
 
@@ -72,7 +72,7 @@ def _is_unawaited_sleep(index: SourceIndex, node: ast.expr) -> bool:
 
 
 def _named_state(states: KnownStates, node: ast.AST) -> Value | None:
-    """The first of the states that an expression gives, if it gives only states, by name."""
+    """The first state that `node` may give, if it names only states. Otherwise None."""
     flow = states.flow
     if states.variable.is_read_by(node) or any(c.is_temporary for c in flow.cells(node)):
         return None
@@ -114,7 +114,7 @@ def _dropped(machine: RawMachine, statement: ast.Expr) -> str | None:
 
 
 def _does_more_than_build(states: KnownStates, value: Value) -> bool:
-    """Whether a constructor hands its object to something, as one that registers itself does."""
+    """Whether the constructor of `value` passes `self` elsewhere, as it would to register it."""
     cls, parent = class_of(value), states.flow.index.parent
     makers = [m for base in (cls.lineage if cls else ()) if (m := base.defined.get("__init__"))]
     return any(
@@ -145,7 +145,7 @@ def _drops_result(machine: RawMachine, statement: ast.Expr, functions: list[Scop
 
 
 def _following(index: SourceIndex, statement: ast.AST) -> Iterator[ast.AST]:
-    """The statements that may run after one, in the same call."""
+    """The statements that may run after `statement` before its function returns."""
     for outer in index.ancestors(statement):
         if outer in index.scopes:
             return
@@ -157,7 +157,7 @@ def _following(index: SourceIndex, statement: ast.AST) -> Iterator[ast.AST]:
 
 
 def wrong_variables(machine: RawMachine) -> Iterator[SourceMistake]:
-    """Find a state that is put where nothing reads it, under a name like the right one."""
+    """Find states assigned to an unread variable whose name resembles the state variable's."""
     states, index = machine.states, machine.states.flow.index
     made = {index.statement(transition.named_at) for transition in machine.transitions}
     carriers = {
@@ -187,7 +187,10 @@ def wrong_variables(machine: RawMachine) -> Iterator[SourceMistake]:
 
 
 def _is_swap(machine: RawMachine, target: ast.expr, value: ast.AST) -> bool:
-    """Whether an assignment would be the machine's only swap: `state = new`, in its setter."""
+    """Whether assigning `value` looks like the missing swap of a machine that never changes.
+
+    An example is `state = new` in a setter.
+    """
     states, flow = machine.states, machine.states.flow
     values = flow.values(value)
     is_dead = all(transition.starts for transition in machine.transitions)
@@ -221,7 +224,7 @@ def _is_read(states: KnownStates, target: ast.expr) -> bool:
 
 
 def _is_for_show(states: KnownStates, statement: ast.AST, value: Value, made: set[ast.AST]) -> bool:
-    """Whether a statement only notes the state that the machine is in, or is going to."""
+    """Whether `statement` only records the current or next state, rather than requesting it."""
     index, state = states.flow.index, states.get(value)
     if made.intersection(index.block(statement)):
         return True
@@ -231,7 +234,10 @@ def _is_for_show(states: KnownStates, statement: ast.AST, value: Value, made: se
 
 
 def _meant(states: KnownStates, target: ast.expr, carrier: ast.expr) -> str | None:
-    """The variable that was meant, as a hint, if it is written the same way from here."""
+    """A hint to assign to `carrier` rather than `target`, or to declare the variable global.
+
+    None if `carrier` would be written differently where `target` is.
+    """
     index = states.flow.index
     if isinstance(carrier, ast.Name):
         is_global = not any(cell.is_temporary for cell in states.flow.cells(carrier))

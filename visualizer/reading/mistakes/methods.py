@@ -29,13 +29,13 @@ def calls_on_state(states: KnownStates) -> dict[str, list[ast.Call]]:
 
 
 def are_functions(states: KnownStates) -> bool:
-    """Whether the variable holds the function to call: `self.state = self.walking`."""
+    """Whether the state variable holds only functions, as in `self.state = self.walking`."""
     held = states.variable.cell.values
     return bool(held) and all(isinstance(value, Scope) and value.is_function for value in held)
 
 
 def converts_values(states: KnownStates) -> bool:
-    """Whether the program asks what kind of value it was given, and so may take several."""
+    """Whether the program tests any value's type, and so may take states in several forms."""
     return any(
         syntax.called(call) in ("callable", "isclass")
         or syntax.called(call) == "isinstance"
@@ -75,7 +75,10 @@ def _is_meant_for(name: str, called: str) -> bool:
 
 
 def misnamed_handlers(machine: RawMachine) -> Iterator[SourceMistake]:
-    """Find `update_wlak` beside the state "walk", where `getattr` picks the method by state."""
+    """Find a state and a method whose names nearly match, where `getattr` picks the method.
+
+    An example is `update_wlak` for the state "walk".
+    """
     states, index = machine.states, machine.states.flow.index
     found = [(s, code) for s in states.all for code in s.code if code.is_function and code.owner]
     for state, handler in found[:1]:
@@ -103,7 +106,10 @@ def misnamed_handlers(machine: RawMachine) -> Iterator[SourceMistake]:
 
 
 def misplaced_brackets(states: KnownStates) -> Iterator[SourceMistake]:
-    """Find `self.change = Walk()`, and `self.state = self.walking()` where states are functions."""
+    """Find methods that are assigned to instead of called, or called instead of assigned.
+
+    Examples are `self.change = Walk()`, and `self.state = self.walking()` if states are functions.
+    """
     flow, index = states.flow, states.flow.index
     for target, value in index.assignments:
         if value in states.variable.cell.writes and isinstance(value, ast.Call):

@@ -18,7 +18,10 @@ STRING, MEMBER, OBJECT, NUMBER = "a string", "an Enum member", "an object", "a n
 
 
 def kind_of(value: Value) -> str | None:
-    """The kind of a value. None if it may equal another kind, as a StrEnum's member does."""
+    """The kind of `value`, such as "a string".
+
+    None if it may equal a value of another kind, as a StrEnum's member does.
+    """
     if isinstance(value, Constant):
         return STRING if isinstance(value.value, str) else NUMBER
     cls = class_of(value)
@@ -30,7 +33,10 @@ def kind_of(value: Value) -> str | None:
 
 
 def direct_tests(states: KnownStates) -> Iterator[tuple[ast.expr, Value]]:
-    """The values that the variable itself, and not a name for it, is compared with."""
+    """The expressions compared with the state variable itself, each paired with its value.
+
+    A comparison with the state's name does not count.
+    """
     flow, cell = states.flow, states.variable.cell
     for test in flow.index.equalities:
         for one, other in ((test.left, test.right), (test.right, test.left)):
@@ -107,7 +113,7 @@ def stray_commas(states: KnownStates) -> Iterator[SourceMistake]:
 
 
 def _has_branch(states: KnownStates, state: KnownState) -> bool:
-    """Whether any code is for this state: by a test for it, or as what is left after the others."""
+    """Whether any code handles `state`, under a test for it or after tests for all the others."""
     index = states.flow.index
     negated = [test.negated for test in index.equalities if test.right in state.mentions]
     if state.code or (state.handled and not (negated and all(negated))):
@@ -125,7 +131,7 @@ def _has_branch(states: KnownStates, state: KnownState) -> bool:
 
 
 def unhandled_states(machine: RawMachine, typos: Collection[KnownState]) -> Iterator[SourceMistake]:
-    """Find states with no code and no way out, unless their names suggest the game's end."""
+    """Find dead-end states with no code whose names look temporary or mistyped."""
     states, index = machine.states, machine.states.flow.index
     if machine.unresolved or states.variable.is_stack or states.variable.is_derived:
         return

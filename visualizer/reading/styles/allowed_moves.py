@@ -13,11 +13,11 @@ from visualizer.reading.states.variable import parameters_in
 from visualizer.reading.styles import own_class
 
 Row = tuple[list[KnownState] | None, ast.AST]
-"""Some states, if they are known, and the targets that they allow."""
+"""A table's source states, or None if unknown, and the expression that lists their targets."""
 
 
 def sources_of(paths: CallPaths, write: ast.AST, target: KnownState) -> StateSet:
-    """The states from which the setter that holds an assignment lets a target through."""
+    """The states from which the setter that contains `write` allows a move to `target`."""
     flow, found = paths.states.flow, EVERY
     asked = parameters_in(flow, write)
     for test in paths.branches.condition(write).tests if asked else ():
@@ -27,7 +27,10 @@ def sources_of(paths: CallPaths, write: ast.AST, target: KnownState) -> StateSet
 
 
 def for_unknown_targets(paths: CallPaths, machine: RawMachine) -> Iterator[RawTransition]:
-    """Yield every move of the table, where the source does not say what a setter is given."""
+    """Yield the table's moves to targets that no known request names.
+
+    This applies only if a setter is never given a value, or some request is unresolved.
+    """
     states, named = (
         paths.states,
         {transition.target for transition in machine.transitions if not transition.starts},
@@ -43,7 +46,10 @@ def for_unknown_targets(paths: CallPaths, machine: RawMachine) -> Iterator[RawTr
 
 
 def _checked(paths: CallPaths, test: ast.AST, asked: list[Cell]) -> Iterator[Row]:
-    """The table in which a test looks for the asked state, also in a helper: `self.can(new)`."""
+    """The rows of the table in which `test` looks up the requested state.
+
+    `asked` holds the setter's parameters. A helper, as in `self.can(new)`, is followed too.
+    """
     states, flow = paths.states, paths.states.flow
     match test:
         case ast.Compare(ast.Tuple([source, new]), [ast.In()], [table]):
@@ -61,7 +67,7 @@ def _checked(paths: CallPaths, test: ast.AST, asked: list[Cell]) -> Iterator[Row
 
 
 def _rows(paths: CallPaths, node: ast.AST) -> Iterator[Row]:
-    """The lists that an expression may give, each with the states in which it does."""
+    """The lists of targets that `node` may give, each paired with the states that select it."""
     states, flow = paths.states, paths.states.flow
     is_current, lookup = states.variable.is_read_by, syntax.as_lookup(node)
     if lookup and is_current(lookup.key):

@@ -34,14 +34,14 @@ class _Conversation:
         self._flow, self._branches = flow, Branches(self.states)
 
     def handle(self, node: ast.AST, sources: StateSet) -> None:
-        """Note that the functions which an expression mentions are called in these states."""
+        """Note that the functions which `node` mentions are called in the states `sources`."""
         for part in ast.walk(self._flow.behind(node) if isinstance(node, ast.expr) else node):
             is_named = syntax.last_name(part) or isinstance(part, ast.Lambda)
             for function in self._flow.functions(part) if is_named else ():
                 self.handlers[function] |= sources
 
     def sources(self, scope: Scope, depth: int = 0) -> StateSet:
-        """The states in which a function runs. A helper runs in those of its callers."""
+        """The states in which a function runs. A helper runs in its callers' states."""
         found = self.handlers.get(scope, StateSet())
         for call in self._flow.callers.get(scope, ()) if depth < 3 else ():
             found |= self.sources(self._flow.index.scope_of[call], depth + 1)

@@ -21,7 +21,10 @@ _COUNTED = {"state", "scene", "screen", "phase", "mode"}
 
 
 def add(paths: CallPaths, machine: RawMachine, node: ast.AST) -> bool:
-    """Adds a transition from each state for which an expression gives another. False if none."""
+    """Add a transition from each state to the state that `node` computes from it.
+
+    Return whether any transition was added.
+    """
     states, index = paths.states, paths.states.flow.index
     cell, statement = states.variable.cell, index.statement(node)
     if not _COUNTED.intersection(words(str(cell.name))) or node not in cell.writes:
@@ -47,7 +50,7 @@ def add(paths: CallPaths, machine: RawMachine, node: ast.AST) -> bool:
 
 
 class _Count:
-    """Works out an expression for one current state. None stands for what is not known."""
+    """Evaluates expressions as if the machine were in one state. An unknown result is None."""
 
     def __init__(self, states: KnownStates, current: KnownState) -> None:
         self._states, self._flow, self._current = states, states.flow, current

@@ -28,7 +28,7 @@ def is_derived(flow: ValueFlow, result: Cell) -> bool:
 
 
 def _with_tests(flow: ValueFlow, cell: Cell) -> Iterator[ast.AST]:
-    """The expressions that are stored in a local or returned, and the tests that choose them."""
+    """The expressions written to `cell`, a local or a result, and the tests that choose them."""
     for write in (node for node in cell.writes if isinstance(node, ast.expr)):
         yield write
         for outer in flow.index.ancestors(write):
@@ -49,6 +49,6 @@ def _changes(flow: ValueFlow, node: ast.AST, cells: list[Cell]) -> bool:
 
 
 def _identity(node: ast.AST, cells: list[Cell]) -> str:
-    """A text that is equal for two reads of one variable."""
+    """A key that identifies the variable which `node` reads, the same for every read."""
     owner = cells[0].scope if cells else None
     return f"{owner.name}.{cells[0].name}" if owner else ast.unparse(node)

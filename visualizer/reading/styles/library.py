@@ -19,7 +19,7 @@ _ADDING = {"add", "register"}
 
 
 def kept_variables(flow: ValueFlow) -> Iterator[StateVariable]:
-    """Stand-ins for the variables that libraries keep states in."""
+    """Make a stand-in for each state variable that is kept inside a library."""
     calls = (call for call in flow.foreign_calls if call.args and syntax.receiver(call))
     changes = [(call, call.args[0]) for call in calls if _is_changing(syntax.called(call))]
     registries = dict(_registries(flow))
@@ -53,7 +53,7 @@ def kept_variables(flow: ValueFlow) -> Iterator[StateVariable]:
 def stand_in(
     flow: ValueFlow, owner: Scope | Container, name: str, writes: Sequence[ast.AST]
 ) -> Cell:
-    """A cell for a variable that is inside a library."""
+    """Make a cell that stands in for a library's own variable, which is given `writes`."""
     values: ValueSet = {value: None for node in writes for value in flow.values(node)}
     return Cell(owner, name, values, dict.fromkeys(writes))
 
@@ -65,7 +65,10 @@ def _is_changing(name: str) -> bool:
 
 
 def _registries(flow: ValueFlow) -> Iterator[tuple[Container, ast.Call]]:
-    """The states that are handed over by name, in a dict or one by one, with a call that does."""
+    """Find the registries handed to a library, each paired with a call that hands it over.
+
+    The states may be passed together in a dict, or added by name one at a time.
+    """
     used = {c for lookup in flow.index.lookups for c in flow.containers(lookup.container)}
     added: dict[object, dict[ast.AST, ast.Call]] = defaultdict(dict)
     keys: dict[ast.AST, ast.expr] = {}
@@ -93,7 +96,10 @@ def _has_states(flow: ValueFlow, container: Container) -> bool:
 
 
 def _class(flow: ValueFlow, node: ast.AST) -> Scope | None:
-    """The one class that an expression is, makes, or has a lambda for."""
+    """The class that `node` names or instantiates, also through a lambda.
+
+    None for an Enum, or if there is not exactly one class.
+    """
     value = flow.single(node)
     made = flow.products(value) if value else []
     cls = made[0].cls if len(made) == 1 else value and class_of(value)
@@ -105,7 +111,7 @@ def _is_name(flow: ValueFlow, node: ast.AST) -> bool:
 
 
 def _name(flow: ValueFlow, call: ast.Call) -> str:
-    """A machine's name, after where the library's object is kept: `Game.state_machine`."""
+    """Name a machine after the variable that holds the library's object: `Game.state_machine`."""
     statement, owner = flow.index.statement(call), flow.index.class_around(call)
     kept = statement.targets[0] if isinstance(statement, ast.Assign) else syntax.receiver(call)
     name = syntax.last_name(kept)

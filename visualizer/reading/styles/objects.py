@@ -17,7 +17,7 @@ from visualizer.reading.states.known import KnownStates
 
 
 def follow_argument(paths: CallPaths, origin: Origin, setter: Scope, name: str) -> Iterator[Origin]:
-    """Follow a setter's parameter back to what each call passes for it."""
+    """Follow a setter's parameter `name` back to the argument that each call passes."""
     flow = paths.states.flow
     callers = flow.callers.get(setter, {})
     if known := [call for call in origin.path if call in callers]:
@@ -39,7 +39,7 @@ def follow_argument(paths: CallPaths, origin: Origin, setter: Scope, name: str) 
 
 
 def _is_widget(paths: CallPaths, maker: Scope) -> bool:
-    """Whether a constructor makes something like a button, each with a target of its own."""
+    """Whether `maker` constructs something like a button, each object having its own target."""
     is_part = paths.is_context(maker.owner) or paths.running(maker) is not None
     return maker.is_constructor and not is_part
 
@@ -56,7 +56,7 @@ def follow_self(paths: CallPaths, origin: Origin) -> list[Origin]:
 
 
 def naming_part(paths: CallPaths, node: ast.AST) -> ast.AST | None:
-    """The part that names the state: `Walk` in `Walk()`, `Walk.instance()`, `Walk.name`."""
+    """The part of `node` that names a state: `Walk` in `Walk()`, `Walk.instance()`, `Walk.name`."""
     states, flow = paths.states, paths.states.flow
     if isinstance(node, ast.Call) and isinstance(node.func, ast.Attribute):
         if flow.singletons(node):
@@ -72,7 +72,10 @@ def naming_part(paths: CallPaths, node: ast.AST) -> ast.AST | None:
 
 
 def _is_unnamed(made: Value, call: ast.Call) -> bool:
-    """Whether the callee alone says which state it is. A registry may hold some unread entries."""
+    """Whether the callee of `call` is enough to tell which state the result `made` is.
+
+    A lookup as the callee counts even if `made` is no object: a registry may hold unread entries.
+    """
     return not made.name if isinstance(made, Object) else bool(as_lookup(call.func))
 
 
@@ -83,7 +86,7 @@ def _is_registered(flow: ValueFlow, maker: ast.AST) -> bool:
 
 
 def add_states(states: KnownStates) -> None:
-    """Add the classes that are written as states, though nothing leads to them."""
+    """Add the classes and modules that are written like states, though no request names them."""
     _add_modules(states)
     known = [cls for cls in states.owners if cls.is_class]
     if not states.are_objects or not known or states.variable.registries:
@@ -112,7 +115,7 @@ def add_states(states: KnownStates) -> None:
 
 
 def _add_modules(states: KnownStates) -> None:
-    """Where the states are modules, add any other module with all their shared functions."""
+    """If the states are modules, add every other module that has all their shared functions."""
     known = [set(module.defined) for module in states.owners if not module.parent]
     shared = set.intersection(*known) if len(known) > 1 else set()
     for module in states.flow.index.modules.named.values() if len(shared) > 2 else ():
@@ -121,7 +124,7 @@ def _add_modules(states: KnownStates) -> None:
 
 
 def _held_elsewhere(states: KnownStates) -> set[Scope | None]:
-    """The states of another machine, which may share a base class with this one's."""
+    """The state classes of other machines, which may share a base class with this machine's."""
     cells = states.flow.all_cells.values()
     fields = (c for c in cells if not c.is_temporary and c.name != SELF)
     held = ([v for v in cell.values if class_of(v)] for cell in fields)

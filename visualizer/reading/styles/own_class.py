@@ -13,7 +13,10 @@ NAME = "__class__"
 
 
 def changing_classes(flow: ValueFlow) -> Iterator[StateVariable]:
-    """One variable for each family of classes, and one for all the classes that have no base."""
+    """Make a state variable for each class hierarchy that assigns to `__class__`.
+
+    Classes that have neither a base nor a subclass all share one variable.
+    """
     families: dict[Scope | None, dict[Scope, Cell]] = defaultdict(dict)
     for cls in flow.index.classes if NAME in flow.index.assigned else ():
         if (cell := flow.cell(cls, NAME)).writes:

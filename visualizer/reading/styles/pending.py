@@ -46,7 +46,10 @@ def follow_stored(paths: CallPaths, origin: Origin, cells: list[Cell]) -> Iterat
 
 
 def menus(paths: CallPaths, cursor: ast.expr, lists: list[Container]) -> list[Cell]:
-    """The items of `self.items[self.cursor]`, if the lookup or each list is one state's own."""
+    """The cells of the menu items that a lookup like `self.items[self.cursor]` picks from.
+
+    Empty unless the lookup, or each list, belongs to a single state.
+    """
     flow = paths.states.flow
     running = paths.running(flow.index.scope_of[cursor])
     if not running or not syntax.last_name(cursor):
@@ -59,7 +62,7 @@ def menus(paths: CallPaths, cursor: ast.expr, lists: list[Container]) -> list[Ce
 
 
 def _maker(states: KnownStates, items: Cell) -> Scope | None:
-    """The class that keeps a list for itself alone."""
+    """The class that makes and holds the list of `items`, if that class has no subclasses."""
     cls = states.flow.index.class_around(items.owner.node)
     owner = states.flow.cell_holding(items.owner) if isinstance(items.owner, Container) else None
     return cls if cls and owner and owner.scope is cls and len(cls.family) == 1 else None
@@ -74,7 +77,7 @@ def is_setting(states: KnownStates, origin: Origin) -> bool:
 def counts_where_used(
     paths: CallPaths, origin: Origin, named: list[CallPath], is_row: bool
 ) -> bool:
-    """Whether a stored target's guards are those around its use, rather than its naming."""
+    """Whether a stored target takes its guards from where it is used, not where it is named."""
     if not origin.taken or not named:
         return False
     index = paths.states.flow.index
@@ -90,7 +93,7 @@ def counts_where_used(
 
 
 def _is_another_machine(paths: CallPaths, origin: Origin, named: list[CallPath]) -> bool:
-    """Whether the field changes by tests of its own value, and not by this machine's state."""
+    """Whether a stored target's field changes by tests of itself, not by this machine's state."""
     flow = paths.states.flow
     nodes = {test.node for path in named for test in path.condition.tests}
     tests = filter(None, (syntax.as_equality(part) for node in nodes for part in ast.walk(node)))
@@ -100,7 +103,10 @@ def _is_another_machine(paths: CallPaths, origin: Origin, named: list[CallPath])
 
 
 def released(paths: CallPaths, origin: Origin) -> list[tuple[ast.AST, CallPath]] | None:
-    """The places where `self.done = True` releases a preset target. None if no flag does."""
+    """The writes like `self.done = True` that trigger the change to a target stored earlier.
+
+    Each write is paired with a call path to it. None if the target waits for no such flag.
+    """
     flow, index = paths.states.flow, paths.states.flow.index
     scope = index.scope_of[origin.places[0]]
     is_entering = hook_of(scope.name) == "enter"
@@ -138,7 +144,7 @@ def _is_for_another(states: KnownStates, value: ast.AST) -> bool:
 
 
 def _is_beside(index: SourceIndex, node: ast.AST, statements: set[ast.AST]) -> bool:
-    """Whether one of some statements runs whenever a node does, in the same function."""
+    """Whether any of `statements` is in a block that encloses `node`, in the same function."""
     around = takewhile(lambda outer: outer not in index.scopes, index.ancestors(node))
     return any(statements.intersection(index.block(n)) for n in around if isinstance(n, ast.stmt))
 
@@ -170,7 +176,7 @@ def _stored_in(states: KnownStates, cell: Cell) -> list[ast.AST]:
 
 
 def _is_listed(states: KnownStates, node: ast.AST) -> bool:
-    """Whether an expression is `rows[i]`, or a field of what came out of one: `row.target`."""
+    """Whether `node` is a lookup, `rows[i]`, or a field of a looked-up item, `row.target`."""
     if not isinstance(node, ast.Attribute):
         return bool(syntax.as_lookup(node))
     cells = [cell for cell in states.flow.cells(node.value) if not cell.is_parameter]

@@ -47,18 +47,18 @@ class Registry:
         return self.items.get(key) or next(recased, None) or next(alike, None)
 
     def belongs_to(self, cls: Scope | None) -> bool:
-        """Whether a class fills this registry, or is one of its states or a base of one."""
+        """Whether `cls` fills this registry, or is the class or a base class of a state in it."""
         classes = filter(None, map(class_of, [*self.items.values(), *self._unkeyed]))
         return cls in self._makers or any(cls in own.lineage for own in classes)
 
     def lacks(self, key: Value) -> bool:
-        """Whether every key is known, and this is none of them."""
+        """Whether `key` is certainly absent: every key is known, and none is `key`."""
         return all(spelling(other) and other != key for other in self._keys)
 
     def _pairs(
         self, key: ast.AST | None, item: ast.AST, depth: int = 0
     ) -> Iterator[tuple[ValueSet, ValueSet]]:
-        """Pair keys with items. `add(name, state)` pairs its arguments call by call."""
+        """Pair the values of `key` with those of `item`, separately for each `add(name, state)`."""
         flow = self._flow
         maker = callee(item)
         if isinstance(key, ast.Name) and isinstance(maker, ast.Name) and depth < _MAX_CALL_DEPTH:
@@ -88,7 +88,7 @@ class Registry:
                 self._unkeyed[item] = None
 
     def _own_keys(self, item: Object | Scope) -> Iterator[Value]:
-        """The keys that an object can give for itself: `type(state)`, `state.name`."""
+        """The keys that can be derived from `item`, such as `type(state)` or `state.name`."""
         if isinstance(item, Object) and item.name:
             yield Constant(item.name)
         if cls := class_of(item):
@@ -99,20 +99,23 @@ class Registry:
 def items_for(
     keys: Sequence[Value], registries: Sequence[Registry], asker: Scope | None
 ) -> ValueSet:
-    """The items that a name may mean. A state means its own registry's, if that has it."""
+    """The items that `registries` hold under any of `keys`.
+
+    Items from a registry that belongs to the class `asker` take precedence over the rest.
+    """
     found = {r: item for r in registries if (item := next(filter(None, map(r.find, keys)), None))}
     own = [item for registry, item in found.items() if registry.belongs_to(asker)]
     return dict.fromkeys(own or found.values())
 
 
 def recased(key: ast.AST) -> ast.expr | None:
-    """The receiver of a call that changes case: `name`, of `name.lower()`."""
+    """The string whose letter case a call changes: `name` in `name.lower()`."""
     is_recased = called(key) in ("lower", "upper", "casefold")
     return receiver(key) if is_recased else None
 
 
 def _entries(flow: ValueFlow, item: Value) -> Sequence[Value]:
-    """The values that an item stands for: for a lambda, what it makes."""
+    """The objects that `item` makes if it is a lambda that calls a class, or else `item` itself."""
     return [*flow.products(item)] or [item]
 
 
@@ -121,7 +124,7 @@ def _words(value: Value) -> list[str]:
 
 
 def add_states(states: KnownStates) -> dict[Container, Registry]:
-    """Add the registered states. Gives the registries that turn a name into a state."""
+    """Add the registered states, and return the registries that turn a name into a state."""
     flow = states.flow
     found = {c: Registry(flow, flow.entries[c]) for c in states.variable.registries}
     for container in states.variable.registries[:1]:
@@ -153,7 +156,7 @@ def _add_keys(states: KnownStates, registry: Registry) -> None:
 
 
 def _holds_states(states: KnownStates, container: Container) -> bool:
-    """Whether a container holds states by name, unlike a table's row or a state's own table."""
+    """Whether `container` is a registry of states, not a row, a stack or a state's own table."""
     index = states.flow.index
     items = states.flow.cell(container, Part.ALL).values
     is_row = isinstance(index.parent[container.node], ast.Dict | ast.List | ast.Tuple)
@@ -170,7 +173,7 @@ def _holds_states(states: KnownStates, container: Container) -> bool:
 
 
 def _add_handlers(states: KnownStates, container: Container) -> None:
-    """Add the states of a variable that holds a name, where `handlers[name]` acts for it."""
+    """Add the states that key a dict of handlers, `handlers[state]`, and attach their handlers."""
     registry = Registry(states.flow, states.flow.entries[container])
     keys = states.flow.cell(container, Part.KEYS).values
     for key in [*registry.items, *filter(registry.find, keys)]:

@@ -10,7 +10,7 @@ from visualizer.reading.states.known import KnownState
 
 
 def split(machine: RawMachine) -> list[RawMachine]:
-    """A machine for each group of states that has a start of its own, and no way to another."""
+    """Split `machine` into one machine for each unconnected group of states that has a start."""
     part = {state: [state] for state in machine.states.all}
     for transition in machine.transitions:
         if transition.target and not transition.sources.all_but:
@@ -51,7 +51,7 @@ def _only(machine: RawMachine, states: list[KnownState]) -> RawMachine:
 
 
 def _context(index: SourceIndex, start: ast.AST) -> str | None:
-    """The name of the field that starts a machine: `Bat.brain`, for `self.brain = Machine(...)`."""
+    """The name of the field whose machine `start` starts: `Bat.brain` for `self.brain = ...`."""
     match index.statement(start):
         case ast.Assign([ast.Attribute(_, field)], ast.Call(_, [_, *_])) | ast.Expr(
             ast.Call(ast.Attribute(ast.Attribute(_, field)))

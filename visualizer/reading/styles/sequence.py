@@ -15,9 +15,9 @@ def set_before(
     targets: Mapping[ast.AST, list[KnownState]],
     is_assigned: bool,
 ) -> list[KnownState]:
-    """The states that an earlier line of the block has set, if a `yield` or `await` lies between.
+    """The states set earlier in the block of `statement`, if a `yield` or `await` lies between.
 
-    Between two assignments of the same variable, a call is enough.
+    If both lines assign the same variable, a call between them is enough.
     """
     block = index.block(statement)
     for end in reversed(range(position := block.index(statement))):

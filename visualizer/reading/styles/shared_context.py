@@ -17,7 +17,7 @@ from visualizer.reading.raw import RawMachine
 
 _MAX_CONTEXTS = 8
 _MAX_NODES = 200_000
-"""The most syntax nodes to solve again, about 25,000 lines. Past it, see `separate_parts`."""
+"""The most syntax nodes to solve again, about 25,000 lines. Beyond it, `separate_parts` is used."""
 
 
 class ContextObject(NamedTuple):
@@ -30,7 +30,11 @@ class ContextObject(NamedTuple):
 
 
 def contexts_of(flow: ValueFlow, storage: Cell) -> list[ContextObject]:
-    """The objects that share the code which writes a variable. Empty unless there are several."""
+    """The context objects that share the code which writes `storage`.
+
+    Empty for a singleton. If the states are handed to the class, it is also empty for a single
+    context, or for too many to solve separately.
+    """
     if not storage.scope or not storage.scope.is_class:
         return []
     writers = {flow.index.class_around(write) for write in storage.writes}
@@ -53,7 +57,7 @@ def contexts_of(flow: ValueFlow, storage: Cell) -> list[ContextObject]:
 
 
 def is_generic(flow: ValueFlow, storage: Cell) -> bool:
-    """Whether the states are handed to the class. If not, its objects all have the same machine."""
+    """Whether the context class is handed its states, so that its objects' machines may differ."""
     cells = (cell for write in storage.writes for cell in flow.cells(write))
     is_stack = any(isinstance(value, Container) for value in storage.values)
     return is_stack or any(cell.is_temporary or len(cell.values) > 1 for cell in cells)
@@ -62,7 +66,10 @@ def is_generic(flow: ValueFlow, storage: Cell) -> bool:
 def first_groups(
     flow: ValueFlow, storage: Cell, contexts: list[ContextObject]
 ) -> list[list[ContextObject]]:
-    """Group the subclasses that set their state in the same places, and so share a machine."""
+    """Group the contexts that set their state in the same places, and so share a machine.
+
+    If the states are handed to the context class, each context has a group to itself.
+    """
     if is_generic(flow, storage):
         return [[context] for context in contexts]
     groups: dict[object, list[ContextObject]] = {}
@@ -76,7 +83,7 @@ def first_groups(
 def hide_others(
     flow: ValueFlow, shown: Sequence[ContextObject], every: Sequence[ContextObject]
 ) -> ValueFlow:
-    """The value flow of the same program with only some of its contexts."""
+    """The program's flow, solved again after hiding every context that is not in `shown`."""
     own = {context.cls for context in shown}
     bases = frozenset(base for cls in own for base in cls.lineage)
     others = [context for context in every if context not in shown]
@@ -92,7 +99,7 @@ def hide_others(
 
 
 def are_alike(one: RawMachine, other: RawMachine) -> bool:
-    """Whether two contexts hold instances of one machine."""
+    """Whether the machines that were read for two contexts are really the same machine."""
     keys = [machine.states.variable.key for machine in (one, other)]
     a, b = ({s.value for s in m.states.all if s.mentions or s.definition} for m in (one, other))
     if keys == [None, None] and (a < b or b < a):
@@ -103,7 +110,7 @@ def are_alike(one: RawMachine, other: RawMachine) -> bool:
 def belonging_elsewhere(
     machine: RawMachine, machines: Sequence[RawMachine]
 ) -> tuple[set[Scope], set[ast.AST]]:
-    """The state classes and the requests of other machines that were read as this one's.
+    """The state classes and requests of other machines that were wrongly read into `machine`.
 
     A base class that all states share mixes up their contexts. Each state belongs to the machines
     that can reach it, and so does each request in its code that those machines saw.
@@ -124,7 +131,10 @@ def belonging_elsewhere(
 
 
 def _reached(machine: RawMachine, state_code: set[Scope]) -> set[Scope]:
-    """The classes of the states that outside code asks for and that those lead to, with bases."""
+    """The classes, bases included, of the states that `machine` can reach.
+
+    The search begins at the starting states and at the requests made outside `state_code`.
+    """
     class_around = machine.states.flow.index.class_around
     reached: set[Scope] = set()
     while True:
@@ -159,7 +169,7 @@ def _objects(flow: ValueFlow, root: Scope) -> Iterator[ContextObject]:
 
 
 def _path(flow: ValueFlow, call: ast.Call) -> str | None:
-    """The name for a context: `Enemy.machine`, for `self.machine = Machine()` in Enemy."""
+    """The name of the context that `call` makes: `Enemy.machine` for `self.machine = Machine()`."""
     target = flow.index.target_of.get(call)
     owner, name = flow.index.class_around(call), syntax.last_name(target)
     return f"{owner.name}.{name}" if owner and name else name or None

@@ -9,7 +9,7 @@ from visualizer.reading.flow.values import RESULT, Cell, Container, Object, Part
 
 
 def by_key(flow: ValueFlow, shown: Cell) -> dict[str, Cell]:
-    """The cell of each value, in the dict's order. Empty if `shown` holds no dict."""
+    """Map each key of the dict in `shown` to its cell, in order. Empty if there is no dict."""
     dicts = [value for value in shown.values if isinstance(value, Container) and value.is_mapping]
     copied = (arg for found in dicts for arg in getattr(found.node, "args", ()))
     dicts = [inner for arg in copied for inner in flow.containers(arg)] or dicts  # `dict(parts)`
@@ -20,7 +20,7 @@ def by_key(flow: ValueFlow, shown: Cell) -> dict[str, Cell]:
 
 
 def item_cell(flow: ValueFlow, dicts: list[Container], key: str) -> Cell:
-    """The cell of `states[key]`, with what a setter like `change("legs", Walk())` stores there."""
+    """The cell of `states[key]`, including what a setter like `change("legs", Walk())` stores."""
     cell = flow.union([flow.cell(found, key) for found in dicts])
     for found in dicts:
         for item in list(flow.cell(found, Part.ADDED).writes):
@@ -37,7 +37,7 @@ def _keys(flow: ValueFlow, dicts: list[Container]) -> list[str]:
 
 
 def _key(flow: ValueFlow, node: ast.AST) -> str | None:
-    """The string that an expression always is."""
+    """The string that `node` always evaluates to, or None if that is not known."""
     if node not in flow.index.parent:
         return text if isinstance(text := syntax.literal(node), str) else None
     return spelling(flow.single(node)) or None
@@ -55,7 +55,10 @@ def _stored_under(
 
 
 def _comprehended(flow: ValueFlow, node: ast.DictComp) -> Iterator[tuple[str, Cell]]:
-    """The cells behind `{name: machine.current for name, machine in self.machines.items()}`."""
+    """Pair each key of a dict comprehension with the cell that its value is read from.
+
+    An example is `{name: machine.current for name, machine in self.machines.items()}`.
+    """
     loop = syntax.callee(node.generators[0].iter)
     dicts = flow.containers(loop.value) if isinstance(loop, ast.Attribute) else []
     read = [part.attr for part in ast.walk(node.value) if isinstance(part, ast.Attribute)]

@@ -14,7 +14,7 @@ from visualizer.reading.states.variable import is_other_time
 
 
 def items_of(flow: ValueFlow, owner: Cell) -> Cell | None:
-    """The cell of the states in a list or deque, if that is what a variable holds."""
+    """The cell of the items of the list or deque in `owner`. None if `owner` holds neither."""
     lists = [v for v in owner.values if isinstance(v, Container) and not v.is_mapping]
     if not lists or any(map(spelling, owner.values)):
         return None
@@ -33,7 +33,7 @@ def under_top(flow: ValueFlow, node: ast.AST) -> Cell | None:
 
 
 def mirrored_by(flow: ValueFlow, cell: Cell) -> Cell | None:
-    """The stack whose top a variable is kept equal to, as by `self.state = self.stack[-1]`."""
+    """The cell of the stack whose top is copied to `cell`, as by `self.state = self.stack[-1]`."""
     for items in filter(None, (under_top(flow, write) for write in cell.writes)):
         storage = flow.cell_holding(items.owner) if isinstance(items.owner, Container) else None
         is_history = any(cell in flow.cells(write) for write in items.writes)
@@ -58,10 +58,10 @@ class StackOperations:
         self._replaced: set[ast.AST] = set()
         """The statements that remove a state only to make room for another."""
         self.pop_requests = {pop: self._senders(pop) for pop in self._pops}
-        """The places where states give the result that each pop tests, as in `result == "pop"`."""
+        """For each pop under a test like `result == "pop"`, the places where states give "pop"."""
 
     def is_push(self, write: ast.AST) -> bool:
-        """Whether a state is added to the list, rather than assigned to its top or listed anew."""
+        """Whether `write` pushes a state, rather than replacing the top state or the stack."""
         outer = self._index.parent[write]
         if isinstance(outer, ast.List | ast.Tuple):
             if any(isinstance(i, ast.Starred) and self._is_list(i.value) for i in outer.elts):
@@ -74,23 +74,26 @@ class StackOperations:
         return bool(self._lists) and is_added
 
     def is_kept(self, write: ast.AST) -> bool:
-        """Whether an item only repeats the stack: the first of `[*self.stack, Pause()]`."""
+        """Whether `write` only copies the stack, as `*self.stack` in `[*self.stack, Pause()]`."""
         return isinstance(write, ast.Starred) and self._is_list(write.value)
 
     def replaces(self, node: ast.AST) -> bool:
-        """Whether the top is always removed just before a node runs, which is then no way back."""
+        """Whether the stack's top state is always removed before `node` runs.
+
+        Such a removal is noted, so that `ways_back` leaves it out.
+        """
         found = {s for s in self._before(node) if s in self._removing}
         self._replaced |= found
         return bool(found)
 
     def ways_back(self) -> Iterator[ast.AST]:
-        """The expressions that ask for a pop. Call it once the pushes have been traced."""
+        """The expressions that ask for a pop. Call this only after the pushes have been traced."""
         for pop in self._pops:
             for node in self.pop_requests[pop] or [pop]:
                 yield from self._outermost(node, ())
 
     def unreadable(self) -> Iterator[ast.AST]:
-        """The places that change the list in some other way: `stack.remove(state)`."""
+        """The places that change the stack in a way that cannot be read: `stack.remove(state)`."""
         for call in self._index.calls if self._lists else ():
             if isinstance(call.func, ast.Attribute) and self._is_list(call.func.value):
                 is_inside = call.func.attr in ("pop", "popleft") and call not in self._pops
@@ -105,7 +108,7 @@ class StackOperations:
         return bool(self._lists.intersection(self._flow.containers(node)))
 
     def _removals(self) -> Iterator[tuple[ast.AST, bool]]:
-        """Each place that takes states off, and whether it takes just the top."""
+        """The places that remove states from the stack, each paired with whether it is a pop."""
         for call in self._index.calls:
             if isinstance(call.func, ast.Attribute) and self._is_list(call.func.value):
                 if call.func.attr == "clear":
@@ -122,12 +125,12 @@ class StackOperations:
                     yield value, True
 
     def _own_tests(self, node: ast.AST) -> list[GuardTest]:
-        """The guards of a place, without those that only ask how deep the stack is."""
+        """The guards of `node`, except those that only ask how deep the stack is."""
         tests = self._paths.branches.condition(node).tests
         return [test for test in tests if not self._is_depth_test(test.node)]
 
     def _callers(self, node: ast.AST) -> list[ast.AST]:
-        """The calls of the function around a removal, if it is a setter like `machine.pop()`."""
+        """The calls of the function around `node`, if that is a setter like `machine.pop()`."""
         scope = self._index.scope_of[node]
         calls = list(self._flow.callers.get(scope, ()))
         is_handler = self._paths.running(scope) is not None and not all(
@@ -161,7 +164,7 @@ class StackOperations:
         return "pop" in words(function.name) or any(HIDDEN in self._flow.values(c) for c in calls)
 
     def _before(self, node: ast.AST) -> Iterator[ast.AST]:
-        """The statements of its function that run before a node whenever the stack allows."""
+        """The statements that run before `node` in its function, given a deep enough stack."""
         if not self._removing:
             return
         for outer in self._index.ancestors(node):
@@ -174,7 +177,10 @@ class StackOperations:
                     yield from earlier.body
 
     def _is_depth_test(self, test: ast.expr) -> bool:
-        """Whether a test is like `self.stack`, `len(self.stack) > 1` or `self.current`."""
+        """Whether `test` only asks how deep the stack is, or whether there is a current state.
+
+        Examples are `self.stack`, `len(self.stack) > 1` and `self.current`.
+        """
         match test:
             case ast.Compare(left, _, [ast.Constant(None | int())]) | ast.UnaryOp(ast.Not(), left):
                 return self._is_depth_test(left)

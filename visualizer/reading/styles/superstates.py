@@ -32,7 +32,7 @@ def add_parents(states: KnownStates) -> None:
 
 
 def share_transitions(machine: RawMachine) -> None:
-    """Make each transition that holds in all of a superstate leave that superstate, once."""
+    """Merge a transition that all of a superstate's states share into one from the superstate."""
     states = machine.states
     machine.transitions = [_passed_up(states, found) for found in machine.transitions]
     # A parent that is itself ever current is drawn as a state, and not as a superstate.
@@ -66,7 +66,10 @@ def _add_table(states: KnownStates, table: ast.Dict) -> None:
 
 
 def _parent_value(flow: ValueFlow, state: Value) -> Value | None:
-    """The value of one state's `parent`. A shared constructor's parameter would mix them all."""
+    """The value of the `parent` attribute of `state`, or None unless there is exactly one.
+
+    Parameters are skipped, because a shared constructor's would mix up all the states' parents.
+    """
     cls = class_of(state)
     cell = flow.attribute(state, _PARENT)
     if not cls or not cell or not cell.writes:
@@ -96,7 +99,10 @@ def _holds_machine(states: KnownStates, cls: Scope | None) -> bool:
 
 
 def _passed_up(states: KnownStates, transition: RawTransition) -> RawTransition:
-    """A parent's transition, narrowed to the states that pass their input up if some do not."""
+    """Limit a superstate's transition to the inner states that pass input up to the superstate.
+
+    The transition is unchanged if all of those states do so, or none.
+    """
     handler, sources = transition.handler, transition.sources
     parent = next(iter(sources.states)) if len(sources.states) == 1 else None
     if not handler or not parent or sources.all_but or parent not in states.parents.values():
@@ -115,7 +121,7 @@ def _passed_up(states: KnownStates, transition: RawTransition) -> RawTransition:
 
 
 def _passes_up(states: KnownStates, state: KnownState, method: str) -> bool:
-    """Whether the context walks up the parents, or the state calls its parent's method."""
+    """Whether `state` passes a call of `method` up to its parent, or the context does so for it."""
     index, cls = states.flow.index, class_of(state.value)
     for node in index.named[_PARENT]:
         scope = index.scope_of[node]
@@ -129,7 +135,7 @@ def _passes_up(states: KnownStates, state: KnownState, method: str) -> bool:
 
 
 def _runs(cls: Scope, method: Scope) -> bool:
-    """Whether a class has a method: it inherits it, or each override calls `super()`."""
+    """Whether `method` runs for `cls`: it is inherited, and every override calls `super()`."""
     for base in cls.lineage:
         if (found := base.defined.get(method.name)) is method:
             return True
@@ -147,13 +153,13 @@ def _also_from(
 
 
 def _inside(states: KnownStates, parent: KnownState | None) -> list[KnownState]:
-    """The real states in a superstate, at any depth."""
+    """The states inside the superstate `parent`, at any depth, leaving out nested superstates."""
     superstates = set(states.parents.values())
     return [s for s in states.all if s not in superstates and parent in states.lineage(s)[1:]]
 
 
 def _owner(states: KnownStates, transition: RawTransition) -> Scope | None:
-    """The base class whose own transition this is. A target that a subclass supplies is not."""
+    """The base class that defines `transition`. None if a subclass supplies the target."""
     base = transition.handler.owner if transition.handler else None
     if not base or base in states.owners or transition.starts:
         return None
@@ -165,7 +171,7 @@ def _owner(states: KnownStates, transition: RawTransition) -> Scope | None:
 
 
 def _add_bases(machine: RawMachine) -> dict[Scope, KnownState]:
-    """Make a superstate of each base class that has transitions, and states inside it."""
+    """Make a superstate of each base class that has transitions, and put its states inside it."""
     states = machine.states
     owners = {_owner(states, transition) for transition in machine.transitions}
     bases: dict[Scope, KnownState] = {}
@@ -188,7 +194,7 @@ def _owning_base(
 
 
 def _without_fallthrough(states: KnownStates, transition: RawTransition) -> RawTransition:
-    """A transition without the subclass's tests that failed on the way to `super()`."""
+    """Copy `transition`, dropping the subclass's guards that failed on the way to `super()`."""
     base = _owner(states, transition)
     below = [cls for cls in base.family if cls is not base] if base else []
     around = states.flow.index.class_around
@@ -199,7 +205,10 @@ def _without_fallthrough(states: KnownStates, transition: RawTransition) -> RawT
 def _lifted(
     states: KnownStates, group: list[RawTransition], bases: dict[Scope, KnownState]
 ) -> Iterator[RawTransition]:
-    """One base's transition: a single one if every state inside has it, and else each copy."""
+    """Merge the copies of a base class's transition into one that leaves its superstate.
+
+    The copies stay separate unless every state inside the superstate has one.
+    """
     base = _owning_base(states, group[0], bases)
     inside = _inside(states, base) if base else []
     if not inside or not all(any(t.sources.includes(s) for t in group) for s in inside):

@@ -20,18 +20,18 @@ _UNSHOWN = {"(receiver)", "action", "before", "after", "effect", "callback", "pr
 _WILDCARDS = {"*", "any", "ANY"}
 
 Columns = dict[str, ast.expr]
-"""A row's other entries, by column."""
+"""A table row's entries, by column name. The target may be left out."""
 
 
 class TableRow(NamedTuple):
-    """The row that a target stands in: the states that it leaves, and its event."""
+    """The table row that holds a target: the states that the row leaves, and its event."""
 
     node: ast.AST
     sources: StateSet | None
     """The states that the row leaves, or None where the table has no column of states."""
     label: str
     entries: tuple[ast.AST, ...]
-    """The entries that tell the row from its state's others, and last the target."""
+    """The entries that distinguish the row from others of its state, followed by the target."""
 
 
 def read_rows(states: KnownStates, origins: Iterable[Origin]) -> dict[Origin, TableRow]:
@@ -55,7 +55,7 @@ def read_rows(states: KnownStates, origins: Iterable[Origin]) -> dict[Origin, Ta
 
 
 def source_states(states: KnownStates, node: ast.expr) -> StateSet:
-    """The states that an entry names. Empty if the source does not say."""
+    """The states that the table entry `node` names. Empty if they cannot be read."""
     if syntax.is_none(node) or _WILDCARDS & {syntax.literal(node), syntax.last_name(node)}:
         return EVERY
     found = states.meant_by(node, bool(states.flow.containers(node))) or []
@@ -84,14 +84,14 @@ def _is_effect(states: KnownStates, node: ast.expr) -> bool:
 
 
 def _stored(states: KnownStates, origin: Origin) -> ast.AST:
-    """The target as the row holds it: `Walk()`, and not its `Walk`."""
+    """The whole table entry that holds an origin's target: `Walk()` rather than `Walk`."""
     node = origin.places[0]
     call = states.flow.index.parent[node]
     return call if isinstance(call, ast.Call) and call.func is node else node
 
 
 def _cells(states: KnownStates, origin: Origin) -> Columns:
-    """The columns of a target's row, found by climbing through the displays that hold it."""
+    """The other entries in a target's row, gathered from the literals and calls that enclose it."""
     index = states.flow.index
     node = _stored(states, origin)
     levels: list[Columns] = []
@@ -140,7 +140,10 @@ def _numbered(items: list[ast.expr], target: ast.AST) -> Columns:
 
 
 def _source_column(states: KnownStates, rows: list[Columns]) -> str | None:
-    """The column that holds the most states. An event may share a state's name."""
+    """The column of source states: one with a name like `source`, or else with the most states.
+
+    States are counted because an event may share a state's name. None if no column qualifies.
+    """
 
     def count(column: str) -> tuple[bool, int]:
         found = [_known(states, row[column]) for row in rows if column in row]

@@ -23,7 +23,10 @@ _LABELLED = ("trigger", "conditions")
 
 
 def declared_machines(flow: ValueFlow, shown: list[StateVariable]) -> list[RawMachine]:
-    """The machines of `transitions`. Each takes the key under which `Controller.state` shows it."""
+    """Read the machines that are declared to the `transitions` package.
+
+    Each machine takes the key under which `Controller.state` shows it.
+    """
     calls = [call for call in flow.index.calls if _is_declaration(flow, call)]
     unread = [variable for variable in shown if not any(map(spelling, variable.cell.values))]
     found = []
@@ -51,7 +54,7 @@ def _is_declaration(flow: ValueFlow, call: ast.Call) -> bool:
 
 
 class _Declaration:
-    """One call of `Machine(states=..., transitions=..., initial=...)`, with its added rows."""
+    """One call of `Machine(states=..., transitions=..., initial=...)`, and the rows added later."""
 
     def __init__(self, flow: ValueFlow, call: ast.Call, is_alone: bool) -> None:
         self._flow, self._is_alone = flow, is_alone
@@ -95,12 +98,12 @@ class _Declaration:
             self._add_ordered(added, given.get("states"))
 
     def _given(self, given: table.Columns, name: str, *adders: str) -> list[ast.expr]:
-        """A list as the constructor is given it, and what methods add to it."""
+        """The constructor's argument `name`, and the first argument of each call of `adders`."""
         added = (call.args[0] for adder in adders for call in self._calls(adder) if call.args)
         return [*([given[name]] if name in given else []), *added]
 
     def is_shown_by(self, variable: StateVariable) -> bool:
-        """Whether `Controller.state`, or one value of it, is this machine's."""
+        """Whether `variable`, which is `Controller.state` or an item of it, shows this machine."""
         if not variable.shown.writes:
             return self._is_alone or variable.shown.scope is self._model
         parts = (part for write in variable.shown.writes for part in ast.walk(write))
@@ -117,7 +120,7 @@ class _Declaration:
         return [call for call in calls if (owner := syntax.receiver(call)) and self._is_own(owner)]
 
     def _requests(self, trigger: ast.expr | None) -> tuple[ast.AST, ...]:
-        """The calls of a trigger. None are given if some call's trigger is computed."""
+        """The calls that fire `trigger`. Empty if the name of any fired trigger is computed."""
         name = self._text(trigger) if trigger else None
         by_name = {call: self._text(call.args[0]) for call in self._calls("trigger") if call.args}
         if not name or None in by_name.values():
@@ -186,7 +189,7 @@ class _Declaration:
 
 
 def _items(flow: ValueFlow, node: ast.expr) -> list[ast.expr]:
-    """The items of a list, or of several that are added up. Anything else is its own item."""
+    """The items of a list, or of lists joined by `+`. Any other expression gives `[node]`."""
     if isinstance(total := flow.behind(node), ast.BinOp):
         return _items(flow, total.left) + _items(flow, total.right)
     lists = [container for container in flow.containers(node) if not container.is_mapping]
@@ -206,7 +209,10 @@ def _packed(flow: ValueFlow, node: ast.AST) -> list[Container]:
 
 
 def _spread(flow: ValueFlow, row: ast.expr) -> list[tuple[ast.AST, table.Columns]]:
-    """The rows that a loop hands on one by one: `add_transition(**row)`, or `(name, a, b)`."""
+    """Expand `row` into the table rows that a loop feeds to it, as in `add_transition(**row)`.
+
+    The loop may also unpack each row, as in `(name, a, b)`. Any other `row` gives only itself.
+    """
     cells = _columns(flow, row)
     lookups = {name: syntax.as_lookup(flow.behind(cell)) for name, cell in cells.items()}
     dest = lookups.get("dest") if isinstance(row, ast.Call) else None
@@ -224,7 +230,7 @@ def _spread(flow: ValueFlow, row: ast.expr) -> list[tuple[ast.AST, table.Columns
 
 
 def _plain(flow: ValueFlow, node: ast.expr) -> ast.expr:
-    """A state's name, in `Phase.IDLE.value`, `{"name": "idle"}` or `State("idle")`."""
+    """The part that names a state in `Phase.IDLE.value`, `{"name": "idle"}` or `State("idle")`."""
     if isinstance(node, ast.Attribute) and node.attr in ("name", "value"):
         if any(isinstance(value, Member | Opaque) for value in flow.receivers(node)):
             node = node.value

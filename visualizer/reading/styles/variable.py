@@ -33,7 +33,10 @@ def follow_local(paths: CallPaths, origin: Origin, cell: Cell) -> Iterator[Origi
 
 
 def _assigned(flow: ValueFlow, cell: Cell, use: ast.AST) -> list[ast.AST]:
-    """A local's values. An assignment that always comes before the use hides earlier ones."""
+    """The values that the local variable `cell` may hold at `use`.
+
+    An assignment that always runs before `use` hides the earlier assignments.
+    """
     index = flow.index
     callers = flow.callers.get(cell.scope, {}) if cell.scope else {}
     passed = {given.get(str(cell.name)) for given in callers.values()}
@@ -63,7 +66,10 @@ def _add_tested(states: KnownStates) -> None:
 
 
 def _add_tagged(states: KnownStates, tag: ast.Attribute) -> None:
-    """Add the classes that `if scene.kind == self.state` picks from, if each has its own kind."""
+    """Attach to each state the class that `if scene.kind == self.state` picks for that state.
+
+    This applies only if each class has its own value of the attribute `tag`.
+    """
     classes = filter(None, map(class_of, states.flow.receivers(tag)))
     tagged = {cls: states.get(own_value(states.flow, cls, tag.attr)) for cls in classes}
     if len(tagged) == len(set(tagged.values())) > 1 and not states.variable.is_read_by(tag):
@@ -74,7 +80,7 @@ def _add_tagged(states: KnownStates, tag: ast.Attribute) -> None:
 
 
 def _add_named_handlers(states: KnownStates) -> None:
-    """Add the methods that `getattr(self, f"update_{self.state}")` picks."""
+    """Attach to each state the method that `getattr(self, f"update_{self.state}")` picks."""
     index = states.flow.index
     for call in map(index.parent.get, index.named.get("getattr", ())):
         if not isinstance(call, ast.Call) or len(call.args) < 2:
