@@ -37,7 +37,7 @@ LOOKED_FOR = (
 
 
 def read_machines(sources: Sequence[Source]) -> tuple[Machine, ...]:
-    """Every machine of a program: those in `Controller.state`, then the rest, likeliest first."""
+    """Read a program's machines: those in `Controller.state`, then the rest, likeliest first."""
     with without_collection():
         found = find_machines(controller_trees(sources))
         return named_apart([with_mistakes(machine) for machine in found])

@@ -1,4 +1,4 @@
-"""Turns a machine that has been read into the model's: shown names, labels and spans."""
+"""Converts a `RawMachine` to the model's `Machine`, adding shown names, labels and spans."""
 
 import ast
 import difflib
@@ -34,7 +34,7 @@ _ANY_EVENT |= {"transition", "transitions", "do", "draw", "render"}
 
 
 def assemble(machine: RawMachine) -> Machine:
-    """Build a machine's model, without its mistakes, which cost more to find."""
+    """Build the `Machine` for a `RawMachine`, leaving out its mistakes, which are slow to find."""
     machine.assembled = machine.assembled or _Assembly(machine).machine()
     return machine.assembled
 
@@ -54,7 +54,7 @@ def state_names(machine: RawMachine) -> dict[KnownState, str]:
 
 
 class _Assembly:
-    """The shown names of one machine's states, and the model that is built with them."""
+    """A builder that chooses the shown names of a machine's states and makes its `Machine`."""
 
     def __init__(self, machine: RawMachine) -> None:
         self._machine, self._index = machine, machine.states.flow.index
@@ -120,11 +120,14 @@ class _Assembly:
         return "stack" if variable.is_stack else str(cell.name)
 
     def _evaluated(self, node: ast.AST) -> Span:
-        """The span of an expression, or of its statement if it is only assigned to."""
+        """The span of `node`, or of the whole statement if `node` is an assignment's target."""
         return self._index.span(node if is_read(node) else self._index.statement(node))
 
     def _shown_names(self, raw: dict[KnownState, str]) -> dict[KnownState, str]:
-        """The shown name of each state. A superstate drops the word that all real states share."""
+        """Map each state to its shown name, given the `raw` names.
+
+        A superstate's name drops the word that the names of all the other states share.
+        """
         real = [name for state, name in raw.items() if state not in self._superstates]
         shown = shown_names(real)
         names = {}
@@ -138,7 +141,7 @@ class _Assembly:
         return names
 
     def _raw_name(self, state: KnownState) -> str:
-        """A state's name as `Controller.state` gives it, but with a number's constant."""
+        """The name of `state` as `Controller.state` gives it. A number uses its constant name."""
         given = self._machine.states.variable.shown.values
         form = next((form for form in state.forms if form in given), state.value)
         if isinstance(form, Constant) and isinstance(form.value, int):
@@ -170,7 +173,10 @@ class _Assembly:
         return bool(transition.tests), is_late, self._index.place(transition.site).line
 
     def _only_starts(self, start: RawTransition, first: RawTransition | None) -> bool:
-        """Whether a transition made while building only gives a first state, or one under it."""
+        """Whether `start`, a transition made during set-up, only sets an initial state.
+
+        On a stack, the states under the first top state are initial too.
+        """
         if self._variable.key is None:
             scope = self._index.scope_of[start.site]
             is_first = (
@@ -213,7 +219,7 @@ class _Assembly:
         return hooks_by_place(self._machine.states)
 
     def _shared_name(self) -> str | None:
-        """The `name` that a base class of all the states gives them, if it is just one."""
+        """The `name` that all the states inherit from a base class, if there is exactly one."""
         states, flow = self._machine.states, self._machine.states.flow
         bases = [base for base in states.classes if states.owners.keys() <= set(base.family)]
         cells = filter(None, (flow.attribute(Object(cls), "name") for cls in states.owners))
@@ -253,19 +259,22 @@ class _Assembly:
 
     @cached_property
     def _answers_events(self) -> bool:
-        """Whether the states have a method for each event. A polled one always needs a guard."""
+        """Whether the states have a method for each event, rather than methods that are polled.
+
+        A polled method always needs a guard, so a transition with no guard suggests an event.
+        """
         events = [(self._event(t), t.tests) for t in self._machine.transitions if not t.starts]
         names = {name for name, _ in events if name}
         return len(names) > 1 and any(name and not tests for name, tests in events)
 
     def _event(self, transition: RawTransition) -> str:
-        """The name of the state's method that makes a transition, if it stands for one event."""
+        """The name of the transition's handler if that method stands for one event, or else ""."""
         method = transition.handler
         is_one = method and method.owner and _ANY_EVENT.isdisjoint(words(method.name))
         return self._label_of(method) if method and is_one else ""
 
     def _method_label(self, transition: RawTransition) -> str:
-        """The label for a transition with no guard: its method, if that is an event."""
+        """The label for an unguarded transition: its function's name, if that names an event."""
         return self._label_of(self._index.scope_of[transition.site])
 
     def _label_of(self, scope: Scope) -> str:
@@ -294,7 +303,7 @@ class _Assembly:
 
 
 def _without_shared_requests(edges: list[Edge]) -> Iterator[Edge]:
-    """The edges, without any request that may ask for two targets, like a random choice."""
+    """Yield the edges, clearing any request that may ask for several targets (a random choice)."""
     targets: dict[object, set[str]] = defaultdict(set)
     for edge in edges:
         targets[edge.source, edge.label, edge.guards, edge.requests].add(edge.target)

@@ -1,4 +1,4 @@
-"""Finds the machines that are no part of `Controller.state`, by how like a state a variable is."""
+"""Finds machines outside `Controller.state` by scoring how much each variable resembles a state."""
 
 import ast
 from collections import Counter
@@ -32,15 +32,15 @@ _UNSPACED = ["state", *(word for word in STATE_WORDS | _LIKELY_WORDS if not word
 _APPEARANCE_WORDS = {"pose", "colour", "color", "facing", "direction", "animation", "anim"}
 _APPEARANCE_WORDS |= {"image", "sprite", "texture", "frame", "name", "label", "text"}
 _MAX_UNLIKELY = 12
-"""How many variables are tried whose names don't sound like a state."""
+"""The most variables to try among those whose names don't suggest a state."""
 _MAX_SAMPLE = 24
-"""How many of a variable's values have a say in what it sounds like."""
+"""The most values of one variable to examine when judging whether it holds a state."""
 _WEIGHTS = (1, 3, 9)
-"""The weight of each likelihood: a telling name counts for more than a few more edges."""
+"""The score's multiplier for each result of `_likelihood`. A good name outweighs a few edges."""
 
 
 def likely_variables(flow: ValueFlow, taken: Collection[Cell]) -> list[StateVariable]:
-    """The variables that are most like a state: they take several values and steer the code."""
+    """Find the likeliest state variables: those that take several values and decide what runs."""
     steering = list(_steering(flow))
     uses = Counter(cell for node in steering for cell in flow.cells(node))
     items = [c for c in uses if not c.scope and isinstance(c.name, str) and _likelihood(c)]
@@ -64,7 +64,7 @@ def likely_variables(flow: ValueFlow, taken: Collection[Cell]) -> list[StateVari
 
 
 def _changes(flow: ValueFlow, cell: Cell) -> bool:
-    """Whether a variable changes in play, unlike a setting that is given once."""
+    """Whether `cell` changes while the game runs, unlike a setting made at the start."""
     if not cell.scope:
         return True
     calls = flow.callers.get(cell.scope, {}) if cell.scope.is_class else {}
@@ -83,7 +83,10 @@ def _is_worth_reading(flow: ValueFlow, cell: Cell) -> bool:
 
 
 def _tops(flow: ValueFlow, steering: list[ast.AST]) -> Iterator[ast.AST]:
-    """The `stack[-1]` that steer the code, also by way of locals and parameters."""
+    """Yield each `stack[-1]` expression that is in `steering`, or whose value reaches one that is.
+
+    The value may pass through locals, parameters and results.
+    """
     yield from filter(syntax.is_top, steering)
     tops = (flow.index.parent[lookup.container] for lookup in flow.index.lookups)
     steers = set(steering)
@@ -97,14 +100,14 @@ def _tops(flow: ValueFlow, steering: list[ast.AST]) -> Iterator[ast.AST]:
 
 
 def shared_field(flow: ValueFlow, cells: list[Cell]) -> Cell:
-    """One cell for an attribute of several classes, held by their nearest common base."""
+    """Merge several classes' cells for an attribute into one cell of their nearest common base."""
     lineages = [cell.scope.lineage if cell.scope else [] for cell in cells]
     common = (base for base in lineages[0] if all(base in other for other in lineages))
     return flow.union(cells, next(common, None))
 
 
 def machines_among(found: Sequence[RawMachine], certain: Sequence[RawMachine]) -> list[RawMachine]:
-    """The candidates that behave like machines of their own, likeliest first."""
+    """Select the machines in `found` that are real and distinct from `certain`, likeliest first."""
     chosen = list(certain)
     for raw in sorted(found, key=lambda raw: (_is_look(raw.states.variable.cell), -score(raw))):
         if score(raw) and _is_separate(raw, chosen):
@@ -118,13 +121,20 @@ def _mirrors(flow: ValueFlow, items: Cell) -> list[Cell]:
 
 
 def _is_look(cell: Cell) -> bool:
-    """Whether a variable holds an appearance. A `frame` of several tkinter classes does not."""
+    """Whether the name of `cell` suggests an appearance, such as a colour or an animation frame.
+
+    A `frame` that holds several tkinter `Frame` classes does not count.
+    """
     pages = (cls for cls in map(class_of, cell.values) if cls and "Frame" in cls.external_bases)
     return not _APPEARANCE_WORDS.isdisjoint(words(str(cell.name))) and len(set(pages)) < 2
 
 
 def _is_separate(machine: RawMachine, chosen: Sequence[RawMachine]) -> bool:
-    """Whether a variable is more than a look, or another machine's request, memory or name."""
+    """Whether `machine` is a machine in its own right, given those already `chosen`.
+
+    It is not if its variable only holds an appearance, or another machine's next state,
+    previous state or state name.
+    """
     cell, states = machine.states.variable.cell, assemble(machine).states
     is_beside_controller = any(o.states.variable.key is not None and o.transitions for o in chosen)
     if (_is_look(cell) and is_beside_controller) or len(states) > MAX_STATES:
@@ -155,9 +165,9 @@ def _is_copy(machine: RawMachine, other: RawMachine) -> bool:
 
 
 def score(raw: RawMachine) -> int:
-    """A score of how like a machine a candidate is, or 0 if it is none.
+    """Score how much `raw` resembles a state machine. The score is 0 if it is not a machine.
 
-    The less a variable sounds like a state, the more it must act like one.
+    The less its variable's name suggests a state, the stronger the evidence of its edges must be.
     """
     machine, variable = assemble(raw), raw.states.variable
     likelihood = 2 if variable.registries else _likelihood(variable.cell)
@@ -187,7 +197,7 @@ def score(raw: RawMachine) -> int:
 
 
 def _likelihood(cell: Cell) -> int:
-    """How much a variable's name, or those of its values, sound like a state: 0, 1 or 2."""
+    """Rate from 0 to 2 how strongly the names of `cell` and of its values suggest a state."""
     terms = set() if is_other_time(cell) else _terms(cell)
     return 2 if terms & STATE_WORDS else int(bool(terms & _LIKELY_WORDS))
 

@@ -39,7 +39,7 @@ def read_classes(states: KnownStates, names: dict[KnownState, str]) -> ClassDiag
 
 
 def _values(names: dict[KnownState, str], variable: str | None) -> ClassBox:
-    """The box for an Enum, or else for the plain values that the variable takes."""
+    """The diagram's box for states that are not classes: an Enum's members, or plain values."""
     enums = [state.value.enum for state in names if isinstance(state.value, Member)]
     box = _box(enums[0], "enum") if enums else ClassBox(variable or "state", "values")
     spelt = {name: spelling(state.value) for state, name in names.items()}
@@ -66,7 +66,7 @@ def _hierarchy(
 
 
 def _bases(classes: list[Scope]) -> dict[Scope, Scope | None]:
-    """The base to draw for each class: of several, the one that most states share."""
+    """Map each class and its ancestors to the direct base to draw: the one most states share."""
     bases: dict[Scope, Scope | None] = {}
 
     def add(cls: Scope) -> None:
@@ -83,7 +83,10 @@ def _bases(classes: list[Scope]) -> dict[Scope, Scope | None]:
 
 
 def _interface(states: KnownStates, classes: list[Scope]) -> ClassBox:
-    """The box for states with no common base: their Protocol, or the methods they all have."""
+    """The interface box for state classes that have no common base.
+
+    It shows a Protocol that they all satisfy, or else the methods that they all have.
+    """
     methods = [[name for base in cls.lineage for name in _methods(base)] for cls in classes]
     shared = [name for name in dict.fromkeys(methods[0]) if all(name in own for own in methods)]
     for cls in states.flow.index.classes:
@@ -115,7 +118,7 @@ def _methods(scope: Scope) -> list[str]:
 
 
 def _data(scope: Scope) -> list[str]:
-    """A class's data: what its body declares, what it stores on `self`, and its properties."""
+    """The names of a class's data: variables in its body, attributes set on `self`, properties."""
     declared = [name for name in scope.bound if name not in scope.defined]
     stored = [
         node.attr

@@ -1,4 +1,4 @@
-"""Finds the variables that lie behind `Controller.state`."""
+"""Finds the variables from which `Controller.state` takes its value."""
 
 import ast
 
@@ -45,14 +45,14 @@ def _variable(flow: ValueFlow, shown: Cell, key: str) -> StateVariable:
 
 
 def _is_computed(flow: ValueFlow, cell: Cell) -> bool:
-    """Whether a cell is a property's result, or an item of a dict that is made for one."""
+    """Whether `cell` is a function's result, or an item of a dict that no field or global holds."""
     if isinstance(cell.owner, Container):
         return isinstance(cell.name, str) and not flow.cell_holding(cell.owner)
     return cell.is_result
 
 
 def _behind(flow: ValueFlow, cell: Cell) -> Cell | None:
-    """The variable that a property, or a field kept as a copy, takes its value from."""
+    """The variable from which `cell`, a property or a copy of the state, takes its value."""
     if items := stack.items_of(flow, cell) or stack.mirrored_by(flow, cell):
         return items
     found = {_first_variable(flow, node) for node in cell.writes if not syntax.is_none(node)}
@@ -68,7 +68,7 @@ def _behind(flow: ValueFlow, cell: Cell) -> Cell | None:
 
 
 def _first_variable(flow: ValueFlow, expression: ast.AST) -> Cell | None:
-    """The outermost part of an expression that changes: `current` in `self.current.name`."""
+    """The cell of the outermost varying part of `expression`: `current` in `self.current.name`."""
     nodes = [expression]
     for node in nodes:
         if (cell := _cell_read(flow, node)) and not cell.is_parameter:
@@ -85,7 +85,7 @@ def _first_variable(flow: ValueFlow, expression: ast.AST) -> Cell | None:
 
 
 def _cell_read(flow: ValueFlow, node: ast.AST) -> Cell | None:
-    """The one variable, top of a stack or item of a dict that an expression reads."""
+    """The cell that `node` reads, if it reads just one variable, top of a stack or dict item."""
     if isinstance(node, ast.Subscript) and isinstance(key := syntax.literal(node.slice), str):
         dicts = [found for found in flow.containers(node.value) if found.is_mapping]
         cell = side_by_side.item_cell(flow, dicts, key) if dicts else None
@@ -97,7 +97,7 @@ def _cell_read(flow: ValueFlow, node: ast.AST) -> Cell | None:
 
 
 def _is_inside_state(flow: ValueFlow, node: ast.AST) -> bool:
-    """Whether an expression is an attribute of what is itself one of several objects."""
+    """Whether `node` is an attribute of an object that may be any of several named objects."""
     if not isinstance(node, ast.Attribute):
         return False
     named = (value for value in flow.values(node.value) if isinstance(value, Object))

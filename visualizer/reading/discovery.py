@@ -95,7 +95,7 @@ def _find(flow: ValueFlow) -> list[RawMachine]:
 
 
 def _is_same_storage(variable: StateVariable, machine: RawMachine) -> bool:
-    """Whether a variable has been read already, perhaps in another context's value flow."""
+    """Whether `variable` has the same storage as `machine`, even if their flows differ."""
     one, other = variable.storage, machine.states.variable.storage
     return bool(one and other and one.key == other.key)
 
@@ -106,7 +106,10 @@ def _check_count(states: int) -> None:
 
 
 def _read_each(variable: StateVariable) -> list[RawMachine]:
-    """The machines that share a variable's context class. Empty if there is only one."""
+    """Read a machine for each distinct group of the contexts that hold `variable`.
+
+    The list is empty if all the contexts run the same machine.
+    """
     storage = variable.storage if variable.cell.name != own_class.NAME else None
     contexts = shared_context.contexts_of(variable.flow, storage) if storage else []
     groups = shared_context.first_groups(variable.flow, storage, contexts) if storage else []
@@ -127,7 +130,7 @@ def _read_each(variable: StateVariable) -> list[RawMachine]:
 def _read_in(
     whole: ValueFlow, storage: Cell, group: list[ContextObject], contexts: list[ContextObject]
 ) -> RawMachine:
-    """Read the machine of one group of contexts, with the others hidden."""
+    """Read the machine of the contexts in `group`, leaving out the other `contexts`."""
     is_generic = shared_context.is_generic(whole, storage)
     flow = shared_context.hide_others(whole, group, contexts) if is_generic else whole
     family = storage.scope.lineage[-1].family if storage.scope else []
@@ -143,7 +146,7 @@ def _read_in(
 
 
 def _separated(machines: Sequence[RawMachine]) -> list[RawMachine]:
-    """Read again each machine that has picked up the states or the requests of another."""
+    """Return `machines`, reading again any that includes another machine's states or requests."""
     found = []
     for machine in machines:
         rivals = [] if machine.others else machines
@@ -157,7 +160,7 @@ def _separated(machines: Sequence[RawMachine]) -> list[RawMachine]:
 
 
 def named_apart(machines: Sequence[Machine]) -> tuple[Machine, ...]:
-    """The machines with a number added to each name that is taken: `state 2`."""
+    """Make the machines' names unique by numbering the repeats: `state`, `state 2`."""
     seen: Counter[str] = Counter()
     found = []
     for machine in machines:

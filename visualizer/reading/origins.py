@@ -18,23 +18,23 @@ class Origin(Struct, frozen=True):
 
     node: ast.AST
     write: ast.AST
-    """The expression that is at last stored in the variable."""
+    """The expression that is finally assigned to the state variable."""
     path: tuple[ast.AST, ...] = ()
-    """The places that use it, and whose tests count: calls that return it, reads of a local."""
+    """The calls and reads of locals that pass the value on. Their guards apply too."""
     allowed: StateSet = EVERY
-    """The states in which the setters on the way let it through."""
+    """The states in which the setters between `node` and the state variable accept the value."""
     registries: tuple[tuple[Container, ...], ...] = ()
-    """The registries that it is looked up in on the way. Each lookup may be in any of several."""
+    """For each lookup that uses the value as a key, the registries that the lookup may be in."""
     taken: tuple[ast.AST, ...] = ()
-    """The path to the place that takes it out of its field or container, if it is stored."""
+    """For a stored value, the path to the expression that reads it from its field or container."""
     listed: bool = False
-    """Whether it is one of many in a container, or in records."""
+    """Whether the value is one of many that are kept in a container or in records."""
     keyed: bool = False
-    """Whether it is picked out of its row by position or by field."""
+    """Whether the value is selected from a table's row by position or by field name."""
     builds: bool = False
-    """Whether it is handed to a method that sets the context up."""
+    """Whether the value is passed to a method that sets up the context."""
     pushes: bool = False
-    """Whether it goes on top of a stack, with nothing taken off first."""
+    """Whether the value is pushed onto a stack without a pop before it."""
 
     @property
     def places(self) -> tuple[ast.AST, ...]:
@@ -42,11 +42,14 @@ class Origin(Struct, frozen=True):
 
     @property
     def use(self) -> ast.AST:
-        """The expression that fetches it in play, if it was stored or is a default."""
+        """The expression that fetches a stored or default value while the game runs."""
         return next(filter(is_written, reversed(self.taken or self.path)), self.write)
 
     def leaving(self, paths: CallPaths, node: ast.AST) -> Origin:
-        """The origin moved to another function. Of this one's tests, only the state's count."""
+        """A copy of this origin at `node`, which is in another function.
+
+        Tests of the state on the present path still limit `allowed`. Other tests are dropped.
+        """
         allowed = self.allowed
         for place in self.places:
             allowed &= paths.branches.condition(place).sources

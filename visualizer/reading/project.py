@@ -71,7 +71,7 @@ def _module(folder: Path, file: Path) -> str:
 
 
 def _with_modules(machines: list[Machine], sources: tuple[Source, ...]) -> list[Machine]:
-    """The machines, with a module in front of each name that is shared: `pong.Game.state`."""
+    """Prefix the module to each name that several machines share: `pong.Game.state`."""
     modules = {source.file: source.module.partition(".")[2] for source in sources}
     counts = Counter(machine.name for machine in machines)
 

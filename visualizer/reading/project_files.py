@@ -1,4 +1,4 @@
-"""Finds the Python files that are a project's own."""
+"""Finds a project's own Python files, as opposed to its libraries and tests."""
 
 import os
 from collections.abc import Iterator
@@ -42,7 +42,7 @@ def own_files(folder: Path) -> list[Path]:
 
 
 def is_own_file(file: Path, folder: Path) -> bool:
-    """Whether a file under a project's folder is the project's own."""
+    """Whether `file` is outside the environments, libraries and test folders under `folder`."""
     return all(_is_own(parent) for parent in file.parents if folder in parent.parents)
 
 

@@ -1,4 +1,4 @@
-"""A machine while it is being read: syntax nodes, where the model has names and spans."""
+"""The form of a machine during reading, which has syntax nodes in place of names and spans."""
 
 import ast
 from functools import cached_property
@@ -17,24 +17,24 @@ class RawTransition(Struct, frozen=True):
 
     sources: StateSet
     target: KnownState | None
-    """The target state, or None for a way back."""
+    """The target state, or None for a return to the previous state."""
     site: ast.AST
     named_at: ast.AST
     """The expression that names the target."""
     tests: tuple[GuardTest, ...] = ()
     requests: tuple[ast.AST, ...] = ()
     event: str | None = None
-    """Its label, if it is a row of a table."""
+    """The transition's label, if it comes from a row of a table."""
     row: tuple[ast.AST, ...] = ()
     starts: bool = False
-    """Whether it is made while the machine is being built."""
+    """Whether the transition happens while the machine is being built."""
     pushes: bool = False
     handler: Scope | None = None
-    """The state's method that answers for it."""
+    """The state's method in which the transition's call path starts."""
     unused: bool = False
-    """Whether it is in a method that nothing in the program calls."""
+    """Whether the transition is in a method that nothing in the program calls."""
     unsure: bool = False
-    """Whether something that can't be read limits the states that it leaves."""
+    """Whether the source states are limited by a condition that the reader cannot interpret."""
 
 
 class RawMachine(Struct, dict=True):
@@ -45,13 +45,13 @@ class RawMachine(Struct, dict=True):
     unresolved: list[ast.AST] = []
     unknown: list[tuple[ast.AST, str]] = []
     name: str | None = None
-    """A name to use where the variable's own would not tell it from another machine."""
+    """The machine's name, if the variable's name would not distinguish it from another machine."""
     others: set[KnownState] = set()
     """The states that turned out to be another machine's."""
     assembled: Machine | None = None
-    """The cached result of `assemble`. A copy that differs must not have it."""
+    """The cached result of `assemble`. Clear it in any copy that changes another field."""
 
     @cached_property
     def named(self) -> set[ast.AST]:
-        """The expressions that name its targets. Ask only once it has been read."""
+        """The expressions that name the targets. Cached, so use it only after reading ends."""
         return {transition.named_at for transition in self.transitions}

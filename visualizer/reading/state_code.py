@@ -58,7 +58,7 @@ class _Reader:
         self._add_data()
 
     def places(self, node: ast.AST, last: int | None = None) -> Iterator[Place]:
-        """The lines of a node, without the blank ones."""
+        """Yield the non-blank lines of `node`, ending at line `last` if that is given."""
         span = self._index.span(node)
         texts = self._texts[span.file]
         for line in range(span.line, min(last or span.end_line, len(texts)) + 1):
@@ -70,7 +70,7 @@ class _Reader:
             self.lines[state].update(self.places(node, last))
 
     def _among(self, sources: StateSet) -> list[KnownState]:
-        """The states that a test singles out. "All but these" does so only if one is left."""
+        """The states that `sources` names. An "all but these" set counts only if it leaves one."""
         found = [state for state in self._names if sources.includes(state)]
         is_specific = not sources.all_but or (sources.narrows and len(found) == 1)
         return found if is_specific else []
@@ -97,7 +97,7 @@ class _Reader:
                     self._add([state], transition.site)
 
     def _add_branches(self) -> None:
-        """Add the statements that stand under a test of the state, with the line of that test."""
+        """Give each state the statements that a test for it guards, and the line of that test."""
         for node, parent in self._index.parent.items():
             if not isinstance(node, ast.stmt) or node in self._index.scopes:
                 continue
@@ -124,7 +124,7 @@ class _Reader:
         return condition(node.body[0]).sources != condition(node).sources
 
     def _add_functions(self) -> None:
-        """Add the functions that only one state calls, and hooks that are named after a state."""
+        """Give each state the functions that only it calls, and the hooks named after it."""
         writes = self._states.variable.cell.writes
         setters = {cell.scope for w in writes for cell in self._flow.cells(w) if cell.is_parameter}
         by_words = {words(name): state for state, name in self._names.items()}
@@ -144,7 +144,7 @@ class _Reader:
                 self._add(only, scope.node)
 
     def _add_starters(self, transitions: list[RawTransition]) -> None:
-        """Add to a state each function that always changes to it, such as `start_dash`."""
+        """Give each state the functions that always change to that state, such as `start_dash`."""
         named: dict[Scope, list[RawTransition]] = defaultdict(list)
         for transition in transitions:
             named[self._index.scope_of[transition.named_at]].append(transition)
@@ -159,7 +159,7 @@ class _Reader:
                     self._add([target], scope.node)
 
     def _add_entries(self) -> None:
-        """Add each state's entry in a dict that is looked up by the state, such as its colour."""
+        """Give each state its entry in any dict indexed by the state, such as its colour."""
         lookups = (it for it in self._index.lookups if self._states.variable.is_read_by(it.key))
         for table in {c.node for it in lookups for c in self._flow.containers(it.container)}:
             if isinstance(table, ast.Dict):
@@ -168,7 +168,7 @@ class _Reader:
                         self._add([state], key, value.end_lineno)
 
     def _beside(self, transition: RawTransition) -> list[ast.stmt]:
-        """The plain statements in the same block as the one that asks for a transition."""
+        """The other assignments and bare expressions in the block that requests `transition`."""
         statement = self._index.statement(transition.site)
         if transition.row or not isinstance(statement, _SIMPLE | ast.Return):
             return []
@@ -176,13 +176,16 @@ class _Reader:
         return [other for other in block if isinstance(other, _SIMPLE) and other is not statement]
 
     def _on_all(self, transitions: list[RawTransition]) -> set[str]:
-        """The statements that are repeated beside each one of several transitions."""
+        """The text of each statement found beside all `transitions`, if there are several."""
         sites = {self._index.statement(t.site): t for t in transitions}.values()
         texts = [set(map(_text, self._beside(transition))) for transition in sites]
         return set.intersection(*texts) if len(texts) > 1 else set()
 
     def _setting_up(self, state: KnownState) -> Iterator[ast.AST]:
-        """The statements that set a state up: repeated on every way in, or following a change."""
+        """Yield the statements that set up `state`, and the changes to `state` that they accompany.
+
+        A set-up statement appears beside every change to `state`, or follows a guarded change.
+        """
         repeated = self._on_all(self.ways_in[state])
         for transition in self.ways_in[state]:
             sources = [] if transition.starts else self._among(transition.sources)
@@ -198,7 +201,7 @@ class _Reader:
                     yield from (statement, other)
 
     def _add_data(self) -> None:
-        """Add the statements that set a field of the context which only one state reads."""
+        """Give each state the assignments to those fields of the context that only it reads."""
         storage = self._states.variable.storage
         reads: dict[str, set[Place]] = defaultdict(set)
         writes: dict[str, list[ast.Attribute]] = defaultdict(list)
@@ -223,5 +226,5 @@ class _Reader:
 
 
 def _text(statement: ast.stmt) -> str:
-    """A statement's text without `self.`, so that two spellings of it compare equal."""
+    """A statement's text without `self.`, so that `self.x = 0` and `x = 0` compare equal."""
     return ast.unparse(statement).replace("self.", "")

@@ -1,4 +1,4 @@
-"""Reads how each machine is written. Only the class diagram and a state's lines need it."""
+"""Reads each machine's structure: its class diagram and the lines that belong to each state."""
 
 from functools import lru_cache
 

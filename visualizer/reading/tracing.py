@@ -23,11 +23,14 @@ _MAX_PATH = 8
 _MAX_REGISTRIES = 3
 _MAX_ORIGINS = 100_000
 _MAX_WAYS = 64
-"""The most ways to follow to one expression. Mutual calls would multiply them without end."""
+"""The most paths to follow to one expression. Mutual calls would multiply them without end."""
 
 
 class TargetSearch:
-    """A search back from the state variable. Each style gives the step for its kind of cell."""
+    """A search from the state variable's assignments back to the expressions that name targets.
+
+    The modules in `styles` supply the step back through each kind of cell.
+    """
 
     def __init__(
         self,
@@ -41,7 +44,7 @@ class TargetSearch:
         self._ignored = {*ignored, *(n for nodes in stack.pop_requests.values() for n in nodes)}
         self._setters: dict[Scope, None] = {}
         self.targets: list[tuple[Origin, KnownState | None]] = []
-        """Each origin that names a target, with that state, or None for the way back."""
+        """Pairs of an origin and the state that it names. None means the previous state."""
         self.unresolved: list[ast.AST] = []
         self.unknown: list[tuple[ast.AST, str]] = []
         kept = self._states.variable
@@ -122,14 +125,14 @@ class TargetSearch:
                 yield from objects.follow_argument(paths, origin, cell.scope, str(cell.name))
 
     def _is_remembered(self, node: ast.AST) -> bool:
-        """Whether a state leaves itself with its successor: `pause.previous = self`."""
+        """Whether `node` is `self`, stored as a state's predecessor: `pause.previous = self`."""
         match self._index.target_of.get(node):
             case ast.Attribute(receiver, name) if _EARLIER.intersection(words(name)):
                 return self._paths.is_self(node) and not self._paths.is_self(receiver)
         return False
 
     def _is_any_tag(self, node: ast.AST) -> bool:
-        """Whether an expression is `scene.kind` of a scene that may be any of several."""
+        """Whether `node` is an attribute like `scene.kind` that may name any of several states."""
         is_tag = isinstance(node, ast.Attribute) and node.attr in self._states.tags
         return is_tag and len(self._flow.cells(node)) > 1 and len(self._flow.values(node)) > 1
 

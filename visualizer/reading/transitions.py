@@ -33,7 +33,10 @@ from visualizer.reading.tracing import TargetSearch
 def read_machine(
     variable: StateVariable, excluded: Collection[Scope] = (), ignored: Collection[ast.AST] = ()
 ) -> RawMachine:
-    """Read the machine of a variable. `excluded` classes and `ignored` nodes are another's."""
+    """Read the machine whose state is held in `variable`.
+
+    The `excluded` classes and `ignored` nodes belong to another machine, and are left out.
+    """
     states = KnownStates(variable, excluded)
     registries = registry.add_states(states)
     objects.add_states(states)
@@ -149,7 +152,7 @@ def _is_in_script(paths: CallPaths, origin: Origin) -> bool:
 def _requests(
     paths: CallPaths, origin: Origin, path: CallPath, is_later: bool, starts: bool
 ) -> tuple[ast.AST, ...]:
-    """The expressions that are evaluated, in play, just when a transition is asked for."""
+    """The transition's requests: the expressions that run exactly when the game asks for it."""
     index = paths.states.flow.index
     site, outer = path.site or origin.node, index.parent[origin.node]
     if syntax.as_lookup(outer) and origin.node in syntax.alternatives(outer):
@@ -164,7 +167,7 @@ def _requests(
 
 
 def _guards(origin: Origin, path: CallPath) -> tuple[GuardTest, ...]:
-    """A path's tests, without those of the locals that carry the target: `if new is not None`."""
+    """The guards of `path`, except tests of a local that holds the target: `if new is not None`."""
     carriers = {node.id for node in (*origin.path, *origin.taken) if isinstance(node, ast.Name)}
 
     def tests_carrier(test: GuardTest) -> bool:

@@ -41,7 +41,10 @@ def nearest(name: str, names: Iterable[str]) -> str | None:
 
 
 def misspelt_tests(machine: RawMachine) -> dict[Value, str]:
-    """Strings that a test, a row or a registry waits for in vain, each with the one that is set."""
+    """Map each state string that is expected but never set to the similar string that is set.
+
+    The string may be expected by a test, a row of a table or a registry.
+    """
     states, held = machine.states, machine.states.variable.cell.values
     if machine.unresolved or (machine.others and states.are_objects):
         return {}
@@ -60,7 +63,7 @@ def misspelt_tests(machine: RawMachine) -> dict[Value, str]:
 
 
 def _alike(form: Value, names: Collection[str]) -> str | None:
-    """Another form of the same word: "walk", for "walking"."""
+    """The word in `names` whose "-ing" form is `form`: "walk" for "walking"."""
     text = spelling(form).casefold()
     return next((n for n in sorted(names) if re.fullmatch(_inflected(n.casefold()), text)), None)
 
@@ -74,7 +77,10 @@ def _is_string(value: Value) -> bool:
 
 
 def _trust(states: KnownStates, name: str) -> tuple[bool, int, int]:
-    """A rank for a spelling: higher if it is a usual word, like the other states, and much used."""
+    """Rank how likely `name` is to be the correct spelling.
+
+    A usual word counts most, then having the same case as the other states, then frequent use.
+    """
     # A class's own name says nothing of how the keys of a registry are written.
     forms = (form for state in states.all for form in state.forms if isinstance(form, Constant))
     classes = {code.name for code in states.owners}
@@ -87,7 +93,7 @@ def _trust(states: KnownStates, name: str) -> tuple[bool, int, int]:
 
 
 def mistyped_states(states: KnownStates, misspelt: Collection[Value]) -> dict[KnownState, str]:
-    """Strings that no code handles, each with the handled state that it nearly spells."""
+    """Map each unhandled string state to the name of a handled state that it nearly spells."""
     if states.are_objects:
         return {}
     strings = [s for s in states.all if isinstance(s.value, Constant) and not s.value.name]

@@ -15,7 +15,7 @@ _DYNAMIC = {"setattr", "__dict__", "__getattr__", "globals"}
 
 
 def are_unused(flow: ValueFlow, cells: list[Cell]) -> bool:
-    """Whether cells are empty for a good reason: nothing is returned, or a setter is unused."""
+    """Whether each of `cells` may rightly be empty: a result, or an unused function's parameter."""
 
     def is_unused(scope: Scope | None) -> bool:
         return bool(scope and scope.name not in {"__init__", "<lambda>"} and scope.name not in used)
@@ -26,7 +26,7 @@ def are_unused(flow: ValueFlow, cells: list[Cell]) -> bool:
 
 
 def is_never_run(paths: CallPaths, node: ast.AST) -> bool:
-    """Whether a node is in a method that a general context offers, and this program ignores."""
+    """Whether `node` is in a method of a reusable context class that this machine never calls."""
     index, storage = paths.states.flow.index, paths.states.variable.storage
     scope = index.scope_of[node]
     is_offered = storage and scope.owner is storage.scope and paths.states.are_objects
@@ -62,7 +62,7 @@ def _lacks(flow: ValueFlow, cls: Scope | None, name: str) -> bool:
 
 
 def unseen_changes(states: KnownStates, setters: Iterable[Scope]) -> Iterator[ast.AST]:
-    """Code that seems to change the state by a way that can't be followed."""
+    """Yield the code that seems to change the state in a way that the reader cannot trace."""
     flow, cell = states.flow, states.variable.cell
     passed = {setter for setter in setters if not setter.is_constructor}
     index = flow.index
@@ -86,7 +86,7 @@ def unseen_changes(states: KnownStates, setters: Iterable[Scope]) -> Iterator[as
 
 
 def _may_change(states: KnownStates, call: ast.Call, setters: set[Scope]) -> bool:
-    """Whether a setter is handed to a library, or something of its name is called."""
+    """Whether `call` is given one of `setters`, or has a setter's name and is given a state."""
     flow, name = states.flow, syntax.called(call)
     if isinstance(call.func, ast.Attribute) and flow.containers(call.func.value):
         return False

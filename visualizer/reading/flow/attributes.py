@@ -1,4 +1,4 @@
-"""Finds the value that one class gives to an attribute which its relatives also have."""
+"""Finds the value that one class gives to an attribute that related classes also have."""
 
 import ast
 
@@ -8,7 +8,7 @@ from visualizer.reading.flow.values import Value, spelling
 
 
 def own_value(flow: ValueFlow, cls: Scope, attribute: str) -> Value | None:
-    """The one value that a class gives to an attribute, such as its `name`."""
+    """The value that `cls` gives to an attribute such as `name`, if there is exactly one."""
     cell = flow.attribute(cls, attribute)
     if not cell or not cell.writes:
         return None
@@ -25,7 +25,7 @@ def own_value(flow: ValueFlow, cls: Scope, attribute: str) -> Value | None:
 
 
 def constructor_arguments(flow: ValueFlow, cls: Scope, parameter: str) -> list[ast.AST]:
-    """The arguments that a class passes to a base: the name in `super().__init__("idle")`."""
+    """The arguments `cls` gives to a base's `parameter`: "idle" in `super().__init__("idle")`."""
     makers = filter(None, (base.defined.get("__init__") for base in cls.lineage[1:]))
     calls = (pair for maker in makers for pair in flow.callers.get(maker, {}).items())
     own = (given for call, given in calls if flow.index.scope_of[call].owner is cls)

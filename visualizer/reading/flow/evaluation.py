@@ -37,7 +37,7 @@ _DOTTED = (ast.Name, ast.Attribute)
 _EMPTIES = {"list", "dict", "set"}
 
 Sources = tuple[list[Cell], list[Value]]
-"""The cells that an expression reads, and the values that it gives besides theirs."""
+"""The cells that an expression reads, and any further values that it gives directly."""
 
 
 class Evaluator:
@@ -49,9 +49,9 @@ class Evaluator:
         self.index = index
         self.all_cells: dict[CellKey, Cell] = {}
         self.receiving: dict[ast.AST, dict[CellKey, None]] = defaultdict(dict)
-        """The cells that each expression is given to."""
+        """The keys of the cells in which each expression is stored."""
         self.assumed: dict[ast.Attribute, ValueSet] = {}
-        """Stand-in values for the objects that no code here supplies."""
+        """The assumed values of `a` in each `a.b` where no code in the sources supplies `a`."""
         self._member_of: dict[tuple[Value, str], Cell | Value] = {}
         self._values: dict[ast.AST, ValueSet] = {}
         self._sources: dict[ast.AST, Sources] = {}
@@ -66,7 +66,7 @@ class Evaluator:
         return cell.values
 
     def made(self, value: Container | Object) -> None:
-        """Note that an expression makes an object."""
+        """Record that the program creates `value`. Only subclasses do anything here."""
 
     def forget(self) -> None:
         self._values.clear()
@@ -114,19 +114,19 @@ class Evaluator:
         return next(iter(values)) if len(values) == 1 else None
 
     def behind(self, node: ast.expr) -> ast.expr:
-        """The one expression that a variable is given, or else the node itself."""
+        """The only expression assigned to the variable that `node` reads, or else `node` itself."""
         cells = self.cells(node) if syntax.last_name(node) else []
         first, *more = dict.fromkeys(write for cell in cells for write in cell.writes) or [node]
         return first if isinstance(first, ast.expr) and not more else node
 
     def singletons(self, call: ast.Call) -> list[Scope]:
-        """The classes that a call like `Idle.instance()` gives the one object of."""
+        """The classes whose singleton `call` may return, as `Idle.instance()` does."""
         if not isinstance(call.func, ast.Attribute):
             return []
         return [cls for cls in self.classes(call.func.value) if cls.gives_object(call.func.attr)]
 
     def products(self, maker: Value) -> list[Object]:
-        """The objects that a lambda may make, if it only calls a class."""
+        """The objects that `maker` may create, if it is a lambda that only calls a class."""
         if not isinstance(maker, Scope) or not isinstance(maker.node, ast.Lambda):
             return []
         body = maker.node.body
@@ -152,7 +152,10 @@ class Evaluator:
         return self.cell(binding[0], binding[1]) if binding and binding[1] else None
 
     def _may_pass(self, value: Value, test: syntax.Equality) -> bool:
-        """Whether an object can pass a test of its kind. A later value never undoes a pass."""
+        """Whether `value` may pass a test of its class, or of a field such as `kind`.
+
+        A pass stays a pass when the flow gains more values.
+        """
         if not isinstance(value, Object):
             return True
         wanted = [
@@ -228,7 +231,7 @@ class Evaluator:
                     yield from (self.cell(group, Part.ALL) for group in inner)
 
     def _members(self, node: ast.Attribute) -> Sources:
-        """The sources of an attribute: for each receiver, its cell or else its value."""
+        """The cells and direct values that the attribute `node` reads, over all its receivers."""
         known, name = self._member_of, node.attr
         cells: dict[Cell, None] = {}
         receivers = self.receivers(node)

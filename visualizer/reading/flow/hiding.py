@@ -1,4 +1,4 @@
-"""The flow of a program with some objects left out. Only what they reach is solved again."""
+"""Derives a flow that leaves out some objects, solving again only the cells that they reach."""
 
 import ast
 from collections.abc import Iterator
@@ -24,7 +24,7 @@ def without(flow: ValueFlow, hidden: Hidden) -> ValueFlow:
 
 
 class PartialFlow(ValueFlow):
-    """A copy of a solved flow, in which each job that met a hidden object is undone and rerun."""
+    """A copy of a solved flow, in which each job that read a hidden object is undone and rerun."""
 
     def __init__(self, whole: ValueFlow, hidden: Hidden) -> None:
         self._solved, self.hidden = whole, hidden
@@ -70,7 +70,10 @@ class PartialFlow(ValueFlow):
         return jobs, keys
 
     def _tainted(self) -> Iterator[object]:
-        """The keys at which a hidden object or its class is read. Takes them out of `self`."""
+        """Yield the keys of `readers` whose values include a hidden object or its class.
+
+        It also removes the hidden objects from the `self` cells of their base classes.
+        """
         hidden, whole = self.hidden, self.whole
         made = {cls for call in hidden.calls for cls in whole.classes(getattr(call, "func", call))}
 
@@ -95,6 +98,6 @@ class PartialFlow(ValueFlow):
 
 
 def _holds_quantities(cell: Cell) -> bool:
-    """Whether a cell holds only positions, speeds and the like, which tell no machines apart."""
+    """Whether `cell` holds only unnamed numbers or opaque values, which tell no machines apart."""
     known = (value for value in cell.values if value is not OPAQUE)
     return bool(cell.values) and all(type(v) is Constant and spelling(v).isdigit() for v in known)

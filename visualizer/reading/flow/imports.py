@@ -23,7 +23,10 @@ class ModuleNames:
                 self._by_ending[".".join(parts[start:])].append(name)
 
     def resolve(self, source: Source, dotted: str) -> str:
-        """The module that an absolute import means. A game may be started from any folder."""
+        """The name of the module that an absolute import of `dotted` in `source` refers to.
+
+        Several folders are tried, because a game may be started from any of them.
+        """
         # The nearest comes first, but a package is seldom where a program starts.
         folders = sorted(_prefixes(source.package), key=lambda f: (f in self._packages, -len(f)))
         around = (f"{folder}.{dotted}" for folder in folders)
@@ -38,7 +41,7 @@ class ModuleNames:
 
 
 def programs(trees: Trees) -> list[Trees]:
-    """The groups of files that imports join. A folder may hold many separate games."""
+    """Split `trees` into groups of files linked by imports, since a folder may hold many games."""
     names = ModuleNames(trees)
     by_name = {source.module: source for source in trees}
     group = {source: [source] for source in trees}

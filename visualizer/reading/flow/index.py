@@ -1,4 +1,4 @@
-"""One pass over the sources, which lists what the later steps ask about."""
+"""Indexes a program's syntax trees in one pass, for the later steps of reading."""
 
 import ast
 from collections import Counter, defaultdict
@@ -32,7 +32,7 @@ class SourceIndex:
         self.calls: list[ast.Call] = []
         self.attributes: list[ast.Attribute] = []
         self.named: dict[str, list[ast.AST]] = defaultdict(list)
-        """The names and attributes, by their last name."""
+        """The name and attribute nodes, keyed by their last part: `c` for `a.b.c`."""
         self.equalities: list[syntax.Equality] = []
         self.lookups: list[syntax.Lookup] = []
         self.case_tests: dict[ast.match_case, ast.expr | None] = {}
@@ -64,7 +64,7 @@ class SourceIndex:
         self.added_attributes |= self.assigned.keys() - own
 
     def ancestors(self, node: ast.AST) -> Iterator[ast.AST]:
-        """Yield a node, and then each node that it lies in."""
+        """Yield `node`, and then each node that encloses it, from the innermost outwards."""
         yield node
         while node in self.parent:
             node = self.parent[node]
@@ -74,7 +74,7 @@ class SourceIndex:
         return next((n for n in self.ancestors(node) if isinstance(n, ast.stmt)), node)
 
     def block(self, statement: ast.AST) -> list[ast.AST]:
-        """The list of statements that holds a statement."""
+        """The list of statements, such as the body of an `if`, that contains `statement`."""
         fields = ast.iter_fields(self.parent[statement])
         return next((b for _, b in fields if isinstance(b, list) and statement in b), [statement])
 
@@ -96,12 +96,12 @@ class SourceIndex:
         return self._bindings[node]
 
     def equalities_near(self, nodes: Iterable[ast.AST]) -> list[syntax.Equality]:
-        """The equality tests in the functions that hold some nodes."""
+        """The equality tests in the scopes that directly contain any of `nodes`."""
         scopes = dict.fromkeys(self.scope_of[node] for node in nodes)
         return [test for scope in scopes for test in self._equalities_in.get(scope, ())]
 
     def span(self, node: ast.AST) -> Span:
-        """A node's span. A made-up node has that of the written one that holds it."""
+        """The span of `node`. A synthetic node takes the span of its enclosing source node."""
         found: Any = next(
             (outer for outer in self.ancestors(node) if getattr(outer, "end_lineno", None)), None
         )
@@ -220,7 +220,7 @@ class SourceIndex:
                     self._case(subject, case, scope)
 
     def _assign(self, target: ast.expr, value: ast.expr, outer: ast.AST) -> None:
-        """Index an assignment. Nodes that are made up here count as standing in `outer`."""
+        """Index an assignment. Any synthetic node that it needs gets `outer` as its parent."""
         if isinstance(target, ast.Tuple | ast.List):
             for item, part in zip(target.elts, syntax.parts(value, len(target.elts)), strict=True):
                 self._assign(item, part, outer)

@@ -13,7 +13,7 @@ _TAGS = {"kind", "type", "tag", "species"}
 def kind_tests(
     equalities: list[syntax.Equality], parent: dict[ast.AST, ast.AST]
 ) -> dict[ast.AST, list[syntax.Equality]]:
-    """The tests of its kind that `e` has passed on the way to each `e.field`."""
+    """Map each `e.field` node to the tests of `e`'s class or kind that must hold to reach it."""
     found: dict[ast.AST, list[syntax.Equality]] = defaultdict(list)
     for equality in equalities:
         name = _subject(equality)
@@ -29,7 +29,7 @@ def kind_tests(
 
 
 def tag_of(test: syntax.Equality) -> str | None:
-    """The field that a test compares. None if it asks for the class."""
+    """The name of the field that `test` compares, or None if it tests the object's class."""
     is_field = isinstance(test.left, ast.Attribute) and test.left.attr != "__class__"
     return syntax.last_name(test.left) if is_field else None
 
@@ -46,7 +46,7 @@ def _subject(test: syntax.Equality) -> str | None:
 
 
 def _under(test: ast.AST, held: bool, parent: dict[ast.AST, ast.AST]) -> Iterator[ast.AST]:
-    """The statements that run only if a test held, or only if it failed."""
+    """Yield the statements that run only when the outcome of `test` is `held`."""
     match outer := parent[test]:
         case ast.UnaryOp(ast.Not()):
             yield from _under(outer, not held, parent)

@@ -68,19 +68,19 @@ class Scope(Struct, eq=False, dict=True):
 
     @property
     def is_plain(self) -> bool:
-        """Whether the sources show all that a class has."""
+        """Whether this class inherits nothing from a library, except from bases like `ABC`."""
         return self.external_bases <= {"ABC", "Protocol", "Generic", "object"}
 
     @property
     def is_singleton(self) -> bool:
-        """Whether every call of a class may give the same object."""
+        """Whether this class may be a singleton, given its metaclass, decorators or `__new__`."""
         makers = (last_name(keyword.value) for keyword in getattr(self.node, "keywords", ()))
         is_named = any("singleton" in name.lower() for name in (*makers, *self.decorators))
         return is_named or bool(self.method("__new__"))
 
     @cached_property
     def terms(self) -> set[object]:
-        """The names and the constants that its code uses."""
+        """The names and the constants that appear in this scope's code."""
         return {last_name(node) or literal(node) for node in ast.walk(self.node)}
 
     @cached_property
@@ -94,7 +94,7 @@ class Scope(Struct, eq=False, dict=True):
 
     @cached_property
     def owner(self) -> Scope | None:
-        """The class that this function is a method of."""
+        """The class that has this function as a method, or None."""
         return self.parent if self.is_function and self.parent and self.parent.is_class else None
 
     @cached_property
@@ -128,11 +128,11 @@ class Scope(Struct, eq=False, dict=True):
 
     @property
     def enclosing_class(self) -> Scope | None:
-        """The class whose body or method this is."""
+        """This scope if it is a class, its class if it is a method, or else None."""
         return self if self.is_class else self.owner
 
     def provider(self, name: str) -> Scope | None:
-        """The class whose body gives this class the attribute."""
+        """The first class in `lineage` whose body binds the attribute `name`."""
         return next((base for base in self.lineage if name in base.bound), None)
 
     def method(self, name: str) -> Scope | None:
@@ -145,7 +145,7 @@ class Scope(Struct, eq=False, dict=True):
         return self.method("__init__") or self
 
     def gives_object(self, name: str) -> bool:
-        """Whether a method, called on the class, gives an object of it: `Idle.instance()`."""
+        """Whether calling method `name` on this class returns an instance: `Idle.instance()`."""
         method = self.method(name)
         if not method:  # A decorator, a metaclass or a library supplies it.
             return "instance" in name.lower() and not self.provider(name)
@@ -153,7 +153,7 @@ class Scope(Struct, eq=False, dict=True):
 
     @cached_property
     def makes_own_class(self) -> bool:
-        """Whether a method makes an object of its class, and all that it returns is the class's."""
+        """Whether this method instantiates its class, and each `return` mentions the class."""
         own = {self.self_name, self.owner.name if self.owner else None}
         nodes = list(ast.walk(self.node))
         results = [n.value for n in nodes if isinstance(n, ast.Return) and n.value]
@@ -162,7 +162,7 @@ class Scope(Struct, eq=False, dict=True):
 
 
 Binding = tuple[Scope, str | None]
-"""A name in a scope, or with None a module itself."""
+"""A scope and a name that it binds. If the name is None, the binding is the module itself."""
 
 
 class Namespaces:
@@ -228,7 +228,7 @@ class Namespaces:
                 base.family.append(cls)
 
     def attach(self, scope: Scope, target: ast.expr, value: ast.expr) -> None:
-        """Make a function that is stored in a class its method: `Player.jump = moves.jump`."""
+        """Treat a function assigned to a class as its method: `Player.jump = moves.jump`."""
         cls = self.definition(scope, target.value) if isinstance(target, ast.Attribute) else scope
         function = self.definition(scope, value) if cls and cls.is_class else None
         if cls and function and function.is_function and function.parent is function.module:

@@ -29,7 +29,7 @@ from visualizer.reading.flow.values import (
 )
 
 Job = tuple[Any, ...]
-"""A method of the flow, and its arguments."""
+"""A unit of the solver's work: a method of `ValueFlow`, followed by its arguments."""
 Arguments = dict[str, ast.AST]
 
 # Room to tell a machine with too many states, and a bound on the work for any other variable.
@@ -47,9 +47,9 @@ class ValueFlow(Evaluator):
         self.entries: dict[Container, dict[ast.AST, ast.expr | None]] = {}
         """The items that are put in each container, each with its key."""
         self.readers: dict[object, dict[Job, None]] = defaultdict(dict)
-        """The jobs that read each cell, by its key, or wait for an attribute's receiver."""
+        """The jobs that read each cell (by key), or await an attribute's receiver (by node)."""
         self.written: dict[Job | None, list[tuple[Cell, ast.AST]]] = defaultdict(list)
-        """The cells and expressions that each assignment and each call has stored."""
+        """The writes that each job has made, as pairs of a cell and the expression stored in it."""
         self.objects: set[Object] = set()
         self.whole, self.uses = self, Uses(self)
         self.variants: dict[Hidden, ValueFlow] = {}
@@ -84,22 +84,22 @@ class ValueFlow(Evaluator):
 
     @cached_property
     def foreign_calls(self) -> list[ast.Call]:
-        """The calls of what the sources don't define."""
+        """The calls of functions and classes that the sources don't define."""
         calls = self.index.calls
         return [c for c in calls if not any(isinstance(v, Scope) for v in self.values(c.func))]
 
     def filled(self, node: ast.AST) -> list[Container]:
-        """An expression's containers, without the `{}` that stands in until the real one comes."""
+        """The containers that `node` may give, omitting empty placeholders if any has items."""
         containers = self.containers(node)
         return [found for found in containers if self.entries.get(found)] or containers
 
     def makings(self, cls: Scope) -> list[ast.Call]:
-        """The calls that make an object of just this class."""
+        """The calls that can only be creating an instance of `cls` itself."""
         calls = (call for call in self.callers.get(cls.maker, ()) if isinstance(call, ast.Call))
         return [call for call in calls if self.classes(call.func) == [cls]]
 
     def receivers_of(self, method: Scope) -> list[ast.AST]:
-        """The expressions that a method is called on."""
+        """The receivers in the calls of `method`: `a` in `a.method()`."""
         calls = (call for call in self.callers.get(method, ()) if isinstance(call, ast.Call))
         return list(filter(None, map(syntax.receiver, calls)))
 
@@ -116,7 +116,7 @@ class ValueFlow(Evaluator):
         return self._unions.get(parts, parts[0])
 
     def cell_holding(self, container: Container) -> Cell | None:
-        """The attribute or global that a container is first stored in."""
+        """The cell of the first attribute or global to which `container` is assigned."""
         for target, value in self.whole._assignments_of.get(container, ()):
             cell = next((cell for cell in self.cells(target) if not cell.is_temporary), None)
             if cell and container in self.values(value):
@@ -132,7 +132,7 @@ class ValueFlow(Evaluator):
         return found
 
     def suppose(self, cell: Cell, values: ValueSet) -> None:
-        """Add values that no code stores, and follow them."""
+        """Add `values` to `cell` although no code stores them, and propagate them."""
         if values:
             self._add(cell, values)
             self._settle()
@@ -180,7 +180,7 @@ class ValueFlow(Evaluator):
                 self._write(self.cell(scope, name), default)
 
     def _assume_receivers(self) -> None:
-        """Give each object that no code here supplies the classes that best fit how it is used."""
+        """Guess the class of each object that the sources never supply, from how it is used."""
         having: dict[object, list[Scope]] = defaultdict(list)
         for (owner, name), cell in self.all_cells.items():
             if cell.writes and isinstance(owner, Scope) and owner.is_class:
@@ -215,7 +215,7 @@ class ValueFlow(Evaluator):
         self._settle()
 
     def _annotated(self, node: ast.AST, classes: list[Scope]) -> list[Scope]:
-        """Filter `classes` by the annotation of a parameter."""
+        """Those of `classes` that match the annotation of the parameter that `node` names."""
         binding = self.index.binding(node) if isinstance(node, ast.Name) else None
         hint = (
             getattr(binding[0].bound.get(binding[1] or ""), "annotation", None) if binding else None
@@ -248,7 +248,10 @@ class ValueFlow(Evaluator):
         self._schedule((ValueFlow._copy, value))
 
     def _copy(self, value: ast.AST) -> None:
-        """Copy an expression's values to each cell that it fills, as one of each subclass."""
+        """Copy the values of the expression `value` to every cell in which it is stored.
+
+        There may be several cells, such as one for each subclass.
+        """
         constant = syntax.signed_literal(value)
         for cell in [self.cell(*key) for key in self.receiving[value]]:
             if value not in cell.writes and type(self.index.parent[value]) is not ast.arguments:
@@ -259,9 +262,9 @@ class ValueFlow(Evaluator):
                 self._add(cell, self.values(value))
 
     def _is_name_for(self, cell: Cell, constant: str | int) -> bool:
-        """Whether a cell names a constant, as in `MENU = 0` or `STATES = {"menu": 0}`.
+        """Whether `cell` is a name for `constant`, as in `MENU = 0` or `STATES = {"menu": 0}`.
 
-        So does `menu = 0`, if that is all it is given.
+        A lower-case `menu = 0` counts too, if that is the only assignment to `menu`.
         """
         name, is_number = cell.name, isinstance(constant, int)
         if not isinstance(name, str):

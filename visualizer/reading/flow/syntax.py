@@ -7,13 +7,13 @@ from typing import NamedTuple, cast
 from visualizer.sources import Source
 
 EACH = ast.Constant(...)
-"""The key of a lookup that takes whichever item comes next, as a loop or a queue does."""
+"""The placeholder key for a lookup that takes the next item, as a loop or a queue does."""
 SOME = ast.Constant(...)
-"""The key of a lookup that may give any value of a dict."""
+"""The placeholder key for a lookup that may give any value of a dict."""
 
 Exit = ast.Return | ast.Raise | ast.Continue | ast.Break
 KeyedItem = tuple[ast.expr | None, ast.expr]
-"""A key, where there is one, and an item."""
+"""A container's item as a `(key, item)` pair. The key is None if the source gives none."""
 
 SPRITE_GROUPS = {"Group", "GroupSingle", "LayeredUpdates", "RenderUpdates", "SpriteList"}
 _COLLIDERS = {"spritecollide", "check_for_collision_with_list"}
@@ -32,7 +32,7 @@ class Lookup(NamedTuple):
 
 
 class Equality(NamedTuple):
-    """A test of what something is: `a == b`, `a is not b`, `a in b` or `isinstance(a, b)`."""
+    """A comparison or type test: `a == b`, `a is not b`, `a in b` or `isinstance(a, b)`."""
 
     left: ast.expr
     right: ast.expr
@@ -69,7 +69,7 @@ def arguments(call: ast.Call) -> list[ast.expr]:
 
 
 def by_parameter(call: ast.Call, parameters: Iterable[str] = ()) -> dict[str, ast.expr]:
-    """A call's keyword arguments, and as many of the others as `parameters` names."""
+    """Map parameter names to the arguments of `call`. `parameters` names the positional ones."""
     named = {keyword.arg: keyword.value for keyword in call.keywords if keyword.arg}
     return dict(zip(parameters, call.args, strict=False)) | named
 
@@ -88,7 +88,7 @@ def signed_literal(node: ast.AST) -> str | int | None:
 
 
 def is_written(node: ast.AST) -> bool:
-    """Whether a node is in the source, rather than made up to give a spelling its usual form."""
+    """Whether `node` comes from the source text, rather than being synthesised by the reader."""
     return hasattr(node, "lineno")
 
 
@@ -109,7 +109,7 @@ def is_top(node: ast.AST) -> bool:
 
 
 def conjuncts(test: ast.expr) -> list[ast.expr]:
-    """The parts of `a and b`."""
+    """The operands of `test` if it is an `and`, or else a list of `test` alone."""
     match test:
         case ast.BoolOp(ast.And(), operands):
             return operands
@@ -155,7 +155,7 @@ def as_attribute(node: ast.AST) -> ast.Attribute | None:
 
 
 def alternatives(node: ast.AST) -> list[ast.expr]:
-    """The parts of an expression that it may give back as they are."""
+    """The sub-expressions whose value `node` may pass on unchanged: `a` and `b` in `a or b`."""
     match node:
         case ast.Name() | ast.Attribute() | ast.Constant():
             return []  # Most expressions, so they are tried first.
@@ -181,7 +181,7 @@ def alternatives(node: ast.AST) -> list[ast.expr]:
 
 
 def contents(node: ast.AST) -> list[KeyedItem]:
-    """The items that a new container holds."""
+    """The keys and items with which the expression `node` fills a new container."""
     match node:
         case ast.Dict(keys, items):
             return [(key, item) for key, item in zip(keys, items, strict=True) if key]
@@ -201,7 +201,7 @@ def contents(node: ast.AST) -> list[KeyedItem]:
 
 
 def additions(method: str, args: list[ast.expr], keywords: list[ast.keyword]) -> list[KeyedItem]:
-    """The items that a call of a container's method puts in it."""
+    """The keys and items that a call of a container's `method` adds to the container."""
     match method, args:
         case "setdefault", [key, item]:
             return [(key, item)]
@@ -215,7 +215,10 @@ def additions(method: str, args: list[ast.expr], keywords: list[ast.keyword]) ->
 
 
 def deferred(call: ast.Call) -> list[tuple[ast.expr, list[ast.expr]]]:
-    """The functions that `Timer(1, change, args=("play",))` may call, with their arguments."""
+    """The callbacks that `call` may run later, each paired with its arguments.
+
+    An example is `change` in `Timer(1, change, args=("play",))`.
+    """
     given = by_parameter(call).get("args") if call.keywords else None
     if isinstance(given, ast.Tuple | ast.List):
         return [(node, given.elts) for node in arguments(call) if last_name(node)]
@@ -223,7 +226,7 @@ def deferred(call: ast.Call) -> list[tuple[ast.expr, list[ast.expr]]]:
 
 
 def each(iterable: ast.expr) -> ast.expr:
-    """The expression that a loop over `iterable` assigns."""
+    """Build an expression for the value that a loop over `iterable` assigns to its variable."""
     match iterable:
         case ast.Call(ast.Attribute(mapping, "values"), []):
             return ast.Subscript(mapping, SOME)
@@ -235,7 +238,7 @@ def each(iterable: ast.expr) -> ast.expr:
 
 
 def parts(value: ast.expr, count: int) -> list[ast.expr]:
-    """The expressions that unpacking `value` into `count` names assigns."""
+    """An expression for each of the `count` items that result from unpacking `value`."""
     match value:
         case ast.Tuple(items) | ast.List(items) if len(items) == count:
             return items
@@ -252,7 +255,7 @@ def joined(op: ast.boolop, tests: list[ast.expr | None]) -> ast.expr | None:
 
 
 def pattern_test(subject: ast.expr, pattern: ast.pattern) -> ast.expr | None:
-    """A `case` as the test of an `if`, or None if it always matches."""
+    """Convert a `case` pattern to an `if` test of `subject`. Return None if it always matches."""
     match pattern:
         case ast.MatchValue(value):
             return ast.Compare(subject, [ast.Eq()], [value])
@@ -274,7 +277,10 @@ def pattern_test(subject: ast.expr, pattern: ast.pattern) -> ast.expr | None:
 
 
 def as_class(node: ast.Assign) -> ast.stmt:
-    """`Enum("State", "A B")` and `namedtuple("Row", "a b")` as class statements."""
+    """Convert an assignment of `Enum("State", "A B")` or `namedtuple(...)` to a class statement.
+
+    Any other assignment is returned unchanged.
+    """
     match node:
         case ast.Assign([ast.Name(name)], ast.Call(maker, [_, listed])) if (
             last_name(maker) in _CLASS_MAKERS

@@ -1,4 +1,4 @@
-"""Where each cell is read, so that reading one machine need not search the whole program."""
+"""Indexes the reads of each cell, so that reading one machine need not search the whole program."""
 
 import ast
 from collections import defaultdict
@@ -20,13 +20,13 @@ class Uses:
         return [node for cell in cells for node in self._reads.get(cell.key, ())]
 
     def passed_on(self, node: ast.AST) -> list[ast.AST]:
-        """The reads of the locals, parameters and results that an expression is given to."""
+        """The expressions that read any local, parameter or result in which `node` is stored."""
         cells = (self._flow.cell(*key) for key in self._flow.receiving.get(node, ()))
         return self.reads(cell for cell in cells if cell.is_temporary and node in cell.writes)
 
     @cached_property
     def tables(self) -> dict[Container, list[ast.expr]]:
-        """The containers of objects, classes or functions, with the keys that are looked up."""
+        """The keys looked up in each container that holds objects, classes or functions."""
         flow, found = self._flow, defaultdict(list)
         for lookup in flow.index.lookups:
             for container in flow.containers(lookup.container):
@@ -36,7 +36,7 @@ class Uses:
 
     @cached_property
     def cells_holding(self) -> dict[Object, list[Cell]]:
-        """The fields, globals and named items that each object is kept in."""
+        """The cells that hold each object: fields, globals and items with a string key."""
         found = defaultdict(list)
         for cell in self._flow.all_cells.values():
             if isinstance(cell.name, str) and cell.name != SELF and not cell.is_temporary:

@@ -19,7 +19,7 @@ class Constant:
 
     value: str | int
     name: str = field(default="", compare=False)
-    """`MENU`, after `MENU = 0`."""
+    """The name of the constant, if it has one: `MENU` after `MENU = 0`."""
 
 
 class Member(NamedTuple):
@@ -34,7 +34,7 @@ class Object(NamedTuple):
 
     cls: Scope
     name: str = ""
-    """The name that its class was given, which tells the objects apart: `State("idle")`."""
+    """The `name` argument of the constructor, which tells objects apart: `State("idle")`."""
 
 
 class Container(NamedTuple):
@@ -53,7 +53,7 @@ class Opaque(Enum):
 
     VALUE = auto()
     HIDDEN = auto()
-    """An object that is left out on purpose, or anything that it gives."""
+    """An object that is left out on purpose, or any value that is obtained from such an object."""
     __hash__ = object.__hash__  # An Enum's own is slow.
 
 
@@ -89,7 +89,7 @@ class Cell(Struct, eq=False):
     is_full: bool = False
     """Whether the cell has so many values that no more are added."""
     parts: tuple["Cell", ...] = ()
-    """The cells that it stands for, if it is a union of several."""
+    """The cells that this cell combines, if it is a union of several."""
 
     @property
     def key(self) -> CellKey:
@@ -124,7 +124,7 @@ class Hidden(Struct, frozen=True):
     calls: frozenset[ast.AST] = frozenset()
     """The calls that make other objects of the same class."""
     classes: frozenset[Scope] = frozenset()
-    """The other subclasses of its bases, which lose the `attributes` that those bases give."""
+    """The other subclasses of `bases`, in which the inherited `attributes` are hidden."""
     bases: frozenset[Scope] = frozenset()
     attributes: frozenset[str] = frozenset()
 
@@ -144,7 +144,7 @@ def class_of(value: Value) -> Scope | None:
 
 
 def spelling(value: Value | None) -> str:
-    """A value's plainest name, if it has one."""
+    """The short name or text of `value`, such as `IDLE` for `State.IDLE`, or "" if it has none."""
     if isinstance(value, Constant):
         return value.value if isinstance(value.value, str) else value.name or str(value.value)
     if isinstance(value, Object):

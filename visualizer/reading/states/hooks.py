@@ -1,4 +1,4 @@
-"""Tells a state's hooks from its other methods."""
+"""Distinguishes a state's hooks from its other methods."""
 
 import ast
 from collections import defaultdict
@@ -13,13 +13,16 @@ from visualizer.reading.states.variable import is_other_time
 
 
 def hook_methods(cls: Scope, hook: Hook, by_place: Mapping[str, Hook]) -> list[Scope]:
-    """The methods that a class has for a hook."""
+    """The methods of `cls`, inherited or not, that act as `hook`.
+
+    `by_place` gives the hooks that have unusual names, as found by `hooks_by_place`.
+    """
     names = (n for base in cls.lineage for n in base.defined if by_place.get(n, hook_of(n)) == hook)
     return list(filter(None, map(cls.method, names)))
 
 
 def hooks_by_place(states: KnownStates) -> dict[str, Hook]:
-    """The hooks that have no usual name: methods that are called only beside a change of state."""
+    """Find hooks with unusual names: the methods that are called only beside a change of state."""
     index = states.flow.index
     methods = {name for cls in states.classes for name in cls.defined if name[:2] != "__"}
     places: dict[str, dict[ast.AST, Hook]] = defaultdict(dict)
@@ -36,7 +39,10 @@ def hooks_by_place(states: KnownStates) -> dict[str, Hook]:
 
 
 def _calls_beside_changes(states: KnownStates) -> Iterator[tuple[ast.AST, Hook]]:
-    """Yield each method called in the same block as a change, with the hook that it would be."""
+    """Yield `(method, hook)` for each call in the same block as a change of state.
+
+    `hook` is the hook that the call's position suggests.
+    """
     flow, variable = states.flow, states.variable
     # `self.state = self.state.update()` runs on every tick, and so does all that is beside it.
     writes = [w for w in variable.cell.writes if not _asks_state(states, w)]
@@ -67,7 +73,7 @@ def _asks_state(states: KnownStates, write: ast.AST) -> bool:
 
 
 def _plain_calls(statement: ast.AST) -> Iterator[tuple[ast.AST, ast.expr]]:
-    """The methods that a statement calls for their effect, each with the object that it is on."""
+    """Yield `(method, receiver)` if `statement` is a bare method call, alone or in an `if`."""
     match statement:
         case ast.Expr(ast.Call(ast.Attribute(receiver) as method)):
             yield method, receiver
@@ -88,13 +94,16 @@ _STARTS = {"newgame", "onappstart", "appstarted"}
 
 
 def is_set_up(function: str) -> bool:
-    """Whether a function is named for putting things as they are at first: `reset_game`."""
+    """Whether the name `function` suggests setting up or resetting the game: `reset_game`."""
     found = words(function)
     return "".join(w for w in found if w not in _WHOLE) in _SET_UP or "".join(found) in _STARTS
 
 
 def is_unused(index: SourceIndex, method: Scope) -> bool:
-    """Whether nothing names a method or its class, and no library or `getattr` may find it."""
+    """Whether `method` can never run, because nothing mentions either its class or its name.
+
+    A method of a used class counts as used if a library or `getattr` may find it.
+    """
     name, cls = method.name, method.owner
     if cls and not cls.decorators and all(heir.name not in index.mentioned for heir in cls.family):
         return True

@@ -26,13 +26,13 @@ class KnownState(Struct, eq=False):
 
     value: Value
     forms: ValueSet = {}
-    """Every value that stands for it, an object's own name first."""
+    """Every value that stands for the state. An object's own name comes first."""
     code: list[Scope] = []
-    """Its class, or the functions that handle it."""
+    """The state's class, or the functions that handle the state."""
     definition: ast.AST | None = None
     mentions: list[ast.AST] = []
     handled: bool = False
-    """Whether any code is written for being in it."""
+    """Whether the program has code for this state, such as a class, a handler or a test for it."""
 
     def tested_at(self, node: ast.AST) -> None:
         self.mentions.append(node)
@@ -46,11 +46,11 @@ class KnownStates:
         self.variable, self.flow = variable, variable.flow
         self.all: list[KnownState] = []
         self.owners: dict[Scope, list[KnownState]] = defaultdict(list)
-        """The states that each class or handler is for."""
+        """The states that each class or handler implements."""
         self.parents: dict[KnownState, KnownState] = {}
         """The superstate of each state that has one."""
         self.tags: set[str] = set()
-        """The attributes in which objects say which state they act for."""
+        """The names of the attributes that say which state an object represents, such as `kind`."""
         self._excluded = excluded
         """The classes of other machines' states."""
         self._forms: dict[Value, KnownState] = {}
@@ -68,11 +68,11 @@ class KnownStates:
 
     @property
     def classes(self) -> dict[Scope, None]:
-        """The states' classes, with their bases."""
+        """The states' classes and all their base classes."""
         return {base: None for cls in self.owners for base in cls.lineage}
 
     def has_class(self, cls: Scope | None) -> bool:
-        """Whether a class is a state's, or a base of one."""
+        """Whether `cls` is a state's class, or a base of a state's class."""
         return cls is not None and any(heir in self.owners for heir in cls.family)
 
     def lineage(self, state: KnownState) -> list[KnownState]:
@@ -83,20 +83,20 @@ class KnownStates:
         return found
 
     def admit(self, value: Value) -> KnownState | None:
-        """The state that a value stands for: a new one, if it is of this machine's kind."""
+        """Return the state for `value`, adding it if it is new and fits this machine."""
         if value not in self._forms and self._fits(value):
             self.all.append(KnownState(value))
             self.join(self.all[-1], value)
         return self.get(value)
 
     def declare(self, name: str, definition: ast.AST) -> KnownState | None:
-        """Add a state that is declared to a library."""
+        """Add the state `name`, which the program declares to a library at `definition`."""
         if state := self.admit(Constant(name)):
             state.definition, state.handled = state.definition or definition, True
         return state
 
     def join(self, state: KnownState, value: Value) -> None:
-        """Make a value, and whatever names it, stand for a state."""
+        """Record that `value` and its other forms, such as its name, stand for `state`."""
         code = value.cls if isinstance(value, Object) else value
         if isinstance(code, Scope) and code not in state.code:
             state.code.append(code)
@@ -109,7 +109,7 @@ class KnownStates:
                 state.forms[form] = None
 
     def meant_by(self, node: ast.AST, is_membership: bool = False) -> list[KnownState] | None:
-        """The states that one side of a comparison names. None where that varies."""
+        """The states named by `node`, one side of a comparison. None if unknown or variable."""
         value, cells = self.flow.single(node), self.flow.cells(node)
         if not value or any(cell.is_parameter or len(cell.writes) > 1 for cell in cells):
             return None

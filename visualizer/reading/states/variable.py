@@ -18,7 +18,7 @@ MAX_STEPS = 8
 
 
 class StateVariable:
-    """The cell that holds a machine's state, with the cells that hold copies or names of it."""
+    """The cell that holds a machine's state, and the cells that hold a copy of it or its name."""
 
     def __init__(
         self,
@@ -31,7 +31,7 @@ class StateVariable:
         registries: tuple[Container, ...] = (),
     ) -> None:
         self.registries = registries
-        """The registries of a library that keeps the state: the one given, then others."""
+        """The registries for a state that a library keeps. The library's own comes first."""
         self.flow, self.cell, self.key, self.is_derived = flow, cell, key, is_derived
         self.copies = {part for c in (cell, *copies) for part in (c, *c.parts)}
         self.copies.update(parallel_fields(flow, cell))
@@ -62,13 +62,13 @@ class StateVariable:
 
     @cached_property
     def contexts(self) -> set[Scope]:
-        """The classes whose objects hold it, with their bases."""
+        """The classes whose objects hold the state variable, and their base classes."""
         owners = (cell.scope for cell in (*self.copies, self.storage) if cell and cell.scope)
         return {base for owner in owners for base in owner.lineage}
 
     @cached_property
     def reads(self) -> list[ast.AST]:
-        """Every expression that gives the current state, or a name for it."""
+        """Every expression that gives the current state or its name."""
         flow, uses = self.flow, self.flow.uses
         enums = dict.fromkeys(v.enum for v in self.cell.values if isinstance(v, Member))
         selves = (flow.cell(enum, SELF) for enum in enums)
@@ -81,7 +81,7 @@ class StateVariable:
         return sorted(found, key=flow.index.position)
 
     def is_read_by(self, node: ast.AST, depth: int = 0) -> bool:
-        """Whether an expression gives the current state, or a name for it."""
+        """Whether `node` gives the current state or its name."""
         if node not in self._known:
             self._known[node] = False
             self._known[node] = depth < MAX_STEPS and self._reads(node, depth + 1)
@@ -108,7 +108,7 @@ class StateVariable:
         return cell.is_temporary and self._all_read(cell.writes, depth)
 
     def is_told_by(self, node: ast.AST) -> bool:
-        """Whether comparing an expression with a name asks which state it is."""
+        """Whether comparing `node` with a state's name is a test of the current state."""
         if self.is_read_by(node):
             return True
         if self._keys.isdisjoint(self.flow.cells(node)):
@@ -118,7 +118,7 @@ class StateVariable:
 
     @cached_property
     def _keys(self) -> set[Cell]:
-        """The cells like `name` in `self.state = self.states[self.name]`, which change with it."""
+        """The cells that hold the state's key: `name` in `self.state = self.all[self.name]`."""
         flow, scope_of = self.flow, self.flow.index.scope_of
         setters = {scope_of[write] for write in self.cell.writes}
         lookups = filter(None, map(syntax.as_lookup, self.cell.writes))
@@ -136,7 +136,10 @@ class StateVariable:
         return not any(self._names_another(target, write) for target in targets)
 
     def _names_another(self, outer: ast.AST, value: ast.AST) -> bool:
-        """Whether `sprite.state = FALL` is about another class, since only that one knows FALL."""
+        """Whether `outer` is another class's state, since only that class mentions `value`.
+
+        In `sprite.state = FALL`, `outer` is `sprite.state` and `value` is `FALL`.
+        """
         term = syntax.last_name(value) or syntax.literal(value)
         cells = self.flow.cells(outer)
         if value is outer or term is None or len(self.copies & {*cells}) in (0, len(cells)):
@@ -171,7 +174,7 @@ def is_parent_table(node: ast.AST) -> bool:
 
 
 def parallel_fields(flow: ValueFlow, cell: Cell) -> list[Cell]:
-    """Fields that the setter fills from the same argument: a state's object, and its name."""
+    """The other fields that a setter fills from the same argument as `cell`, such as a name."""
     parameters = {p for write in cell.writes for p in parameters_in(flow, write)}
     setters = {parameter.scope for parameter in parameters}
     nodes = (node for setter in setters if setter for node in ast.walk(setter.node))
@@ -189,7 +192,10 @@ def parallel_fields(flow: ValueFlow, cell: Cell) -> list[Cell]:
 
 
 def parameters_in(flow: ValueFlow, node: ast.AST) -> list[Cell]:
-    """The parameter in an expression: `new`, in `new.name`, `type(new).__name__`, `states[new]`."""
+    """The cells of the parameter from which `node` derives, unless it is a constructor's.
+
+    For example, it is `new` in `new.name`, `type(new).__name__` and `states[new]`.
+    """
     match node:
         case ast.Attribute(inner, name) if name in IDENTIFYING:
             return parameters_in(flow, inner)
@@ -202,5 +208,5 @@ def parameters_in(flow: ValueFlow, node: ast.AST) -> list[Cell]:
 
 
 def is_other_time(cell: Cell) -> bool:
-    """Whether a variable is named for an earlier or a later state: `previous`, `next_state`."""
+    """Whether the name of `cell` suggests an earlier or a later state: `previous`, `next_state`."""
     return bool(_OTHER_TIMES.intersection(words(str(cell.name))))

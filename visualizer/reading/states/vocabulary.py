@@ -1,4 +1,4 @@
-"""The English words that games name their states with, for telling a typo from what was meant."""
+"""Common English words in the names of game states, used to tell a typo from the intended name."""
 
 from visualizer.model.names import words
 
@@ -39,10 +39,10 @@ def is_usual(name: str) -> bool:
 
 
 def is_kept_up(name: str) -> bool:
-    """Whether a name is of something that lasts while its cause does, and for a while after."""
+    """Whether `name` suggests a state that lasts while its cause does and a while after: Alert."""
     return not _KEPT_UP.isdisjoint(words(name))
 
 
 def is_passing(name: str) -> bool:
-    """Whether a name is of something that no game means to stay in for ever: Jump, but not Dead."""
+    """Whether `name` suggests a temporary state: Jump does, but Dead does not."""
     return _PASSING_FORMS.issuperset(words(name))
