@@ -25,16 +25,16 @@ class Assessment(Struct, frozen=True):
     verdict: Verdict | Literal["missing"]
     behaviour: Remark
     transitions: tuple[int, int] | None = None
-    """The partial credit: the edges that are right, and all of them. None for a review."""
+    """The number of edges that are right, and the number in all. None for a review."""
     deductions: tuple[str, ...] = ()
     """The reasons why the submission has less than all the credit."""
     objections: tuple[str, ...] = ()
     """The submission's faults in its use of the pattern."""
     unseen: tuple[str, ...] = ()
-    """The states of the reference that it never reached."""
+    """The reference's states that the submission never reached."""
     findings: tuple[Remark, ...] = ()
     doubt: str = ""
-    """The reason why a review has no mark, and what to do."""
+    """The reason why there is no mark, and what the teacher should do. Empty if there is a mark."""
 
     @property
     def pattern(self) -> bool:
@@ -52,7 +52,7 @@ class Assessment(Struct, frozen=True):
 
     @property
     def message(self) -> str:
-        """A message on which of the tests failed and where, or why there is no mark."""
+        """A message that reports a pass, which tests failed and where, or why there is no mark."""
         if self.result != "fail":
             return self.doubt or "Passed."
         parts = []
@@ -67,5 +67,5 @@ class Assessment(Struct, frozen=True):
 
 
 def unmarked(reason: str) -> Assessment:
-    """The assessment of a student who has no one file to mark. `reason` says what to do."""
+    """The assessment of a student whose file is missing or ambiguous. `reason` says what to do."""
     return Assessment("missing", Remark(reason), doubt=reason)

@@ -26,7 +26,7 @@ TICKS = 12_000
 SHRINK_TICKS = 2_500
 """The ticks allowed for shortening the keys of all the findings together."""
 _EVENTS_A_TICK = 100
-"""The events that count as one more tick, so that a slow controller is played less."""
+"""The number of events that cost as much as a tick, so that a slow controller is played less."""
 _LOAD_TICKS = 25
 _STRIDE = 100
 _BRISK = 12
@@ -38,12 +38,12 @@ _PAIRS = b"".join(
     for first in KEYS[2:]
     for second in KEYS[1:]
 )
-"""Keys on which one key interrupts what another has begun, with time to see what follows."""
+"""A key script in which one key interrupts what another began, and a wait shows what follows."""
 _ALWAYS = (OPENING, MASHING, _EVERY_CHORD, _HOLDS, _PAIRS)
 
 
 class Mistake(Struct, frozen=True):
-    """A finding, with the keys for it."""
+    """A finding, and the key script that reproduces it."""
 
     finding: Finding
     keys: bytes | None = None
@@ -51,12 +51,12 @@ class Mistake(Struct, frozen=True):
 
     @property
     def key(self) -> tuple[str, Place]:
-        """The code and place, which are equal for two sights of one mistake."""
+        """The finding's code and place, which identify a mistake however often it is seen."""
         return self.finding.code, self.finding.place
 
 
 def check(program: Program, scene: SceneFile = PLAYER, demo: bytes = b"") -> list[Mistake]:
-    """Find a controller's mistakes: each kind once for each place, in the order of the source."""
+    """Find a controller's mistakes, in source order, listing each kind once for each line."""
     with Run([Side("", Setup(program, scene=scene, quiet=True, batched=True))]) as run:
         return mistakes_in(run, demo)
 
@@ -64,7 +64,7 @@ def check(program: Program, scene: SceneFile = PLAYER, demo: bytes = b"") -> lis
 def mistakes_in(
     run: Run, demo: bytes, on_script: Callable[[Side], None] = lambda side: None
 ) -> list[Mistake]:
-    """Find the mistakes in an open run, and call `on_script` after each script is played."""
+    """Find the mistakes of the controller in `run`, calling `on_script` after each key script."""
     trials = _Trials(run, on_script)
     shown = trials.explore(demo)
     found = [*map(Mistake, trials.source_findings()), *trials.shrunk(shown)]
@@ -77,7 +77,7 @@ def crash(failure: Failure, tick: int | None = None) -> Finding:
 
 
 def _abridged(script: bytes) -> list[bytes]:
-    """Shorter versions of a script to try: most mistakes need only the last keys."""
+    """Shorter versions of `script` to try, since most mistakes need only its last keys."""
     brisk = b"".join(bytes(run)[:_BRISK] for _, run in groupby(script))
     guesses = {whole[-(4**power) :] for whole in (script, brisk) for power in range(1, 6)}
     return sorted(
@@ -99,7 +99,7 @@ class _Trials:
         self._has_hung = False
 
     def explore(self, demo: bytes) -> list[Mistake]:
-        """Play scripts, and return each mistake with the shortest keys that showed it."""
+        """Play key scripts, and return each mistake found and the shortest keys that showed it."""
         found: dict[tuple[str, Place], Mistake] = {}
         self._limit = len(demo) + sum(map(len, _ALWAYS)) + TICKS
 
@@ -123,7 +123,7 @@ class _Trials:
             yield from source_findings(machine, seen)
 
     def shrunk(self, mistakes: list[Mistake]) -> Iterator[Mistake]:
-        """Shorten each mistake's keys, with an equal share of the work that is left."""
+        """Shorten each mistake's keys, giving each mistake an equal share of the remaining work."""
         end = self._work + SHRINK_TICKS
         for done, mistake in enumerate(mistakes):
             self._limit = self._work + (end - self._work) / (len(mistakes) - done)

@@ -19,19 +19,22 @@ from visualizer.model.names import words
 
 
 class Trial(Struct, frozen=True):
-    """The results, on the scheme's scripts, of a file that differs from the reference."""
+    """The results of playing the scheme's key scripts on a submitted file."""
 
     followed: set[KeyedEdge]
-    """The edges that it took where the reference does."""
+    """The edges that the file took where the reference does."""
     wrong_work: list[str]
-    """The states in which, or on the way into which, it changes the scene wrongly."""
+    """The states in which, or on the way into which, the file changes the scene wrongly."""
     evidence: Evidence
 
 
 def with_credit(
     result: Assessment, scheme: MarkScheme, trial: Trial, misplaced: set[Move]
 ) -> Assessment:
-    """An assessment with its credit. `misplaced` are the moves that no state decides."""
+    """Return a copy of `result` that includes its partial credit and the reasons for deductions.
+
+    `misplaced` are the changes of state that are not decided by the state being left.
+    """
     edges = len(scheme.edges)
     if result.passed:
         return replace(result, transitions=(edges, edges))
@@ -53,7 +56,7 @@ def with_credit(
 
 
 def try_edges(setup: Setup, scheme: MarkScheme, renames: Mapping[str, str]) -> Trial:
-    """Play the scheme's scripts on a file, with each tick starting from the reference's scene."""
+    """Play the scheme's key scripts on a file, starting each tick from the reference's scene."""
     guided = replace(setup, quiet=True, outputs=True, guide=scheme.judge.reference)
     side = Side("", guided, renames=renames)
     evidence, logs = Evidence(side), []
@@ -76,7 +79,7 @@ def try_edges(setup: Setup, scheme: MarkScheme, renames: Mapping[str, str]) -> T
 
 
 def _tick_before(states: set[tuple[object, str]], log: ChangeLog, last: int) -> int:
-    """The tick before a log first enters one of some states, or else `last`."""
+    """The tick before `log` first enters any of `states`, or `last` if it enters none."""
     ticks = (tick for tick, key, now in log.changes if (words(key), top_of(now)) in states)
     return max(min(ticks, default=last + 1) - 1, 0)
 
@@ -84,7 +87,10 @@ def _tick_before(states: set[tuple[object, str]], log: ChangeLog, last: int) -> 
 def _follows(
     key: str, takings: Sequence[Taking], reference: Sequence[ChangeLog], logs: Sequence[ChangeLog]
 ) -> bool:
-    """Whether a file takes an edge, on the routes where it has kept closest to the reference."""
+    """Whether a file changes state as the reference does on the ticks where that takes an edge.
+
+    Of `takings`, only those count before which the file has kept closest to the reference.
+    """
     results = defaultdict(list)
     for script, tick, _ in takings:
         wanted, found = _changes(reference[script], key), _changes(logs[script], key)
@@ -108,7 +114,7 @@ def _path(changes: Sequence[tuple[int, Current]], tick: int) -> list[Current]:
 
 
 def _wrong_work(reference: Sequence[ChangeLog], logs: Sequence[ChangeLog]) -> list[str]:
-    """The fewest states that account for the ticks on which only the scene differs.
+    """The fewest states to blame for the ticks on which the states agree but the scene differs.
 
     A wrong exit shows on ticks that all begin in one state, and a wrong enter on ticks that all
     end in one.

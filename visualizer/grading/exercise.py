@@ -7,7 +7,7 @@ from visualizer.sources import Program
 
 
 class Exercise(Struct, frozen=True):
-    """The teacher's side of an exercise. Nothing in it comes from a submission."""
+    """The teacher's files and settings for an exercise. Nothing here comes from a submission."""
 
     id: str
     title: str

@@ -98,7 +98,10 @@ def _remark(comparison: Comparison) -> Remark:
 
 
 def _with_findings(result: Assessment, run: Run, demo: bytes, evidence: Evidence) -> Assessment:
-    """Check a file. Its runs are added to the evidence, and a crash in them is its verdict."""
+    """Run `check` on the file in `run`, and return a copy of `result` that includes the findings.
+
+    The ticks played are added to `evidence`. A crash turns a verdict of agreement into "error".
+    """
     for mistake in mistakes_in(run, demo, evidence.add):
         finding = mistake.finding
         text = f"{finding.place}: {describe_finding(finding)}"
@@ -111,7 +114,7 @@ def _with_findings(result: Assessment, run: Run, demo: bytes, evidence: Evidence
 
 
 def _take_missing_edges(run: Run, scheme: MarkScheme, evidence: Evidence) -> None:
-    """Play the scheme's script for each of the reference's moves that the evidence lacks."""
+    """Add to `evidence` the reference's transitions that it lacks, by playing their key scripts."""
     for takings in scheme.edges.values():
         for script, _, move in takings:
             seen = (c for sample in evidence.samples for c in sample.changes)
@@ -130,7 +133,10 @@ def _borrowed_states(exercise: Exercise, program: Program) -> Iterator[str]:
 
 
 def _missing_machines(wanted: Sequence[ChangeLog], found: ChangeLog) -> list[str]:
-    """Object to one machine for two, or a state for a stack, which `compare` lets pass."""
+    """List objections if a file has one machine where several are wanted, or lacks a stack.
+
+    `compare` lets both faults pass.
+    """
     asked, given = _is_stack_by_key(wanted), _is_stack_by_key([found])
     if len(asked) > 1 and len(given) == 1:
         keys = " and ".join(f'"{key}"' for key in asked)

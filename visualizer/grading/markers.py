@@ -32,7 +32,7 @@ _BAD_NAME = {
     errno.EISDIR,
     errno.ENOTDIR,
 }
-"""The errors of a file's name that this system does not allow, or that another file has."""
+"""The error codes that mean that a file's name is not allowed on this system, or is taken."""
 _SPARE_BYTES = 100_000
 
 
@@ -46,7 +46,10 @@ class MarkJob(NamedTuple):
 
 
 class Markers:
-    """A worker for each thread that calls `mark`. Closing ends them, and removes every copy."""
+    """A pool of worker processes that mark submissions, one for each thread that calls `mark`.
+
+    Closing the pool ends the workers, and removes every temporary copy of a submission.
+    """
 
     def __init__(self, exercise: Exercise) -> None:
         self._exercise = exercise
@@ -63,7 +66,7 @@ class Markers:
             self.scheme = self._with_starter(self.scheme)
 
     def mark(self, main: str, files: Mapping[str, bytes]) -> Assessment:
-        """Mark the file `main`. `files` go by their paths from its folder, and it is one of them.
+        """Mark the file `main`. `files` has it and the student's other files, by relative path.
 
         Raises InputError or OSError for a failure that is not the student's, such as a full disk.
         """
@@ -82,7 +85,10 @@ class Markers:
         self._cleanup.close()
 
     def _with_starter(self, scheme: MarkScheme) -> MarkScheme:
-        """The scheme with the edges that the starter has. A teacher's own answer is no starter."""
+        """Return a copy of `scheme` that records which edges the starter file already has right.
+
+        A starter that has them all is the teacher's own answer, so `scheme` is returned unchanged.
+        """
         exercise = self._exercise
         with self._copy({exercise.file: exercise.starter}) as folder:
             program = exercise.scene.apart_from(read_program(folder / exercise.file))
@@ -92,7 +98,7 @@ class Markers:
 
     @contextmanager
     def _copy(self, files: Mapping[str, bytes]) -> Iterator[Path]:
-        """A temporary folder with a student's files, and those that the exercise gave them."""
+        """Yield a temporary folder that holds a student's `files` and the exercise's files."""
         exercise = self._exercise
         teachers = {exercise.reference_name: exercise.given[exercise.reference_name]}
         folder = Path(tempfile.mkdtemp(dir=self._root))
@@ -111,7 +117,10 @@ class Markers:
 
 
 def answer(job: MarkJob | None, watchdog: Watchdog) -> Iterator[Assessment | Exception]:
-    """Mark a file, in the worker. The workers that it starts share its folder. None ends them."""
+    """Mark the file of `job` inside a worker process, and yield the assessment or the error.
+
+    Workers that this worker starts share its current folder. A `job` of None ends those workers.
+    """
     if job is None:
         return close_spare_workers()
     tempfile.tempdir = str(job.folder.parent)  # That is removed even if this process is killed.

@@ -32,7 +32,7 @@ _MASHING = MASHING[:200]
 
 
 class KeyedEdge(NamedTuple):
-    """An edge of the reference, with its machine's key."""
+    """An edge of the reference, and its machine's key in `Controller.state`."""
 
     key: str
     edge: Edge
@@ -52,16 +52,16 @@ class Taking(NamedTuple):
 
 
 class ChangeLog(NamedTuple):
-    """What a program did on one script."""
+    """A program's changes of state and scene values on one key script."""
 
     changes: list[tuple[int, str, Current]]
     """The tick, the machine's key and the new state of each change."""
     values: list[dict[str, Value]]
-    """The scene's fields after each tick that it got through."""
+    """The scene's fields after each tick that the program completed."""
 
 
 def log_of(side: Side) -> ChangeLog:
-    """The log of all that a side has recorded."""
+    """The changes of state and the scene values that `side` has recorded."""
     changes = [
         (tick, track.key, current if track.gives_stack else top_of(current))
         for track in side.history.tracks.values()
@@ -114,7 +114,7 @@ def mark_scheme(exercise: Exercise) -> MarkScheme:
 
 
 def _common_moves(side: Side) -> frozenset[Move]:
-    """The moves that every state makes on the same condition, or that leave from any state."""
+    """The changes of state that all states make on the same condition, or by an any-state edge."""
     found = set()
     for machine in side.history.machines.values():
         states = [state.name for state in machine.states if state.name not in machine.superstates]
@@ -128,7 +128,7 @@ def _common_moves(side: Side) -> frozenset[Move]:
 
 
 def _routes(run: Run, demo: bytes) -> list[bytes]:
-    """Short scripts that take each edge by several routes."""
+    """Find short key scripts that lead the reference to each of its edges by several routes."""
     routes: dict[KeyedEdge, dict[object, bytes]] = defaultdict(dict)
     ticks, short = 0, [demo, OPENING, *_short_scripts()]
     for number, script in enumerate(chain(short, scripts())):
@@ -152,7 +152,7 @@ def _shortest(routes: dict[object, bytes]) -> list[bytes]:
 
 
 def _short_scripts() -> Iterator[bytes]:
-    """Seeded scripts, in some of which each key comes first."""
+    """Yield short random key scripts from a fixed seed, taking each key in turn as the first."""
     chance = random.Random(0)
     for number in range(SHORT_SCRIPTS):
         script = bytes(2) + bytes([KEYS[number % len(KEYS)]]) * 3
@@ -167,7 +167,7 @@ def _edges(side: Side) -> list[KeyedEdge]:
 
 
 def _taken(run: Run, script: bytes) -> Iterator[tuple[int, KeyedEdge, Transition]]:
-    """Play a script, and yield each edge that the reference takes, with its tick."""
+    """Play `script`, and yield the tick, edge and transition for each edge the reference takes."""
     run.use_keys(script)
     run.record()
     if run.failure:

@@ -24,7 +24,7 @@ __all__ = ["Finding", "describe_finding", "source_findings", "tick_findings"]
 
 
 def tick_findings(side: Side, keys: bytes | bytearray, tick: int) -> Iterator[Finding]:
-    """The findings that show on a tick.
+    """Yield the findings that the recording of `side` shows on `tick`.
 
     Some show only once the next tick is recorded, and every awaited hook has ended.
     """

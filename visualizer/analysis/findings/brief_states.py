@@ -12,7 +12,7 @@ from visualizer.model.names import words
 
 _LONGEST_CYCLE = 6
 _ALWAYS = {"always", "true", "lambda", "tick", "auto", "next", "done", "update"}
-"""Labels of a table's rows that wait for nothing."""
+"""The words that label a row of a transition table that is taken unconditionally."""
 
 
 def one_tick_states(side: Side, keys: bytes | bytearray, tick: int) -> Iterator[Finding]:
@@ -33,7 +33,10 @@ def one_tick_states(side: Side, keys: bytes | bytearray, tick: int) -> Iterator[
 
 
 def _is_detour(side: Side, entered: Transition, left: Transition) -> bool:
-    """Whether a state is left for the reason it was entered, to where a direct edge led."""
+    """Whether a state was a needless detour between two states that an edge joins directly.
+
+    That is so if the state was left for the same reason that it was entered.
+    """
     machine = side.history.machines[entered.instance.machine]
     direct = (e for e in machine.edges if e.target == left.target and e.source != ANY)
     if left.target == entered.source or not any(machine.leaves(e, entered.source) for e in direct):
@@ -44,7 +47,7 @@ def _is_detour(side: Side, entered: Transition, left: Transition) -> bool:
 
 
 def _flickers(side: Side, tick: int, left: Transition) -> bool:
-    """Whether a machine goes round states that each last one tick, none of them on purpose."""
+    """Whether a machine cycles through states that each last one tick, none of them on purpose."""
     for earlier in range(tick - 1, max(tick - _LONGEST_CYCLE, 0), -1):
         entered = _last_change(side, earlier, left.instance)
         after = _last_change(side, earlier + 1, left.instance)
@@ -61,7 +64,7 @@ def _last_change(side: Side, tick: int, instance: Instance) -> Transition | None
 
 
 def _is_meant(side: Side, tick: int, entered: Transition, left: Transition) -> bool:
-    """Whether a state is meant to be brief: it always leaves, or its own timer has run out."""
+    """Whether the state entered is meant to be brief: it always leaves, or its timer ran out."""
     if _always_leaves(side.history.machines[entered.instance.machine], entered.target):
         return True
     facts = facts_of(side.program)

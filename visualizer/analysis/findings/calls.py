@@ -45,14 +45,17 @@ def stacks_of(side: Side, tick: int) -> list[CallStack]:
 
 
 def lines_of(side: Side, tick: int) -> Iterator[tuple[int, Place]]:
-    """Each statement that ran, with the index of its event."""
+    """Yield the event's index and the line of each statement that ran on `tick`."""
     for index, event in enumerate(side.recording.events(tick)):
         if isinstance(event, Line):
             yield index, side.history.place(event)
 
 
 def is_code_of(side: Side, call: Call, state: str) -> bool:
-    """Whether a function is a state's method, lies in one, or is named like `update_walk`."""
+    """Whether `call` runs a method of `state`, a function nested in one, or one named after it.
+
+    `update_walk`, for example, is named after Walk.
+    """
     scopes = [name for name in call.function.split(".") if name != "<locals>"]
     if owner := side.history.name(call.owner) or side.history.name(scopes[0]):
         return owner == state
@@ -60,7 +63,10 @@ def is_code_of(side: Side, call: Call, state: str) -> bool:
 
 
 def deferred_depth(side: Side, stack: CallStack) -> int | None:
-    """The depth in a stack at which a timer or coroutine begins: a call that no line names."""
+    """The depth in `stack` at which a timer's callback or a resumed coroutine begins, or None.
+
+    A callback is recognised as a call whose function the calling line does not name.
+    """
     facts = facts_of(side.program)
     for depth in range(1, len(stack)):
         call, caller = stack[depth].call, stack[depth - 1]

@@ -36,7 +36,7 @@ def double_transitions(side: Side, tick: int) -> Iterator[Finding]:
 
 
 def _are_independent(side: Side, tick: int, first: Transition, second: Transition) -> bool:
-    """Whether two transitions reach the same state in either order, as Run and Aim do RunAim."""
+    """Whether two transitions reach the same state in either order, as Run and Aim reach RunAim."""
     if not (first.edge and second.edge) or first.source == second.target:
         return False
     edges = side.history.machines[first.instance.machine].edges
@@ -61,7 +61,7 @@ def _is_by_loop(side: Side, tick: int, first: Transition, second: Transition) ->
 
 
 def _is_worked_out(side: Side, tick: int, first: Transition, second: Transition) -> bool:
-    """Whether two transitions are only a default state and its overruling, with no hooks."""
+    """Whether two transitions only set a default state and then override it, running no hooks."""
     edges = side.history.machines[first.instance.machine].edges
     has_default = any(edge.source == ANY and not (edge.label or edge.learnt) for edge in edges)
     return has_default and len(first.phases) == len(second.phases) == 1
@@ -96,7 +96,7 @@ def missing_enter(side: Side, tick: int, change: Transition) -> Iterator[Finding
 
 
 def missing_exit(side: Side, tick: int, change: Transition) -> Iterator[Finding]:
-    """Find a state that is left for good, with no call of an exit hook that has work to do."""
+    """Yield a finding if `change` leaves a state for good, but skips its non-empty exit hook."""
     history, state = side.history, change.source
     machine = history.machines[change.instance.machine]
     if not tick or not any(other.name == state and other.exit_works for other in machine.states):
@@ -114,21 +114,24 @@ def missing_exit(side: Side, tick: int, change: Transition) -> Iterator[Finding]
 
 
 def _may_go_back(machine: Machine, change: Transition) -> bool:
-    """Whether the new state may only interrupt the old one, and return to it with no stack."""
+    """Whether the new state may be an interruption that returns to the old one without a stack."""
     ways_back = (edge for edge in machine.edges if edge.target == BACK)
     is_interruption = any(machine.leaves(edge, change.target) for edge in ways_back)
     return is_interruption and isinstance(change.after, str) and not change.is_pop
 
 
 def _is_shared(history: History, tick: int, due: int, change: Transition) -> bool:
-    """Whether enough enters ran for every instance, where one object is the state of several."""
+    """Whether the target's enter hook ran at least once for each change into it, up to tick `due`.
+
+    This covers the case where several instances share one state object.
+    """
     summaries = history.ticks[tick : due + 1]
     enters = sum(p.kind == "enter" and p.state == change.target for s in summaries for p in s.begun)
     return enters >= sum(other.target == change.target for s in summaries for other in s.changes)
 
 
 def _hooks_of(history: History, tick: int, change: Transition) -> list[Phase]:
-    """The enter and exit hooks of a change's target that ran on a given tick."""
+    """The calls, on `tick`, of the enter and exit hooks of the state that `change` leads to."""
     return [
         phase
         for phase in history.ticks[tick].phases
@@ -150,7 +153,10 @@ def _is_uncovered(side: Side, tick: int, change: Transition) -> bool:
 
 
 def _enter_due(side: Side, tick: int) -> int | None:
-    """The tick by which an enter must have run: the next, or the one after an awaited exit."""
+    """The tick by which an enter hook must have run, or None if that tick is not yet recorded.
+
+    It is the tick after `tick`, or the tick after an awaited hook ends.
+    """
     return next((t + 1 for t in range(tick, side.last_whole) if not side.history.awaited[t]), None)
 
 
@@ -163,7 +169,10 @@ def unknown_entered(side: Side, tick: int, change: Transition) -> Iterator[Findi
 
 
 def _has_run(side: Side, tick: int, place: Place) -> bool:
-    """Whether a line ran on this tick or, for a machine that changes late, on the one before."""
+    """Whether the line at `place` ran on `tick` or the tick before.
+
+    The tick before counts because some machines change state a tick late.
+    """
     events = (*side.recording.events(max(tick - 1, 0)), *side.recording.events(tick))
     lines = (event for event in events if isinstance(event, Line))
     return any(

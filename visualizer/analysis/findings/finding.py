@@ -15,7 +15,7 @@ class Finding(Struct, frozen=True):
     place: Place
     arguments: tuple[object, ...] = ()
     tick: int | None = None
-    """The tick on which a run shows the mistake: keys up to it are enough."""
+    """The tick on which a run shows the mistake. The keys up to that tick reproduce it."""
     meant: str | None = None
     """The name that was probably meant, where one is mistyped."""
 
@@ -25,16 +25,16 @@ def line_of(side: Side, tick: int, phase: Phase) -> Place:
 
 
 def cause_of(side: Side, tick: int, change: Transition) -> Place:
-    """The line that asked for a change, or else the setter's line, which all changes share."""
+    """The line that requested `change`, or else the line of the swap, which all changes share."""
     return change.chosen_at or line_of(side, tick, change.swap)
 
 
 def is_compared(history: History, change: Transition) -> bool:
-    """Whether a change is of `Controller.state`, the one machine known to follow the keys."""
+    """Whether `change` is in `Controller.state`, the only machine known to follow the keys."""
     return history.tracks[change.instance].key is not None
 
 
 def lasts(side: Side, tick: int, change: Transition) -> bool:
-    """Whether a change is seen to stand at the end of its tick, and at the end of the next."""
+    """Whether the state after `change` is still current at the end of `tick` and of the next."""
     currents = (side.history.current(change.instance, at) for at in (tick, tick + 1))
     return tick < side.last_whole and all(current == change.after for current in currents)

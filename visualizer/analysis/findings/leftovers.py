@@ -13,7 +13,7 @@ from visualizer.model.names import words
 
 
 def code_after_leaving(side: Side, tick: int, change: Transition) -> Iterator[Finding]:
-    """Find code of a state that runs after its transition, and overwrites that work for good."""
+    """Find a state's code that runs on after `change`, and undoes for good what `change` set."""
     source = change.source
     if change.swap.inside or not (tick and source and change.target and lasts(side, tick, change)):
         return
@@ -39,7 +39,10 @@ def code_after_leaving(side: Side, tick: int, change: Transition) -> Iterator[Fi
 
 
 def _running_on(side: Side, at_swap: CallStack, now: CallStack, state: str) -> Place | None:
-    """The line of a state's own function or branch that made a swap, and is still running."""
+    """The line that the code of `state` has reached since it made a swap, or None if it has ended.
+
+    That code is a function or a branch for the state. `at_swap` and `now` are the call stacks.
+    """
     shared = [(a, b) for a, b in zip(at_swap, now, strict=False) if a.began == b.began]
     later = ((o.call.hook, side.history.name(o.call.owner)) for o in now[len(shared) :])
     if not shared or any(hook or owner not in (None, state) for hook, owner in later):
@@ -52,7 +55,10 @@ def _running_on(side: Side, at_swap: CallStack, now: CallStack, state: str) -> P
 
 
 def lines_of_change(side: Side, tick: int, change: Transition) -> Iterator[tuple[int, Place]]:
-    """The lines that do a change's work: those of its hooks, and of its request's block."""
+    """Yield the event's index and the line of each statement that does the work of `change`.
+
+    Those are the statements in its hooks, and in the block that holds its request.
+    """
     facts, stacks = facts_of(side.program), stacks_of(side, tick)
     cause = cause_of(side, tick, change)
     hooks = {phase.index for phase in change.phases if phase.kind != "swap"}
@@ -63,9 +69,9 @@ def lines_of_change(side: Side, tick: int, change: Transition) -> Iterator[tuple
 
 
 def work_of(side: Side, tick: int, change: Transition) -> dict[str, tuple[int, Place]]:
-    """The names that a transition sets on the scene or context, each with its event and line.
+    """Map each name that `change` sets on the scene or context to the event and line that set it.
 
-    A hook outranks a later line.
+    A line in a hook takes priority over a later line outside the hooks.
     """
     facts, stacks = facts_of(side.program), stacks_of(side, tick)
     lines = lines_of_change(side, tick, change)
@@ -74,7 +80,7 @@ def work_of(side: Side, tick: int, change: Transition) -> dict[str, tuple[int, P
 
 
 def written(side: Side, tick: int, index: int) -> dict[str, int]:
-    """The scene's fields that the statement at an event changed, each with its position."""
+    """Map each scene field changed by the statement at event `index` to the field's position."""
     stacks, fields = stacks_of(side, tick), side.scene.fields
     return {
         fields[field].rpartition(".")[2]: field
@@ -97,7 +103,7 @@ def _overwrites(
 
 
 def _restores(side: Side, tick: int, name: str, index: int) -> bool:
-    """Whether a statement puts a field back to what it was before the tick."""
+    """Whether the statement at event `index` gives field `name` its value from before `tick`."""
     field, values = written(side, tick, index).get(name), side.recording.values
     return field is not None and values(tick).end[field] == values(tick - 1).end[field]
 

@@ -13,7 +13,7 @@ from visualizer.model.events import stack_of, top_of
 
 
 class _HookCall(NamedTuple):
-    """One call of a hook, with the calls that led to it."""
+    """One call of a hook, and the call stack that led to it."""
 
     tick: int
     phase: Phase
@@ -21,9 +21,9 @@ class _HookCall(NamedTuple):
 
 
 def doubled_hooks(side: Side, tick: int) -> Iterator[Finding]:
-    """Find hooks that ran twice for one visit.
+    """Find enter and exit hooks that ran twice for one visit to a state.
 
-    The first of the two may be a tick old, in a machine that changes state on its next one.
+    The first call may be on the previous tick, in a machine that changes state a tick late.
     """
     ticks = range(max(tick - 1, 0), tick + 1)
     calls: dict[tuple[Instance, str], list[_HookCall]] = defaultdict(list)
@@ -114,9 +114,9 @@ def unpaired_stack_hook(side: Side, tick: int, hook: Phase) -> Iterator[Finding]
 
 
 def _has_both_hooks(side: Side, instance: Instance, state: str, tick: int) -> bool:
-    """Whether a state has pause and resume hooks, and is on the stack at most once.
+    """Whether `state` has pause and resume hooks, and is on the stack at most once.
 
-    Two of one name cannot be told apart.
+    Two states of the same name on a stack cannot be told apart.
     """
     stacks = (stack_of(side.history.current(instance, at)) for at in (tick - 1, tick))
     states = side.history.machines[instance.machine].states
@@ -127,7 +127,12 @@ def _has_both_hooks(side: Side, instance: Instance, state: str, tick: int) -> bo
 def _past(
     side: Side, instance: Instance, state: str, tick: int, before: int | None
 ) -> Iterator[tuple[str, int, Phase]]:
-    """The past of a state on a stack, the latest first: hooks, "covered" and "pushed"."""
+    """Yield the kind, tick and phase of each thing that happened to `state`, the latest first.
+
+    The kind is a hook's name, "covered" if another state was pushed over it, or "pushed" if it
+    joined or left the stack. On `tick` itself, only events earlier than `before` count, if that is
+    given.
+    """
     history = side.history
     for at in (t for t in reversed(history.eventful) if t <= tick):
         swaps = {t.swap.index: t for t in history.ticks[at].changes}

@@ -40,7 +40,7 @@ def _same_again(events: tuple[Event, ...]) -> list[tuple[int, int]]:
 
 
 def _reentries(side: Side, tick: int) -> dict[Instance, int]:
-    """The instances that stay in their state and yet enter it, each with the event for that."""
+    """Map each instance that re-enters its current state on `tick` to the index of that event."""
     history, summary = side.history, side.history.ticks[tick]
     found = {p.instance: p.index for p in summary.begun if p.kind == "enter"}
     found |= {history.instance(n): at for n, at in _same_again(side.recording.events(tick))}
@@ -58,7 +58,7 @@ def _cause(side: Side, tick: int, index: int) -> Place:
 
 
 def _restarted(side: Side, tick: int, index: int, cause: Place, state: str) -> set[str]:
-    """The timers that are set by the state's hooks or constructor, or beside the transition."""
+    """The timers set by the hooks or constructor of `state`, or in the block that re-enters it."""
     facts, stacks, history = facts_of(side.program), stacks_of(side, tick), side.history
     swap = history.place(side.recording.events(tick)[index])
 
@@ -76,7 +76,10 @@ def _restarted(side: Side, tick: int, index: int, cause: Place, state: str) -> s
 
 
 def _needed(side: Side, tick: int, instance: Instance, state: str) -> set[str]:
-    """The names that a state's ways out test, and the counters that its own work reads."""
+    """The names read by the guards of the edges out of `state`, and the counters used on `tick`.
+
+    A counter is used if it is advanced, and is also read by another line that is not a guard.
+    """
     facts, machine = facts_of(side.program), side.history.machines[instance.machine]
     ways_out = [e for e in machine.edges if machine.leaves(e, state) and e.target != state]
     tested = {name for e in ways_out for g in e.guards for name in facts.at(g.test.place).reads}

@@ -32,7 +32,7 @@ def unknown_state(typo: Typo, tick: int | None = None) -> Finding:
 
 
 def _reachable(machine: Machine, first: Collection[str]) -> set[str]:
-    """The states that some path leads to. To be in a state is to be in its superstates."""
+    """The states that can be reached from the states in `first`, including their superstates."""
     reached: set[str] = set()
     found = {ANY, *first}
     while new := found - reached:

@@ -18,20 +18,20 @@ class LineFacts(Struct):
 
     reads: set[str] = set()
     sets: dict[str, ast.expr] = {}
-    """The names that the line assigns, each with its value."""
+    """The expression that the line assigns to each name, by name."""
     steps: set[str] = set()
-    """The names that it works out from their own last values, as `ticks += 1` does."""
+    """The names that the line works out from their own last values, as `ticks += 1` does."""
     shared: set[str] = set()
     """The names in `sets` that are attributes of another object than `self`."""
     has_lambda: bool = False
     begins_loop: bool = False
     """Whether the line is the first in the body of a `while`."""
     block: range = range(0)
-    """The lines of the block of statements that it belongs to."""
+    """The lines of the block of statements that holds the line."""
     branches: dict[Words, range] = {}
-    """The lines of each branch around it, by what that branch's test compares with."""
+    """The lines of each branch around the line, by the value that the branch tests for."""
     around: tuple[Place, ...] = ()
-    """The first lines of the statements that it lies in, within its function, innermost first."""
+    """The first line of each statement around the line, within its function, innermost first."""
 
 
 class ProgramFacts:
@@ -55,7 +55,7 @@ class ProgramFacts:
         return self._lines.get(place) or LineFacts()
 
     def in_block_of(self, place: Place, other: Place | None) -> bool:
-        """Whether a line is in the same block as another, or nested in that block."""
+        """Whether `place` is in the same block as `other`, or nested in that block."""
         return bool(other and other.file == place.file and place.line in self.at(other).block)
 
     def _add_block(
@@ -114,7 +114,7 @@ def _add_statement(facts: LineFacts, node: ast.stmt) -> None:
 
 
 def _bodies(node: ast.AST) -> Iterator[tuple[ast.AST | None, list[ast.stmt]]]:
-    """Each list of statements in a statement, with the test that leads into it."""
+    """Yield the test, if any, and the statements of each block directly inside `node`."""
     for name in ("body", "orelse", "finalbody"):
         if body := getattr(node, name, None):
             test = getattr(node, "test", None) or getattr(node, "pattern", None)

@@ -45,7 +45,10 @@ def outliving_calls(side: Side, tick: int) -> Iterator[Finding]:
 
 
 def _started(side: Side, tick: int, instance: Instance, call: Call) -> tuple[str, Place] | None:
-    """The state, now left, that a deferred call belongs to, and the line that started it."""
+    """The state that started the timer or coroutine `call`, and the line where it did so.
+
+    None if that state is still current, or if the call is meant to outlive it.
+    """
     history, facts = side.history, facts_of(side.program)
     machine, name = history.machines[instance.machine], call.function.rpartition(".")[2]
     state = next((s.name for s in machine.states if is_code_of(side, call, s.name)), None)
@@ -76,7 +79,7 @@ def _started(side: Side, tick: int, instance: Instance, call: Call) -> tuple[str
 
 
 def _spoilt(side: Side, tick: int, instance: Instance, index: int) -> str | None:
-    """The field that a statement has changed, if the latest transition had set it."""
+    """A field set by the latest transition and changed by the statement at `index`, or None."""
     history, track = side.history, side.history.tracks[instance]
     entered = track.ticks[bisect_left(track.ticks, tick) - 1]
     change = [c for c in history.ticks[entered].changes if c.instance == instance][-1]
@@ -85,9 +88,10 @@ def _spoilt(side: Side, tick: int, instance: Instance, index: int) -> str | None
 
 
 def _outliving_lambda(side: Side, tick: int, change: Transition) -> Iterator[Finding]:
-    """Find a lambda that outlives its state, by a transition from a state with no such edge.
+    """Yield a finding if `change` was made by a lambda from a state that had already been left.
 
-    A lambda is no call in a recording.
+    A recording has no call for a lambda, so the sign is a transition for which the current state
+    has no edge.
     """
     history, facts = side.history, facts_of(side.program)
     machine, track = history.machines[change.instance.machine], history.tracks[change.instance]

@@ -20,7 +20,7 @@ Decider = Literal["state", "context", "unknown"]
 
 
 class Decision(NamedTuple):
-    """A transition, and the calls in which it was chosen."""
+    """A transition, the call stack in which it was chosen, and whose code chose it."""
 
     instance: Instance
     source: str
@@ -30,7 +30,7 @@ class Decision(NamedTuple):
 
 
 class _StateCall(NamedTuple):
-    """A call of the context on the current state, with the indices of its events."""
+    """A call that the context makes on the current state, and the events in that call."""
 
     function: str
     events: tuple[Event, ...]
@@ -38,7 +38,7 @@ class _StateCall(NamedTuple):
 
 
 def decisions(evidence: Evidence) -> list[Decision]:
-    """The decision behind each change in each sample."""
+    """Work out whose code chose each change of state in `evidence`."""
     found = []
     conducts = {state: _Conduct(evidence, *state) for state in evidence.states}
     for (instance, state), conduct in conducts.items():
@@ -58,7 +58,7 @@ def decisions(evidence: Evidence) -> list[Decision]:
 
 
 class _Conduct:
-    """What one state did on each of its ticks, and what followed."""
+    """A record of what one state's code did on each tick, and which transition followed."""
 
     def __init__(self, evidence: Evidence, instance: Instance, state: str) -> None:
         self._evidence, self._instance = evidence, instance
@@ -79,18 +79,18 @@ class _Conduct:
 
     @property
     def is_skipped(self) -> bool:
-        """Whether there are ticks on which the context does not call the state, and it stays."""
+        """Whether on some tick the context neither calls the state nor changes to another state."""
         return any(not (self._calls[s] or s.changes_of(self._instance)) for s in self.samples)
 
     @property
     def has_no_choice(self) -> bool:
-        """Whether the state leaves on every tick on which it is called."""
+        """Whether the state is left on every tick on which the context calls it."""
         return all(
             sample.changes_of(self._instance) for sample in self.samples if self._calls[sample]
         )
 
     def decider(self, sample: Sample, change: Transition) -> tuple[CallStack, Decider]:
-        """The calls in which a change was chosen, and who chose it."""
+        """The call stack in which `change` was chosen, and whose code chose it."""
         evidence, index = self._evidence, self._request(sample, change, Line)
         chosen = sample.stacks[index]
         if index == change.swap.index:  # The request may have waited since an earlier tick.
@@ -104,7 +104,10 @@ class _Conduct:
         return chosen, "context" if is_seen or not self._variants else "unknown"
 
     def _outcome(self, sample: Sample) -> str | None:
-        """The state that a tick led to, or BACK: a state does not choose what it goes back to."""
+        """The state that `sample` led to, None if there was no change, or BACK for a return.
+
+        A state does not choose which earlier state it returns to.
+        """
         changes = sample.changes_of(self._instance)
         if changes and is_pop(changes[0].before, changes[-1].after):
             return BACK
@@ -112,7 +115,10 @@ class _Conduct:
         return BACK if edge and edge.target == BACK else sample.target(self._instance)
 
     def _request(self, sample: Sample, change: Transition, kind: type[Event]) -> int:
-        """The index of the last event on the line that named the target, or else of the swap."""
+        """The index of the last `kind` event on the line that named the target of `change`.
+
+        If there is no such event, it is the index of the swap.
+        """
         for index in range(change.swap.index, -1, -1):
             event = sample.events[index]
             if isinstance(event, kind) and self._evidence.place(event) == change.chosen_at:
@@ -120,7 +126,10 @@ class _Conduct:
         return change.swap.index
 
     def _state_calls(self, sample: Sample) -> Iterator[_StateCall]:
-        """The outermost calls on the state that are no hooks, and that come before any request."""
+        """Yield the outermost calls on the state that come before any request.
+
+        Calls of hooks and constructors are left out.
+        """
         changes, evidence = sample.changes_of(self._instance), self._evidence
         end = changes[0].swap.index if changes else len(sample.events)
         request = self._request(sample, changes[0], Evaluation) if changes else end
@@ -135,7 +144,7 @@ class _Conduct:
             yield _StateCall(function, tuple(sample.events[index] for index in own), own)
 
     def _prefixes(self, sample: Sample) -> Iterator[tuple[int, int]]:
-        """Each event of the state's, with a hash of them all up to it.
+        """Yield the index of each event in the state's calls, and a hash of those events so far.
 
         A call that always does the same, as `can_jump` may, tells only that the context made it.
         So it counts only if it names the target.

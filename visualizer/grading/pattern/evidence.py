@@ -13,7 +13,7 @@ from visualizer.model.events import Call, Event, Line, top_of
 from visualizer.model.machine import Place
 
 MachineState = tuple[Instance, str]
-"""A state, with the part of `Controller.state` that it belongs to."""
+"""A state's name, paired with the instance in `Controller.state` that it belongs to."""
 
 
 class Sample(Struct, frozen=True, eq=False):
@@ -25,17 +25,17 @@ class Sample(Struct, frozen=True, eq=False):
     """The state that each part of `Controller.state` began the tick in."""
     changes: list[Transition]
     writes: dict[str, int]
-    """Each field of the scene that the controller changed, with the last event that did so."""
+    """The index of the last event that changed each field of the scene, by field."""
 
     def changes_of(self, instance: Instance) -> list[Transition]:
         return [change for change in self.changes if change.instance == instance]
 
     def target(self, instance: Instance) -> str | None:
-        """The state that the tick led to. None if it stayed."""
+        """The state that `instance` changed to on this tick, or None if it did not change."""
         return next((change.target for change in reversed(self.changes_of(instance))), None)
 
     def lines(self) -> Iterator[CallStack]:
-        """The open calls at each statement that ran."""
+        """Yield the call stack at each statement that ran."""
         pairs = zip(self.events, self.stacks, strict=True)
         return (stack for event, stack in pairs if isinstance(event, Line) and stack)
 
@@ -49,7 +49,7 @@ class Evidence:
         self._known: set[object] = set()
 
     def add(self, side: Side) -> None:
-        """Take in the ticks that a side has recorded, from tick 1 on."""
+        """Add a sample for each tick of `side`, from tick 1 on, unless it repeats a known one."""
         history, recording, fields = side.history, side.recording, side.scene.fields
         parts = [instance for instance, track in history.tracks.items() if track.key is not None]
         before: dict[Instance, str] = {}
@@ -121,12 +121,12 @@ class Evidence:
         return dict(found)
 
     def sharing_class(self, state: MachineState) -> list[str]:
-        """The states that have the same class as this one, itself included."""
+        """The names of the states that share a class with `state`, including its own name."""
         others = (other for name in self.classes[state] for other in self._states_of_class[name])
         return list(dict.fromkeys(name for _, name in others))
 
     def state_called(self, call: Call, instance: Instance) -> str | None:
-        """The state of a machine that a call is on, or the superstate that it is on."""
+        """The name of the state or superstate of `instance` whose method `call` runs, or None."""
         history = self.side.history
         own = [name for i, name in self._states_of_class.get(call.owner_class, ()) if i == instance]
         named = history.name(call.owner)
@@ -135,7 +135,7 @@ class Evidence:
         return next(iter(own), None)
 
     def is_on_state(self, call: Call) -> bool:
-        """Whether a call is on a state or a superstate of any machine."""
+        """Whether `call` runs a method of a state or a superstate, in any machine."""
         if call.owner_class in self._states_of_class:
             return True
         history = self.side.history
@@ -146,7 +146,10 @@ class Evidence:
         return any(self.is_on_state(opened.call) for opened in stack)
 
     def own_calls(self, stack: CallStack, sample: Sample, instance: Instance) -> list[int]:
-        """The depths of the calls on a state that this tick left, or on its superstate."""
+        """The depths in `stack` of the calls on a state that `instance` was in or left in `sample`.
+
+        Calls on that state's superstates count too.
+        """
         machine = self.side.history.machines[instance.machine]
         left = [sample.before.get(instance), *(c.source for c in sample.changes_of(instance))]
         states = {name for state in left if state for name in machine.lineage(state)}

@@ -16,7 +16,7 @@ from visualizer.model.names import Words, words
 
 
 class Move(NamedTuple):
-    """A change from one state to another, in the machine with these words for its key."""
+    """A change from one state to another. `key` is the machine's key, split into words."""
 
     key: Words
     source: str
@@ -39,13 +39,13 @@ def listed(names: Sequence[str]) -> str:
 
 
 class PatternTest:
-    """The verdict on one controller's evidence."""
+    """A test of whether a controller's evidence shows the State pattern, and its objections."""
 
     def __init__(self, evidence: Evidence, asked: Requirements) -> None:
         self._evidence, self._asked = evidence, asked
         self._decisions = decisions(evidence)
         self.misplaced: set[Move] = set()
-        """The moves that something other than the pattern's own state decides."""
+        """The changes of state that are decided somewhere other than where the pattern requires."""
         groups = (
             [*self._classless(), *self._switches()],
             [*self._decided_outside(), *self._done_outside(), *self._missing_superstates()],
@@ -77,7 +77,7 @@ class PatternTest:
         return self._evidence.place(decision.stack[-1].at) if decision.stack else self._place(())
 
     def _place(self, classes: Collection[str]) -> Place:
-        """The line of a class, or failing that of the Controller."""
+        """The line that defines one of `classes`, or else the line that defines Controller."""
         sources = self._evidence.side.program.sources
         for wanted in (*sorted(classes), "Controller"):
             for source in sources:
@@ -149,7 +149,10 @@ class PatternTest:
             yield f"{place}: {what}, which is a state's work. Move it into that state's class."
 
     def _missing_superstates(self) -> Iterator[str]:
-        """Object to each required superstate that decides no shared transition, or is copied."""
+        """Yield an objection for each required superstate that decides no shared transition.
+
+        Also yield one wherever a state repeats the superstate's test in its own code.
+        """
         labels = self._asked.labels
         deciders = [(self._superstate_deciding(d), self.move(d), d) for d in self._decisions]
         for name in self._asked.superstates:
@@ -166,7 +169,7 @@ class PatternTest:
                     )
 
     def _superstate_deciding(self, decision: Decision) -> str | None:
-        """The required superstate whose method, and not the state's own, made a decision."""
+        """The required superstate whose method made `decision` on the state's behalf, or None."""
         evidence = self._evidence
         wanted = {words(name): name for name in self._asked.superstates}
         stays = (s for s in evidence.samples if not s.changes)
@@ -183,7 +186,7 @@ class PatternTest:
         return None
 
     def missing_hooks(self) -> Iterator[str]:
-        """The required hooks that never ran, or that set nothing."""
+        """Yield an objection for each required hook that never ran, or that set nothing."""
         evidence = self._evidence
         facts = facts_of(evidence.side.program)
         used: dict[MachineState, set[str]] = defaultdict(set)

@@ -33,7 +33,11 @@ class _Shared(Struct):
 def switch_branches(
     evidence: Evidence, instance: Instance, decisions: Sequence[Decision]
 ) -> Iterator[Branch]:
-    """The branches of each function in which two states or more have one that has an effect."""
+    """Yield the branches of each function that acts as a switch on the state of `instance`.
+
+    A function is a switch if two or more states each have their own branch in it that has an
+    effect.
+    """
     facts, name = facts_of(evidence.side.program), evidence.side.history.name
     writes = [s.stacks[index] for s in evidence.samples for index in s.writes.values()]
     stacks = [*writes, *(decision.stack for decision in decisions)]
@@ -96,7 +100,7 @@ def _shared_functions(evidence: Evidence, instance: Instance) -> dict[str, _Shar
 def _served(
     evidence: Evidence, stack: CallStack, instance: Instance, current: str | None
 ) -> str | None:
-    """The state that a call is made for. None if it is one of another machine."""
+    """The state on whose behalf `stack` is running, or None if that is another machine's state."""
     for opened in reversed(stack):
         if evidence.is_on_state(opened.call):
             state = evidence.state_called(opened.call, instance)
@@ -105,7 +109,10 @@ def _served(
 
 
 def forwarded(evidence: Evidence, decisions: Sequence[Decision]) -> list[Decision]:
-    """The decisions of a switch whose branches are methods of the context, one for each state."""
+    """The `decisions` made in methods of the context that each serve a single state.
+
+    Such methods are the branches of a switch, provided that more than one state has them.
+    """
     contexts = set()
     stays_in: dict[tuple[Instance, str], set[str]] = defaultdict(set)
     for sample in evidence.samples:

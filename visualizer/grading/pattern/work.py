@@ -27,7 +27,10 @@ def context_writes(evidence: Evidence) -> Iterator[ContextWork]:
 
 
 def _is_states_own(evidence: Evidence, sample: Sample, index: int) -> bool:
-    """Whether an event lies in a call on a state. The machine's setter is no helper of a state."""
+    """Whether the event at `index` lies in a call on a state.
+
+    An event in the machine's method that swaps the state does not count, even if a state called it.
+    """
     setters = set()
     for change in sample.changes:
         stack = sample.stacks[change.swap.index]
@@ -42,7 +45,7 @@ def _is_states_own(evidence: Evidence, sample: Sample, index: int) -> bool:
 
 
 def context_timers(evidence: Evidence) -> Iterator[ContextWork]:
-    """The counters that the context steps in some states only, and that such a state turns on."""
+    """Yield the counters that the context advances in only some states, and such a state reads."""
     facts, stays = facts_of(evidence.side.program), _stays(evidence)
     stepped: dict[Place, tuple[CallStack, set[MachineState]]] = {}
     for state, samples in stays.items():
@@ -58,7 +61,10 @@ def context_timers(evidence: Evidence) -> Iterator[ContextWork]:
 
 
 def _inputs(evidence: Evidence, state: MachineState) -> set[str]:
-    """The names that a state, or a test on the way to calling it, reads and does not step."""
+    """The names that `state` reads but does not itself count up or down.
+
+    Names read by the tests that lead to a call on the state are included.
+    """
     facts = facts_of(evidence.side.program)
     samples = (sample for sample in evidence.samples if state in sample.before.items())
     read: set[str] = set()
@@ -72,7 +78,7 @@ def _inputs(evidence: Evidence, state: MachineState) -> set[str]:
 
 
 def common_fields(reference: Evidence) -> frozenset[str]:
-    """The fields that a reference sets by code that runs in every state, and asks for none."""
+    """The scene's fields that the reference sets in code that runs whatever the state is."""
     side = reference.side
     facts = facts_of(side.program)
     texts = {source.file: source.text.splitlines() for source in side.program.sources}
@@ -111,7 +117,7 @@ def common_fields(reference: Evidence) -> frozenset[str]:
 
 
 def _stays(evidence: Evidence) -> dict[tuple[Instance, str], list[Sample]]:
-    """The samples in which a machine stayed in its state, by that state."""
+    """The samples in which an instance did not change state, grouped by instance and state."""
     found = defaultdict(list)
     for sample in evidence.samples:
         for instance, state in sample.before.items():

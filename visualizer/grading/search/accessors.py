@@ -28,7 +28,7 @@ class Accessor(NamedTuple):
 
 
 def same(a: Contents, b: Contents) -> bool:
-    """Whether two contents are identical: 1 is not True, and a user's __eq__ has no say."""
+    """Whether `a` and `b` hold the very same objects. 1 is not True, and `__eq__` is not used."""
     return len(a) == len(b) and all(map(operator.is_, a, b))
 
 
@@ -41,7 +41,7 @@ def _fixed(*names: str) -> Accessor:
 
 
 def _settled(read: Callable[[Any], Contents], what: str) -> Accessor:
-    """An accessor that refuses any change, for what cannot be put back exactly."""
+    """An accessor for contents that cannot be restored exactly, which refuses any change."""
 
     def refuse(thing: Any, contents: Contents) -> None:
         if not same(read(thing), contents):
@@ -146,7 +146,7 @@ _CONSTANTS = (
 
 @cache
 def is_constant(kind: type) -> bool:
-    """Whether a class's objects hold nothing that changes, so that identity says it all."""
+    """Whether objects of class `kind` never change, so that they can be compared by identity."""
     machinery = kind.__name__ in ("_abc_data", "_tuplegetter") or kind.__module__ == "typing"
     hint = issubclass(kind, types.GenericAlias) and kind.__module__ == "collections.abc"
     return kind in _CONSTANTS or hint or (machinery and written_in_c(kind))
@@ -154,7 +154,7 @@ def is_constant(kind: type) -> bool:
 
 @cache
 def accessors_of(kind: type) -> tuple[Accessor, ...]:
-    """The accessors that together cover all that an object of this class holds."""
+    """The accessors that together read everything that an object of class `kind` holds."""
     # typing.Generic is written in C from 3.12 on, and holds nothing.
     base = next(c for c in kind.__mro__ if written_in_c(c) and c.__module__ != "typing")
     if base in _WHOLE:

@@ -27,13 +27,13 @@ class OutOfTime(Exception):
 
 
 class Budget:
-    """The work that a search has `left`. Each tick is announced to it, and left on the trail."""
+    """Counts the work that a search has `left`, and writes its current keys and tick to `trail`."""
 
     def __init__(self, seconds: float, trail: mmap, feed: Callable[[float], None]) -> None:
         self.left = self._looked = 0.0
         self.is_late = False
         self.seed = 0
-        """The seed for the loads from now on."""
+        """The random seed for each program that is loaded next."""
         self._wall = time.monotonic() + seconds
         self._processor = time.process_time() + MAX_PROCESSOR_SECONDS
         self._trail, self._feed = trail, feed
@@ -44,7 +44,7 @@ class Budget:
         return self.is_late and self._looked > self._wall
 
     def allow(self, seconds: float) -> None:
-        """Add the work that a fast machine does in that time."""
+        """Add to the budget the work that a fast computer does in `seconds`."""
         self.left = max(self.left, 0) + seconds * SECOND
 
     def begin(self, script: bytes) -> None:
@@ -63,6 +63,6 @@ class Budget:
 
 
 def read_trail(trail: bytes) -> tuple[bytes, int]:
-    """The keys up to the tick that ran last, and the seed."""
+    """Read from `trail` the keys up to the search's last tick, and the seed that it was using."""
     tick, seed = _HEAD.unpack_from(trail)
     return trail[_HEAD.size : _HEAD.size + tick], seed

@@ -12,7 +12,7 @@ from visualizer.model.events import Current
 
 
 class Successor(NamedTuple):
-    """Where a tick leads from a situation, and which keys it asked about on the way."""
+    """The outcome of one tick run from a situation, including the keys that it asked about."""
 
     result: TickResult
     asked: int
@@ -21,14 +21,14 @@ class Successor(NamedTuple):
 
 
 class Chart:
-    """The situations that have been met, by number, and the ticks that have been run from each."""
+    """One side's known situations, by number, and the outcome of each tick run from them."""
 
     first: Successor
     """The result of tick 0."""
 
     def __init__(self, keep_x: bool) -> None:
         self.keep_x = keep_x
-        """Whether the position is part of a situation. If not, each tick starts at x = 0."""
+        """Whether the player's `x` is part of a situation. If not, each tick starts at x = 0."""
         self.states: list[States] = []
         self.steps: list[dict[int, dict[int, Successor]]] = []
         """The successors by situation, then by the keys asked about, then by their answers."""
@@ -48,7 +48,7 @@ class Chart:
 
 
 class ChartPlay:
-    """A stand-in for `Play` that reads each tick off a whole chart, and runs nothing."""
+    """A stand-in for `Play` that looks each tick up in a complete chart, and runs no code."""
 
     def __init__(self, chart: Chart) -> None:
         self._chart, self._step = chart, chart.first

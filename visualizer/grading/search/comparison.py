@@ -69,13 +69,13 @@ class Judge(Struct, frozen=True):
     chart: Chart | None = None
 
     def for_many(self) -> "Judge":
-        """The same judge, with the reference explored once and for all, if that can be done."""
+        """Return a judge for many files, exploring the reference in advance if that is possible."""
         if self.scene.failure:
             return self
         return replace(self, chart=self._search(self.reference, WORK[:2]).chart)
 
     def compare(self, file: Program, names: tuple[str, str] = ("reference", "file")) -> Comparison:
-        """Judge a file. `names` are what the message calls the two sides."""
+        """Compare `file` with the reference. `names` are what the message calls the two sides."""
         if self.scene.failure:
             raise BrokenReference(f"The scene fails. {self.scene.failure}")
         file = self.scene.apart_from(file)
@@ -107,7 +107,7 @@ class Judge(Struct, frozen=True):
     def _replay(
         self, programs: Sequence[Program], names: Sequence[str], report: Report
     ) -> Comparison:
-        """Replay a search's keys, and report only what `statelab trace` would show."""
+        """Replay the keys in `report`, and give a verdict based on what `statelab trace` shows."""
         # Without a fault too: in the search, a change to a library would reach both sides alike.
         keys, seed, _ = report.fault or Fault(self.demo + OPENING[: report.ticks])
         sides = []
@@ -126,7 +126,7 @@ class Judge(Struct, frozen=True):
 
 
 def _undecided(report: Report) -> Comparison:
-    """The verdict of a search that has neither a proof nor a fault that a replay shows."""
+    """The verdict when a search found neither a proof nor a fault that a replay confirms."""
     tried = (
         f"{counted(report.situations, 'situation')} and "
         f"{counted(report.scripts, 'key script')} ({counted(report.ticks, 'tick')})"

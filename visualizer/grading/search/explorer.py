@@ -47,7 +47,11 @@ class Explorer:
         return self._arrive(result)
 
     def step(self, situation: int, keys: int, script: bytes) -> Successor:
-        """Run one tick from a situation. `keys` are its answers, and the last of `script`."""
+        """Restore `situation`, run one tick, and record the outcome in the chart.
+
+        `keys` is the tick's input, as `usage.answers` packs it. `script` is the keys that lead up
+        to and include this tick.
+        """
         self._budget.begin(script)
         self._budget.step(len(script))
         self._memory.restore(self._snapshots[situation])

@@ -31,11 +31,11 @@ _NEVER_TRUE = {"__name__ == '__main__'", "TYPE_CHECKING", "typing.TYPE_CHECKING"
 
 
 class Unprovable(Exception):
-    """The error that says, as a clause, why the situations cannot all be visited."""
+    """The error when not all situations can be visited. Its message is a clause that says why."""
 
 
 def screen(program: Program) -> tuple[set[str], set[str]]:
-    """Refuse a source that could tell two equal situations apart.
+    """Raise Unprovable if `program` could depend on something that a situation leaves out.
 
     Returns the pure modules that it imports, and the names of the imports that it never uses.
     """
@@ -64,7 +64,7 @@ def screen(program: Program) -> tuple[set[str], set[str]]:
 
 
 def _used(running: list[list[Any]]) -> Callable[[str], bool]:
-    """A test of whether the code may read a global of a given name."""
+    """Make a test of whether the code in `running` may read a global of a given name."""
     nodes, wild = list(chain(*running)), {"globals", "locals", "vars"}
     names = {node.id for node in nodes if isinstance(node, ast.Name)}
     if len(running) > 1:  # One file reaches another's by an attribute, or under a new name.
@@ -85,7 +85,7 @@ def _running(tree: Any, used: Callable[[str], bool] = bool) -> Iterator[Any]:
 
 
 def _imports(node: ast.AST) -> list[tuple[str, str]]:
-    """The modules that a statement imports, each with the name that it binds."""
+    """The module and the bound name for each import in the statement `node`."""
     match node:
         case ast.Import(names):
             return [(a.name, a.asname or a.name.partition(".")[0]) for a in names]
@@ -117,7 +117,7 @@ class Library:
     """The modules and classes that both sides share. A proof needs them to stay as they are."""
 
     def __init__(self) -> None:
-        """Note what the shared modules hold. Call it before any controller has run."""
+        """Note what the shared modules hold. This must happen before any controller has run."""
         modules = [*map(importlib.import_module, PURE), keys, player, scene]
         classes = [v for module in modules for v in vars(module).values() if isinstance(v, type)]
         shared: list[Any] = [*modules, *classes]

@@ -40,7 +40,7 @@ class Snapshot(NamedTuple):
     """A hash that is equal only for situations that no code can tell apart."""
     parts: list[Part]
     changing: int
-    """How many of the modules' parts had been seen to change."""
+    """How many parts of the modules' objects had been seen to change when this was taken."""
     work: int
 
 
@@ -83,7 +83,11 @@ class Memory:
     def _walk(
         self, changing: list[Part], roots: Iterable[Any]
     ) -> tuple[list[Any], list[Part], list[Any]]:
-        """The unnamed objects in reach, their changeable parts, and a description of them all."""
+        """List the objects reachable from `roots` and `changing`, their parts, and a description.
+
+        Objects that are the same in every situation are left out, as are parts that cannot be
+        written back. The description is plain data, from which a snapshot's digest is made.
+        """
         things: list[Any] = []
         numbers: dict[int, tuple[int, ...]] = {}
         names = self._names
@@ -116,7 +120,11 @@ class Memory:
         return things, parts, code
 
     def _is_outside(self, thing: Any) -> bool:
-        """Whether an object is a constant, or a library's module or class, which is watched."""
+        """Whether `thing` is a constant, or a library's module or class, and so needs no snapshot.
+
+        The `Library` is told to watch such a module or class for changes, unless it is a class
+        written in C.
+        """
         kind: type = type(thing)
         if is_constant(kind) or (issubclass(kind, type) and written_in_c(thing)):
             return True

@@ -24,7 +24,7 @@ from visualizer.model.events import Current, Failure
 
 
 class Fault(NamedTuple):
-    """Keys on whose last tick the sides differ, or one of them fails."""
+    """A key script on whose last tick the two sides differ, or one side fails."""
 
     keys: bytes
     seed: int = 0
@@ -32,7 +32,7 @@ class Fault(NamedTuple):
 
 
 class Pair:
-    """The two programs of a search, with their scene and the budget that they share."""
+    """The two programs that a search compares, their scene, and the budget that they share."""
 
     def __init__(
         self,
@@ -42,7 +42,7 @@ class Pair:
         chart: Chart | None = None,
     ) -> None:
         self.chart = chart
-        """The reference's whole chart, if it has been made."""
+        """The reference's complete chart, if one has been made."""
         self.sides, self.scene, self.budget = sides, scene, budget
         self.ways: dict[tuple[str, Current], bytes] = {}
         """The shortest keys seen to lead into each of the reference's states."""
@@ -54,7 +54,7 @@ class Pair:
         if chart:
             sides[0].learn(chart.changes())
         self._agreed: set[tuple[States, ...]] = set()
-        """The changes that were found to be alike, under the namings `_agreed_under`."""
+        """The changes found to agree while the states were named as in `_agreed_under`."""
         self._agreed_under: object = None
         self._kept = kept_by(sides[0].program)
 
@@ -64,7 +64,7 @@ class Pair:
         return self.sides[0].namings, self.sides[1].namings
 
     def keys_asked(self, first: int, last: int) -> int:
-        """The keys that a side asked about, between two ticks of the latest script."""
+        """The keys that either side asked about on ticks `first` to `last` of the latest script."""
         sources = (s for side in self.sides for s in self.scene.beside(side.program).sources)
         if any(re.search(r"\.(now|before)\b", source.text) for source in sources):
             return ALL_KEYS  # It may read the keys' own bits, unseen.
@@ -97,7 +97,7 @@ class Pair:
         return True
 
     def results(self, script: bytes) -> Generator[tuple[TickResult, TickResult], None, None]:
-        """Yield both sides' results from a fresh load, until the script ends or a side fails."""
+        """Play `script` from a fresh load, and yield both sides' results until a side fails."""
         one = ChartPlay(self.chart) if self.chart else self._play(0)
         other = self._play(1)
         self.budget.begin(script)
@@ -115,7 +115,7 @@ class Pair:
         return Play(self.sides[side], self.scene.load(self.budget.seed), self.budget)
 
     def fault(self, script: bytes) -> Fault | None:
-        """The first fault on a script, if there is one."""
+        """Play `script` on both sides, and return the first difference or failure, or None."""
         self.changed = []
         with closing(self.results(script)) as results:
             for tick, (a, b) in enumerate(results):

@@ -22,7 +22,7 @@ States = tuple[tuple[str, Current], ...]
 
 
 class TickResult(NamedTuple):
-    """All that is compared of one side's tick."""
+    """The results of one side's tick that are compared with the other side's."""
 
     before: States
     changes: States
@@ -32,7 +32,7 @@ class TickResult(NamedTuple):
 
 
 class NamedProgram:
-    """A program, and what its states are called. That may change as a run shows new states."""
+    """A program and its states' shown names, which may change as a run reveals new states."""
 
     def __init__(
         self, program: Program, machines: tuple[Machine, ...], renames: Mapping[str, str]
@@ -63,7 +63,7 @@ class NamedProgram:
 
 
 class Play:
-    """One fresh load of a program, in a search."""
+    """A freshly loaded program that a search runs tick by tick."""
 
     def __init__(self, side: NamedProgram, scene: type[Scene], budget: Budget) -> None:
         self.observer = Observer(replace(side.program, seed=budget.seed), scene, side.machines)
@@ -81,7 +81,7 @@ class Play:
         return asked
 
     def tick(self, keys: int | None) -> TickResult:
-        """Run one tick. Tick 0 has no keys."""
+        """Run one tick on `keys`, or run tick 0 if `keys` is None."""
         before, observer = self.states, self.observer
         try:
             observer.start() if keys is None else observer.tick(keys)

@@ -12,7 +12,7 @@ from visualizer.model.events import top_of
 
 
 def guess_renames(pair: Pair, keys: bytes) -> dict[str, str]:
-    """Map the file's state names to the reference's, if names alone part them on `keys`."""
+    """Map the file's state names to the reference's, if only the names differ on `keys`."""
     renames: dict[str, str] = {}
     with suppress(OutOfTime):
         if not _align(pair, keys, renames) or not renames:
@@ -34,7 +34,10 @@ def _targets(paths: Paths) -> list[str | None]:
 
 
 def _align(pair: Pair, script: bytes, renames: dict[str, str]) -> bool:
-    """Pair up the names that only one side has, for as long as both change state together."""
+    """Play `script`, and add to `renames` the differing names of states that are entered together.
+
+    Returns whether the sides changed state alike throughout, given those renames.
+    """
     reference, file = pair.sides
     with closing(pair.results(script)) as results:
         for a, b in results:

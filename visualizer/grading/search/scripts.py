@@ -12,7 +12,7 @@ OPENING = parse_script(
     "wait:5 right:20 wait:10 jump:1 wait:60 left:10 left+jump:1 left:60 wait:5 down:20 wait:10 "
     "action:1 wait:60 jump:1 wait:15 down:5 wait:40 right+down:10 right+action:5 wait:40"
 )
-"""A script of plain play, which meets most states and most faults."""
+"""A key script of ordinary play, which reaches most states and shows most faults."""
 MASHING = bytes(random.Random(0).choices(CHORDS, k=250))
 
 
@@ -39,7 +39,7 @@ def few_keys(chance: random.Random) -> int:
 
 
 def _wander(chance: random.Random, ticks: int) -> bytes:
-    """Keys that change at random, at a tempo that differs from script to script."""
+    """A key script whose keys change at random, at a pace that differs from script to script."""
     longest = chance.choice(((1, 2, 4), (1, 3, 12, 60), (1, 3, 12, 60), (1, 8, 60, 300)))
     script, keys = bytearray(), 0
     while len(script) < ticks:
@@ -49,7 +49,10 @@ def _wander(chance: random.Random, ticks: int) -> bytes:
 
 
 def _taps(chance: random.Random, tapped: int, ticks: int) -> bytes:
-    """One chord again and again, perhaps over a held one, with another at some point between."""
+    """A key script that taps the keys `tapped` again and again, for at least `ticks` ticks.
+
+    Other keys may be held throughout, and yet others pressed once between each two taps.
+    """
     held, other = (chance.choice((0, _chord(chance))) & ~tapped for _ in range(2))
     gap = chance.choice((1, 1, 3, 8, 20, 50, 60))
     script = bytearray()

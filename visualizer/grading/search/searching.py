@@ -27,7 +27,7 @@ SEEDS = 50
 
 
 class Report(Struct):
-    """How far a search has got."""
+    """The results of a search so far."""
 
     fault: Fault | None = None
     renames: dict[str, str] = {}
@@ -39,7 +39,7 @@ class Report(Struct):
     doubt: str | None = None
     """The reason why finding no fault says nothing, as when the search was cut short."""
     chart: Chart | None = None
-    """The reference's whole chart, after a proof that made it."""
+    """The reference's complete chart, if this search made one in the course of a proof."""
 
 
 class Search:

@@ -16,7 +16,7 @@ from visualizer.watchdog import Watchdog
 
 
 class SearchJob(NamedTuple):
-    """A search for a worker to make. It keeps the keys that it is playing in the file `trail`."""
+    """A search for a worker to run. The worker writes its current keys to the file `trail`."""
 
     sides: Sequence[NamedProgram]
     scene: SceneFile

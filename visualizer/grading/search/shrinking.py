@@ -9,7 +9,7 @@ from visualizer.grading.search.scripts import KEYS
 from visualizer.world.scene import CLOCK_PERIOD
 
 Trial = Callable[[bytes], bytes | None]
-"""A test that returns as much of a script as shows the thing, or None. May raise OutOfTime."""
+"""A test that returns the part of a script that shows a fault, or None. May raise OutOfTime."""
 
 
 def shrink(best: bytes, trial: Trial) -> bytes:
@@ -29,7 +29,11 @@ def shrink(best: bytes, trial: Trial) -> bytes:
         return any(attempt(old[:start] + other + old[end:]) for other in others)
 
     def shorten(old: bytes, start: int, end: int) -> bool:
-        """Try to cut a run of keys by a tick or a clock period, doubling the cut while it works."""
+        """Try to shorten a stretch of equal keys, and return whether that worked.
+
+        The first cut is a tick, or failing that a clock period. It is doubled for as long as it
+        works.
+        """
         for cut in (1, CLOCK_PERIOD):
             while cut < end - start and attempt(old[:start] + old[start + cut :]):
                 cut *= 2
@@ -57,7 +61,7 @@ def shrink(best: bytes, trial: Trial) -> bytes:
 
 
 def _instead(script: bytes, start: int, end: int) -> Iterator[int]:
-    """Simpler keys to try for a stretch of a script: none, a neighbour's, or one key fewer."""
+    """Yield simpler keys for `script[start:end]`: no keys, the adjacent keys, or one key fewer."""
     yield 0
     yield from script[max(start - 1, 0) : start] + script[end : end + 1]
     yield from (script[start] & ~key for key in KEYS)

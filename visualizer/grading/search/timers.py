@@ -11,7 +11,7 @@ MINUTE = 61 * TICKS_A_SECOND
 
 
 def waits(pair: Pair) -> Iterator[bytes]:
-    """Yield scripts that wait in each state. Play each one before asking for the next.
+    """Yield key scripts that wait in each state. The caller must play each before taking the next.
 
     A state that a timer leads to gets its own turn. A key is tried after a long wait only if a
     side asked about it during that wait, since else it can change nothing.
@@ -41,7 +41,7 @@ def waits(pair: Pair) -> Iterator[bytes]:
 
 
 def _long_hold(pair: Pair, way: bytes, held: bytes) -> Iterator[bytes]:
-    """Yield scripts that hold keys for a minute in one state, and then tap each other key."""
+    """Yield key scripts that play `way`, hold `held` for a minute, and then tap each other key."""
     yield way + held * TICKS_A_SECOND
     stays = all(tick <= len(way) for tick, _ in pair.changed)
     if stays or not (way or held in pair.ways.values()):

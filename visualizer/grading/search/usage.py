@@ -29,7 +29,7 @@ def previous_keys(bits: int) -> int:
 
 
 def keys_asked(bits: int) -> int:
-    """The keys whose being down on this tick has a part in some answers."""
+    """The keys whose position on the current tick affects `bits`, a mask over `answers`."""
     return (bits | bits >> 2 * WIDTH) & ALL_KEYS
 
 
@@ -38,16 +38,19 @@ class Usage:
 
     def __init__(self, scene: type[Scene]) -> None:
         self.asked = 0
-        """The bits of the answers that were asked for."""
+        """The bits of `answers` that the controller has asked for."""
         self.used_x = False
         self.doubt: str | None = None
-        """Something that the controller touched, and that a situation leaves out."""
+        """A clause that says what the controller used that a situation leaves out, or None."""
         self._inside = False
         self.keys = self._keys()
         self.scene = self._scene(scene)
 
     def around(self, function: Callable[..., Any], *arguments: object) -> Any:
-        """Run the controller's code. The world's own reads do not count."""
+        """Call `function`, the controller's code, noting what it uses of the player and the keys.
+
+        The world's own reads, outside this call, do not count.
+        """
         self._inside = True
         try:
             return function(*arguments)

@@ -22,7 +22,7 @@ _VX = Player.FIELDS.index("vx")
 
 
 class _Stale(Exception):
-    """The signal that the pairs so far were told apart by too little, or under other names."""
+    """The signal to start the walk again, as more previous keys matter or states were renamed."""
 
 
 class Visit:
@@ -37,11 +37,11 @@ class Visit:
 
     @property
     def chart(self) -> Chart:
-        """The reference's chart, which is whole after a proof."""
+        """The reference's chart, which is complete after a proof."""
         return self._explorers[0].chart
 
     def run(self, keep_x: bool = False) -> bytes | None:
-        """Search for keys on which the sides part. Returns None if there are none.
+        """Search for a key script on which the two sides differ. Returns None if there is none.
 
         Raises Unprovable, OutOfTime, or NeedsX if it must be run again with `keep_x`.
         """
@@ -100,7 +100,7 @@ class Visit:
         return None
 
     def _reach(self, a: Successor, b: Successor, script: bytes) -> bool:
-        """Queue the situations that two steps lead to, and return whether the steps agree."""
+        """Return whether the outcomes `a` and `b` agree, and if so queue their situations."""
         if not self._pair.agree(a.result, b.result, script, len(script)):
             return False
         if not self._keep_x and a.result.values != b.result.values:

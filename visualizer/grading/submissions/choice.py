@@ -33,17 +33,17 @@ _UNSAFE = re.compile(r'[\\:*?"<>|\0-\x1f]')
 
 
 class Chosen(Struct, frozen=True):
-    """The file to mark, and all that belongs in its temporary copy."""
+    """The file to mark, and the files to copy into the temporary folder where it is marked."""
 
     origin: str
     main: str
     files: dict[str, bytes]
     note: str
-    """A note for the row about the choice, if there is anything to say."""
+    """A note about the choice for the student's row of the results, or ""."""
 
 
 def stem_of(name: str) -> str:
-    """A file's stem without what downloading adds: `pattern (1).py.py` gives `pattern`."""
+    """A file's stem without the endings that downloads add: `pattern (1).py.py` gives `pattern`."""
     return _COPY.sub("", PurePosixPath(name).stem.removesuffix(".py"))
 
 
@@ -60,12 +60,15 @@ def is_answer(item: Item, exercise: Exercise) -> bool:
 
 
 def is_starter(file: Item, exercise: Exercise) -> bool:
-    """Whether a file is the starting file, untouched but for its line endings."""
+    """Whether `file` is the exercise's starter file, unchanged except for white space."""
     return bool(exercise.starter) and source_of(file).split() == exercise.starter.split()
 
 
 def source_of(file: Item) -> bytes:
-    """A Python file's content. Empty for another file, or a bad one, which its row tells of."""
+    """The content of `file`, or b"" if it is not Python, is too large or cannot be read.
+
+    A bad file raises no error here, since the student's row of the results reports it.
+    """
     with suppress(BadSubmission):
         if file.name.lower().endswith(".py") and file.size <= MAX_BYTES:
             return file.read().removeprefix(b"\xef\xbb\xbf")
@@ -75,7 +78,10 @@ def source_of(file: Item) -> bytes:
 def choose_file(
     items: Sequence[Item], exercise: Exercise, encoding: str | None, is_own_folder: bool = False
 ) -> Chosen:
-    """The file to mark. In the exercise's own folder, drafts beside it are not considered.
+    """Choose the file to mark among a student's `items`.
+
+    If `is_own_folder`, the items are a copy of the exercise's folder, and drafts beside the
+    exercise's file are not considered.
 
     Raises a BadSubmission that says what is missing, ambiguous or refused.
     """
@@ -123,7 +129,7 @@ def choose_file(
 
 
 def _path(item: Item) -> str:
-    """An item's path in its student's folder, with the names that it has on the disk."""
+    """The path of `item` within its student's folder, spelt as it is on the disk."""
     return "/".join(re.split(r"[/\\]", item.origin)[-len(item.parts) :])
 
 
@@ -135,7 +141,7 @@ def _listed(files: Sequence[Item]) -> str:
 
 
 def with_zips_opened(items: Sequence[Item], encoding: str | None) -> tuple[list[Item], list[str]]:
-    """The items with each zip's content in its place, and why any zip was refused."""
+    """Replace each zip in `items` by its content. Also return the reason for each refused zip."""
     found, refusals, room = [], [], MAX_SUBMISSION_BYTES
     queue = [(item, 0) for item in items]
     for item, depth in queue:
@@ -156,7 +162,7 @@ def with_zips_opened(items: Sequence[Item], encoding: str | None) -> tuple[list[
 
 
 def _module(name: str) -> str:
-    """A stem without the number that Canvas adds to a file handed in again, or macOS to a copy."""
+    """A file's stem without the number that Canvas adds to a resubmission, or macOS to a copy."""
     return re.sub(r"([ -]\d\d?)+$", "", stem_of(name))
 
 
@@ -171,7 +177,7 @@ def _has_controller(file: Item) -> bool:
 
 
 def _unused(main: Item, python: Sequence[Item], files: Sequence[Item]) -> list[Item]:
-    """The Python files with code that no file imports, and that do not import the marked one."""
+    """The non-empty files in `python` that no file imports and that do not import `main`."""
     texts = {file.origin: source_of(file).decode(errors="replace") for file in files}
     words = {at: re.findall(r"\w+", " ".join(_IMPORT.findall(text))) for at, text in texts.items()}
     used = set[str]().union(*words.values()) - {name := _module(main.name)}
@@ -180,7 +186,7 @@ def _unused(main: Item, python: Sequence[Item], files: Sequence[Item]) -> list[I
 
 
 def _is_draft(file: Item, main: Item) -> bool:
-    """Whether a file's path names work and nobody, as `old/x.py` and `pattern_v2.py` do."""
+    """Whether `file` is named as a draft, such as `old/x.py` or `x_v2.py`, not after a person."""
     words = set(re.split(r"[\W_]+", _module(file.name).lower())) - {_module(main.name).lower()}
     folders = set(file.parts[:-1]) - set(main.parts)
     return all(map(WORK.fullmatch, folders or words))
@@ -203,7 +209,10 @@ def _candidates(
 
 
 def _neighbours(main: Item, files: Sequence[Item]) -> Iterator[tuple[str, bytes]]:
-    """The files in the marked file's folder and below, while there is room: Python first."""
+    """Yield the path and content of each file in or below the folder of `main`, up to a size limit.
+
+    Python files come first.
+    """
     depth, room = len(main.parts) - 1, MAX_SUBMISSION_BYTES
     near = [f for f in files if f.parts[:depth] == main.parts[:-1] and f.parts[depth:]]
     paths = {file.parts[depth:] for file in near}

@@ -33,15 +33,15 @@ Parts = tuple[str, ...]
 
 
 class BadSubmission(InputError):
-    """A fault in what was handed in. It costs one row, where other errors stop the command."""
+    """A fault in what a student handed in. Unlike other errors, it affects only that student."""
 
 
 class Item(Struct, frozen=True):
-    """A file, a folder or a link that was handed in, or a system's clutter among them."""
+    """A file, folder or link that was handed in, or system clutter such as `__MACOSX`."""
 
     parts: Parts
     origin: str
-    """The item's path as the teacher has it, through any zips."""
+    """The item's path on the teacher's disk, continued inside any zips that hold the item."""
     kind: Literal["file", "folder", "link", "clutter"]
     size: int = 0
     read: Callable[[], bytes] = bytes
@@ -56,7 +56,7 @@ class Item(Struct, frozen=True):
 
 
 Entries = dict[str, list[Item]]
-"""The files, folders and zips in one folder, by name, each with all its items."""
+"""The items in one folder, grouped by the name of the top-level file or folder that they lie in."""
 
 
 def is_loose(entry: list[Item]) -> bool:
@@ -65,7 +65,7 @@ def is_loose(entry: list[Item]) -> bool:
 
 
 def folder_items(folder: Path, above: Parts = ()) -> Iterator[Item]:
-    """Yield all that a folder holds. A link is not followed: it could lead to the solution."""
+    """Yield every item below `folder`. Links are not followed: they could lead to the solution."""
     with os.scandir(folder) as entries:
         found = sorted(entries, key=lambda entry: entry.name)
     for entry in found:
@@ -99,7 +99,10 @@ def open_zip(file: Path | IO[bytes], origin: str) -> zipfile.ZipFile:
 def zip_items(
     archive: zipfile.ZipFile, origin: str, encoding: str | None, limit: int
 ) -> list[Item]:
-    """List a zip. `encoding` is for names not in UTF-8, and `limit` for the unpacked size."""
+    """List the items in a zip, refusing one that unpacks to more than `limit` bytes.
+
+    `encoding` decodes the names that are not in UTF-8.
+    """
     members = archive.infolist()
     if len(members) > MAX_ZIP_ENTRIES:
         raise BadSubmission(f"{origin} has more than the limit of {MAX_ZIP_ENTRIES:,} files.")
@@ -135,7 +138,10 @@ def unzipped(item: Item, encoding: str | None, limit: int) -> list[Item]:
 
 
 def _composed(name: str) -> str:
-    """A name with accents joined to their letters, as macOS parts them, and "?" for bad bytes."""
+    """Join the accents in `name` to their letters, and replace undecodable bytes by "?".
+
+    macOS stores an accent apart from its letter.
+    """
     return unicodedata.normalize("NFC", name.encode(errors="replace").decode())
 
 

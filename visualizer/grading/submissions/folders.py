@@ -43,7 +43,7 @@ _MOST_DRAFTS, _MOST_DEPTH = 3, 8
 
 
 class _Content(NamedTuple):
-    """The entries of a folder that may be students."""
+    """The names in a folder that may be students' names, and clues to whether they are."""
 
     names: Collection[str] = ()
     is_certain: bool = False
@@ -54,7 +54,7 @@ class _Content(NamedTuple):
 
 
 class ClassFolders(Struct, frozen=True):
-    """Finds the folders whose entries are students, and keeps a list of what it ignores."""
+    """Finds the folders that hold a file or folder for each student, and lists what it ignores."""
 
     exercise: Exercise
     encoding: str | None = None
@@ -65,7 +65,7 @@ class ClassFolders(Struct, frozen=True):
     ignored: list[str] = []
 
     def walk(self, items: Sequence[Item], above: Parts = ()) -> Iterator[tuple[Parts, Entries]]:
-        """Each folder of students, at any depth: its path, and their entries."""
+        """Yield the path and the entries of each folder that holds students' work, at any depth."""
         entries, others = self._entries(items)
         sites = site_names(entries, self.exercise)
         plain = {top: entry for top, entry in entries.items() if top not in sites}
@@ -84,7 +84,7 @@ class ClassFolders(Struct, frozen=True):
         yield above, entries
 
     def is_one_project(self, items: Sequence[Item]) -> bool:
-        """Whether this is a student's own copy of the exercise's folder."""
+        """Whether `items` are one student's own copy of the exercise's folder."""
         loose = {item.name for item in items if len(item.parts) == 1}
         answers = (item for item in items if item.parts[1:] and is_answer(item, self.exercise))
         return (
@@ -97,7 +97,7 @@ class ClassFolders(Struct, frozen=True):
         return bool(self.rows_named and self.rows_named(name))
 
     def _entries(self, items: Sequence[Item]) -> tuple[Entries, list[Item]]:
-        """A folder's entries, and apart from them the items of the teacher, a site or a system."""
+        """Split `items` into students' entries, and items from the teacher, a site or a system."""
         entries: Entries = defaultdict(list)
         for item in items:
             entries[item.parts[0]].append(item)
@@ -149,7 +149,10 @@ class ClassFolders(Struct, frozen=True):
         return _Content(names if len(names) > len(drafts) else (), False, bool(drafts), is_project)
 
     def _groups(self, entries: Entries, from_sites: int) -> list[str]:
-        """The entries that hold students. In doubt an entry is one student's, and gets a review."""
+        """The names of the `entries` that hold a class, or part of one, and not a single student.
+
+        A doubtful entry counts as one student's, and gets a review.
+        """
         contents = {top: _Content() for top, entry in entries.items() if not _is_document(entry)}
         for top in contents:
             if not self.is_on_roster(name_in(top, self.exercise)):
@@ -173,7 +176,7 @@ class ClassFolders(Struct, frozen=True):
 
 
 def name_in(top: str, exercise: Exercise) -> str:
-    """The student's name in a plain entry, such as `NAME.zip` or `NAME_pattern.py`."""
+    """The student's name in a file or folder name, such as `NAME.zip` or `NAME_pattern.py`."""
     if not top.lower().endswith((".py", ".zip")):
         return top
     if is_wanted(top, exercise):  # Nothing else tells `pattern.py` from `pattern (1).py`.
@@ -189,5 +192,5 @@ def _is_document(entry: list[Item]) -> bool:
 
 
 def _origin(item: Item) -> str:
-    """The path of the entry that an item lies in."""
+    """The path of the top-level file or folder that `item` lies in."""
     return re.sub(rf"([/\\][^/\\]*){{{len(item.parts) - 1}}}$", "", item.origin)

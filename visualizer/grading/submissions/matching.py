@@ -14,7 +14,7 @@ _ADVICE = "Correct the roster, or put the work in a folder named by an id that t
 
 
 def matched(submissions: Sequence[Submission], roster: Roster) -> list[Submission]:
-    """A submission for each student, in the roster's order, and then those that are nobody's."""
+    """One submission for each student, in the roster's order, followed by the unmatched ones."""
     matches = list(_matches(_without_titles(submissions, roster), roster))
     ids = Counter(
         min(rows) for _, rows in {(s.id, (*r,)) for s, r, sure in matches if sure and s.id}
@@ -35,7 +35,10 @@ def matched(submissions: Sequence[Submission], roster: Roster) -> list[Submissio
 
 
 def _without_titles(submissions: Sequence[Submission], roster: Roster) -> list[Submission]:
-    """The submissions, with Blackboard's `Mon_A` as `A` if the roster shows `Mon_` is a title."""
+    """Strip the assignment's title from Blackboard's user names, so that `Mon_A` becomes `A`.
+
+    A prefix is stripped only where the roster shows that it is a title.
+    """
     titles = {}
     for name in (s.name for s in submissions if s.id == s.name):
         ends = [0, *(found.end() for found in re.finditer("_", name))]
@@ -54,7 +57,7 @@ def _without_titles(submissions: Sequence[Submission], roster: Roster) -> list[S
 def _matches(
     submissions: Sequence[Submission], roster: Roster
 ) -> Iterator[tuple[Submission, set[int], bool]]:
-    """Each submission, the rows that may be its student's, and whether one certainly is."""
+    """Yield each submission, the roster rows that it may match, and whether the match is sure."""
     # A school's own numbers may coincide with the site's. They count once a name bears one out.
     used = [
         kind
@@ -86,7 +89,7 @@ def _matches(
 def _joined(
     student: Submission, own: list[Submission], possible: list[Submission], ask: str
 ) -> Submission:
-    """One submission for a student of the roster, from all that are theirs."""
+    """Merge the submissions in `own` into one for `student`, noting a doubt if unsure or empty."""
     number = next((submission.id for submission in own if submission.id), None)
     if possible and not number:
         doubt = f"It is not certain which is theirs, if any: {_names(own + possible, student)}"
@@ -104,7 +107,7 @@ def _joined(
 
 
 def _names(fits: Sequence[Submission], one: Submission) -> str:
-    """A sentence that lists the submissions that may go with `one`, and any clash of ids."""
+    """A sentence that lists `fits`, the possible matches for `one`, and notes any clash of ids."""
     names = "; ".join(f"{s.name or s.student} (id {s.id})" if s.id else s.student for s in fits[:4])
     differ = len(fits) == 1 and one.id and fits[0].id not in (None, one.id)
     return f"{names}. The ids differ: this row's is {one.id}." if differ else f"{names}."

@@ -46,11 +46,15 @@ class Roster:
             raise InputError(f"{path} lists no students.")
 
     def rows_with(self, kind: str, text: str) -> set[int]:
-        """The rows with this "site" id, school's "number", "id" of any kind, or "group"."""
+        """The numbers of the rows that have `text` as an identifier of the given `kind`.
+
+        `kind` is "site" for the course site's id, "number" for the school's number, "id" for an id
+        of any kind, "group", or "name" or "squashed" for a full name with or without spaces.
+        """
         return self._index.get((kind, _folded(text)), set())
 
     def rows_named(self, name: str) -> set[int]:
-        """The rows that have this as a full name, an id, a user name or an email address."""
+        """The numbers of the rows whose full name, id, user name or email address is `name`."""
         exact = self.rows_with("id", name) | self.rows_with("name", _words(name))
         return exact or self.rows_with("squashed", _squashed(name))
 
@@ -82,7 +86,7 @@ class Roster:
 
 
 def _spellings(cells: dict[str, list[str]]) -> list[str]:
-    """A row's full name as it is written, and with the first and last names exchanged."""
+    """The spellings of a row's full name, both as written and with first and last names swapped."""
     parts, whole = cells["first"][:1] + cells["last"][:1], cells["name"]
     if len(parts) == 1:  # Beside only one of the two, "Name" is the other.
         parts, whole = parts + whole[:1], [name for name in whole if " " in name]
@@ -108,7 +112,7 @@ def _kind(heading: str) -> str:
 
 
 def _read_table(path: Path) -> list[list[str]]:
-    """The headings and the rows below them, all of one length, without empty rows."""
+    """Read a CSV file's headings and non-empty rows, padding each row to the headings' length."""
     lines = io.StringIO(read_text(path, MAX_ROSTER_BYTES)).readlines()
     # The headings are the line, among the first few, in which the most are known.
     known = {

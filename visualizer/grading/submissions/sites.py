@@ -25,7 +25,7 @@ _DATES = ("%b %d %Y", "%B %d %Y", "%d %b %Y", "%d %B %Y", "%Y-%m-%d")
 
 
 class SiteName(NamedTuple):
-    """The parts of a site's name for a file or a folder."""
+    """The parts of the name that a course site gave to a file or a folder."""
 
     site: str
     name: str
@@ -33,11 +33,11 @@ class SiteName(NamedTuple):
     when: str = ""
     """The time of the attempt, as the site writes it."""
     file: str = ""
-    """The student's own name for the file, if it is one."""
+    """The name that the student gave the file. Empty for a folder."""
 
 
 def site_names(entries: Entries, exercise: Exercise) -> dict[str, SiteName]:
-    """The meaning of each name, among a folder's entries, that a site has made."""
+    """Parse each name in `entries` that a course site made, and return its parts by that name."""
     found = {}
     for top, (site, form) in product(entries, _FORMS.items()):
         if top not in found and (match := re.fullmatch(form, top)):
@@ -58,7 +58,7 @@ def site_names(entries: Entries, exercise: Exercise) -> dict[str, SiteName]:
 
 
 def _is_canvas(files: Collection[SiteName], answers: int, exercise: Exercise) -> bool:
-    """Whether Canvas made these names, as it did if each student then has about one answer."""
+    """Whether Canvas named `files`, judging by whether there is about one answer per student."""
     students = len({file.id for file in files})
     if len({file.name for file in files}) > 1:
         return answers <= 2 * students
@@ -67,7 +67,7 @@ def _is_canvas(files: Collection[SiteName], answers: int, exercise: Exercise) ->
 
 
 def _user_names(names: set[str]) -> dict[str, str]:
-    """The USER in each of Blackboard's `TITLE_USER`, where both may have underscores."""
+    """Map each Blackboard `TITLE_USER` in `names` to its USER. Both parts may have underscores."""
     title = os.path.commonprefix(list(names)).rpartition("_")[0] if len(names) > 1 else ""
     if title:
         return {name: name[len(title) + 1 :] for name in names}
@@ -76,7 +76,7 @@ def _user_names(names: set[str]) -> dict[str, str]:
 
 
 def time_of(when: str) -> datetime | None:
-    """The time of an attempt, or None if it is written in another language or order."""
+    """Parse the time of an attempt. Returns None if its language or date order is not known."""
     with suppress(ValueError):
         return datetime.strptime(when, "%Y-%m-%d-%H-%M-%S")
     # Brightspace drops the colon, and strptime would read "100 PM" as ten o'clock.

@@ -18,7 +18,7 @@ _IMPORT = re.compile(r"^\s*(?:from|import) +(\w+)", re.M)
 
 
 class Submission(Struct, frozen=True):
-    """All that one student handed in. The items' parts are counted from the student's own top."""
+    """All that one student handed in. The items' `parts` are relative to the student's folder."""
 
     student: str
     items: Sequence[Item] = ()
@@ -27,14 +27,18 @@ class Submission(Struct, frozen=True):
     name: str = ""
     """The student's name, without what was added to tell namesakes apart."""
     note: str = ""
-    """A note for the row, besides the result."""
+    """A note to show beside the result in the student's row."""
     doubt: str = ""
-    """The reason why it must not be marked, and what to do."""
+    """The reason why the submission must not be marked, and what the teacher should do."""
     roster_row: int | None = None
 
 
 def submissions_of(items: Sequence[Item], folders: ClassFolders, name: str) -> list[Submission]:
-    """A submission for each student. `name` is that of the folder or zip, if it is one's own."""
+    """Group `items` into one submission for each student.
+
+    `name` is the name of the whole folder or zip. It names the student if all the items are one
+    student's.
+    """
     if folders.is_one_project(items):
         return [Submission(name, items, name=name)]
     attempts: dict[tuple[str, str, str], dict[str, list[Item]]] = defaultdict(dict)
@@ -61,7 +65,7 @@ def submissions_of(items: Sequence[Item], folders: ClassFolders, name: str) -> l
 
 
 def _owners(entries: Entries, folders: ClassFolders) -> Iterator[tuple[str, SiteName]]:
-    """Yield each entry with its student, and the student's own name for it."""
+    """Yield the name of each entry, and a `SiteName` that gives its student and its file's name."""
     exercise = folders.exercise
     sites = site_names(entries, exercise)
     files = {top for top, entry in entries.items() if is_loose(entry)}
@@ -83,7 +87,11 @@ def _owners(entries: Entries, folders: ClassFolders) -> Iterator[tuple[str, Site
 def _join_helpers(
     entries: Entries, owners: dict[str, SiteName], folders: ClassFolders
 ) -> dict[str, str]:
-    """Give `A_states.py` to A, if A imports it and is on the roster. Returns the others' doubts."""
+    """Update `owners` so that a helper file such as `A_states.py` belongs to student A.
+
+    A must import the helper and be on the roster. Returns a message, by file name, for each file
+    whose helper or owner remains in doubt.
+    """
     exercise, doubts = folders.exercise, dict[str, str]()
     known = {*map(stem_of, (*exercise.given, exercise.file)), *sys.stdlib_module_names}
     loose = [t for t in owners if not owners[t].id and t.endswith(".py") and is_loose(entries[t])]
@@ -109,7 +117,7 @@ def _rest(top: str, name: str) -> str:
 
 
 def _last_attempt(by_time: dict[str, list[Item]]) -> tuple[list[Item], str, str]:
-    """The items of the last attempt, a note that says so, and a doubt if the order is unknown."""
+    """The items of a student's last attempt, a note on that choice, and any doubt of the order."""
     if len(by_time) > 1:
         times = {time: when for when in by_time if (time := time_of(when))}
         if len(times) < len(by_time):
@@ -126,7 +134,7 @@ def _last_attempt(by_time: dict[str, list[Item]]) -> tuple[list[Item], str, str]
 
 
 def _version(item: Item) -> tuple[tuple[str, ...], int]:
-    """The folder above an item's `Version N`, and N, or 0 if it lies in none."""
+    """The path above the `Version N` folder that holds `item`, and N, or else `((), 0)`."""
     for depth, part in enumerate(item.parts[:2]):
         if found := VERSION.fullmatch(part):
             return item.parts[:depth], int(found[1])
