@@ -14,7 +14,7 @@ COMMANDS = ("open", "run", "list", "trace", "export", "new", "compare", "check",
 
 
 class Commands(click.Group):
-    """The group of commands. It imports one only to run it, and opens anything else as a target."""
+    """The group of commands, each imported on demand. Any other first word is a target to open."""
 
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 
 class InputError(Exception):
-    """Bad input or an unusable machine: shown as it stands, with exit status 2."""
+    """An error for bad input or an unusable machine. Its text is shown; the exit status is 2."""
 
 
 def nearest(word: str, valid: Iterable[str]) -> str | None:
@@ -16,14 +16,14 @@ def nearest(word: str, valid: Iterable[str]) -> str | None:
 
 
 def suggest(word: str, valid: Collection[str]) -> str:
-    """A sentence that names the nearest valid word, or all of them when none is near."""
+    """A sentence that suggests the `valid` word nearest to `word`, or lists all if none is near."""
     if near := nearest(word, valid):
         return f"Did you mean {near!r}?"
     return f"Choose from: {', '.join(valid)}." if valid else "There are none."
 
 
 def printable(text: str) -> str:
-    """Users' text on one line, with its control characters spelt out."""
+    """Escape the unprintable characters in `text`, so that it prints on one line."""
     if text.isprintable():
         return text
     return "".join(c if c.isprintable() or c == "\u3000" else ascii(c)[1:-1] for c in text)
@@ -34,7 +34,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def choose(word: str, valid: Collection[str], what: str) -> str:
-    """Return a word if it is valid, and otherwise raise an InputError that suggests one."""
+    """Return `word` if it is in `valid`, or else raise an InputError that suggests a valid word."""
     if word not in valid:
         raise InputError(f"There is no {what} {word!r}. {suggest(word, valid)}")
     return word
@@ -42,7 +42,7 @@ def choose(word: str, valid: Collection[str], what: str) -> str:
 
 @contextmanager
 def about(where: object) -> Iterator[None]:
-    """Say which file or field an InputError concerns."""
+    """Put `where`, a file or a field, before the message of any InputError raised in the block."""
     try:
         yield
     except InputError as error:

@@ -19,7 +19,7 @@ def is_device(name: str) -> bool:
 
 
 def new_file(folder: Path, stem: str, suffix: str) -> Path:
-    """Create the first of stem-1, stem-2 and so on that does not exist."""
+    """Create an empty file named stem-1, or stem-2 and so on if that exists; return its path."""
     for number in count(1):
         path = folder / f"{stem}-{number}{suffix}"
         with suppress(FileExistsError):
@@ -30,7 +30,7 @@ def new_file(folder: Path, stem: str, suffix: str) -> Path:
 
 @contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """A file that takes the place of `path` only once all of it is written."""
+    """Open a temporary file for writing, which replaces `path` only if the block succeeds."""
     real = path.resolve()
     if real.exists() and not real.is_file():
         raise InputError(f"Cannot write {path}: it is not a plain file.")

@@ -62,7 +62,10 @@ def serve(answer: Callable[[Any, Watchdog], Iterator[object]]) -> None:
 
 
 def _fork_workers() -> None:
-    """Return in one new child after another, each of which has the imports done already."""
+    """Fork a worker, and fork another each time the worker asks to be replaced.
+
+    Only the children return from this call. Each has the imports done already.
+    """
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     while child := os.fork():
         signal.signal(signal.SIGTERM, lambda *_: os.kill(child, signal.SIGKILL))
@@ -73,7 +76,10 @@ def _fork_workers() -> None:
 
 
 def _listen(pipe: BinaryIO, requests: SimpleQueue[bytes]) -> None:
-    """Read requests on a thread, so that a long job ends when the parent does."""
+    """Queue the requests from `pipe`, and end the process when the parent closes the pipe.
+
+    This runs on a thread, so that even a long job ends when the parent does.
+    """
     with suppress(OSError):
         while (size := int.from_bytes(pipe.read(4))) and len(data := pipe.read(size)) == size:
             requests.put(data)
@@ -81,7 +87,7 @@ def _listen(pipe: BinaryIO, requests: SimpleQueue[bytes]) -> None:
 
 
 def sized(value: object) -> bytes:
-    """A value as it goes through a pipe, after its length."""
+    """Pickle `value` for a pipe, and put its length in front as four bytes."""
     data = pickle.dumps(value)
     return len(data).to_bytes(4) + data
 

@@ -23,7 +23,7 @@ class Source(Struct, frozen=True):
     """One Python file's text."""
 
     module: str
-    """The dotted name that imports it, counted from the main file's folder."""
+    """The file's dotted module name, relative to the main file's folder."""
     file: str
     text: str
 
@@ -41,7 +41,7 @@ class Source(Struct, frozen=True):
             raise SyntaxError(str(error) or "nested too deeply", (self.file, 1, 1, "")) from None
 
     def definitions(self) -> dict[str, ast.stmt]:
-        """Each class and function, under its dotted name. Empty if it does not compile."""
+        """The file's classes and functions, by dotted name. Empty if the file does not parse."""
 
         def within(parent: ast.AST, prefix: str) -> Iterator[tuple[str, ast.stmt]]:
             for node in ast.iter_child_nodes(parent):
@@ -56,7 +56,7 @@ class Source(Struct, frozen=True):
 
 
 class Program(Struct, frozen=True):
-    """A controller's file, with the files of its own that it imports."""
+    """A controller's main file, and the user's other files that it imports."""
 
     sources: tuple[Source, ...]
     """The program's files, with the main one first."""
@@ -69,7 +69,7 @@ class Program(Struct, frozen=True):
 
 
 def check_size(path: Path, limit: int = MAX_BYTES) -> None:
-    """Refuse what is no file, or too large a one, before reading it."""
+    """Raise InputError if `path` is not a file, or is larger than `limit` bytes."""
     if not path.is_file():
         raise InputError(f"{path} is not a file." if path.exists() else f"There is no file {path}.")
     if path.stat().st_size > limit:
@@ -95,7 +95,10 @@ def read_python(path: Path) -> str:
 
 
 def read_program(path: Path, texts: Mapping[Path, str] | None = None) -> Program:
-    """Read a file and those that it imports. `texts` stands in for the files that it names."""
+    """Read a Python file and the user's files that it imports, directly or not.
+
+    For a path that is in `texts`, that text is used instead of the file on disk.
+    """
 
     def read(module: str, file: Path) -> Source:
         return Source(
@@ -116,7 +119,7 @@ def read_program(path: Path, texts: Mapping[Path, str] | None = None) -> Program
 
 
 def _added_to_path(source: Source, top: Path) -> list[Path]:
-    """The folders below `top` that a file which uses `sys.path` names in its strings."""
+    """Guess which folders below `top` a file adds to `sys.path`, from the names in its strings."""
     if not re.search(r"sys\.path\b|from sys import.*\bpath\b", source.text):
         return []
     texts = re.findall(r"""["']([^"'\n]+)["']""", source.text)
@@ -129,7 +132,7 @@ def _added_to_path(source: Source, top: Path) -> list[Path]:
 
 
 def imported_module(source: Source, node: ast.ImportFrom) -> str:
-    """The dotted name that a `from` import means, with leading dots resolved."""
+    """The absolute dotted name of the module in a `from` import, which may be a relative import."""
     package = source.package.split(".") if node.level and source.package else []
     return ".".join(filter(None, [*package[: len(package) - node.level + 1], node.module]))
 

@@ -43,7 +43,7 @@ def font(face: Face, size: float) -> ImageFont.FreeTypeFont:
 
 @cache
 def advance(character: str, face: Face) -> float:
-    """How far a character moves the pen, in ems."""
+    """The horizontal space that a character takes in a line of text, in ems."""
     if unicodedata.east_asian_width(character) in "WF":
         return 1.0
     return font(face, _EM).getlength(character) / _EM
@@ -65,7 +65,10 @@ def shorten(text: str, width: float, size: float, face: Face = "sans") -> str:
 
 @lru_cache(maxsize=1024)
 def wrap(text: str, width: float, size: float, face: Face = "sans") -> tuple[str, ...]:
-    """Lines no wider than `width`, broken between words, or as Japanese allows (kinsoku)."""
+    """Wrap `text` into lines no wider than `width`, breaking between words where possible.
+
+    Japanese text breaks wherever its own rules (kinsoku) allow.
+    """
     lines = []
     text = re.sub(r"(?<=(\S))[ \t\r]*\n\s*(?=(\S))", _line_end, text)
     rest = " ".join(unicodedata.normalize("NFC", text).split())
@@ -86,7 +89,7 @@ def _is_japanese(character: str) -> bool:
 
 
 def _line_end(between: re.Match[str]) -> str:
-    """The replacement for a new line: a space, or nothing within Japanese."""
+    """The replacement for a line break: a space, or nothing between two Japanese characters."""
     return "" if all(map(_is_japanese, between.groups())) else " "
 
 

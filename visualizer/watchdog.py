@@ -16,14 +16,14 @@ from typing import Any
 TICK_SECONDS = 3.0
 LOAD_SECONDS = 6.0
 WAIT_SECONDS = 10.0
-"""The time by the clock that a tick or a load may take."""
+"""The wall-clock seconds that a tick or a load may take."""
 PATIENCE = "STATELAB_PATIENCE"
-"""An environment variable that multiplies all three, so that tests of hangs are quick."""
+"""The environment variable that scales the three time limits, so that tests of hangs are quick."""
 _LOOK_SECONDS = 0.2
 
 
 class Watchdog:
-    """A timer that, unless it is fed, writes each thread's lines to `output` and exits."""
+    """A timer that writes tracebacks to `output` and ends the process, unless it is fed in time."""
 
     def __init__(self, output: int) -> None:
         self._output = output
@@ -52,7 +52,7 @@ class Watchdog:
         self.feed(0)
 
     def excusing(self, write: Callable[..., Any]) -> Callable[..., Any]:
-        """Wrap a write, so that waiting for a slow reader inside it does not count."""
+        """Wrap `write`, so that time spent waiting for a slow reader does not count as a hang."""
 
         def excused(*arguments: Any) -> Any:
             self._is_writing = True
@@ -76,7 +76,7 @@ class Watchdog:
                 waited += 0 if self._is_writing else _LOOK_SECONDS
 
     def _set_alarm(self) -> None:
-        """Set a timer for a long C call, which keeps the interpreter's lock and stops `_watch`."""
+        """Set a backup timer to catch a long C call, which holds the GIL and so stops `_watch`."""
         if sys.platform != "win32":
             signal.setitimer(signal.ITIMER_PROF, self._seconds * self._patience)
         elif self._seconds:  # Windows has only the clock for this.

@@ -20,21 +20,24 @@ from visualizer.serving import DONE, FORKING, RENEW, REPLY, sized
 from visualizer.watchdog import PATIENCE
 
 POLL_SECONDS = 0.1
-"""The longest single wait, since on Windows Ctrl+C does not interrupt one."""
+"""The longest single wait, since on Windows Ctrl+C does not interrupt a wait."""
 
 RELEASE_SECONDS = 10.0
 """How long a process that has been ended may take to let go of its files."""
 
 _running: set["Worker"] = set()
 _spare: dict[object, list["Worker"]] = defaultdict(list)
-"""The forking workers that wait for their next user, by module and patience."""
+"""The idle forking workers that can be reused, by module and STATELAB_PATIENCE value."""
 _starting = threading.Lock()
 _folders: set[Path] = set()
 
 
 @atexit.register
 def _end_all() -> None:
-    """End every worker at exit, and keep the lock so that no other thread starts more."""
+    """End every worker and remove the temporary folders, at exit.
+
+    The lock is never released, so that no other thread starts more workers.
+    """
     _starting.acquire()
     for worker in list(_running):
         worker.close()
@@ -46,7 +49,10 @@ def _end_all() -> None:
 
 @contextmanager
 def temporary_folder() -> Iterator[Path]:
-    """A folder for a child process. Windows removes nothing in use, so exit tries again."""
+    """Create a temporary folder for a child process, and remove it after the block.
+
+    Windows cannot remove files that are in use, so the removal is tried again at exit.
+    """
     _folders.add(folder := Path(tempfile.mkdtemp(prefix="statelab-")))
     try:
         yield folder
@@ -62,11 +68,11 @@ def _remove(folder: Path) -> bool:
 
 
 class WorkerDied(Exception):
-    """The error when the child has ended. Its text is what faulthandler wrote, if anything."""
+    """The error raised when a worker's process has ended. Its text is faulthandler's, if any."""
 
 
 class Worker:
-    """The parent's end of a child process. `module` has the `answer` to each request."""
+    """The parent's handle on a child process, in which `module.answer` answers each request."""
 
     def __init__(self, module: str, quiet: bool = False, is_forking: bool = False) -> None:
         self._kind, self._is_forking = _kind_of(module), is_forking
@@ -119,7 +125,10 @@ class Worker:
         return self.replies()
 
     def release(self) -> None:
-        """Finish with a worker from `fresh_worker`. Nothing that it ran reaches its next user."""
+        """Give back a worker from `fresh_worker`, to be reset for reuse or else closed.
+
+        Nothing that it ran reaches its next user.
+        """
         if self._is_forking and not self.busy and self._process.poll() is None:
             self.send(RENEW)
             _spare[self._kind].append(self)
@@ -149,9 +158,10 @@ class Worker:
 
 
 def fresh_worker(module: str, quiet: bool) -> Worker:
-    """A worker that has run nothing. Where the system can fork, that saves starting Python again.
+    """Return a worker that has run nothing, forked from a spare one if possible.
 
-    Only quiet ones are kept for that: checking and marking start several for each file.
+    Forking saves starting Python again. Only `quiet` workers are kept as spares, since checking
+    and marking start several of them for each file.
     """
     if not quiet or not hasattr(os, "fork"):
         return Worker(module, quiet)
@@ -176,7 +186,7 @@ def close_spare_workers() -> None:
 
 
 class WorkerPool:
-    """Workers of one module, for jobs that have one reply each. Each thread gets its own."""
+    """A pool of workers for jobs that have one reply each. Concurrent jobs get separate workers."""
 
     def __init__(self, module: str) -> None:
         self._module = module
@@ -184,7 +194,10 @@ class WorkerPool:
         self._workers: list[Worker] = []
 
     def ask(self, job: object) -> Any:
-        """Do a job, and return its reply. Raises a reply that is an exception, or WorkerDied."""
+        """Run `job` in a worker and return the reply, or raise the reply if it is an exception.
+
+        Raise WorkerDied if the worker's process ends.
+        """
         try:
             worker = self._idle.get_nowait()
         except Empty:
@@ -196,7 +209,10 @@ class WorkerPool:
         return reply
 
     def tell_idle(self, request: object) -> None:
-        """Give a request that has no reply to each worker that has no job."""
+        """Send `request`, which must have no reply, to each idle worker.
+
+        Those workers take no further jobs.
+        """
         with suppress(Empty, WorkerDied):
             while True:
                 list(self._idle.get_nowait().ask(request))

@@ -34,7 +34,7 @@ TOUR = (
     "wait:30 right:45 wait:30 jump:1 wait:70 left:20 left+jump:1 left:70 wait:30 "
     "down:40 wait:30 action:1 wait:60 jump:1 wait:15 down:10 wait:60"
 )
-"""The demo of a file that has none: it uses every key."""
+"""The demo key script for a file that has no demo of its own. It uses every key."""
 
 
 class Entry(Struct, frozen=True):
@@ -54,9 +54,9 @@ def shipped(root: Path = LESSONS) -> dict[str, Entry]:
 
 
 def course_in(folder: Path) -> dict[str, Entry]:
-    """A folder's lessons in their order, each under its path. Empty if it is no course.
+    """The lessons in `folder`, in course order and keyed by path. Empty if it is not a course.
 
-    One that cannot be read keeps its place, as far as that can be told, and says why.
+    An unreadable lesson keeps its place, as far as that can be told, and its `about` says why.
     """
     entries = []
     for path in () if (folder / LESSON_FILE).is_file() else folder.glob(f"[!.]*/{LESSON_FILE}"):
@@ -69,7 +69,7 @@ def course_in(folder: Path) -> dict[str, Entry]:
 
 
 def lessons_in(name: str) -> list[str]:
-    """The lessons of the course that a target names, or else the target alone."""
+    """The paths of the lessons in the course folder `name`, or `[name]` if it is not a course."""
     course = course_in(Path(name))
     return list(course) if course and name not in shipped() else [name]
 
@@ -88,7 +88,7 @@ def _order_in(path: Path) -> int:
 
 
 def _first_of(course: str, scene: str | None, seed: int) -> Lesson:
-    """The first lesson of a course that can be read."""
+    """Load the first readable lesson in the folder `course`."""
     errors = []
     for name in lessons_in(course):
         try:
@@ -99,7 +99,7 @@ def _first_of(course: str, scene: str | None, seed: int) -> Lesson:
 
 
 def find_lesson(target: Sequence[str], scene: str | None = None, seed: int = 0) -> Lesson:
-    """Load the lesson that a target names, or the usual one. `scene` overrides the lesson's."""
+    """Load the lesson that `target` names, or else `USUAL_LESSON`. `scene` overrides its scene."""
     names = tuple(target) or (USUAL_LESSON,)
     if len(names) > 2:
         raise InputError("Give one lesson, or one or two controller files.")
@@ -126,7 +126,7 @@ def is_controller_file(name: str) -> bool:
 
 
 def lesson_folder(name: str, base: Path = Path()) -> Path:
-    """The folder of a named lesson. One's own comes before a shipped lesson of the same name."""
+    """The folder of the lesson `name`. A user's folder wins over a shipped lesson of that name."""
     path = base / name
     if path.name == LESSON_FILE and path.is_file():
         return path.parent
@@ -140,7 +140,7 @@ def lesson_folder(name: str, base: Path = Path()) -> Path:
 
 
 def side_names(paths: Sequence[Path]) -> list[str]:
-    """Each file's stem, with as many of its folders as it takes to tell them apart."""
+    """Name each side by its file's stem, adding parent folders until the names differ."""
     parts = [Path(os.path.abspath(path)).with_suffix("").parts for path in paths]
     for depth in range(1, max(map(len, parts)) + 1):
         names = ["/".join(path[-depth:]) for path in parts]
@@ -223,7 +223,7 @@ def _load(folder: Path, target: tuple[str, ...]) -> Lesson:
 
 
 def _with_defaults(page: Page) -> Page:
-    """A page with its zoom filled in: a step shows its diff, and a count shows the code."""
+    """Fill in a page's default zoom, which is the diff for a `step` and the code for a `count`."""
     if page.step and not page.zoom:
         return replace(page, zoom="step", change=page.step)
     return replace(page, zoom=page.zoom or "code") if page.count else page
@@ -243,7 +243,7 @@ def _read(names: Sequence[str], folder: Path) -> dict[str, Program]:
 
 
 def _plain(file: LessonFile, folder: Path) -> Lesson:
-    """A lesson with its programs, but without its pages."""
+    """Load a lesson's programs, scene, demo and watches, but not its pages."""
     scene = _scene(file, folder)
     with about("sides"):
         programs = {side: scene.apart_from(p) for side, p in _read(file.sides, folder).items()}

@@ -21,7 +21,10 @@ LINGER_SECONDS = 0.1
 
 
 class Classroom(OpenLesson):
-    """An open lesson that turns its pages and reloads. Until `limit_waits`, every call waits."""
+    """An open lesson that can turn its pages and reload its files.
+
+    Every call blocks until its work is done, unless `limit_waits` has been called.
+    """
 
     def __init__(
         self,
@@ -35,17 +38,17 @@ class Classroom(OpenLesson):
         super().__init__(Loaded(lesson, run, Preparation(lesson, renames)), keys)
         self.home = HomeLesson(lesson, scene, renames)
         self.unopened = self.home.passed_over()
-        """Why a lesson was passed over, or did not open. It stands until the next page."""
+        """Why a lesson was skipped or failed to open. It is cleared at the next page turn."""
         self.unreadable: str | None = None
         """Why the last save could not be loaded."""
         self.wake: Callable[[], object] = lambda: None
-        """A callback for another thread, when a save needs `update` to be called."""
+        """A callback that the reloading thread calls when a save needs `update` to be called."""
         self._reloader: Reloader | None = None
         self._waiting = Waiting()
         self._waited = 0.0
         self._verdicts = Verdicts()
         self._prepared = {lesson.target: self.preparation}
-        """Each lesson's preparation by target, so that one opened again has its pages at once."""
+        """Each lesson's preparation by target, so that a reopened lesson has its pages at once."""
 
     def limit_waits(self, patience: float) -> None:
         """Set the longest time that any call waits for a controller, in seconds."""
@@ -82,11 +85,11 @@ class Classroom(OpenLesson):
         self._waiting.start(self._open(target))
 
     def turn_page(self, by: int) -> None:
-        """Turn the page. Past either end of a lesson, its course goes on with its neighbour."""
+        """Move `by` pages. Past either end of the lesson, open the next or previous lesson."""
         self._waiting.add(self._turn_page(by))
 
     def show_page(self, number: int, play: bool = False) -> None:
-        """Show a page now, however long that takes. Raises InputError if it points at nothing."""
+        """Show page `number`, waiting for it if need be. Raise InputError if it cannot be shown."""
         slide = self.preparation.slide(number)
         for _ in self._use_version(slide.page.version, None):
             pass
@@ -101,7 +104,10 @@ class Classroom(OpenLesson):
         self._reloader = self._reloader or Reloader(folders, self.reload, self.wake)
 
     def reload(self) -> Loaded | None:
-        """Read the files again and replay the keys on them, without touching the open run."""
+        """Load the lesson's files again and replay the keys, without touching the open run.
+
+        Return None if nothing has changed.
+        """
         target = self.lesson.target
         renames = self.home.renames_for(target)
         lesson = self.home.find(target).at(self.lesson.version)
@@ -116,7 +122,7 @@ class Classroom(OpenLesson):
         return Loaded(lesson, run, preparation)
 
     def switch_to(self, loaded: Loaded | str) -> None:
-        """Go on with reloaded files from the same place, or say why they could not be read."""
+        """Switch to the reloaded lesson at the same place, or report `loaded` if it is an error."""
         if isinstance(loaded, str):
             self.unreadable = loaded
             self.tell("Not reloaded.")
@@ -135,7 +141,7 @@ class Classroom(OpenLesson):
         self.run.close()
 
     def _open(self, target: tuple[str, ...]) -> Steps:
-        """Open another lesson. If it cannot be read, `unopened` says why, and this one stays."""
+        """Open the lesson `target`. If it cannot be read, keep this lesson and set `unopened`."""
         renames = self.home.renames_for(target)
         try:
             lesson = self.home.find(target)
@@ -155,7 +161,7 @@ class Classroom(OpenLesson):
             self.watch()
 
     def _use_version(self, version: str, patience: float | None) -> Steps:
-        """Run the programs of a step or a change in place of those that are running."""
+        """Replace the running programs with those of `version`, a key of `Lesson.versions`."""
         if version == self.lesson.version:
             return
         shown = self.lesson
@@ -182,7 +188,7 @@ class Classroom(OpenLesson):
             yield from self._turn_lesson(by)
 
     def _turn_lesson(self, by: int) -> Steps:
-        """Open the nearest lesson of the course that can be read."""
+        """Open the course's next readable lesson, or the previous one if `by` is negative."""
         problem = None
         for target in self.home.beyond(self.lesson.target, by):
             yield from self._open(target)

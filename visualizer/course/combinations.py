@@ -20,12 +20,12 @@ Combination = frozenset[str]
 """A combination of flags, as the set of those that are true."""
 
 PAUSE, SETTLE = 12, 90
-"""The ticks between two presses, as a hand makes them, and for a move to run its course."""
+"""The ticks between two presses by a human hand, and the ticks for a move to run its course."""
 NOISE = 3000
 
 
 class Arrival(NamedTuple):
-    """How a combination is reached."""
+    """The keys that reach a combination of flags, and the combination just before it."""
 
     keys: bytes
     """The keys that reach the combination on their last tick."""
@@ -33,7 +33,7 @@ class Arrival(NamedTuple):
 
 
 class Combinations(Struct, frozen=True):
-    """The combinations that were reached. The search is no proof that others cannot be."""
+    """The combinations of flags that a search reached. Others may still be reachable."""
 
     flags: Flags
     reached: dict[Combination, Arrival]
@@ -43,7 +43,10 @@ class Combinations(Struct, frozen=True):
 
 
 def combinations_of(flags: Flags, program: Program, scene: SceneFile) -> Combinations:
-    """Search for reachable combinations: one press or release at a time, then seeded noise."""
+    """Search for the combinations of `flags` that keys can make `program` reach.
+
+    Try one press or release at a time, and then random keys from a fixed seed.
+    """
     setup = Setup(program, scene=scene, line_values=False, quiet=True)
     reached: dict[Combination, Arrival] = {}
     found: list[Combination] = []
@@ -61,7 +64,7 @@ def combinations_of(flags: Flags, program: Program, scene: SceneFile) -> Combina
 def arrivals(
     flags: Flags, side: Side, keys: Sequence[int], ticks: Iterable[int]
 ) -> dict[Combination, Arrival]:
-    """The way that a recorded side first came to each combination that it has on these ticks."""
+    """Map each combination of flags that `side` has during `ticks` to how it was first reached."""
     reached: dict[Combination, Arrival] = {}
     before = None
     for tick in ticks:
@@ -75,7 +78,7 @@ def arrivals(
 def _play(
     flags: Flags, run: Run, keys: bytes, reached: dict[Combination, Arrival]
 ) -> list[Combination]:
-    """Play some keys, and note and return the combinations that are new."""
+    """Play `keys`, and return the new combinations of flags after adding them to `reached`."""
     run.use_keys(keys)
     run.record()
     side, ticks = run.sides[0], range(run.last + (not run.failed))

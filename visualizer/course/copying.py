@@ -37,7 +37,7 @@ def _files(name: str) -> dict[str, bytes]:
 
 
 def _hunt_files(hunt: Lesson) -> dict[str, bytes]:
-    """The files of a hunt's copy, with the fault written out for a student to find and mend."""
+    """The files for a copy of a bug hunt, including a faulty.py for a student to mend."""
     right = hunt.programs["right"]
     texts = {Path(s.file).name: s.text for s in right.sources[1:] if "." not in s.module}
     texts |= {f"{side}.py": program.main.text for side, program in hunt.programs.items()}

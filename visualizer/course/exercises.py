@@ -25,7 +25,7 @@ def exercise_folder(name: str) -> Path:
 
 
 def original_of(folder: Path) -> Path:
-    """The shipped exercise that a folder is a copy of, or else the folder itself."""
+    """The folder of the shipped exercise that `folder` copies, or else `folder` itself."""
     file = read_lesson_file(folder)
     entry = shipped(EXERCISES).get(file.id or "")
     return entry.folder if entry and entry.file.title == file.title else folder

@@ -13,7 +13,7 @@ LessonTarget = tuple[str, ...]
 
 
 class HomeLesson(Struct, frozen=True):
-    """The first lesson, with the scene and the renames that were given for it."""
+    """The lesson that the command line opened, and the scene and renames that were given for it."""
 
     lesson: Lesson
     scene: str | None
@@ -21,7 +21,7 @@ class HomeLesson(Struct, frozen=True):
 
     @property
     def own_course(self) -> dict[str, Entry]:
-        """The folder of lessons that the command line opened, as it is now."""
+        """The lessons now in the course folder that the command line opened, if it opened one."""
         return course_in(self.lesson.course) if self.lesson.course else {}
 
     def find(self, target: LessonTarget) -> Lesson:
@@ -32,7 +32,7 @@ class HomeLesson(Struct, frozen=True):
         return self.renames if self._has_options(target) else None
 
     def beyond(self, here: LessonTarget, by: int) -> list[LessonTarget]:
-        """The lessons after one in its course, or before it if `by` is negative, nearest first."""
+        """The course's lessons after `here`, or before it if `by` is negative, nearest first."""
         own = self.own_course
         course: list[LessonTarget] = [(name,) for name in (own if here[0] in own else shipped())]
         course = course[::-1] if by < 0 else course

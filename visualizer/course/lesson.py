@@ -44,23 +44,26 @@ class Lesson(Struct, frozen=True):
     pages: tuple[Page, ...] = ()
     is_hunt: bool = False
     course: Path | None = None
-    """The folder of lessons that was named, if this is its first."""
+    """The course folder that the user named, if this lesson was opened as its first."""
     flags: Flags | None = None
     steps: dict[str, RefactoringStep] = {}
     versions: dict[str, dict[str, Program]] = {}
-    """The programs that pages may run: each step's and change's, and under "" the lesson's."""
+    """The programs that pages run, by refactoring step or change. Key "" has the lesson's own."""
     version: str = ""
     """The key in `versions` of the current `programs`."""
 
     def at(self, version: str) -> "Lesson":
-        """The same lesson on another version's programs, or on its own if there is no such."""
+        """This lesson, set to run the programs of `version`, or its own if `version` is unknown."""
         version = version if version in self.versions else ""
         if version == self.version:
             return self
         return replace(self, programs=self.versions[version], version=version)
 
     def choices_on(self, number: int) -> tuple[tuple[str, ...], str | None]:
-        """A page's own choices, or else those of the page before it and the right one of them."""
+        """The choices to show on page `number`, and the right answer if that page reveals it.
+
+        A page that has no choices of its own shows the previous page's choices and answer.
+        """
         page = self.pages[number - 1]
         if page.choices or number == 1:
             return page.choices, None
@@ -69,7 +72,7 @@ class Lesson(Struct, frozen=True):
 
     @property
     def followed(self) -> int:
-        """The number of the side that steps follow at first."""
+        """The index of the side that stepping follows when the lesson opens."""
         if self.flags and self.flags.side in self.programs:
             return list(self.programs).index(self.flags.side)
         return 0 if self.is_hunt else len(self.programs) - 1
@@ -80,7 +83,7 @@ class Lesson(Struct, frozen=True):
 
     @property
     def first_zoom(self) -> str | None:
-        """The zoom to open with. A hunt hides its code, which shows the fault beside its fix."""
+        """The panel to enlarge at first. A bug hunt hides its code, which reveals the fault."""
         return "stage" if self.is_hunt else None
 
     @property
@@ -97,7 +100,7 @@ class Lesson(Struct, frozen=True):
         line_values: bool = True,
         quiet: bool = False,
     ) -> Run:
-        """A run on these keys or the demo, with nothing recorded yet. Close it after use."""
+        """Create a run on `keys`, or else on the demo. It has no ticks yet. Close it after use."""
         sides = [
             Side(
                 name,

@@ -21,7 +21,7 @@ ZOOMS = ("stage", "graph", "code", "classes")
 MOST_CHOICES = 6
 MOST_FLAGS = 4
 COMPARE_KEYS = "compare"
-"""The value of a page's `keys` that means those with which `compare` caught its step."""
+"""The value of a page's `keys` that means: use the keys on which `compare` found a difference."""
 PHASES = ("condition", "exit", "swap", "enter")
 QUESTIONS = ("next-state", "first-hook", "enters")
 
@@ -47,7 +47,7 @@ class Hunt(_Table, frozen=True):
 
 
 class Diff(_Table, frozen=True):
-    """`[change.NAME]`: what leads here from another lesson, or a patch that leads on from here."""
+    """`[change.NAME]`: a change in the code, from another lesson to this one or made by patches."""
 
     base: str | None = field(default=None, name="from")
     patch: tuple[Patch, ...] = ()
@@ -55,7 +55,7 @@ class Diff(_Table, frozen=True):
 
 
 class ExerciseTable(_Table, frozen=True):
-    """`[exercise]`: what `statelab mark` marks, and against what."""
+    """`[exercise]`: the file that `statelab mark` marks, its reference, and what it must have."""
 
     reference: str | None = None
     file: str | None = None
@@ -72,7 +72,7 @@ class StepTable(_Table, frozen=True):
 
 
 class Flags(_Table, frozen=True):
-    """`[flags]`: a side's Boolean attributes, and the combinations of them that are meant."""
+    """`[flags]`: a side's Boolean attributes, and the combinations that its author intends."""
 
     side: str
     names: tuple[str, ...]
@@ -172,7 +172,7 @@ def read_lesson_file(folder: Path) -> LessonFile:
 
 
 def file_in(folder: Path, name: str) -> Path:
-    """The .py file that a lesson names."""
+    """The path of the file `name` in `folder`. Raise InputError if there is no such file."""
     if not (folder / name).is_file():
         near = nearest(Path(name).stem, [path.stem for path in folder.glob("*.py")])
         hint = f" Did you mean '{near}.py'?" if near else ""
@@ -245,7 +245,7 @@ def _check_flags(flags: Flags) -> None:
 
 
 def _mistakes(page: Page) -> Iterator[tuple[str, str]]:
-    """Yield a page's fields that do not go together, each with what to do about it."""
+    """Yield a field's name and some advice for each mistake in how a page combines its fields."""
     if page.choices and page.ask:
         yield "choices", "Use either ask or choices."
     if (page.choices or page.answer) and not 2 <= len(set(page.choices)) <= MOST_CHOICES:

@@ -25,7 +25,7 @@ class MenuEntry(Struct, frozen=True):
 
 
 def menu_of(room: Classroom) -> list[MenuEntry]:
-    """The shipped course, and whatever else the command line opened."""
+    """The menu's entries: the shipped lessons and exercises, and what the command line opened."""
     entries = [_entry(HUNTS if e.file.hunt else TAUGHT, (e.id,), e) for e in shipped().values()]
     entries += [_entry(PRACTICE, (e.id,), e) for e in shipped(EXERCISES).values()]
     entries += [_entry(OWN, (e.id,), e) for e in room.home.own_course.values()]
@@ -40,7 +40,7 @@ def first_sentence(text: str) -> str:
 
 
 def own_copy(exercise: str) -> Path:
-    """The student's copy of an exercise in the current folder, which is written only once."""
+    """Copy an exercise into the current folder unless a copy is there; return the copy's path."""
     folder = Path(exercise)
     if folder.resolve().is_relative_to(LESSONS):
         raise InputError("Start statelab in a folder of your own, to get a copy of an exercise.")

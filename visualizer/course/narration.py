@@ -20,7 +20,7 @@ class Caption(Struct, frozen=True):
 
     text: str
     prefix: str = ""
-    """A few words in front, in the colour of the tone."""
+    """A few words before the text, drawn in the colour of `tone`."""
     tone: Tone = "plain"
 
 
@@ -55,7 +55,7 @@ def _answered(answer: str | None) -> str:
 
 
 def _troubles(room: Classroom) -> Iterator[Caption]:
-    """Yield a caption for each problem and finding, those of this tick first."""
+    """Yield a caption for each problem and finding, starting with those of the current tick."""
     run, playback, tick = room.run, room.playback, room.playback.cursor.tick
     # Before a hunt's first page, a finding would give the fault away.
     spoils = room.lesson.is_hunt and not room.page

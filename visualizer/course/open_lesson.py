@@ -19,12 +19,12 @@ from visualizer.playback.steps import Cursor
 from visualizer.world.keys import MAX_TICKS, format_script
 
 RUN_UP = 75
-"""The ticks that a page plays before its moment."""
+"""The most ticks that play before a page's moment when the page is turned to."""
 NOTICE_SECONDS = 4.0
 
 
 class OpenLesson:
-    """A lesson with its run, its playback and its page. It loads nothing itself."""
+    """A loaded lesson, and its run, playback and current page. It reads no files itself."""
 
     def __init__(self, loaded: Loaded, keys: bytes | None) -> None:
         self.notice: str | None = None
@@ -33,7 +33,7 @@ class OpenLesson:
         self.begin(loaded, None, keys)
 
     def begin(self, loaded: Loaded, patience: float | None, keys: bytes | None = None) -> None:
-        """Play a lesson from its start. `patience` is that of its playback."""
+        """Play a lesson from its start. `patience` limits each wait for a tick, in seconds."""
         self.lesson, run, self.preparation = loaded
         self.playback = Playback(run, self.lesson.followed, self.tell, patience)
         self.playback.stop_at_difference = self.lesson.is_hunt
@@ -50,13 +50,13 @@ class OpenLesson:
 
     @property
     def slide(self) -> Slide | None:
-        """The page, unless the teacher has played or stepped away from it."""
+        """The current slide, or None if the teacher has played or stepped away from it."""
         slide = self._slide
         return slide if slide and self.playback.heading == slide.cursor else None
 
     @property
     def hides_future(self) -> bool:
-        """Whether the lesson rests on a question, or is playing up to one."""
+        """Whether playback is paused on a question, or is playing up to a question."""
         return bool(self.slide and self.slide.page.is_question)
 
     @property
@@ -77,7 +77,7 @@ class OpenLesson:
         return self.slide.page.state if self.slide else None
 
     def choose(self, pick: Pick | None) -> None:
-        """Go to a state's or an edge's code. A second click on it lets go."""
+        """Show the code of the clicked state or edge `pick`, or deselect it on a second click."""
         pick = None if pick == self.pick and self.zoom in (None, "code") else pick
         self._clicked = (pick, self.playback.cursor)
         if pick and self.zoom != "code":
@@ -85,7 +85,7 @@ class OpenLesson:
 
     @property
     def has_wait_limit(self) -> bool:
-        """Whether work that takes long is left for a later `update`, and not waited for."""
+        """Whether slow work is left for a later `update` instead of blocking the caller."""
         return self.playback.patience is not None
 
     @property
@@ -141,7 +141,7 @@ class OpenLesson:
         self.playback.seek(Cursor(tick))
 
     def show_slide(self, number: int, slide: Slide, play: bool) -> None:
-        """Go to a page of the version that is running, or play up to it."""
+        """Jump to `slide`, or play up to it if `play` is true. Its code must already be running."""
         playback = self.playback
         is_on_the_way = slide.keys.startswith(self.run.keys[: playback.cursor.tick])
         self.page, self._slide, self.zoom = number, slide, slide.page.zoom
@@ -158,7 +158,7 @@ class OpenLesson:
         playback.play(slide.cursor)
 
     def show_broken_page(self, number: int, problem: str) -> None:
-        """Go to a page that points at nothing. It says so, and the clicker can go past it."""
+        """Turn to a page whose moment was not found, and show `problem`. Later pages still work."""
         playback = self.playback
         playback.seek(Cursor(playback.cursor.tick))
         self.page, self._broken_page = number, problem
@@ -170,21 +170,21 @@ class OpenLesson:
         return path
 
     def use_run(self, lesson: Lesson, run: Run) -> None:
-        """Put another version of the lesson in place of the one that is running."""
+        """Close the current run, and replace the lesson and the run with `lesson` and `run`."""
         self.lesson, self._slide = lesson, None
         self.run.close()
         self.playback.use_run(run)
 
     @property
     def resumption(self) -> tuple[Cursor, bool]:
-        """The cursor to go on from after a reload, and whether to play."""
+        """The cursor at which to resume after a reload, and whether to play."""
         playback = self.playback
         if self._interrupted and self.run.failed and playback.cursor.tick == self.run.last:
             return self._interrupted
         return Cursor(playback.cursor.tick), playback.playing
 
     def resume(self, loaded: Loaded) -> bool:
-        """Go on with reloaded files from the same place. Returns whether to show the page again."""
+        """Switch to the reloaded lesson at the same place. Return whether to reopen the page."""
         playback, keys = self.playback, bytes(self.run.keys)
         was_on_page = bool(self.slide) or (self._lost_page and not playback.playing)
         (cursor, was_playing), is_on_demo = self.resumption, keys == self.lesson.demo

@@ -18,7 +18,7 @@ def _listed(lesson: Lesson, page: Page, side: str) -> tuple[Source, ...]:
 
 
 def marked_by(lesson: Lesson, page: Page) -> dict[str, frozenset[Place]]:
-    """The lines that a page marks, by side. `side: text` is looked for on that side alone."""
+    """The lines that a page marks, by side. An entry `side: text` applies to that side alone."""
     marked: dict[str, frozenset[Place]] = {}
     for entry in page.mark:
         named, _, rest = entry.partition(": ")
@@ -35,7 +35,7 @@ def marked_by(lesson: Lesson, page: Page) -> dict[str, frozenset[Place]]:
 
 
 def _lines_of(text: str, sources: tuple[Source, ...]) -> frozenset[Place]:
-    """The lines of the class or function of that name, or else those that contain the text."""
+    """The lines of the class or function named `text`, or else the lines that contain `text`."""
     return frozenset(
         Place(source.file, line)
         for source in sources
@@ -49,7 +49,10 @@ def _lines_of(text: str, sources: tuple[Source, ...]) -> frozenset[Place]:
 
 
 def _containing(text: str, lines: list[str]) -> Iterator[int]:
-    """The numbers of the lines that contain a text, with their blocks if it ends in ": ..."."""
+    """Yield the number of each line that contains `text`.
+
+    If `text` ends in ": ...", also yield the numbers of the indented lines below each match.
+    """
     has_block = text.endswith(": ...")
     for number, line in enumerate(lines, 1):
         if (text.removesuffix(" ...") if has_block else text) in line:
@@ -66,7 +69,7 @@ def _indent(line: str) -> int:
 
 
 def shown_by(lesson: Lesson, page: Page) -> dict[str, Place]:
-    """The place to scroll each side to: the first definition or file in `show` that it has."""
+    """The place to show on each side: the first definition or file in `page.show` that it has."""
     if not page.show:
         return {}
     places: dict[str, dict[str, Place]] = {}

@@ -25,10 +25,10 @@ from visualizer.tracer.watches import BROKEN
 from visualizer.world.keys import parse_script
 
 Found = tuple[Cursor, Instance | None]
-"""A moment, and the instance that it is about."""
+"""The cursor that a page points at, and the instance that the page concerns."""
 
 AFTERMATH = 60
-"""The ticks with no key down that follow the keys of `compare`, which end on the difference."""
+"""The number of idle ticks added after the keys from `compare`, which end on the difference."""
 _WORDS = ("start", "end", "difference")
 
 
@@ -53,21 +53,21 @@ class Slide(Struct, frozen=True):
     """The page's counts, by side."""
 
     def leads_to(self, other: "Slide") -> bool:
-        """Whether this slide has the other's code and keys, up to the other's moment."""
+        """Whether this slide has the same code as `other`, and the same keys up to its tick."""
         is_same_code = self.page.version == other.page.version
         return is_same_code and self.keys.startswith(other.keys[: other.cursor.tick])
 
     def passes(self, other: "Slide") -> bool:
-        """Whether this slide shows what follows the other's moment."""
+        """Whether this slide shows a later moment than `other`, on the same code and keys."""
         return self.leads_to(other) and self.cursor > other.cursor
 
 
 class Slides(Struct, frozen=True):
-    """A lesson's pages, each as a slide or as the reason why it points at nothing."""
+    """A lesson's pages, each as a slide or as the reason why its slide could not be made."""
 
     pages: tuple[Slide | str, ...] = ()
     problem: str | None = None
-    """The first mistake in the lesson file, unless a controller's failure is behind it."""
+    """The first mistake in the lesson file, ignoring any that a controller's failure caused."""
     combinations: Combinations | None = None
 
     @property
@@ -75,7 +75,7 @@ class Slides(Struct, frozen=True):
         return not self.problem and all(isinstance(page, Slide) for page in self.pages)
 
     def slide(self, number: int) -> Slide:
-        """The slide of a page, counting from 1. Raises InputError if it points at nothing."""
+        """The slide of page `number`, counting from 1. Raise InputError if there is none."""
         if not 1 <= number <= len(self.pages):
             raise InputError(
                 f"There is no page {number}: this has {counted(len(self.pages), 'page')}."
@@ -90,9 +90,10 @@ def slides_of(
     renames: Mapping[str, str] | None = None,
     so_far: Callable[[dict[int, Slide]], object] = lambda slides: None,
 ) -> Slides:
-    """Make a lesson's slides by playing each page's keys, on a run of their own.
+    """Make a lesson's slides by playing each page's keys, in a run apart from the window's.
 
-    Each version of the code takes a while, so `so_far` is first given the finished slides, by page.
+    Each version of the code takes a while, so before each one `so_far` is called with the slides
+    that are finished, by page number.
     """
     if not lesson.file or not (lesson.pages or lesson.watches):
         return Slides()
@@ -122,7 +123,10 @@ def slides_of(
 
 
 def _with_questions(pages: list[Slide | str]) -> Iterator[Slide | str]:
-    """Give each slide the questions ahead of it, which hide their future until a page passes."""
+    """Yield the pages, giving each slide the cursors of the questions that lie ahead of it.
+
+    A question hides what follows it, unless an earlier page has already shown that.
+    """
     slides = [(number, slide) for number, slide in enumerate(pages) if isinstance(slide, Slide)]
     for number, slide in enumerate(pages):
         if isinstance(slide, Slide):
@@ -158,7 +162,10 @@ def _slide(lesson: Lesson, run: Run, number: int) -> Slide:
 
 
 def _with_counts(slide: Slide, run: Run) -> Slide:
-    """A slide with its counts: a table in the notes, or else marks on what was counted."""
+    """Add the page's code counts to `slide`, as a table in the notes or as marks on the code.
+
+    A page that zooms on a refactoring step gets the counts but no marks.
+    """
     counts = {
         side.name: [COUNTS[name](side.program, side.machines) for name in slide.page.count]
         for side in run.sides
@@ -190,7 +197,10 @@ def _broken_watches(lesson: Lesson, run: Run) -> Iterator[str]:
 
 
 def _moment(lesson: Lesson, run: Run, number: int) -> Slide:
-    """Find a page's moment, and leave its keys in the run. With no `at`, it is the last page's."""
+    """Make a slide at the moment that page `number` points at, and leave its keys in `run`.
+
+    A page without `at` or `keys` starts from the previous page's moment, if both run the same code.
+    """
     page = lesson.pages[number - 1]
     named = list(lesson.programs).index(page.side) if page.side else None
     is_same_code = number > 1 and lesson.pages[number - 2].version == page.version
@@ -286,7 +296,11 @@ def _calls(side: Side, wanted: str) -> Iterator[Found]:
 
 
 def _answer(question: str, side: Side, asked: Slide) -> str:
-    """The answer to a question, about the instance that it points at or else about all."""
+    """Work out the answer to `question` at the slide `asked`, from the side's history.
+
+    The answer concerns the slide's instance. If the slide has none, a question about hooks covers
+    every instance, and a question about the next state covers the main instance.
+    """
     history, tick = side.history, asked.cursor.tick
 
     def is_meant(instance: Instance | None) -> bool:

@@ -15,7 +15,7 @@ def file_names(program: Program) -> list[str]:
 
 
 def patched(programs: Sequence[Program], patches: Sequence[Patch]) -> list[Program]:
-    """Apply patches to programs. One that names no file means the last program's main file."""
+    """Apply patches to programs. A patch that names no file edits the last program's main file."""
     names = {name: None for program in programs for name in file_names(program)}
     result = list(programs)
     for number, patch in enumerate(patches, 1):

@@ -27,13 +27,13 @@ class Preparation:
         return self._slides.result()
 
     def serves(self, lesson: Lesson) -> bool:
-        """Whether this preparation is for this very lesson, and has met with no trouble."""
+        """Whether this preparation can be reused: it is for `lesson`, and has found no problem."""
         if self.is_done and (self._slides.exception() or not self.slides.is_whole):
             return False
         return lesson == self._lesson
 
     def has_slide(self, number: int) -> bool:
-        """Whether `slide` would answer at once."""
+        """Whether `slide(number)` would return or raise without waiting."""
         return number in self._so_far or self.is_done
 
     def slide(self, number: int) -> Slide:

@@ -17,7 +17,7 @@ POLL_SECONDS, SETTLE_SECONDS = 0.1, 0.03
 
 
 class Loaded(NamedTuple):
-    """A lesson as its files are now, with its run begun."""
+    """A freshly loaded lesson, its started run, and the preparation of its slides."""
 
     lesson: Lesson
     run: Run
@@ -25,15 +25,16 @@ class Loaded(NamedTuple):
 
 
 class Reloader:
-    """Watches folders on a thread, where `load` runs too. That gives None if nothing changed.
+    """A thread that watches folders, and calls `load` when a file in them is saved.
 
-    It polls by name, since the system's notices end when a folder is removed and made anew.
+    `load` runs on that thread, and returns None if nothing changed. The thread polls by path,
+    since the system's change notifications end when a folder is removed and made anew.
     """
 
     def __init__(
         self, folders: set[Path], load: Callable[[], Loaded | None], wake: Callable[[], object]
     ) -> None:
-        """Start watching. `wake` is called on the thread when there may be something to take."""
+        """Start watching. The thread calls `wake` whenever `take` may have a result."""
         self.folders = folders
         self._load, self._wake = load, wake
         self._home = Path.cwd()
@@ -42,7 +43,7 @@ class Reloader:
         threading.Thread(target=self._watch, args=[self._stamps()], daemon=True).start()
 
     def take(self) -> Loaded | str | None:
-        """The next reload that is ready, or why it could not be read."""
+        """Remove and return the next reloaded lesson or error message, or None if none is ready."""
         return None if self._ready.empty() else self._ready.get()
 
     def close(self) -> None:

@@ -15,7 +15,7 @@ SHARED = LESSONS / "scenes"
 
 
 def find_scene(name: str | None, folder: Path = Path()) -> SceneFile:
-    """The scene of a name: a shared one, a .py file in the folder, or by default the player."""
+    """Load the scene `name`: a shared scene, a .py file in `folder`, or by default the player."""
     if not name or name == "player":
         return PLAYER
     if name.lower().endswith(".py"):

@@ -14,7 +14,7 @@ from visualizer.sources import Program
 
 
 class StepVerdict(Struct, frozen=True):
-    """What a step did to the behaviour, and to the graph."""
+    """What a refactoring step did to the program's behaviour, and to its graph."""
 
     comparison: Comparison
     graph: str
@@ -23,7 +23,7 @@ class StepVerdict(Struct, frozen=True):
 
 @lru_cache(maxsize=32)
 def verdict_of(step: RefactoringStep, scene: SceneFile) -> StepVerdict:
-    """Compare the code before and after a step. It takes as long as `statelab compare` does."""
+    """Compare the code before and after a refactoring step. It is as slow as `statelab compare`."""
     try:
         comparison = Judge(step.before, scene).compare(step.after, step.names)
     except InputError as error:
@@ -46,7 +46,10 @@ def _describe_graphs(*programs: Program) -> str:
 
 
 class Verdicts:
-    """Compares a lesson's steps on a thread, one at a time, for as long as it is asked to."""
+    """The verdicts on refactoring steps, worked out in the background one at a time.
+
+    Each call of `carry_on` starts the next comparison, unless one is still running.
+    """
 
     def __init__(self) -> None:
         self._known: dict[tuple[RefactoringStep, SceneFile], StepVerdict] = {}
@@ -56,7 +59,7 @@ class Verdicts:
         return self._known.get((lesson.steps[name], lesson.scene))
 
     def missing(self, lesson: Lesson) -> list[str]:
-        """The steps that have no verdict yet, with the one that is shown first."""
+        """The names of the refactoring steps that have no verdict yet, the one on screen first."""
         names = (name for name in lesson.steps if not self.get(lesson, name))
         return sorted(names, key=lambda name: name != lesson.version)
 

@@ -26,15 +26,18 @@ from visualizer.model.machine import Machine
 from visualizer.model.picture import Arrow, Label, Node, Picture, Point, SuperstateBox
 
 _EDGES_DRAWN = 39
-"""The most edges to draw in full, over all the symmetric layouts, to choose the best."""
+"""The most edges to draw in full, summed over the symmetric layouts that are compared."""
 _RUNNER_UP = 2.5
-"""The extra cost of a shape's second-best orders, which are mostly mirror images."""
+"""The extra cost for each rank that a node order is below the best order in the same shape.
+
+The runners-up are mostly mirror images.
+"""
 _NO_FAULTS = 1000
-"""The strictness of the last choice, at which no labels can make up for a fault."""
+"""The scorer's strictness in the final choice, so high that good labels never excuse an overlap."""
 
 
 def lay_out(machine: Machine, width: float, height: float, keep: Picture | None = None) -> Picture:
-    """Lay a machine out in a panel. The states that `keep` has stay where they are in it."""
+    """Lay a machine out in a panel. States that are in the earlier picture `keep` stay in place."""
     if not machine.states and not machine.edges:
         return Picture(width, height, NAME_SIZES[0], (), (), None, False)
     panel = complex(max(width, 1), max(height, 1))

@@ -14,17 +14,17 @@ _STRICT = 8.0
 """The strictness at which no number of crossings is worth an overlap."""
 
 _TRIALS = 24
-"""The positions tried in one move."""
+"""The number of positions tried each time a node is moved."""
 _BUDGET = 9_000_000
-"""The work of each round, in comparisons of a link with a node or another link."""
+"""The work allowed in each round, in comparisons of a link with a node or another link."""
 _EDGES_DRAWN = 110
-"""The most edges to draw in full, over all the layouts, to choose the best."""
+"""The most edges to draw in full, summed over the refined layouts that are compared."""
 _NUDGES = (np.linspace(-0.07, 0.07, 5) + 1j * np.linspace(-0.07, 0.07, 5)[:, None]).ravel()
 """The small moves to try, as shares of the picture."""
 
 
 def refined(graph: SizedGraph, layouts: Array) -> list[Array]:
-    """Refine rough layouts into a few good ones. Many get a little work, and the best more."""
+    """Anneal many rough layouts briefly and the best for longer, and return a few good ones."""
     annealer, nodes = Annealer(graph), graph.nodes
     # The early rounds are lenient, so that a node can get past another to where it belongs.
     layouts = annealer.anneal(layouts, most=40, sweeps=5, heat=2.5, strictness=0.3)
@@ -41,7 +41,7 @@ def refined(graph: SizedGraph, layouts: Array) -> list[Array]:
 
 
 class Annealer:
-    """An annealer moves nodes to cheaper positions, in the layouts that it is given."""
+    """An optimiser that moves nodes to cheaper positions, changing the given layouts in place."""
 
     def __init__(self, graph: SizedGraph) -> None:
         self.graph = graph
@@ -54,7 +54,10 @@ class Annealer:
     def anneal(
         self, layouts: Array, most: int, sweeps: int, heat: float, strictness: float
     ) -> Array:
-        """Improve the best layouts. A large graph affords fewer of them, and fewer sweeps."""
+        """Improve and return the best layouts, up to `most`, by moving each node in turn.
+
+        A large graph gets fewer layouts, and fewer `sweeps` (passes over all the nodes).
+        """
         self.scorer.strictness = strictness
         affordable = self._affordable(_TRIALS)
         layouts = self.best(layouts, int(np.clip(affordable / sweeps, 1, most)))
@@ -76,14 +79,17 @@ class Annealer:
             self._move(layouts, node, grid)
 
     def nudge(self, layout: Array) -> None:
-        """Lets each node move a little from where it is, so that the shape stays the same."""
+        """Improve `layout` by moving each node only a little, so that its shape stays the same."""
         self.scorer.minds_labels = True
         positions = layout + stretch(_NUDGES, self.graph.size)
         for node in list(self.graph.nodes) * min(2, int(self._affordable(8 * _TRIALS))):
             self._move(layout, node, positions[node, None])
 
     def repair(self, layout: Array, movable: Sequence[int]) -> None:
-        """Looks much harder for a better position for each node that is part of a fault."""
+        """Try many more positions for each `movable` node that is involved in an overlap.
+
+        A link that runs through a part counts as an overlap.
+        """
         trials = 6 * _TRIALS
         moves = int(2 * len(layout) * self._affordable(trials))
         for _ in range(8):
@@ -95,19 +101,22 @@ class Annealer:
             moves -= len(nodes)
 
     def align(self, layout: Array) -> None:
-        """Brings nodes into line with the rows and columns of the nodes nearest to them."""
+        """Align each node with the rows and columns of its nearest nodes, where that costs less."""
         for node in list(self.graph.nodes) * min(2, int(self._affordable(2 * _TRIALS))):
             near = layout[np.argsort(abs(layout[:, 0] - layout[node]), kind="stable")[:7]]
             self._move(layout, node, (near.real + 1j * near.imag.T).reshape(1, -1))
 
     def _affordable(self, trials: int) -> float:
-        """How many sweeps of one layout a round may make, with so many trials for each node."""
+        """How many passes over a layout's nodes fit in `_BUDGET`, at `trials` positions a node."""
         nodes, links = len(self.graph.names), len(self.graph.links)
         work = nodes * nodes + 3 * links * nodes + links * links / 4
         return _BUDGET * max(1, nodes / 60) / (work * trials)
 
     def _move(self, layouts: Array, node: int, positions: Array, heat: float = 0) -> None:
-        """Move a node to the best position of each row. Heat lets a worse one win at times."""
+        """Move `node`, in each layout, to the cheapest point in that layout's row of `positions`.
+
+        A `heat` above zero lets a worse position win at times.
+        """
         positions = clamp(positions, *(limit[node] for limit in self.graph.limits))
         costs = self.scorer.at(layouts, node, positions)
         if heat:

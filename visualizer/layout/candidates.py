@@ -1,4 +1,4 @@
-"""Layouts from networkx, fitted to the picture. Each function returns one in each column."""
+"""Layouts from networkx, fitted to the picture. In an array of several, each is a column."""
 
 from collections.abc import Iterator, Mapping
 from itertools import combinations, pairwise, permutations
@@ -21,7 +21,7 @@ _SPRING_BUDGET = 15_000
 
 
 def inner_area(halves: Array, size: complex) -> tuple[complex, complex]:
-    """The top left corner and the size of the area that a tidy layout's centres span."""
+    """The top left corner and the size of the area over which to spread the nodes' centres."""
     spare = complex(np.clip((size.real - 580) / 6, 0, 60), np.clip((size.imag - 220) / 8, 0, 30))
     corner = complex(halves.real.max() + START_ROOM, halves.imag.max() + BORDER) + spare
     # A narrow panel cannot spare a right margin to match the start marker's.
@@ -30,7 +30,10 @@ def inner_area(halves: Array, size: complex) -> tuple[complex, complex]:
 
 
 def symmetric_layouts(graph: SizedGraph) -> Iterator[Array]:
-    """Yield every order of a small graph's nodes, in each of networkx's rings and layers."""
+    """Yield a small graph's layouts as rings and as layers, in one array for each shape.
+
+    Each array has a column for every order of the nodes, except for mirror images.
+    """
     orders = np.array(list(permutations(graph.nodes))).T
     corner, span = inner_area(graph.halves, graph.size)
     widths = graph.halves.real[:, None]
@@ -98,7 +101,7 @@ def rough_layouts(graph: SizedGraph) -> Array:
 
 
 def _network(graph: SizedGraph) -> "nx.Graph[int]":
-    """The machine's graph by number and without directions, each box tied to what it holds."""
+    """The machine as an undirected graph of part numbers, in which each box joins its children."""
     network: nx.Graph[Any] = nx.Graph(graph.machine.graph())
     network.add_edges_from(graph.machine.parents.items())
     network.remove_edges_from(list(nx.selfloop_edges(network)))
@@ -120,13 +123,13 @@ def _shares(points: Array) -> Array:
 
 
 def _levelled(layout: Array) -> Array:
-    """A layout turned so that its long axis is level, as a panel's is."""
+    """Rotate a layout so that its long axis is horizontal, as a panel's is."""
     centred = layout - layout.mean()
     return np.asarray(centred * np.exp(-0.5j * np.angle((centred**2).sum() + TINY)))
 
 
 def _facing_start(graph: SizedGraph, layout: Array) -> Array:
-    """A layout as shares of the picture, mirrored to bring the first state to the top left."""
+    """Scale a layout to the unit square, and mirror it to put the initial state at the top left."""
     shares = _shares(layout)
     first = shares[graph.nodes_in(graph.initial or 0)].mean()
     return _shares(
@@ -135,7 +138,10 @@ def _facing_start(graph: SizedGraph, layout: Array) -> Array:
 
 
 def _spread(graph: SizedGraph, layout: Array) -> Array:
-    """A layout spread over the picture, halfway to even spacing, to open up dense clusters."""
+    """Stretch a layout over the picture, and move its nodes halfway towards even spacing.
+
+    This opens up dense clusters.
+    """
     shares = _facing_start(graph, layout)
     x, y = (np.argsort(np.argsort(v, kind="stable")) for v in (shares.real, shares.imag))
     low, high = (limit.mean() for limit in graph.limits)
@@ -143,7 +149,7 @@ def _spread(graph: SizedGraph, layout: Array) -> Array:
 
 
 def _in_cells(graph: SizedGraph, layout: Array) -> Array:
-    """Cuts the picture in two, again and again, so that each box has a cell to itself."""
+    """Place the nodes by cutting the picture in two repeatedly, so each box has its own area."""
     shares, centres = _facing_start(graph, layout), np.zeros_like(layout)
 
     def divide(parts: list[int], corner: complex, size: complex) -> None:

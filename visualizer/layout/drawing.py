@@ -11,7 +11,7 @@ from visualizer.layout.routes import routes
 from visualizer.layout.sized_graph import SizedGraph
 
 _TIGHT = 2.0
-"""The cost of a label at which wider arcs are worth a try."""
+"""The label cost above which wider arcs are worth a try."""
 _CROWDED = 10
 """The cost of being unable to show every label at once."""
 _LOST = 12
@@ -29,7 +29,7 @@ def draw(graph: SizedGraph, layout: Array, wide_arcs: bool = False) -> Labelling
 
 
 def finished(first: Labelling) -> Labelling:
-    """The final labelling: where labels are tight, with wider arcs or positions further off."""
+    """Improve a crowded labelling by trying wider arcs and more distant label positions."""
     best, graph = first, first.drawing.graph
     if (first.costs > _TIGHT).any() and len(graph.links) < len(graph.ends) <= _MOST_DRAWN_TWICE:
         wide = draw(graph, first.drawing.placement.centres[graph.nodes], wide_arcs=True)

@@ -26,9 +26,9 @@ def to_json(
     panel: tuple[float, float] | None = None,
     machines: Sequence[Machine] = (),
 ) -> str:
-    """A machine and its picture as JSON, scaled down to fit `panel` if it outgrew that.
+    """A machine and its picture as JSON, scaled down if the picture is larger than `panel`.
 
-    `machines` are all the program's.
+    `machines` lists all the machines in the program.
     """
     width, height = panel or (picture.width, picture.height)
     scale = min(1, width / picture.width, height / picture.height)
@@ -62,7 +62,7 @@ def to_json(
 
 
 def unresolved_places(machine: Machine) -> list[Place]:
-    """The lines with unresolved transitions, each of them once."""
+    """The source lines that hold unresolved transitions, without duplicates."""
     return list(dict.fromkeys(span.place for span in machine.unresolved))
 
 
@@ -139,7 +139,7 @@ def _lines(text: str) -> list[str]:
 
 
 def _loops_joined(edges: tuple[Edge, ...]) -> list[Edge]:
-    """The edges with each state's self-loops joined, since Mermaid 11 draws only the last."""
+    """Merge each state's self-loops into one edge, since Mermaid 11 draws only the last loop."""
     loops: dict[str, list[str]] = {}
     for edge in edges:
         if edge.source == edge.target:
@@ -174,7 +174,11 @@ def _dot_edge(machine: Machine, ids: dict[str, str], edge: Edge, turn: str) -> l
 
 
 def _dot_end(machine: Machine, ids: dict[str, str], name: str, clip: str) -> tuple[str, list[str]]:
-    """The DOT node for an edge's end: for a cluster, one inside it, with a clip at the rim."""
+    """The id of the DOT node at which an edge meets the state `name`, and the edge's attributes.
+
+    For a superstate, the node is a state inside its cluster, and the attribute `clip` stops the
+    edge at the cluster's border.
+    """
     node = name
     while node in machine.superstates:
         # Its last state is mostly the rightmost, and so nearest to where an edge leaves.

@@ -36,14 +36,17 @@ def rim_gap(offset: Array, half: Array | complex) -> Array:
 
 
 def rim_points(directions: Array, half: complex) -> Array:
-    """The point of a rounded rim that faces each direction, from its centre."""
+    """The point that faces each direction on a rounded rectangle's rim, relative to its centre."""
     radius = min(half.imag, CORNER_RADIUS)
     quadrants = np.sign(directions.real.round(6)) + 1j * np.sign(directions.imag.round(6))
     return directions * radius + stretch(quadrants, half - radius * BOTH_AXES)
 
 
 def bounds(low: Array, high: Array) -> tuple[Array, Array]:
-    """The centre and half size of what encloses some rectangles, given by rows of corners."""
+    """The centre and half size of the bounding box of rectangles whose corners are `low`, `high`.
+
+    Each rectangle is a row of those two arrays.
+    """
     top_left = low.real.min(axis=0) + 1j * low.imag.min(axis=0)
     bottom_right = high.real.max(axis=0) + 1j * high.imag.max(axis=0)
     return (top_left + bottom_right) / 2, (bottom_right - top_left) / 2
@@ -80,13 +83,16 @@ def clamp(points: Array, low: Array | complex, high: Array | complex) -> Array:
 
 
 def stretch(points: Array, size: Array | complex) -> Array:
-    """Points with each axis multiplied by its own factor."""
+    """Multiply each point's x by the width of `size`, and its y by the height."""
     stretched: Array = points.real * size.real + 1j * (points.imag * size.imag)
     return stretched
 
 
 def along(lines: Array, fractions: Array) -> Array:
-    """Points at fractions of the way through each row of evenly spaced points."""
+    """Interpolate points at the given fractions of the way along each polyline.
+
+    Each row of `lines` is a polyline whose points are evenly spaced.
+    """
     last = lines.shape[1] - 1
     index = np.clip((fractions * last).astype(int), 0, last - 1)
     rows = np.arange(len(lines))[:, None]

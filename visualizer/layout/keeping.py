@@ -14,9 +14,10 @@ _SHRUNK = 0.95
 
 
 def kept(graph: SizedGraph, panel: complex, keep: Picture) -> tuple[SizedGraph, Array] | None:
-    """The graph and layout that keep an earlier picture's nodes, and perhaps its size.
+    """Lay `graph` out, reusing the node positions of the earlier picture `keep`.
 
-    None if nothing is worth keeping: no node is the same, or the boxes no longer fit round them.
+    Return the graph, which may take that picture's size, and the layout. Return None if no node
+    is the same, or if the boxes no longer fit round the nodes.
     """
     old_size = complex(keep.width, keep.height)
     old = np.array([complex(node.x, node.y) for node in keep.nodes])
@@ -44,7 +45,7 @@ def kept(graph: SizedGraph, panel: complex, keep: Picture) -> tuple[SizedGraph, 
 
 
 def _suits(old: complex, needed: complex, panel: complex) -> bool:
-    """Whether a picture that scrolls can go on as it is."""
+    """Whether a scrolling picture's `old` size covers `panel` and is near the `needed` area."""
     covers = old.real >= panel.real and old.imag >= panel.imag
     return covers and 0.6 <= old.real * old.imag / (needed.real * needed.imag) <= 2.5
 
@@ -59,7 +60,10 @@ def _sized_like(graph: SizedGraph, keep: Picture) -> SizedGraph:
 
 
 def _resized(centres: Array, keep: Picture, graph: SizedGraph) -> Array:
-    """Centres moved to a picture of another size. Margins do not scale, so it can be undone."""
+    """Move node centres from the picture `keep` to the matching points in `graph`'s picture.
+
+    Margins do not scale, so resizing back restores the centres.
+    """
     halves = np.array([complex(node.width, node.height) / 2 for node in keep.nodes])
     old_corner, old_span = inner_area(halves, complex(keep.width, keep.height))
     corner, span = inner_area(graph.halves, graph.size)

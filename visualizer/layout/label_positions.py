@@ -41,7 +41,7 @@ _Rect = tuple[Array, Array]
 
 
 class LabelPositions(NamedTuple):
-    """One label's choices of position and wrapping."""
+    """The candidate positions of one label, and the wrapping and cost of each."""
 
     lines: list[tuple[str, ...]]
     centres: Array
@@ -65,7 +65,7 @@ class LineDrawing(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def _points(self) -> Array:
-        """The points of each line, with more between them, so that no label fits in a gap."""
+        """The points of each line and their midpoints, so that no label fits between two points."""
         return along(self.lines, np.linspace(0, 1, 2 * POINTS - 1)[None]).astype(np.complex64)
 
     @cached_property
@@ -87,7 +87,10 @@ class LineDrawing(Struct, frozen=True, eq=False, dict=True):
         return centres.astype(np.complex64), halves.astype(np.complex64)
 
     def label_positions(self, edge: int, thorough: bool) -> LabelPositions:
-        """The positions for an edge's label. A thorough look goes further, and tries cut text."""
+        """The candidate positions for an edge's label.
+
+        If `thorough`, they include more distant positions and shortened text.
+        """
         choices = [
             w for w in wrappings(self.graph.labels[edge]) if thorough or w.cost < CUT_COST / 2
         ]
@@ -113,7 +116,7 @@ class LineDrawing(Struct, frozen=True, eq=False, dict=True):
         return LabelPositions(lines, centres, halves, costs, is_plain & is_whole)
 
     def _beside(self, edge: int, halves: Array, thorough: bool) -> Array:
-        """The centres on or beside an edge's line, in a row for each wrapping of its label."""
+        """The candidate label centres on or beside an edge's line, in one row for each wrapping."""
         line = self.lines[edge]
         normals = 1j * unit(line[_ALONG + 1] - line[_ALONG - 1])
         offsets = (normals * (extent(normals, halves - MARK_WIDTH / 2) + 2))[:, :, None] * _ASIDE
@@ -129,7 +132,10 @@ class LineDrawing(Struct, frozen=True, eq=False, dict=True):
         return np.asarray((gaps < 0).any(axis=0))
 
     def _detachment(self, edge: int, centres: Array, halves: Array) -> tuple[Array, Array]:
-        """The cost of being off the middle of its line or hiding it, and its text's gap to it."""
+        """Score each label position for straying from the middle of the edge's line, or hiding it.
+
+        Return the costs, and the gaps between the label's text and the line.
+        """
         line = self._points[edge]
         x, y = _offsets(line, centres)
         gaps = np.maximum(x - (halves.real - MARK_WIDTH / 2), y - halves.imag.copy())
@@ -148,7 +154,10 @@ class LineDrawing(Struct, frozen=True, eq=False, dict=True):
     def _confusion(
         self, edge: int, centres: Array, halves: Array, area: _Rect, to_own: Array
     ) -> tuple[Array, Array]:
-        """The cost of being on or near other lines, and whether it is plainly its own line's."""
+        """Score each label position for lying on or near other edges' lines.
+
+        Return the costs, and a mask of the positions where the label clearly belongs to `edge`.
+        """
         others = _near(self._points, 20 * BOTH_AXES, area)
         others[edge] = False
         x, y = _offsets(self._points[others], centres)
@@ -163,7 +172,7 @@ class LineDrawing(Struct, frozen=True, eq=False, dict=True):
         return cost, ~(on_line | is_doubtful)
 
     def _on_rims(self, centres: Array, halves: Array, area: _Rect) -> Array:
-        """The cost of taking the room for a node's ring and tags, or of breaking a box's rim."""
+        """Each position's cost for crossing a box's rim or crowding a node's ring and tags."""
         graph, (parts, sizes, _) = self.graph, self.placement
         nodes, rooms = parts[: len(graph.nodes)], graph.halves + complex(8, BORDER)
         near = _near(nodes, rooms, area)
@@ -183,6 +192,6 @@ def _offsets(points: Array, centres: Array) -> tuple[Array, Array]:
 
 
 def _near(points: Array, sizes: Array | complex, area: _Rect) -> Array:
-    """A mask of the rectangles that meet the area of all of a label's positions."""
+    """A mask of the rectangles, centred on `points`, that overlap `area`."""
     centre, half = area
     return rect_gap(points - centre, sizes + half) < 0

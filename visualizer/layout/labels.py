@@ -8,7 +8,7 @@ from visualizer.model.machine import ANY
 from visualizer.model.picture import Label
 
 _POOR = 14.0
-"""The cost at which a label is worth a thorough look for a better position."""
+"""The cost at which a label is worth a wider search for a better position."""
 _MOST_THOROUGH = 60
 _YIELDING = 8.0
 """The cost of lying on another state's label, so that only one of the two can be shown."""
@@ -20,7 +20,7 @@ class Labelling:
     """A choice of one position for each label of a line drawing."""
 
     costs: Array
-    """The cost of each label, where it is."""
+    """The cost of each label in its chosen position."""
     crowded: bool
     """Whether any label is unclear, or lies on another."""
 
@@ -41,7 +41,7 @@ class Labelling:
         return {edge: positions.label(pick) for edge, positions, pick in chosen}
 
     def look_further(self) -> None:
-        """Look further afield for the worst labels, and then for any that those collide with."""
+        """Try more distant positions for the worst labels, and then for any that still collide."""
         for bad in (_POOR, COLLISION):
             count = min(_MOST_THOROUGH, sum(self.costs >= bad))
             for label in np.argsort(-self.costs, kind="stable")[:count]:
@@ -50,7 +50,7 @@ class Labelling:
                 self._assign()
 
     def _assign(self) -> None:
-        """Put each label in its cheapest position, and then move those in each other's way."""
+        """Put each label in its cheapest position, and then move labels that crowd each other."""
         cheapest = np.array([each.costs.argmin() for each in self._positions], dtype=int)
         picks, prices = cheapest.copy(), self._prices
         firsts = list(zip(self._positions, cheapest, strict=True))
@@ -77,5 +77,5 @@ class Labelling:
 
 
 def _nearness(gaps: Array, prices: Array) -> Array:
-    """The cost of gaps between labels: two that nearly touch read as one."""
+    """The cost of each gap between labels, since two labels that nearly touch read as one."""
     return np.where(gaps < 1, prices, np.minimum(np.maximum(2 - gaps / 6, 0), prices))

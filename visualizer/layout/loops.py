@@ -17,7 +17,7 @@ _OUTSIDE, _ON_NODE, _NEAR_LINE, _NEAR_NODE = 300, 100, 30, 10
 
 
 def start_marker(graph: SizedGraph, placement: Placement, lines: Array) -> Array:
-    """The points of the start marker, from its dot to its tip. Empty with no first state."""
+    """The points of the start marker, from its dot to its tip. Empty if no state is initial."""
     if (part := graph.initial) is None:
         return np.zeros(0, dtype=complex)
     distances = np.linspace(START_ROOM - _DOT_RADIUS - 3, NODE_CLEARANCE, 8)
@@ -29,7 +29,7 @@ def start_marker(graph: SizedGraph, placement: Placement, lines: Array) -> Array
 
 
 def add_loops(graph: SizedGraph, placement: Placement, lines: Array, marker: Array) -> None:
-    """Fills in the rows of `lines` that are self-loops."""
+    """Route each self-loop, and write its points into its row of `lines`."""
     for edge, (part, target) in enumerate(graph.ends):
         if part != target:
             continue
@@ -48,7 +48,7 @@ def add_loops(graph: SizedGraph, placement: Placement, lines: Array, marker: Arr
 
 
 def _loops(half: complex, radius: float, clearance: float) -> Array:
-    """A self-loop for each direction: the part of a circle that lies outside a rim."""
+    """A candidate self-loop in each direction, as the arc of a circle outside the part's rim."""
     middles = rim_points(_DIRECTIONS, half) + _DIRECTIONS * (clearance + 0.6 * radius)
     turns = np.exp(1j * np.linspace(-np.pi, np.pi, 97))
     circles = middles[:, None] + radius * _DIRECTIONS[:, None] * turns
@@ -60,7 +60,7 @@ def _loops(half: complex, radius: float, clearance: float) -> Array:
 def _obstruction(
     graph: SizedGraph, placement: Placement, part: int, shapes: Array, drawn: Array, border: float
 ) -> Array:
-    """The cost of each row of points beside a part, for what it touches or comes near."""
+    """The cost of each candidate loop or marker in `shapes`, for what it touches or comes near."""
     centres, halves, _ = placement
     others = rect_gap(centres - centres[part], halves + halves[part]) < 80
     others[np.flatnonzero(graph.related[part])] = False

@@ -14,7 +14,7 @@ _MARGIN = 2 * BOTH_AXES
 
 
 def separated(graph: SizedGraph, layout: Array) -> tuple[SizedGraph, Array]:
-    """The layout with all its parts clear of each other, in a larger picture if it must be."""
+    """Move overlapping parts apart, and return the graph (enlarged if need be) and the layout."""
     layout = layout.copy()
     for siblings in graph.children.values():
         centres, halves, _ = place(graph, layout.copy())
@@ -37,7 +37,10 @@ def separated(graph: SizedGraph, layout: Array) -> tuple[SizedGraph, Array]:
 def _freeing_shift(
     graph: SizedGraph, centre: complex, half: complex, centres: Array, halves: Array
 ) -> complex:
-    """The least shift that frees a rectangle from others. The last resort is to their right."""
+    """The smallest shift that moves a rectangle clear of the other rectangles.
+
+    If no nearby position is free, the shift puts it to the right of them all.
+    """
     if (rect_gap(centres - centre, halves + half) >= NODE_GAP / 2).all():
         return 0
     margin = half + complex(BORDER / 2, BORDER)

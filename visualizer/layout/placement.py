@@ -13,7 +13,7 @@ from visualizer.typeface import text_width
 _TITLE_INSET = 14 + 6j
 _LOOP_ROOM = 20
 _INWARD_ROOM = 30
-"""The room between a box and what its inward link ends on, besides the label."""
+"""The room between a box's rim and a part inside that is linked to the box, besides the label."""
 
 
 class Placement(NamedTuple):
@@ -25,7 +25,7 @@ class Placement(NamedTuple):
     centres: Array
     halves: Array
     anchors: Array
-    """The two points that each link runs between: a node's centre, or one by a rim."""
+    """The two ends of each link. An end is a node's centre, or a point near a box's rim."""
 
 
 def title_text(name: str) -> str:
@@ -33,7 +33,7 @@ def title_text(name: str) -> str:
 
 
 def place(graph: SizedGraph, layouts: Array) -> Placement:
-    """The placement of one layout, or of several with a column for each."""
+    """Work out the boxes and link ends for one layout, or for several given as columns."""
     if layouts.ndim == 1:
         return Placement(*(array[..., 0] for array in place(graph, layouts[:, None])))
     halves = graph.halves.astype(layouts.dtype)[:, None]
@@ -47,7 +47,7 @@ def place(graph: SizedGraph, layouts: Array) -> Placement:
 
 
 def _enclose(graph: SizedGraph, box: int, centres: Array, halves: Array) -> None:
-    """Fills in the rows of a box and its title, from those of its children."""
+    """Fit `box` round its children, and write it and its title into `centres` and `halves`."""
     children = graph.children[box]
     room = halves[children] + graph.has_loop[children, None] * _LOOP_ROOM * BOTH_AXES
     low, high = centres[children] - room, centres[children] + room
@@ -75,7 +75,7 @@ def _enclose(graph: SizedGraph, box: int, centres: Array, halves: Array) -> None
 
 
 def label_room(graph: SizedGraph, runs: Array) -> Array:
-    """The half size that each link's labels need round its middle: more, if they are on arcs."""
+    """The half size of the room that each link's labels need round its middle. Arcs need more."""
     halves, normals = graph.label_halves[:, None].astype(runs.dtype), 1j * unit(runs)
     has_arcs = np.array([len(edges) > 1 for edges in graph.link_edges.values()])[:, None]
     aside = has_arcs * (extent(normals, halves) + 10)
@@ -83,13 +83,16 @@ def label_room(graph: SizedGraph, runs: Array) -> Array:
 
 
 def _side(graph: SizedGraph, part: int, box: int, centres: Array) -> Array:
-    """The side of its box that a part is in: -1 for the left, and 1 for the right."""
+    """The side of `box` in which `part` lies: -1 for the left, and 1 for the right."""
     middle = centres[graph.nodes_in(box)].real.mean(axis=0)
     return np.where(centres[part].real < middle - 1, -1, 1)
 
 
 def _anchors(graph: SizedGraph, centres: Array, halves: Array) -> Array:
-    """The two ends of each link. It takes the shortest way from a box, level or upright."""
+    """The two end points of each link.
+
+    A link leaves a box by the shortest way, which is horizontal or vertical where possible.
+    """
     is_box = (graph.links >= len(graph.nodes))[..., None]
     leeway = is_box * (halves[graph.links] - CORNER_RADIUS * BOTH_AXES)
     low, high = centres[graph.links] - leeway, centres[graph.links] + leeway
@@ -110,7 +113,7 @@ def _anchors(graph: SizedGraph, centres: Array, halves: Array) -> Array:
 
 
 def end_halves(graph: SizedGraph) -> Array:
-    """The half size of what lies between each link's anchors and their rims."""
+    """The half size of the shape round each end of each link: a node, or a box's rounded corner."""
     corners = np.full(len(graph.boxes), CORNER_RADIUS * BOTH_AXES)
     halves: Array = np.concatenate([graph.halves, corners])[graph.links]
     return halves

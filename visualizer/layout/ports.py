@@ -34,7 +34,7 @@ def spread(arcs: Array, ends: Array, centres: Array, halves: Array) -> Array:
 
 
 def _moves(tips: Array, bearings: Array, mobility: Array, half: complex) -> Array:
-    """The moves that put tips in the order of their lines' bearings, and a little apart."""
+    """The shifts along a node's rim that space out the line ends `tips`, in order of `bearings`."""
     rim = rim_points(_DIRECTIONS, half)
     lengths = np.concatenate([[0], np.cumsum(abs(np.diff(rim)))])
     around = lengths[-1]
@@ -49,7 +49,7 @@ def _moves(tips: Array, bearings: Array, mobility: Array, half: complex) -> Arra
 
 
 def _parted(wanted: Array, mobility: Array, around: float) -> Array:
-    """Distances round a rim, each pushed away from the next."""
+    """Push apart the `wanted` positions, which are distances along a rim of length `around`."""
     following = np.roll(np.arange(len(wanted)), -1)
     share = mobility / (mobility + mobility[following])
     apart = np.full(len(wanted), min(_APART, around / len(wanted)))

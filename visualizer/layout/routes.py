@@ -24,7 +24,7 @@ _MOST_DETOURS = 300
 _ANGLE_FOR_ENDS = 0.25
 """The angle, in radians, that the arrowheads of two neighbouring links take up."""
 _LEAN = 1.6
-"""The most that an arc's bulge grows, as a factor, when its link leans to its side."""
+"""The largest factor by which an arc's bulge grows when its link leans towards that side."""
 _STEPS = np.linspace(0, 1, POINTS)
 _FINE_STEPS = np.linspace(0, 1, 65)
 # What to try when a link is blocked: a share of its usual width, and a bend to one side.
@@ -44,7 +44,7 @@ _WIDER = 1.4
 
 
 def routes(graph: SizedGraph, placement: Placement, wide: bool) -> Array:
-    """A row of points for each edge; those of self-loops are left at zero."""
+    """Route the edges, and return a row of points for each. A self-loop's row is left at zero."""
     lines = np.zeros((len(graph.ends), POINTS), dtype=complex)
     if not graph.link_edges:
         return lines
@@ -68,7 +68,7 @@ def routes(graph: SizedGraph, placement: Placement, wide: bool) -> Array:
 def _offsets(
     graph: SizedGraph, placement: Placement, links: Array, wide: bool
 ) -> tuple[Array, Array]:
-    """How far each edge is from its link's line at its ends, and how much more midway."""
+    """Each edge's sideways offset from its link's straight line, and its extra bulge midway."""
     lanes: list[float] = []  # From left to right: 0 alone, -1 1 for two, -2 0 2 for three.
     for (first, _), edges in graph.link_edges.items():
         # Two-way traffic keeps to the left, so that pairs all turn clockwise.
@@ -125,7 +125,7 @@ def _arcs(
 
 
 def _first_clear(gaps: Array) -> Array:
-    """The fraction of each row at which its gap first reaches zero."""
+    """The fraction of the way along each row of `gaps` at which the gap first reaches zero."""
     rows = np.arange(len(gaps))
     index = np.maximum((gaps >= 0).argmax(axis=1), 1)
     before, after = gaps[rows, index - 1], gaps[rows, index]
@@ -134,7 +134,7 @@ def _first_clear(gaps: Array) -> Array:
 
 
 def _intrusion(graph: SizedGraph, placement: Placement, links: Array, arcs: Array) -> Array:
-    """How deep each arc goes into the space of its obstacles, or over the border."""
+    """The cost of each arc for cutting into the space round other parts, or leaving the picture."""
     centres, halves, _ = placement
     middle, half = bounds(arcs.T, arcs.T)
     near = rect_gap(centres - middle[:, None], halves + half[:, None]) < NODE_CLEARANCE

@@ -25,7 +25,7 @@ NODE_GAP = 6
 _LINE_GAP = 2
 _LOOP_ROOM = 14
 _ARROW_ROOM = 56
-"""The length of a link that shows beside its label."""
+"""The length of line that a link should show besides what its label covers."""
 _NARROW = 0.7
 """The angle, in radians, below which two links have no room for labels between them."""
 _HUB = 8  # links; with more, narrow angles cannot be helped
@@ -35,7 +35,7 @@ _PROBES = (np.linspace(0.12, 0.88, 4) + 1j * np.linspace(0.15, 0.85, 3)[:, None]
 
 
 class _Terms(NamedTuple):
-    """The links, and the pairs of things, that each add a cost to a score."""
+    """The links, and the pairs of parts or links, that each add a cost to a score."""
 
     links: Array
     part_pairs: Array
@@ -79,7 +79,10 @@ class Scorer:
         return np.asarray(cost + sum(self._order(n, layouts[n]) for n in self.graph.nodes))
 
     def at(self, layouts: Array, node: int, positions: Array) -> Array:
-        """The part of the cost that a node's position decides, given a row for each layout."""
+        """The share of the cost that depends on `node`, at each of its candidate `positions`.
+
+        `positions` has a row for each layout.
+        """
         if node not in self._by_node:
             self._by_node[node] = _changed_by(node, self.graph, self._all)
         trials = np.repeat(layouts.astype(np.complex64), positions.shape[1], axis=1)
@@ -88,7 +91,7 @@ class Scorer:
         return np.asarray(cost + self._order(node, positions))
 
     def faulty(self, layout: Array) -> Array:
-        """A mask of the nodes that are part of an overlap, or of a link through something."""
+        """A mask of the nodes involved in an overlap, or in a link that runs through a part."""
         graph, placement = self.graph, place(self.graph, layout[:, None])
         pairs, passes = self._all.part_pairs, self._all.passes
         overlapping = pairs[:, _part_gaps(placement, pairs)[:, 0] < NODE_GAP / 2]
@@ -114,13 +117,13 @@ class Scorer:
         return cost
 
     def _covering(self, placement: Placement, runs: Array, meetings: Array) -> Array:
-        """The cost of links that run through the middle of another, where its labels go."""
+        """The cost of links that run through the middle of another link, where its labels go."""
         middles, room = placement.anchors[:, 0] + runs / 2, label_room(self.graph, runs)
         gaps = _line_gaps(Placement(middles, room, placement.anchors), meetings)
         return np.asarray(_ON_LABEL * np.clip(0.3 - gaps / 25, 0, 1).sum(axis=0))
 
     def _merging(self, placement: Placement, meetings: Array) -> Array:
-        """The cost of links that run over another's end on a box, and would read as one."""
+        """The cost of links that pass over another link's end on a box, so the two look joined."""
         meetings = meetings[:, self.graph.links[meetings[1], 1] >= len(self.graph.nodes)]
         ends = Placement(placement.anchors[:, 1], self._end_halves[:, 1], placement.anchors)
         return np.asarray(_CROSSING * (_line_gaps(ends, meetings) < 0).sum(axis=0))
@@ -132,7 +135,7 @@ class Scorer:
         return np.asarray(cost + _OVERLAP * self.strictness * (gaps < NODE_GAP).sum(axis=0))
 
     def _overflow(self, placement: Placement) -> Array:
-        """The cost of boxes that reach over the border. Nodes are kept within their limits."""
+        """The cost of boxes that cross the picture's border. Nodes are clamped, so they cannot."""
         boxes, middle = self.graph.boxes, self.graph.size / 2
         room = middle - placement.halves[boxes]
         room -= self.graph.has_loop[boxes, None] * 2 * _LOOP_ROOM * BOTH_AXES
@@ -164,7 +167,10 @@ class Scorer:
         return np.asarray((narrow * weights.astype(np.float32)).sum(axis=0))
 
     def _order(self, node: int, positions: Array) -> Array:
-        """The cost of a node that is out of reading order from the top left. A hub is central."""
+        """The cost of each position for `node`, which favours reading order from the top left.
+
+        The ANY node is drawn to the centre instead, if it has more than two links.
+        """
         x, y = positions.real / self.graph.size.real, positions.imag / self.graph.size.imag
         if node == self.graph.initial:
             pull = 18 if len(self.graph.nodes) <= 6 else 7  # A large graph needs the freedom.
@@ -174,7 +180,7 @@ class Scorer:
         return np.asarray((y + x / 4) / (node + 1))
 
     def _untidiness(self, layouts: Array) -> Array:
-        """The cost of many rows and columns, an empty quarter, or states out of order."""
+        """Each layout's cost for many rows and columns, empty areas, or states out of order."""
         cost = np.zeros(layouts.shape[1])
         if 3 <= len(layouts) <= 6:
             # So a fourth state leaves the first three as a lesson without it has them.
@@ -206,7 +212,7 @@ def _terms(graph: SizedGraph) -> _Terms:
 
 
 def _changed_by(node: int, graph: SizedGraph, terms: _Terms) -> _Terms:
-    """The terms that change when a node moves, and with it the boxes and titles round it."""
+    """The cost terms that change when `node` moves, or the boxes and titles round it do."""
     part_moves: Array = np.concatenate([graph.within[node], graph.within[node, graph.boxes]])
     link_moves = np.asarray(part_moves[graph.links].any(axis=1))
     return _Terms(
@@ -225,12 +231,18 @@ def _part_gaps(placement: Placement, pairs: Array) -> Array:
 
 
 def _xy(points: Array, rows: Array) -> tuple[Array, Array]:
-    """Copies of the coordinates: arithmetic is much quicker on them than on complex numbers."""
+    """Copy out the x and the y of the given `rows` of `points`, as two real arrays.
+
+    Arithmetic is much quicker on these than on complex numbers.
+    """
     return points.real.take(rows, axis=0), points.imag.take(rows, axis=0)
 
 
 def _line_gaps(placement: Placement, passes: Array) -> Array:
-    """The gap from each link to a rectangle: the widest across the link, in x or in y."""
+    """The gap between the link and the rectangle of each pair in `passes`; negative if they meet.
+
+    It is the widest of three gaps: at right angles to the link, in x, and in y.
+    """
     (links, parts), (starts, stops) = passes, placement.anchors.swapaxes(0, 1)
     half_runs = (stops - starts) / 2
     (x, y), (middle_x, middle_y) = _xy(placement.centres, parts), _xy(starts + half_runs, links)

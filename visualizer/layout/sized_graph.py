@@ -60,7 +60,7 @@ class SizedGraph(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def within(self) -> Array:
-        """A matrix of whether one node or box is another, or lies inside it."""
+        """A matrix whose entry `[a, b]` says whether part `a` is part `b` or lies inside it."""
         within = np.zeros((len(self.names), len(self.names)), dtype=bool)
         for part, name in enumerate(self.names):
             within[part, [self.names.index(outer) for outer in self.machine.lineage(name)]] = True
@@ -68,12 +68,15 @@ class SizedGraph(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def related(self) -> Array:
-        """A matrix of whether either of two nodes or boxes is within the other."""
+        """A matrix of whether two parts are the same, or one of them lies inside the other."""
         return np.asarray(self.within | self.within.T)
 
     @cached_property
     def children(self) -> dict[int | None, list[int]]:
-        """The parts directly inside each box, innermost first. The rest come last, under None."""
+        """The parts directly inside each box, by box. Top-level parts are under the key None.
+
+        The innermost boxes come first, and None comes last.
+        """
         children: dict[int | None, list[int]] = {box: [] for box in (*self.boxes, None)}
         for part, name in enumerate(self.names):
             parent = self.machine.parents.get(name)
@@ -85,7 +88,7 @@ class SizedGraph(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def ends(self) -> list[tuple[int, int]]:
-        """Each edge's source and target."""
+        """The part numbers of each edge's source and target."""
         number = self.names.index
         return [(number(edge.source), number(edge.target)) for edge in self.machine.edges]
 
@@ -95,7 +98,7 @@ class SizedGraph(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def link_edges(self) -> dict[tuple[int, int], list[int]]:
-        """The edges of each link, by its two ends. A self-loop is in no link."""
+        """The edge numbers of each link, keyed by its two parts. A self-loop is in no link."""
         edges: dict[tuple[int, int], list[int]] = {}
         for edge, (source, target) in enumerate(self.ends):
             if source != target:
@@ -104,7 +107,7 @@ class SizedGraph(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def links(self) -> Array:
-        """A row of two ends for each link, the lower number first."""
+        """The numbers of each link's two parts, as one row per link, the lower number first."""
         return np.array(list(self.link_edges), dtype=int).reshape(-1, 2)
 
     @cached_property
@@ -121,7 +124,7 @@ class SizedGraph(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def label_halves(self) -> Array:
-        """The half size that holds any one label of each link."""
+        """For each link, the half size of a rectangle that can hold any one of its labels."""
         halves = []
         for edges in self.link_edges.values():
             each = [wrappings(self.labels[edge])[0].half for edge in edges]
@@ -144,7 +147,7 @@ class SizedGraph(Struct, frozen=True, eq=False, dict=True):
         return low, self.size - margins
 
     def clamped(self, layouts: Array) -> Array:
-        """A layout, or a column for each of several, with every node within its limits."""
+        """Move every node within its limits, in one layout or in several given as columns."""
         return clamp(layouts.T, *self.limits).T
 
     @cached_property

@@ -19,7 +19,10 @@ _BOX_AREA = 3000
 
 
 def sized(machine: Machine, panel: complex) -> SizedGraph:
-    """Size a machine for a panel: by smaller names, then shorter ones, then a larger picture."""
+    """Choose the size of a machine's names and of its picture, to suit `panel`.
+
+    To make room, first shrink the names, then shorten them, and only then enlarge the picture.
+    """
     names = [name for name in machine.graph() if name not in machine.superstates]
     states = sum(name not in PSEUDO_NODES for name in names)
     panel_area = panel.real * panel.imag
@@ -46,7 +49,7 @@ def sized(machine: Machine, panel: complex) -> SizedGraph:
 
 
 def short_name(name: str, ems: float) -> str:
-    """A name cut to a width. Long names often differ only at the end, so that is kept."""
+    """Shorten a name to `ems` wide, keeping its ending: long names often differ only there."""
     text = printable(name)
     if text_width(text, 1, "bold") <= ems:
         return text
@@ -65,6 +68,6 @@ def _most_covered(states: int, panel_area: float) -> float:
 
 
 def _grown(panel: complex, area: float) -> complex:
-    """A panel's size grown to an area, in a shape that suits wide nodes."""
+    """Enlarge the size `panel` to cover `area`, in a shape that suits wide nodes."""
     width = max(panel.real, math.ceil(math.sqrt(area * 16 / 9)))
     return complex(width, max(panel.imag, math.ceil(area / width)))

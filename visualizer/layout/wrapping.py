@@ -20,7 +20,7 @@ CUT_COST = 20
 
 
 class Wrapping(NamedTuple):
-    """A label's text on one or more lines, with its half size."""
+    """One way to break a label's text into lines, and its cost and half size."""
 
     cost: float
     lines: tuple[str, ...]
@@ -29,7 +29,7 @@ class Wrapping(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def wrappings(label: str) -> tuple[Wrapping, ...]:
-    """The ways to wrap a label, best first. The last are cut short, for where nothing fits."""
+    """The ways to wrap a label, best first. Some drop words, in case the whole does not fit."""
     text = printable(" ".join(label.split())[:_MOST_CHARACTERS])
     whole = [lines for count in (1, 2, 3) if (lines := _broken(text, count))]
     found = [_wrapping(lines, 0) for lines in whole if _width(lines) <= _WIDEST]
@@ -44,7 +44,7 @@ def wrappings(label: str) -> tuple[Wrapping, ...]:
 
 
 def _length(text: str, lines: tuple[str, ...]) -> int:
-    """How much of the text the lines use up."""
+    """The number of characters at the start of `text` that `lines` use up."""
     rest = text
     for line in lines:
         rest = rest[len(line) :].lstrip()
@@ -64,7 +64,7 @@ def _width(lines: tuple[str, ...]) -> float:
 
 
 def _broken(text: str, count: int) -> tuple[str, ...] | None:
-    """The text on so many lines of about the same width, unless it is too short for that."""
+    """Break `text` into `count` lines of about the same width, or return None if that fails."""
     if count == 1:
         return (text,)
     words = text.split(" ")
@@ -84,7 +84,10 @@ def _broken(text: str, count: int) -> tuple[str, ...] | None:
 
 
 def _split_word(text: str, count: int) -> tuple[str, ...]:
-    """A long identifier in two, after the underscore or dot nearest to its middle."""
+    """Split a long identifier in two, after the underscore or dot nearest to its middle.
+
+    Return () if there is no such character, or if `count` is not 2.
+    """
     cuts = [at + 1 for at, character in enumerate(text[:-1]) if character in "_."]
     if count != 2 or not cuts:
         return ()
@@ -92,6 +95,6 @@ def _split_word(text: str, count: int) -> tuple[str, ...]:
 
 
 def _bad_breaks(lines: tuple[str, ...]) -> float:
-    """The cost of a condition's line breaks: none between clauses, and most after a "not"."""
+    """The cost of a label's line breaks. A break is free between clauses, and worst after "not"."""
     unfinished = [line for line in lines[:-1] if not line.endswith((",", " and", " or", " /"))]
     return sum(2 if line.split(" ")[-1] == "not" else 1 for line in unfinished)

@@ -16,7 +16,7 @@ THEME_COLORS = ("text", "accent", "panel")
 
 
 class Drawn(NamedTuple):
-    """One call of a canvas: the name of the method, and what it was given."""
+    """One recorded drawing call on a canvas: the method's name and its arguments."""
 
     kind: str
     numbers: tuple[float, ...] = ()
@@ -39,7 +39,7 @@ class Canvas:
 
     def __init__(self, tick: int, has_player: bool) -> None:
         self.tick = tick
-        """The tick, for drawing what moves of its own accord."""
+        """The number of the current tick, for animating things that move by themselves."""
         self._drawing = SceneDrawing()
         self._has_player = has_player
 
@@ -76,7 +76,7 @@ class Canvas:
         self._add("landscape", "white")
 
     def robot(self, color: str | None = None) -> None:
-        """Draw the player, as its fields have it."""
+        """Draw the player as a robot, from the current values of the player's fields."""
         if not self._has_player:
             raise ValueError("only a subclass of Player has a robot.")
         self._append(Drawn("robot", (), "" if color is None else _text("color", color)))
@@ -86,11 +86,11 @@ class Canvas:
         self._append(Drawn("zombie", numbers, _text("color", color), _text("pose", pose)))
 
     def look_at(self, x: float, width: float = HEIGHT) -> None:
-        """Put x in the middle of the stage, with at least this many metres in view."""
+        """Centre the view on `x`, and show at least `width` metres across."""
         self._drawing.centre, self._drawing.width = _number("x", x), _number("width", width)
 
     def label_at(self, x: float, y: float) -> None:
-        """Set where the state's name goes. By default it is over the last character drawn."""
+        """Set where the state's name is drawn. By default it is above the last robot or zombie."""
         self._drawing.label = (_number("x", x), _number("y", y))
 
     def _add(self, kind: str, color: str, text: str = "", **numbers: float) -> None:

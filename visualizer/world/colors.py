@@ -7,7 +7,10 @@ Rgb = tuple[int, int, int]
 
 @lru_cache(maxsize=256)
 def color_of(name: str) -> Rgb | str:
-    """The RGB of a CSS colour, however it is spelt. An unknown name stays a name."""
+    """The RGB value of a CSS colour, ignoring case, spaces and underscores in `name`.
+
+    An unknown name is returned as text, in lower case and without spaces or underscores.
+    """
     from PIL import ImageColor  # Slow to import, and a worker seldom needs it.
 
     plain = name.lower().replace(" ", "").replace("_", "")

@@ -11,7 +11,7 @@ from visualizer.model.events import Extras, Value
 from visualizer.world.scene import Scene
 
 DRAWN: dict[str, Value] = {"pose": "stand", "power": 0.0, "screen": ""}
-"""The extras that some scene draws, each with its value in any scene until it is set."""
+"""The extra attributes that some scene draws, and their default values in every scene."""
 OPAQUE = ("(an object)",)
 """The stand-in for a value that cannot be compared."""
 UNSET = ("(not set)",)
@@ -21,7 +21,10 @@ _CONTAINERS = (list, tuple, deque, dict, set, frozenset)
 
 
 def extras_of(player: Scene) -> Extras:
-    """The extras on a player. A name that begins with an underscore is left out."""
+    """The attributes, beyond the scene's fields, that a controller set on `player` or its parts.
+
+    A name that begins with an underscore is left out.
+    """
     found: list[tuple[str, Value]] = []
     for part, known in _known(player.FIELDS, player.PARTS):
         held = getattr(getattr(player, part) if part else player, "__dict__", {})
@@ -33,7 +36,7 @@ def extras_of(player: Scene) -> Extras:
 
 @lru_cache(maxsize=16)
 def _known(fields: tuple[str, ...], parts: tuple[str, ...]) -> list[tuple[str, frozenset[str]]]:
-    """The names that the world has, by the attribute of each part, or "" for the player."""
+    """Pair each part's name ("" for the player) with the attribute names that the scene defines."""
     paths = [name.rpartition(".")[::2] for name in (*fields, *parts, *_OWN)]
     return [(p, frozenset(name for owner, name in paths if owner == p)) for p in ("", *parts)]
 
@@ -50,7 +53,7 @@ def _plain(value: object) -> Value:
 
 
 def _items(container: Any, counter: Iterator[int]) -> tuple[str, ...]:
-    """A container's items as text. The order of a dict or a set does not count."""
+    """A container's items as text, sorted for a dict or a set so that order does not count."""
     if isinstance(container, dict):
         pairs = container.items()
         return tuple(sorted(f"{_text(k, counter)}: {_text(v, counter)}" for k, v in pairs))

@@ -17,11 +17,11 @@ MAX_SCRIPT_BYTES = 8_000_000
 
 
 class Keys:
-    """The keyboard as a controller sees it. A key that has a caption answers to that too."""
+    """The keyboard as a controller sees it. A key can be named by its caption too."""
 
     _bits = BITS
     _asked = 0
-    """The keys that have been asked about. A search reads this, and clears it."""
+    """A bit mask of the keys that the controller has tested. A search reads this, and clears it."""
 
     def __init__(self, captions: Mapping[str, str] | None = None) -> None:
         if captions:
@@ -59,12 +59,12 @@ def format_script(script: bytes) -> str:
 
 
 def parse_script(text: str) -> bytes:
-    """The keys of each tick, from tick 1 on."""
+    """Parse a key script into one byte of keys for each tick, from tick 1 on."""
     return b"".join(_item_keys(names, ticks) * ticks for names, ticks in script_items(text))
 
 
 def script_items(text: str) -> Iterator[tuple[str, int]]:
-    """Each item's keys, as in "right+jump", and its ticks."""
+    """Yield the key names, such as "right+jump", and the tick count of each item in a script."""
     # NFKC turns the full-width colons and digits of an IME into plain ones.
     text = " ".join(unicodedata.normalize("NFKC", text).lower().replace(",", " ").split())
     total = 0

@@ -12,7 +12,7 @@ from visualizer.world.keys import TICKS_A_SECOND, Keys
 
 FIXED_RATE = 50
 CLOCK_PERIOD = TICKS_A_SECOND // math.gcd(TICKS_A_SECOND, FIXED_RATE)
-"""The ticks after which update and fixed_update are in step again."""
+"""The number of ticks after which `update` and `fixed_update` are in step again."""
 
 
 def fixed_update_due(tick: int) -> bool:
@@ -20,13 +20,13 @@ def fixed_update_due(tick: int) -> bool:
 
 
 class Entity:
-    """Something with fields, such as an enemy. Their first values are class attributes.
+    """An object in a scene, such as an enemy, whose fields start as its class attributes.
 
     It refuses a value of the wrong kind on the line that sets it, not later in the physics.
     """
 
     _SETTABLE: ClassVar[tuple[str, ...] | None] = None
-    """The attributes that may be set. With None, it takes new ones too, as the player does."""
+    """The attributes that may be set. None allows any new attribute, as on the player."""
 
     def __setattr__(self, name: str, value: object) -> None:
         default = getattr(type(self), name, None)
@@ -55,15 +55,15 @@ class Scene(Entity):
     """The world of a controller. A subclass adds fields, `KEYS`, `update` and `draw`."""
 
     KEYS: ClassVar[dict[str, str]] = {}
-    """The keys to show, each with its caption. With none, all are shown."""
+    """The keys to show, mapped to their captions. If this is empty, all the keys are shown."""
 
     # Loading a scene works these out from its class.
     FIELDS: ClassVar[tuple[str, ...]] = ()
     """The fields that are recorded, drawn and compared."""
     PARTS: ClassVar[tuple[str, ...]] = ("keys",)
-    """The attributes that hold objects which belong to it."""
+    """The names of the attributes that hold the scene's own objects."""
     MODULES: ClassVar[tuple[ModuleType, ...]] = ()
-    """Its own file as it was loaded, and the files that this imports."""
+    """The scene's loaded module, and the modules that it imports."""
 
     dt = 1 / TICKS_A_SECOND
     _tick = 0
@@ -76,7 +76,7 @@ class Scene(Entity):
         return scene
 
     def update(self) -> None:
-        """Move the world on, after the controller has run."""
+        """Advance the world by one tick, after the controller has run."""
 
     def draw(self, canvas: Canvas) -> None:
         """Draw the scene from its fields."""
@@ -91,7 +91,7 @@ class Scene(Entity):
             yield
 
     def begin_tick(self, keys: int) -> int:
-        """Read the keys, and return the number of the tick that begins."""
+        """Start a tick in which `keys` are down, and return the tick's number."""
         self.keys.before, self.keys.now = self.keys.now, keys
         vars(self)["_tick"] = self._tick + 1
         return self._tick
@@ -101,6 +101,6 @@ class Scene(Entity):
 
 
 def fields_getter(fields: Sequence[str]) -> Callable[[Scene], tuple[Any, ...]]:
-    """A getter of a scene's fields as a tuple, even where there is only one."""
+    """Make a function that reads `fields` from a scene as a tuple, even if there is one field."""
     read = attrgetter(*fields)
     return read if len(fields) > 1 else lambda scene: (read(scene),)
