@@ -19,7 +19,7 @@ class DiffLine(Struct, frozen=True):
 
 
 class Cost(Struct, frozen=True):
-    """The diff between two versions of a file, with what was counted in it."""
+    """The diff between two versions of a file, and the counts taken from that diff."""
 
     old: Source
     new: Source
@@ -31,7 +31,7 @@ class Cost(Struct, frozen=True):
     classes_edited: int
     variable: str | None
     owners: tuple[tuple[str, int], ...]
-    """The classes that keep the variable, and how many lines of code each has."""
+    """The name and count of non-blank lines of each class that uses `variable` as an attribute."""
 
 
 def cost_of(old: Source, new: Source, variable: str | None = None) -> Cost:

@@ -13,7 +13,7 @@ from visualizer.sources import Program, Source
 
 
 class Count(NamedTuple):
-    """What was counted, how it came out, and where it can be seen."""
+    """A figure about a controller's code: a title, a result, and the lines that were counted."""
 
     title: str
     result: str
@@ -37,7 +37,7 @@ def _longest_function(program: Program, machines: Sequence[Machine]) -> Count:
 
 
 def _shared_variables(program: Program, machines: Sequence[Machine]) -> Count:
-    """Count the variables that the controller or a machine keeps, and that change in play."""
+    """Count the variables that change in play: globals, and the controller's or a context's."""
     storages = [machine.storage for machine in machines if machine.storage]
     keepers = {"Controller", *(storage.owner for storage in storages)}
     kept: dict[str, Place] = {}
@@ -64,7 +64,7 @@ def _shared_variables(program: Program, machines: Sequence[Machine]) -> Count:
 
 
 def _repeated_clean_up(program: Program, machines: Sequence[Machine]) -> Count:
-    """Count the statements that a state repeats on its ways out to different states."""
+    """Count the statements that a state repeats on its edges to different targets."""
     tests = {
         (source.file, node.test.lineno, node.test.col_offset): node
         for source in program.sources
@@ -84,7 +84,7 @@ def _repeated_clean_up(program: Program, machines: Sequence[Machine]) -> Count:
 def _statements_on(
     edge: Edge, tests: dict[tuple[str, int, int], ast.If]
 ) -> Iterator[tuple[Place, str]]:
-    """The assignments and calls in the branch that takes an edge."""
+    """Yield the place and text of each assignment or call in the `if` branch that takes `edge`."""
     for guard in edge.guards[-1:]:
         if node := tests.get((guard.test.file, guard.test.line, guard.test.column)):
             for statement in node.body if guard.expected else node.orelse:
@@ -93,7 +93,7 @@ def _statements_on(
 
 
 def _state_tests(program: Program, machines: Sequence[Machine]) -> Count:
-    """Count the `case`s, comparisons and `isinstance` calls that test which state it is."""
+    """Count the lines that test the current state by a `case`, a comparison or `isinstance`."""
     variables = {"state", *(machine.storage.variable for machine in machines if machine.storage)}
     states = {words(a) for m in machines for s in m.states for a in (s.name, *s.aliases)}
     places = frozenset(
@@ -115,7 +115,7 @@ def _compared(node: ast.AST) -> Iterator[tuple[ast.expr, ast.expr | ast.pattern]
 
 
 def _places(source: Source, node: ast.stmt) -> frozenset[Place]:
-    """The lines of a statement, without the blank ones."""
+    """The non-blank lines of the statement `node`."""
     lines = enumerate(source.text.split("\n")[node.lineno - 1 : node.end_lineno], node.lineno)
     return frozenset(Place(source.file, number) for number, line in lines if line.strip())
 

@@ -14,11 +14,14 @@ from visualizer.world.colors import color_of
 from visualizer.world.extras import DRAWN, OPAQUE, UNSET
 
 Paths = Mapping[str, Sequence[Current]]
-"""The states of each part of `Controller.state` on a tick, by key: the first, then each change."""
+"""The states that each part of `Controller.state` passes through on one tick, by key.
+
+A path is the state at the start of the tick, followed by the state after each change.
+"""
 
 
 Fields = Mapping[str, Value]
-"""A scene's fields, and the extras that a controller has set."""
+"""The values of a scene's fields, and of any extra attributes set on the player, by name."""
 
 
 def value_of(values: Fields, field: str) -> Value:
@@ -27,7 +30,7 @@ def value_of(values: Fields, field: str) -> Value:
 
 @lru_cache(maxsize=8)
 def kept_by(reference: Program) -> frozenset[str]:
-    """The names of the attributes that a reference may set on the player or its parts."""
+    """The names of the attributes that `reference` may set on the player or the player's parts."""
     with suppress(SyntaxError):
         nodes = (node for source in reference.sources for node in ast.walk(source.parse()))
         stores = (n for n in nodes if isinstance(n, ast.Attribute) and type(n.ctx) is ast.Store)
@@ -36,7 +39,11 @@ def kept_by(reference: Program) -> frozenset[str]:
 
 
 def compared(values: Fields, reference: Fields, kept: frozenset[str]) -> Fields:
-    """A side's values, without the extras that are its own memory. `kept` is from `kept_by`."""
+    """Filter a side's `values` down to the fields that are compared with the reference's.
+
+    A field stays if `reference` has it or `kept` (from `kept_by`) names it. Any other extra
+    attribute is only the side's own memory.
+    """
     return {f: v for f, v in values.items() if f in reference or f.rpartition(".")[2] in kept}
 
 
@@ -48,7 +55,7 @@ def differing_fields(a: Fields, b: Fields) -> list[str]:
 
 
 def uncompared_fields(a: Fields, b: Fields) -> list[str]:
-    """The names of the extras that hold objects, which cannot be compared."""
+    """The names of the fields that cannot be compared between `a` and `b`, such as objects."""
     return [f for f in {**a, **b} if not _are_comparable(value_of(a, f), value_of(b, f))]
 
 
@@ -60,7 +67,10 @@ def _are_comparable(a: Value, b: Value) -> bool:
 
 
 def _differ(field: str, a: Value, b: Value) -> bool:
-    """Whether two unequal values are really different."""
+    """Whether the unequal values `a` and `b` differ by more than rounding or a colour's spelling.
+
+    Values that cannot be compared do not count as different.
+    """
     if isinstance(a, int | float) and isinstance(b, int | float):
         # Two orders of the same arithmetic may differ in the last bits.
         return not math.isclose(a, b, rel_tol=1e-9, abs_tol=1e-9)
@@ -70,7 +80,10 @@ def _differ(field: str, a: Value, b: Value) -> bool:
 
 
 def differing_paths(a: Paths, b: Paths) -> dict[str, tuple[list[Current], list[Current]]]:
-    """The pairs of paths that differ between two sides, by key, in the form that is compared."""
+    """Find the parts of `Controller.state` that go through different states on the two sides.
+
+    The result maps each part's key to both sides' paths, in the form that was compared.
+    """
     if ("" in a) != ("" in b) and len(b if "" in a else a) > 1:
         return _differing_ends(a, b)
     found = {}
@@ -86,9 +99,10 @@ def differing_paths(a: Paths, b: Paths) -> dict[str, tuple[list[Current], list[C
 
 
 def _differing_ends(a: Paths, b: Paths) -> dict[str, tuple[list[Current], list[Current]]]:
-    """Compare one machine with several whose states it combines: RunAim is Run, with Aim.
+    """Compare the final states of a tick, where one side has one machine and the other several.
 
-    It may take one step where they take two, so only where the tick ends is compared.
+    The one machine combines the others' states: RunAim stands for Run and Aim. It may change once
+    where they change twice, so the states on the way are not compared.
     """
     one, other = (
         ["".join(top_of(path[end]) or "" for path in side.values()) or None for end in (0, -1)]
@@ -104,7 +118,10 @@ def _tops(path: Sequence[Current]) -> list[Current]:
 
 
 def _stacks(path: Sequence[Current]) -> list[Current]:
-    """A path of stacks, with each pop that a push follows left out: the two are one change."""
+    """Simplify a path of stacks by dropping repeats, and each pop that another change follows.
+
+    A pop and the push after it count as one change.
+    """
     kept = list(path[:1])
     for current, following in zip(path[1:], [*path[2:], None], strict=False):
         is_pop = len(stack_of(current)) < len(stack_of(kept[-1]))

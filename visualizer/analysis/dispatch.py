@@ -18,19 +18,23 @@ class Dispatch(NamedTuple):
     written_in: str
     """The class whose method really ran."""
     is_inner: bool
-    """Whether the state called itself, as with `super().update()`."""
+    """Whether another method of the same state made the call, as in `super().update()`."""
 
 
 class Calling(NamedTuple):
-    """The calls that a class diagram lights."""
+    """The calls that a class diagram highlights."""
 
     context: tuple[str, ...] = ()
-    """The context's methods."""
+    """The names of the context's methods to highlight."""
     dispatches: tuple[Dispatch, ...] = ()
 
 
 def calling_at(side: Side, diagram: ClassDiagram, tick: int, index: int) -> Calling:
-    """The calls to light: the innermost call of a state, or at a tick's end all that it made."""
+    """Find the calls that `diagram` highlights at event `index` of `tick`.
+
+    Within a tick these are the innermost open call into a state, and that state's calls to itself.
+    At the end of a tick they are all of the tick's calls to states.
+    """
     stack: list[tuple[Call, Dispatch | None]] = []
     methods: list[str] = []
     made: list[Dispatch] = []

@@ -27,10 +27,10 @@ from visualizer.model.recording import END, Recording
 
 
 class Track(Struct):
-    """The states of one instance over time: each of `currents` from the end of its tick on."""
+    """The states of one instance over time: `currents[n]` holds from the end of `ticks[n]`."""
 
     key: str | None
-    """The instance's key in `Controller.state`, or None if it is no part of that."""
+    """The instance's key in `Controller.state`, or None if it is not part of `Controller.state`."""
     is_stack: bool = False
     gives_stack: bool = False
     """Whether `Controller.state` gives the whole stack, and not just its top."""
@@ -58,9 +58,9 @@ class History:
         self._recording, self._files, self._renames = recording, files, renames
         self._namings = {naming.machine.name: naming for naming in namings}
         self._read = list(self._namings)
-        """The machines' names, in the order that events count them."""
+        """The machines' names, indexed by the machine numbers that events use."""
         self.machines = {name: naming.machine for name, naming in self._namings.items()}
-        """The machines as the source has them, with the states and edges that the run has added."""
+        """The machines by name, including the states and edges that only the run has shown."""
         self.tracks: dict[Instance, Track] = {}
         self.ticks: list[TickSummary] = []
         self.awaited: list[tuple[Awaited, ...]] = []
@@ -90,7 +90,7 @@ class History:
         return self.eventful[at - 1 : at] == [tick]
 
     def name(self, raw: str | None) -> str | None:
-        """The shown name of a state of any machine. None for what is not a state."""
+        """The shown name for the raw name `raw`, or None if no machine has such a state."""
         return next(filter(None, (naming.name(raw) for naming in self._namings.values())), None)
 
     def instance(self, serial: int | None) -> Instance | None:
@@ -103,7 +103,10 @@ class History:
         return Place(self._files[event.file], event.line)
 
     def caught_up(self) -> History:
-        """This history with every recorded tick added, or a new one if earlier names change."""
+        """Add the newly recorded ticks to this history, and return it.
+
+        If a new state may change the shown names, build and return a new history instead.
+        """
         history, recording = self, self._recording
         while (tick := len(history.ticks)) <= recording.last:
             packed = recording.packed_events[tick]
@@ -117,7 +120,7 @@ class History:
         return history
 
     def until(self, last: int) -> History:
-        """A copy without the ticks after `last`, which keeps the states and edges they showed."""
+        """Copy this history up to tick `last`, keeping any states and edges learnt later."""
         past = copy(self)
         past.ticks, past.awaited = self.ticks[: last + 1], self.awaited[: last + 1]
         past.eventful = self.eventful[: bisect_right(self.eventful, last)]
@@ -183,7 +186,10 @@ class History:
         return TickSummary(tuple(phases), tuple(self._in_turn(transitions)))
 
     def _transition(self, change: Change) -> Transition | None:
-        """The transition for a change, without its phases. None if only the spelling changes."""
+        """Build the transition for `change`, leaving its phases empty, and register a new instance.
+
+        Return None if only the spelling of the state changes.
+        """
         name = self._machine_name(change)
         naming = self._namings[name]
         before, after = naming.shown(change.before), naming.shown(change.after)
@@ -202,7 +208,7 @@ class History:
         return Transition(instance, before, after, (), edge, chosen_at, change.condition, values)
 
     def shown(self, value: Value) -> Value:
-        """A value with the shown name in place of each state's raw name."""
+        """Replace each state's raw name in `value` by the state's shown name."""
         if isinstance(value, tuple):
             return tuple(self.name(item) or item for item in value)
         return (self.name(value) or value) if isinstance(value, str) else value
@@ -229,7 +235,7 @@ class History:
                 yield from filter(None, [phase])
 
     def _hook(self, call: Call, index: int, swaps: dict[int, Transition]) -> Phase | None:
-        """The phase for a call of a hook. None for a call that only has a hook's name."""
+        """The phase for a call of a hook, or None if the function merely has a hook's name."""
         if not call.hook or (call.state != call.owner and self.name(call.owner)):
             return None
         names = {machine: naming.name(call.state) for machine, naming in self._namings.items()}
@@ -251,7 +257,11 @@ class History:
         return Phase(index, call.hook, instance, state, continued=call.continued)
 
     def _in_turn(self, transitions: list[Transition]) -> Iterator[Transition]:
-        """Yield the transitions so that none overlaps the one before, and learn any new edges."""
+        """Yield `transitions` in order, adding any new states and edges to their machines.
+
+        A transition loses its `condition` unless that event lies between the previous swap and its
+        own first phase, so that no two transitions overlap.
+        """
         ended = -1
         for at, transition in enumerate(transitions):
             if transition.condition is not None and not (
@@ -266,7 +276,10 @@ class History:
             yield transition
 
     def _learn(self, transition: Transition) -> Transition:
-        """Add to the machine what the source did not show."""
+        """Add to the machine any state or edge of `transition` that the source did not show.
+
+        Return the transition, whose `edge` is filled in if it is a learnt edge.
+        """
         before, after = transition.before, transition.after
         machine = self.machines[transition.instance.machine]
         known = {state.name for state in machine.states}

@@ -10,7 +10,7 @@ Mark = Literal["true", "false", "not reached", "unknown"]
 
 
 def marks(moment: Moment, instance: Instance) -> dict[Edge, Mark]:
-    """The mark of each way out of each state that an instance has been in on this tick."""
+    """Mark each edge out of `instance`'s states on this tick by how the edge's guards came out."""
     machine = moment.machines[instance.machine]
     transitions = [t for t in moment.transitions if t.instance == instance]
     states = {moment.state_of(instance), *(t.source for t in transitions)}
@@ -37,7 +37,7 @@ def marks(moment: Moment, instance: Instance) -> dict[Edge, Mark]:
 
 
 def is_ignored(moment: Moment, instance: Instance) -> bool:
-    """Whether the code asked for the state that it is in, and nothing came of it."""
+    """Whether an any-state edge asked for `instance`'s current state, and nothing happened."""
     if any(phase.instance == instance for phase in moment.phases) or moment.awaited:
         return False
     return any(
@@ -47,7 +47,7 @@ def is_ignored(moment: Moment, instance: Instance) -> bool:
 
 
 def operands(moment: Moment, instance: Instance | None = None) -> dict[str, OperandValue]:
-    """The values that guards have read on this tick, by name: the last reading of each."""
+    """The latest value of each operand that guards have read on this tick, by name."""
 
     def is_own(result: GuardResult) -> bool:
         return instance in (result.instance, None)

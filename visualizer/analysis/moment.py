@@ -29,11 +29,11 @@ class OperandValue(NamedTuple):
     name: str
     value: Value
     field: str | None
-    """Which of the scene's fields it is, if any."""
+    """The name of the scene field that the value came from, if any."""
 
 
 class GuardResult(NamedTuple):
-    """What one evaluation of a guard showed of a machine's edges."""
+    """The result of evaluating a guard once: the edges that it met or refuted, and its operands."""
 
     machine: str
     instance: Instance | None
@@ -44,7 +44,10 @@ class GuardResult(NamedTuple):
 
 @dataclass(frozen=True)
 class Moment:
-    """The view of one side at one cursor. Later ticks, and a new future, leave it as it is."""
+    """All that there is to show of one side at one cursor.
+
+    A moment stays the same when later ticks are recorded or replaced.
+    """
 
     side: str
     tick: int
@@ -74,7 +77,10 @@ class Moment:
 
     @cached_property
     def results(self) -> tuple[GuardResult, ...]:
-        """The guards' results on this tick so far, found on demand: most frames never ask."""
+        """The results of the guards evaluated so far on this tick.
+
+        They are found on demand, because most frames never ask for them.
+        """
         return tuple(self._find_results())
 
     @property
@@ -132,7 +138,11 @@ def moment_at(side: Side, tick: int, index: int = END) -> Moment:
 
 
 def alongside(side: Side, leader: Side, followed: Moment) -> Moment:
-    """The moment of one side that matches another's: just before its next change, if any."""
+    """The moment of `side` to show beside `followed`, which is a moment of `leader`.
+
+    It lies just before the first change that `leader` has not yet matched with a change of its own,
+    or else on the tick's last event. If `followed` is at the end of the tick, so is the result.
+    """
     tick = followed.tick
     if followed.index == END:
         return moment_at(side, tick)
@@ -152,7 +162,10 @@ def _compared(side: Side, tick: int) -> list[Transition]:
 def _walk(
     history: History, events: tuple[Event, ...]
 ) -> tuple[dict[int, Call], frozenset[Place], Place | None]:
-    """The calls still open after these events, by index; the lines reached; and the deepest."""
+    """Scan `events` for the calls still open, the lines reached, and the most deeply nested line.
+
+    The calls are keyed by their event's index.
+    """
     calls: dict[int, Call] = {}
     ran: set[Place] = set()
     deepest, depth = None, 0
@@ -171,7 +184,7 @@ def _walk(
 
 
 def is_on_a_line(event: Event) -> bool:
-    """Whether an event stands on a line: a statement, or a coroutine going on from its await."""
+    """Whether `event` runs a line: a statement begins, or a coroutine resumes from an await."""
     return isinstance(event, Line) or (isinstance(event, Call) and event.continued)
 
 
@@ -195,7 +208,10 @@ def _results(
 
 
 def _path(history: History, calls: list[Call]) -> tuple[str, ...]:
-    """The call path from the first state's method on: Walk.update, transition_to, Walk.exit."""
+    """The names of the open `calls`, starting at the first that is a state's method.
+
+    For example: Walk.update, transition_to, Walk.exit.
+    """
     owners = [history.name(call.owner) for call in calls]
     first = next((at for at, owner in enumerate(owners) if owner), 0)
     path: list[str] = []

@@ -24,7 +24,7 @@ class Run:
     def __init__(self, sides: Sequence[Side], keys: bytes = b"", reference: int = 0) -> None:
         self.sides = tuple(sides)
         self._reference = reference
-        """The side that says which of the player's extras are compared."""
+        """The index of the side that decides which extra attributes of the player are compared."""
         self.keys = bytearray(keys)
         """The keys by tick: tick t has keys[t - 1]. They may go on past the recording."""
         self.difference: int | None = None
@@ -56,7 +56,7 @@ class Run:
         return self.keys[tick - 1] if 0 < tick <= len(self.keys) else 0
 
     def record(self, until: int | None = None, seconds: float | None = None) -> bool:
-        """Record up to a tick, by default the last that has keys, unless a side fails first.
+        """Record up to tick `until`, by default the last tick with keys, unless a side fails first.
 
         Returns False if `seconds` ran out before that. The workers then carry on meanwhile.
         """
@@ -84,7 +84,7 @@ class Run:
             self.difference = None
 
     def use_keys(self, keys: bytes) -> None:
-        """Change to another script, keeping the ticks that it shares with this one."""
+        """Switch to the key script `keys`, keeping the recorded ticks before the scripts differ."""
         pairs = enumerate(zip(self.keys, keys, strict=False))
         shared = next((tick for tick, (a, b) in pairs if a != b), min(len(self.keys), len(keys)))
         if shared < len(self.keys):

@@ -26,7 +26,7 @@ def describe_difference(run: Run) -> str:
 
 
 def show_field(values: Fields, field: str, sides: Sequence[Fields]) -> str:
-    """A field's value as text, with as many digits as it takes to tell the sides apart."""
+    """Format the value of `field`, using enough decimal places to tell `sides` apart."""
     if not sides:
         return show_value(value_of(values, field))
     others = [value_of(side, field) for side in sides]

@@ -21,7 +21,7 @@ from visualizer.sources import Program
 from visualizer.world.canvas import SceneDrawing
 
 MAX_LOOKS = 2000
-"""The most looks of a scene that are drawn only to find a mistake in its drawing."""
+"""The most distinct sets of field values for which a scene is drawn to look for a failure."""
 
 
 @lru_cache(maxsize=8)  # Marking asks again for each test of a file, and for each student.
@@ -35,7 +35,7 @@ def machines_of(program: Program) -> tuple[Machine, ...]:
 
 
 class Side:
-    """A named program, the simulation that runs it, and the history of what that recorded."""
+    """One controller in a run: its name, program, simulation, and the history that it recorded."""
 
     def __init__(
         self,
@@ -61,7 +61,7 @@ class Side:
         self._namings = namings
 
     def structure(self, machine: str) -> Structure | None:
-        """The classes and lines in which a machine is written."""
+        """The class diagram and the states' source lines of the machine named `machine`."""
         return self._structures.get(machine)
 
     @cached_property
@@ -76,7 +76,7 @@ class Side:
 
     @property
     def has_hung(self) -> bool:
-        """Whether the side's last tick never ended, which is a failure that is slow to repeat."""
+        """Whether the side failed because its last tick never ended. Repeating that is slow."""
         # A worker that was stopped leaves no events, and an endless loop as many as are kept.
         recording = self.recording
         return bool(recording.failure) and len(recording.events(recording.last)) in (
@@ -89,7 +89,10 @@ class Side:
         return top_of(self.history.current(self.history.main, tick))
 
     def values(self, tick: int, index: int = END) -> dict[str, Value]:
-        """The scene's fields, and the extras as the latest finished tick left them."""
+        """The values of the scene's fields at a cursor, and of the player's extra attributes.
+
+        The extra attributes are as the latest finished tick left them.
+        """
         fields = zip(self.scene.fields, self.recording.values_at(tick, index), strict=False)
         ended = tick if index == END else max(tick - 1, 0)
         return dict((*fields, *self.recording.values(ended).extras))
@@ -99,7 +102,10 @@ class Side:
         return draw_scene(self.scene, values, tick)
 
     def drawing_failure(self) -> Failure | None:
-        """The first failure in drawing the scene, over each look that it had at a tick's end."""
+        """Draw the scene as each tick left it, and return the first failure, if any.
+
+        Ticks with the same field values are drawn once, and at most `MAX_LOOKS` are drawn.
+        """
         looks: set[tuple[Value, ...]] = set()
         for tick in range(self.recording.last + 1 if self.scene.has_drawing else 0):
             look = self.recording.values_at(tick, END)[: len(self.scene.fields)]

@@ -14,7 +14,7 @@ LEAVING, ARRIVING = ("exit", "pause"), ("enter", "resume")
 
 
 class Instance(NamedTuple):
-    """One running copy of a machine. Those of a machine count from 0, in order of first state."""
+    """One running copy of a machine, numbered from 0 in the order that copies get a state."""
 
     machine: str
     number: int = 0
@@ -27,35 +27,35 @@ class Phase(Struct, frozen=True):
     """The index of the phase's event in the tick."""
     kind: Hook | Literal["swap"]
     instance: Instance | None
-    """The instance concerned, or None for a hook that was not seen to belong to any one."""
+    """The instance concerned, or None for a hook whose instance was not seen."""
     state: str | None
     """The state whose hook it is or, for a swap, the new state."""
     inside: "Phase | None" = None
-    """The hook that it happened in."""
+    """The hook that was running when this phase began, if any."""
     update: int = 0
-    """Which of the tick's calls into the controller it belongs to."""
+    """The number of the tick's outermost call into the controller in which this phase ran."""
     continued: bool = False
-    """Whether it is a hook that began on an earlier tick."""
+    """Whether the phase is a hook that began on an earlier tick."""
     suspended: bool = False
-    """Whether it is a hook that did not end on this tick."""
+    """Whether the phase is a hook that did not end on this tick."""
 
 
 class Transition(Struct, frozen=True):
-    """One instance going from a state to another, or to the same one again."""
+    """One instance's move from one state to another, or back into the same state."""
 
     instance: Instance
     before: Current
     after: Current
     phases: tuple[Phase, ...]
-    """The phases of its exit, swap and enter that fall on this tick."""
+    """The transition's exit, swap and enter phases that fall on this tick."""
     edge: Edge | None = None
     """The edge that was taken, or None if that was not seen."""
     chosen_at: Place | None = None
     """The statement that chose the target."""
     condition: int | None = None
-    """The event that tested its last guard, if that came just before it."""
+    """The index of the event that tested the last guard, if it came just before the transition."""
     values: tuple[tuple[str, Value], ...] = ()
-    """The values that its guards read."""
+    """The names and values of the operands that the transition's guards read."""
 
     @property
     def source(self) -> str | None:
@@ -71,7 +71,7 @@ class Transition(Struct, frozen=True):
 
     @property
     def is_pop(self) -> bool:
-        """Whether it uncovers a state of a stack."""
+        """Whether the transition pops a stack, and leaves at least one state on it."""
         return bool(self.after) and is_pop(self.before, self.after)
 
     @property
@@ -80,7 +80,7 @@ class Transition(Struct, frozen=True):
 
     @property
     def swap(self) -> Phase:
-        """The swap phase or, in a self-loop that only its hooks showed, the enter."""
+        """The swap phase, or the enter phase of a self-loop seen only through its hooks."""
         return next((phase for phase in self.phases if phase.kind == "swap"), self.phases[-1])
 
 
@@ -94,7 +94,7 @@ class Awaited(NamedTuple):
 
 
 class TickSummary(Struct, frozen=True):
-    """The phases and transitions of a tick. Ticks with the same events share one."""
+    """The phases and transitions of a tick. Ticks with the same events share a summary."""
 
     phases: tuple[Phase, ...] = ()
     transitions: tuple[Transition, ...] = ()
@@ -108,7 +108,10 @@ class TickSummary(Struct, frozen=True):
         return [phase for phase in self.phases if not phase.continued]
 
     def awaited(self, before: tuple[Awaited, ...], tick: int, upto: int) -> tuple[Awaited, ...]:
-        """The suspended hooks, once those that ran before event `upto` are accounted for."""
+        """The hooks that are suspended just before event `upto` of `tick`.
+
+        `before` holds the hooks that were suspended when the tick began.
+        """
         hooks = list(before)
         for phase in self.phases:
             if phase.kind == "swap" or phase.index >= upto:
@@ -123,14 +126,17 @@ class TickSummary(Struct, frozen=True):
 
 
 def with_hooks(phases: Sequence[Phase], at: int) -> tuple[Phase, ...]:
-    """A swap among one instance's phases, with the exits just before it and the enters after."""
+    """Gather the swap `phases[at]`, the hooks that leave just before it, and those that arrive.
+
+    `phases` are one instance's. Exit and pause leave; enter and resume, after the swap, arrive.
+    """
     exits = takewhile(lambda phase: phase.kind in LEAVING, reversed(phases[:at]))
     enters = takewhile(lambda phase: phase.kind in ARRIVING, phases[at + 1 :])
     return (*reversed(list(exits)), phases[at], *enters)
 
 
 def reentries(phases: Sequence[Phase]) -> Iterator[tuple[Phase, Phase]]:
-    """Yield each exit among one instance's phases that the same state's enter follows at once."""
+    """Yield each pair of adjacent `phases` in which a state exits and then enters again."""
     for first, second in zip(phases, phases[1:], strict=False):
         if (first.kind, second.kind) == ("exit", "enter") and first.state == second.state:
             yield first, second

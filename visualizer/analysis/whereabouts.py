@@ -14,7 +14,7 @@ class PickedEdge(Struct, frozen=True):
 
     edge: Edge
     leaving: frozenset[str]
-    """The states that it is a way out of: several, for a superstate's or any state's."""
+    """The states that the edge leaves: several, if its source is a superstate or ANY."""
 
 
 Pick = str | PickedEdge
@@ -30,7 +30,7 @@ class Whereabouts(Struct, frozen=True):
 
 
 def whereabouts(side: Side, machine: str, wanted: Pick) -> Whereabouts:
-    """Find the lines of a state or edge, in the named machine or else the first that has it."""
+    """Find the source lines of the state or edge `wanted`, trying the named `machine` first."""
     machines = sorted(side.history.machines.values(), key=lambda other: other.name != machine)
     if isinstance(wanted, PickedEdge):
         return _of_edge(side, machines, wanted)
@@ -65,7 +65,10 @@ def _of_edge(side: Side, machines: list[Machine], picked: PickedEdge) -> Whereab
 
 
 def _alike(machine: Machine, picked: PickedEdge) -> list[Edge]:
-    """The edges of a machine that match one picked on the other side, or in a superstate."""
+    """The edges of `machine` that match `picked`, which may be an edge of the other side.
+
+    An edge of a superstate can match an edge of a state inside it, and the reverse.
+    """
     wanted = picked.edge
     if wanted in machine.edges:
         return [wanted]
@@ -77,7 +80,10 @@ def _alike(machine: Machine, picked: PickedEdge) -> list[Edge]:
 
 
 def _counts(program: Program, lines: frozenset[Place]) -> str:
-    """Count lines and places, in words. Lines parted only by blanks and comments are one place."""
+    """Describe how many `lines` there are and how scattered, as in "5 lines in 2 places".
+
+    Lines parted only by blanks and comments count as one place.
+    """
     places = 0
     for source in program.sources:
         was_inside = False

@@ -117,7 +117,7 @@ def change_event(change: Transition) -> dict[str, Any]:
 
 
 def _as_json(value: Value) -> Value:
-    """A value that JSON can hold: infinity and NaN become text."""
+    """Convert infinity and NaN to text, since JSON cannot hold them. Other values are unchanged."""
     return str(value) if isinstance(value, float) and not math.isfinite(value) else value
 
 
@@ -127,7 +127,7 @@ def hook_event(hook: Phase) -> dict[str, Any]:
 
 
 def _until(side: Side, tick: int, hook: Phase, last: int) -> int | None:
-    """The tick on which a suspended hook ends, if the run gets that far."""
+    """The tick on which the suspended `hook` ends, or None if it is still suspended at `last`."""
     awaited = Awaited(hook.kind, hook.state, hook.instance, tick)
     return next((t for t in range(tick, last + 1) if awaited not in side.history.awaited[t]), None)
 

@@ -14,7 +14,7 @@ Extras = tuple[tuple[str, Value], ...]
 """The attributes that a controller has set on the player beyond the scene's fields."""
 
 Current = None | str | tuple[str, ...]
-"""A machine's place: no state, one state, or a stack of them with the current one last."""
+"""What an instance is in: no state, one state, or a stack whose last state is the current one."""
 
 
 def stack_of(current: Current) -> tuple[str, ...]:
@@ -26,7 +26,7 @@ def top_of(current: Current) -> str | None:
 
 
 def is_pop(before: Current, after: Current) -> bool:
-    """Whether states have only been taken off the top, perhaps all of them."""
+    """Whether `after` is the stack `before` less one or more top states, or perhaps all of them."""
     old, new = stack_of(before), stack_of(after)
     return len(new) < len(old) and old[: len(new)] == new
 
@@ -44,15 +44,15 @@ class Line(_Event, frozen=True, tag=0):
 
 
 class Call(_Event, frozen=True, tag=1):
-    """The event that a function begins, or that a coroutine goes on from where it waited."""
+    """The event that a function begins, or that a coroutine resumes from an await."""
 
     function: str
     owner: str | None
-    """The name of the object whose method it is."""
+    """The name of the object whose method is called."""
     owner_class: str | None = None
     hook: Hook | None = None
     state: str | None = None
-    """The state whose hook it is."""
+    """The state whose hook is called."""
     instance: int | None = None
     continued: bool = False
 
@@ -64,7 +64,7 @@ class Return(_Event, frozen=True, tag=2):
 
 
 class Evaluation(_Event, frozen=True, tag=3):
-    """The event that a guard ran, or a transition was asked for. Edges go by their positions."""
+    """The event that a guard or a request ran. Edges are indices into `Machine.edges`."""
 
     machine: int
     instance: int | None
@@ -73,7 +73,7 @@ class Evaluation(_Event, frozen=True, tag=3):
     """The edges whose whole condition is now known to be true."""
     refuted: tuple[int, ...] = ()
     operands: tuple[tuple[str, str | None], ...] = ()
-    """The names that it read, each with its scene field if it is one. See `Values.operands`."""
+    """Each operand's name, and its scene field if it is one. `Values.operands` has the values."""
 
 
 class Change(_Event, frozen=True, tag=4):
@@ -94,23 +94,26 @@ class Change(_Event, frozen=True, tag=4):
     chosen_at: tuple[int, int] | None = None
     """The file and line of the statement that chose the target."""
     condition: int | None = None
-    """The index of the evaluation of its last guard, if that was on this tick."""
+    """The index of the event that evaluated the edge's last guard, if that was on this tick."""
     values: tuple[tuple[str, Value], ...] = ()
-    """The values that its guards read."""
+    """The names and values of the operands that the edge's guards read."""
 
 
 class Output(_Event, frozen=True, tag=5):
-    """The event that a statement returns a value, or assigns it. Only marking records these."""
+    """The event that a statement returns or assigns a value. It is recorded only for marking."""
 
     names: tuple[str, ...]
-    """The names of the value or tuple. A number has none, or few ticks would be alike."""
+    """The name of the value, or of each item of a tuple.
+
+    Numbers have no name here, since few ticks would then have the same events.
+    """
 
 
 Event = Line | Call | Return | Evaluation | Change | Output
 
 
 class Values(msgspec.Struct, frozen=True, array_like=True, gc=False):
-    """The values of a tick. They are kept apart from its events, which many ticks have alike."""
+    """The values of a tick, kept apart from its events so that many ticks can share the events."""
 
     end: tuple[Value, ...]
     """The scene's fields after the tick, followed by the watched values."""

@@ -68,11 +68,11 @@ class Guard(Struct, frozen=True):
     """The outcome that the edge needs: False for an `else`, and after an early return."""
     operands: tuple[Operand, ...] = ()
     tests_state: bool = False
-    """Whether the same test also asks for the state, as in `state is IDLE and moving`."""
+    """Whether the test also checks the current state, as in `state is IDLE and moving`."""
 
 
 class State(Struct, frozen=True):
-    """A state, or a superstate: one that other states name as their `parent`."""
+    """A state of a machine. It is a superstate if other states name it as their `parent`."""
 
     name: str
     place: Place | None = None
@@ -100,17 +100,20 @@ class Edge(Struct, frozen=True):
     guards: tuple[Guard, ...] = ()
     """The tests that the label is made of, outermost first."""
     requests: tuple[Span, ...] = ()
-    """The expressions that ask for this transition by being run. Mostly that is the site alone."""
+    """The expressions that ask for this transition by being run. Usually this is just `site`."""
     row: tuple[Span, ...] = ()
-    """The entries of a table that tell this row from its state's others, and then its target."""
+    """The table entries that pick this edge's row among its state's rows, then the target entry."""
     pushes: bool = False
     """Whether the target goes on top of the source, on a stack."""
     learnt: bool = False
-    """Whether only a run showed it."""
+    """Whether the edge was seen only in a run, and not in the source."""
 
 
 def learnt_edge(before: Current, after: Current) -> Edge | None:
-    """The edge to add for a change that the source does not show, if it has a state at each end."""
+    """Build the edge for a change from `before` to `after` that the source does not show.
+
+    Return None if either end has no state, or if nothing changed.
+    """
     old, new = stack_of(before), stack_of(after)
     if not (old and new) or old == new:
         return None
@@ -127,7 +130,7 @@ class Typo(Struct, frozen=True):
 
 
 class SourceMistake(Struct, frozen=True):
-    """A line that cannot do what it was written for. Its code and arguments are a finding's."""
+    """A line that cannot do what its author meant. `code` and `arguments` are as in a finding."""
 
     code: str
     place: Place
@@ -145,7 +148,10 @@ class Storage(Struct, frozen=True):
 
 
 class Machine(Struct, frozen=True, dict=True):
-    """One machine. A program may have several, and a machine several instances."""
+    """A state machine as the source has it: its states, edges and storage.
+
+    A program may have several machines, and a machine several instances.
+    """
 
     initial: str | None = None
     states: tuple[State, ...] = ()
@@ -158,24 +164,24 @@ class Machine(Struct, frozen=True, dict=True):
     misnamed: tuple[Typo, ...] = ()
     """States' methods that nearly have a hook's name, and that nothing calls."""
     name: str = "Controller.state"
-    """The name of its state variable, or its key where `Controller.state` is a dict."""
+    """The name of the state variable, or the machine's key where `Controller.state` is a dict."""
     key: str | None = ""
-    """Its key in `Controller.state`: "" if it is all of that, and None if it is no part of it."""
+    """The machine's key in `Controller.state`: "" if it is the whole, None if it is no part."""
     storage: Storage | None = None
     initial_site: Span | None = None
     """The expression that chooses the first state."""
     is_stack: bool = False
     is_derived: bool = False
-    """Whether its state is worked out from several variables, and so is settled only at the end."""
+    """Whether the state is computed from several variables, and so is settled only at the end."""
     mistakes: tuple[SourceMistake, ...] = ()
     """Lost transitions, values that nothing handles, and tests that no value can meet."""
     hooks: tuple[tuple[str, Hook], ...] = ()
-    """The states' methods that are hooks by where they are called, whatever their names."""
+    """The states' methods that count as hooks because of where they are called, not by name."""
     shared_name: str | None = None
-    """A `name` that its states all inherit, and that so names none of them."""
+    """A `name` attribute that all the states inherit, and that therefore identifies none."""
 
     def __hash__(self) -> int:
-        """A cheap hash: caches ask on every frame, and every edge would cost too much."""
+        """Hash only the name, first state and sizes, since caches hash a machine on every frame."""
         return hash((self.name, self.initial, len(self.states), len(self.edges)))
 
     @cached_property
@@ -191,7 +197,7 @@ class Machine(Struct, frozen=True, dict=True):
         return frozenset(re.findall(r"\w+", " ".join(edge.label for edge in self.edges)))
 
     def requests(self) -> dict[Span, list[int]]:
-        """Each expression that asks for a state, with the positions of the edges that it is for."""
+        """Map each request in the source to the positions of the `edges` that it asks for."""
         edgeless = (*self.unresolved, self.initial_site)
         found: dict[Span, list[int]] = {span: [] for span in edgeless if span}
         for position, edge in enumerate(self.edges):
@@ -200,24 +206,27 @@ class Machine(Struct, frozen=True, dict=True):
         return found
 
     def lineage(self, state: str) -> list[str]:
-        """A state, and then its superstates from the nearest outwards."""
+        """List `state` and then its superstates, from the nearest outwards."""
         found = [state]
         while found[-1] in self.parents:
             found.append(self.parents[found[-1]])
         return found
 
     def leaves(self, edge: Edge, state: str | None) -> bool:
-        """Whether an edge is a way out of a state: its own, a superstate's or any state's."""
+        """Whether `edge` leads out of `state`, directly or from a superstate of it or from ANY."""
         return state is not None and (edge.source == ANY or edge.source in self.lineage(state))
 
     def edges_between(self, before: Current, after: Current) -> list[Edge]:
-        """The edges that a change may have gone along. With no stack, any may be a way back."""
+        """The edges that a change from `before` to `after` may have taken.
+
+        Edges to BACK are included for a pop, and for every change of a machine with no stack.
+        """
         may_go_back = isinstance(after, str) or is_pop(before, after)
         source, targets = top_of(before), (top_of(after), BACK if may_go_back else None)
         return [edge for edge in self.edges if edge.target in targets and self.leaves(edge, source)]
 
     def graph(self) -> nx.MultiDiGraph[str]:
-        """The same machine for networkx. Each edge has its position in `edges` as its key."""
+        """Build the machine's networkx graph, in which an edge's key is its position in `edges`."""
         import networkx as nx  # Slow to import, and a controller's worker never needs it.
 
         graph: nx.MultiDiGraph[str] = nx.MultiDiGraph()
@@ -228,7 +237,7 @@ class Machine(Struct, frozen=True, dict=True):
 
 
 def hook_for(function: str, machines: Iterable[Machine]) -> tuple[Hook | None, str | None]:
-    """The hook that a function of a program is, and the state in its name if it has one.
+    """Identify which hook `function` is, if any, and the state that its name includes, if any.
 
     This is the one rule, for the window, `check`, `mark` and `run`.
     """

@@ -39,12 +39,12 @@ _BREAK = re.compile(
 
 @lru_cache(maxsize=4096)
 def hook_of(function: str) -> Hook | None:
-    """The hook that a state's method is, by its name."""
+    """The hook that a state's method named `function` stands for, or None."""
     return _HOOKS.get(function.replace("_", "").lower().removesuffix("async"))
 
 
 def hook_and_state_of(function: str) -> tuple[Hook, str] | None:
-    """The hook and the state in the name of a context's method: `on_enter_walk`, `exitWalk`."""
+    """Split a context's method name, such as `on_enter_walk` or `exitWalk`, into hook and state."""
     found = words(function)
     match found[1:] if found[0] == "on" else found:
         case ("enter" | "exit" | "pause" | "resume" as hook, *state) if state:
@@ -57,7 +57,10 @@ _SELF_NAMED = (type, FunctionType, MethodType)
 
 
 def raw_name(state: object, shared: Container[object] = ()) -> str | None:
-    """The name of a running state, as its author spelt it. A `shared` name does not count."""
+    """The raw name of a state object in a running program, as its author spelt it.
+
+    A `name` attribute is ignored if its value is in `shared`.
+    """
     if state is None or type(state) is str:
         return state
     name = getattr(state, "name", None)
@@ -71,14 +74,14 @@ def raw_name(state: object, shared: Container[object] = ()) -> str | None:
 
 @lru_cache(maxsize=4096)
 def words(raw: str) -> Words:
-    """A name's words without "State": equal for all spellings of one state."""
+    """Split a name into lower-case words other than "state", so that its spellings match."""
     raw = unicodedata.normalize("NFKC", raw)  # As Python does to the name of a class.
     found = tuple(word.lower() for word in _BREAK.split(raw) if word) or (raw,)
     return tuple(word for word in found if word != "state") or found
 
 
 def shown_names(raws: Iterable[str]) -> dict[str, str]:
-    """The name to show for each of one machine's states."""
+    """Map the raw names of one machine's states to their shown names."""
     split = {raw: words(raw) for raw in raws}
     for end, rest in ((0, slice(1, None)), (-1, slice(None, -1))):
         distinct = set(split.values())

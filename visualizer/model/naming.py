@@ -38,7 +38,7 @@ class Naming:
         return set(self._names.values())
 
     def name(self, raw: str | None) -> str | None:
-        """The shown name for a raw one, or None if that is not a state."""
+        """The shown name for the raw name `raw`, or None if the machine has no such state."""
         return None if raw is None else self._names.get(words(raw))
 
     def shown(self, current: Current) -> Current:
@@ -47,7 +47,10 @@ class Naming:
         return self.name(current) or current
 
     def including(self, current: Current) -> Naming:
-        """A naming that knows these states: this one, or a new one whose other names may differ."""
+        """A naming that also covers the states in `current`: this naming, if it already does.
+
+        A new naming may give the other states different shown names.
+        """
         naming = self
         for raw in stack_of(current):
             if words(raw) not in naming._names:

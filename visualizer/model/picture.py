@@ -20,14 +20,14 @@ PSEUDO_NODES = {ANY: "any state", BACK: "back"}
 
 
 def label_text(edge: Edge) -> str:
-    """The text on an edge: its condition, and whether it pushes."""
+    """The text drawn on `edge`: its label, followed by "(push)" if the edge pushes."""
     if not edge.pushes:
         return edge.label
     return f"{edge.label} (push)" if edge.label.strip() else "push"
 
 
 class Node(Struct, frozen=True):
-    """The pill of a state, or of ANY or BACK, given by its centre."""
+    """The rounded shape drawn for a state, ANY or BACK. `x` and `y` are its centre."""
 
     name: str
     text: str
@@ -36,11 +36,11 @@ class Node(Struct, frozen=True):
     width: float
     height: float
     parent: str | None = None
-    """The superstate whose box it is in."""
+    """The superstate whose box holds the node."""
 
 
 class Label(Struct, frozen=True):
-    """Some lines of text in a rectangle, given by its centre."""
+    """Some lines of text in a rectangle whose centre is (`x`, `y`)."""
 
     lines: tuple[str, ...]
     x: float
@@ -48,11 +48,11 @@ class Label(Struct, frozen=True):
     width: float
     height: float
     is_clear: bool = True
-    """Whether it is whole, and plainly its edge's, even while another state is active."""
+    """Whether the label is whole and plainly belongs to its edge, whichever state is active."""
 
 
 class SuperstateBox(Struct, frozen=True):
-    """The rounded box round a superstate's states, given by its centre."""
+    """The rounded box round a superstate's states. `x` and `y` are its centre."""
 
     name: str
     title: Label
@@ -84,21 +84,21 @@ class Picture(Struct, frozen=True):
     start: tuple[Point, Point] | None
     """The dot and the tip of the arrow that marks the first state."""
     crowded: bool
-    """Whether only the labels of one state's ways out are sure to be clear of each other."""
+    """Whether labels may overlap, except among the edges out of any one state."""
     boxes: tuple[SuperstateBox, ...] = ()
     """The superstates' boxes, outermost first. A superstate has a box and no node."""
 
     @property
     def parts(self) -> tuple[Node | SuperstateBox, ...]:
-        """Everything that an arrow can begin or end on."""
+        """The nodes and superstate boxes, which are all that an arrow can begin or end on."""
         return (*self.nodes, *self.boxes)
 
     def __hash__(self) -> int:
-        """A cheap hash: caches ask on every frame, and every point would cost too much."""
+        """Hash only the size and counts, since caches hash a picture on every frame."""
         return hash((self.width, self.height, len(self.nodes), len(self.arrows)))
 
     def lineage(self, state: str | None) -> list[str]:
-        """A state, and then its superstates from the nearest outwards."""
+        """List `state` and then its superstates, from the nearest outwards."""
         parents = {part.name: part.parent for part in self.parts}
         found = []
         while state is not None:

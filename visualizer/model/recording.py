@@ -10,7 +10,7 @@ from visualizer.model.events import Event, Failure, PackedTick, Value, Values
 END = 1 << 30
 """The event index that stands for the end of a tick, after all its events and the physics."""
 KEPT_OF_A_FAILURE = 2000
-"""The events that are kept of a tick that fails. Nobody steps through all of an endless loop."""
+"""The most events kept from a tick that fails. Nobody steps through all of an endless loop."""
 
 _decode_events = lru_cache(maxsize=256)(msgpack.Decoder(tuple[Event, ...]).decode)
 _decode_values = msgpack.Decoder(Values).decode
@@ -39,7 +39,10 @@ class Recording:
         return _decode_values(self._values[self._ends[tick] : self._ends[tick + 1]])
 
     def values_at(self, tick: int, event: int) -> tuple[Value, ...]:
-        """The values at an event of a tick, or after the tick if that is past its events."""
+        """The scene's fields and the watched values at index `event` of `tick`.
+
+        An index past the tick's events gives the values at the end of the tick.
+        """
         values = self.values(tick)
         if event == END or event >= len(self.events(tick)):
             return values.end

@@ -22,23 +22,23 @@ class ClassBox(Struct, frozen=True):
     data: tuple[str, ...] = ()
     methods: tuple[str, ...] = ()
     states: tuple[str, ...] = ()
-    """The states that its objects are. An Enum has one for each of its `data`."""
+    """The states that the class's objects stand for. An Enum has a state for each `data` item."""
     base: int | None = None
-    """The position of its base in `ClassDiagram.classes`."""
+    """The position of the base class in `ClassDiagram.classes`."""
     inherits: bool = True
-    """Whether it names its base, and does not merely have the same methods."""
+    """Whether the class really inherits from `base`, rather than just having the same methods."""
 
 
 class ClassDiagram(Struct, frozen=True):
-    """The context, and the classes of what its state variable holds."""
+    """A diagram of a machine's context class, and the classes of the states that it holds."""
 
     context: ClassBox
     variable: str | None
-    """Which of the context's data holds the state, if the source shows that."""
+    """The item of `context.data` that holds the state, if the source shows which."""
     classes: tuple[ClassBox, ...]
     """The classes: the interface or the Enum first, and each base before its subclasses."""
     context_scopes: tuple[str, ...] = ()
-    """The classes whose methods are the context's: itself and its bases. "" is the module."""
+    """The context's class and its bases, whose methods count as the context's. "" is the module."""
     is_stack: bool = False
 
     @property
@@ -46,14 +46,17 @@ class ClassDiagram(Struct, frozen=True):
         return self.classes[0].role not in ("enum", "values")
 
     def lineage(self, position: int) -> list[int]:
-        """A class, and then its bases up to the interface."""
+        """The positions in `classes` of the class at `position` and its bases, nearest first."""
         found = [position]
         while (base := self.classes[found[-1]].base) is not None:
             found.append(base)
         return found
 
     def with_values(self, states: tuple[str, ...]) -> "ClassDiagram":
-        """The diagram with the plain values that a run has shown, and the source does not."""
+        """Return the diagram extended by any of a run's `states` that the source does not show.
+
+        Only a diagram of plain values, such as strings, is extended.
+        """
         box = self.classes[0]
         if box.role != "values" or set(states) <= set(box.states):
             return self
@@ -70,7 +73,7 @@ class StateCode(Struct, frozen=True):
     lines: frozenset[Place] = frozenset()
     """The lines that define the state, run only in it, set it up or clean it up."""
     ways_in: frozenset[Place] = frozenset()
-    """The other lines that change to it."""
+    """The lines elsewhere that change to the state."""
 
 
 class Structure(Struct, frozen=True):

@@ -43,12 +43,12 @@ class Animation:
 
     @property
     def progress(self) -> float:
-        """The progress of the last flash shown, from 0. It is 1 or more once it only lingers."""
+        """The progress of the latest flash, from 0 to 1, and above 1 while the flash lingers."""
         return self._elapsed / SECONDS[self.shown[-1].phase.kind] if self.shown else 1.0
 
     @property
     def upcoming(self) -> list[Flash]:
-        """The rest of the flashes of the tick that is shown."""
+        """The queued flashes that belong to the tick being shown."""
         return [
             flash for flash in self._waiting if self.shown and flash.tick == self.shown[-1].tick
         ]

@@ -9,7 +9,7 @@ from visualizer.playback.game_run import GameRun
 
 
 class GameReplay(Struct, frozen=True):
-    """The input to give a game again, and what the last run did on it."""
+    """The input to replay to a restarted game, and the previous run's results on that input."""
 
     inputs: dict[int, list[Input]]
     tick: int
@@ -24,7 +24,7 @@ class GameReplay(Struct, frozen=True):
         return cls(inputs, tick, run.history, run.picture if is_latest else None)
 
     def outcome(self, run: GameRun) -> tuple[str, bool]:
-        """A sentence on how the replay came out, and whether that is bad."""
+        """A sentence on how the replay came out, and whether it differed from the previous run."""
         if not self.history:
             return f"back at tick {run.history.last}, on the new code.", False
         parting = run.history.parting(self.history, self.tick)

@@ -45,7 +45,7 @@ class GameRun:
         self._orders = 0
         self._heard = time.monotonic()
         self._shown_on: dict[int, int] = {}
-        """The tick of the frame that shows a change, for a tick whose change came after its own."""
+        """The tick of the first picture that shows a tick's changes, where the two ticks differ."""
         self._unshown: set[int] = set()
 
     @property
@@ -57,14 +57,17 @@ class GameRun:
 
     @property
     def is_catching_up(self) -> bool:
-        """Whether it runs as fast as it can, to the end of a replay."""
+        """Whether the game is still running at full speed towards the end of a replay."""
         return self.history.last < self.plan.replay_to and not self.end
 
     def expect(self) -> None:
         self._heard = time.monotonic()
 
     def reports(self, seconds: float = 0) -> Iterator[tuple[FrameReport, list[int]]]:
-        """Record and yield each report that has come, with its changes of the shown machines."""
+        """Record each new report, and yield it paired with the positions of its changes.
+
+        Only the changes of shown machines are listed.
+        """
         history = self.history
         for report, picture in self.process.reports(seconds):
             if isinstance(report, CurrentLine):
@@ -90,7 +93,7 @@ class GameRun:
             yield report, changes
 
     def finish(self) -> Iterator[tuple[FrameReport, list[int]]]:
-        """All the reports of a run that ends by itself."""
+        """Record and yield reports, as `reports` does, until the game ends or gets stuck."""
         while not self.end:
             yield from self.reports(POLL_SECONDS)
             if self.history.is_full:
@@ -113,7 +116,7 @@ class GameRun:
             raise self.no_loop()
 
     def order(self, mode: str) -> None:
-        """Have the game "play", "step" a frame, run to its next "change", or "pause"."""
+        """Tell the game to "play", "step" a frame, run to its next "change", or "pause"."""
         self._orders, self.is_stopped = self._orders + 1, False
         self.process.send(mode, self._orders)
         self.expect()
@@ -127,7 +130,7 @@ class GameRun:
         return picture is self.picture or picture.tick >= tick
 
     def no_loop(self) -> InputError:
-        """The error for a program that has ended without a frame."""
+        """Build the error for a program that showed no frame, quoting its failure if it had one."""
         return InputError(
             str(self.failure)
             if self.failure
@@ -136,7 +139,7 @@ class GameRun:
         )
 
     def unknown_machines(self) -> list[str]:
-        """A sentence for each name given with --machine that no variable has had."""
+        """A warning for each name given with --machine that has matched no variable."""
         known = [machine.name for machine in self.history.source.machines]
         known += [machine.name for machine in self.history.machines]
         return [

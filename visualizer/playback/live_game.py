@@ -14,7 +14,7 @@ from visualizer.playback.game_replay import GameReplay
 from visualizer.playback.game_run import GameRun
 
 SHOWN_TICKS = 60
-"""The ticks that a transition is shown before one from a machine of many replaces it."""
+"""How many ticks a transition is shown before one of a many-instance machine may replace it."""
 SILENT_SECONDS = 3.0
 REPLAY_SECONDS = 0.1
 """The time between the window's frames in a replay, which they would otherwise slow."""
@@ -23,7 +23,10 @@ QUIT_SECONDS = 1.5
 
 
 class LiveGame:
-    """A cursor on a run. The game only ever moves on from the end of its recording."""
+    """A cursor on a game's run, and the controls to play, pause, step and replay the game.
+
+    The game only ever moves on from the end of its recording.
+    """
 
     def __init__(self, run: GameRun) -> None:
         self.playing = False
@@ -33,9 +36,9 @@ class LiveGame:
         self._number: int | None = None
         """The number of the followed instance of that machine, or None for all."""
         self.replay: GameReplay | None = None
-        """The replay that is under way, or that ended short of its tick."""
+        """The replay that is under way, or that ended before reaching its target tick."""
         self.is_saved = False
-        """Whether the files are no longer those that are running."""
+        """Whether the game's files have changed since the running game loaded them."""
         self._is_seeking = False
         self._since_look = 0.0
         self._use(run)
@@ -58,7 +61,7 @@ class LiveGame:
 
     @property
     def is_over(self) -> bool:
-        """Whether the game has been closed from inside, as its player meant."""
+        """Whether the game has quit by itself, outside a replay and without an error."""
         return bool(self.run.end and not self.run.failure and not self.replay)
 
     @property
@@ -90,7 +93,7 @@ class LiveGame:
         move_on(self.animations, seconds)
 
     def take(self, changes: list[int]) -> None:
-        """Move on to the report that has just come, with its changes."""
+        """Move the cursor to the latest report and animate its `changes`, unless stepped back."""
         history = self.history
         if self._has_stepped_back:
             return  # A frame or two still come after the pause.
@@ -131,7 +134,7 @@ class LiveGame:
             self._order()
 
     def give(self, inputs: Iterable[Input]) -> None:
-        """Send input to the game, without any release of what it does not have down."""
+        """Send `inputs` to the game, skipping any release of a key or button that is not held."""
         if wanted := [given for given in inputs if self._held.note(given)]:
             self.run.process.send("input", wanted)
 
@@ -148,12 +151,15 @@ class LiveGame:
             self.animations.clear()
 
     def back(self) -> None:
-        """Step back to the previous frame whose picture is kept."""
+        """Step back to the previous tick that has a stored picture."""
         ticks = self.run.pictures.ticks
         self.seek(ticks[max(bisect_left(ticks, self.tick) - 1, 0)] if ticks else 0)
 
     def forward(self) -> None:
-        """Step one frame forward. The keys that were down at the pause stay down."""
+        """Step to the next stored picture, or run the game one tick if the recording ends here.
+
+        The keys that were down at the pause stay down.
+        """
         ticks = self.run.pictures.ticks
         if self.playing or self.tick < self.history.last:
             later = ticks[bisect_right(ticks, self.tick) :]
@@ -186,7 +192,10 @@ class LiveGame:
         self.follow(names[(names.index(now) + 1) % len(names)])
 
     def next_instance(self, of: str | None = None) -> None:
-        """Follow the next instance of a machine that has several, or all after the last."""
+        """Follow the next instance of a machine that has several, preferring the machine `of`.
+
+        After the last instance, follow all of the machine's instances.
+        """
         choices = [machine for machine in self.history.machines if len(self.present(machine)) > 1]
         if choices:
             machine = next((m for m in choices if m.name == (of or self.followed)), choices[0])
@@ -195,14 +204,14 @@ class LiveGame:
             self.follow(machine.name, min(later, default=None))
 
     def followed_number(self, machine: GameMachine) -> int | None:
-        """The number of a machine's followed instance, if it has one."""
+        """The number of `machine`'s followed instance, or None if no one instance is followed."""
         return self._number if machine.name == self.followed else None
 
     def present(self, machine: GameMachine) -> list[GameInstance]:
         return self.history.present(machine, self.tick, self.upto)
 
     def lit(self, machine: GameMachine) -> GameInstance | None:
-        """The instance whose state is lit: the followed one, or else the last that changed."""
+        """The instance of `machine` to highlight: the followed one, or else the last to change."""
         if (number := self.followed_number(machine)) is not None:
             return next((i for i in self.present(machine) if i.number == number), None)
         if self.change is not None and self.history.instances[self.change].machine is machine:
@@ -211,7 +220,7 @@ class LiveGame:
         return max(self.present(machine), key=lambda i: i.latest(self.upto) or 0, default=None)
 
     def restart(self) -> None:
-        """Restart the game on its files as they are now, and replay the input up to the cursor."""
+        """Restart the game from its saved files, and replay the input up to the cursor."""
         replay = self.replay or GameReplay.of(self.run, self.tick)
         if self.history.source.is_changed:
             replay = GameReplay(replay.inputs, replay.tick)
@@ -227,7 +236,7 @@ class LiveGame:
         self.replay, self.playing = None, True
 
     def close(self) -> None:
-        """Ask the game to quit, as its own window's button would, and then end it."""
+        """Ask the game to quit, as its window's close button would, and then end its process."""
         if self.run.end or self.replay or not self.run.picture:
             self.run.close()
             return
@@ -255,7 +264,10 @@ class LiveGame:
         self._flash([at])
 
     def _flash(self, changes: list[int]) -> None:
-        """Animate one change of each machine: those of many instances would queue for seconds."""
+        """Animate the last transition of each machine among `changes`.
+
+        Animating every transition of a machine with many instances would take seconds.
+        """
         history = self.history
         shown = {
             history.instances[at].machine.name: at
@@ -270,7 +282,7 @@ class LiveGame:
             self.animations[machine].add(found)
 
     def _is_passed_over(self, instance: GameInstance) -> bool:
-        """Whether another instance of its machine is followed."""
+        """Whether a different instance of `instance`'s machine is being followed."""
         return self.followed_number(instance.machine) not in (None, instance.number)
 
     def _is_followed(self, at: int) -> bool:

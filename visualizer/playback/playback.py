@@ -14,13 +14,13 @@ from visualizer.world.keys import MAX_TICKS, TICKS_A_SECOND
 
 SPEEDS = (0.05, 0.1, 0.25, 0.5, 1.0, 2.0)
 LONGEST_FRAME = 0.1
-"""The most seconds that a frame counts for, so that a stall ends in no fast-forward."""
+"""The most seconds that a frame counts for, so that playback does not race after a stall."""
 LOOK_AHEAD = 10 * TICKS_A_SECOND
 """How far a step simulates in search of a transition."""
 
 
 class Playback:
-    """A cursor on a run whose tick 0 is recorded, and how it moves.
+    """A cursor on a run, and the controls that move it. The run's tick 0 must be recorded.
 
     `patience` is how long one call may wait for a controller. After that it returns, and
     `update` finishes the job. None waits for as long as it takes.
@@ -39,15 +39,15 @@ class Playback:
         self.stop_at_transitions = False
         self.stop_at_difference = False
         self.looping = False
-        """Whether the demo starts again at its end, as it does until somebody steps in."""
+        """Whether the demo restarts at its end, as it does until the user takes over."""
         self.goal: Cursor | None = None
         """The cursor at which playing stops."""
         self.improvised = False
-        """Whether the keys are no longer just a script."""
+        """Whether ticks have been played beyond the end of the key script."""
         self.latched = 0
         self.animations: dict[Instance | None, Animation] = defaultdict(Animation)
         self.stalled = 0.0
-        """For how many seconds it has been waiting for one tick."""
+        """The seconds that playback has been waiting for one tick."""
         self._tell = tell
         self._held = self._tapped = 0
         self._relatched = False
@@ -61,17 +61,17 @@ class Playback:
 
     @property
     def heading(self) -> Cursor | None:
-        """The cursor at which playback rests, or will come to rest."""
+        """The cursor at which playback is paused or will stop, or None if it plays with no goal."""
         return self.goal if self.playing else self._sought if self.is_waiting else self.cursor
 
     @property
     def busy(self) -> bool:
-        """Whether time alone will change the picture."""
+        """Whether the window's contents will change without any further input."""
         return self.playing or self.is_waiting or bool(self.animations) or self._unrecorded
 
     @property
     def is_waiting(self) -> bool:
-        """Whether a move has yet to get its ticks from a controller."""
+        """Whether a move of the cursor is still waiting for a controller to run its ticks."""
         return self._waiting.busy
 
     @property
@@ -112,7 +112,7 @@ class Playback:
             self.play()
 
     def hold(self, keys: int) -> None:
-        """Set the keys that are down now. A new one takes over from what was being replayed."""
+        """Set the keys that are held down. A new key press discards the ticks after the cursor."""
         if keys & ~self._held:
             self.looping, self.goal = False, None
             self._branch()
@@ -120,7 +120,7 @@ class Playback:
         self._held = keys
 
     def latch(self, key: int) -> None:
-        """Hold or release a key for the steps to come."""
+        """Toggle whether `key` is held down during the coming steps."""
         self.latched ^= key
         self._relatched = True
 
@@ -157,7 +157,7 @@ class Playback:
         self.seek(previous_stop(self.side, self.cursor, step or self.step) or self.cursor)
 
     def forward(self, step: Step | None = None) -> None:
-        """Queue a step forward behind any that still wait, so that every press counts."""
+        """Queue a step forward behind any unfinished steps, so that every key press counts."""
         if self.playing or self._relatched:
             self.pause()
         if self._relatched:
@@ -174,7 +174,7 @@ class Playback:
         self.cursor = min(max(cursor, Cursor(0, 0)), Cursor(self.run.last))
 
     def _forward(self, step: Step) -> Steps:
-        """Step to the next stop, running the game on if the recording has none."""
+        """Move the cursor forward by one `step`, recording more ticks if the step needs them."""
         self._sought = self.cursor
         stop = next_stop(self.side, self.cursor, step, self.run.last)
         scripted, first = len(self.run.keys), self.run.last + 1
@@ -205,7 +205,10 @@ class Playback:
             self.run.branch(self.cursor.tick)
 
     def _add_keys(self, tick: int, keys: int) -> bool:
-        """Give a tick these keys, unless it has its own. False at the limit of a run."""
+        """Append `keys` to the key script for `tick`, unless the script already covers that tick.
+
+        Return False if the run has reached its limit of ticks.
+        """
         if tick > len(self.run.keys) and not self.run.failed:
             if tick > MAX_TICKS:
                 self._tell("This run has reached the limit of one hour. Press R to restart.")
@@ -241,7 +244,7 @@ class Playback:
         return self.stop_at_transitions and is_eventful
 
     def _move(self, to: Cursor) -> None:
-        """Move the cursor forward, and animate what happens on the last tick of the way."""
+        """Move the cursor forward to `to`, and animate the phases that it passes on `to`'s tick."""
         history = self.side.history
         summary = history.ticks[to.tick]
         if summary.phases and history.is_eventful(to.tick):

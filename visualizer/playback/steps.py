@@ -16,14 +16,14 @@ STEPS: tuple[Step, ...] = ("transition", "tick", "call", "line")
 
 
 class Cursor(Struct, frozen=True, order=True):
-    """A point in a side's recording: a tick, and an event of it or its end."""
+    """A point in a side's recording: a tick, and the index of an event in that tick or END."""
 
     tick: int
     index: int = END
 
 
 def stops(side: Side, tick: int, step: Step) -> list[int]:
-    """The indices at which a step of this size stops within a tick, in order."""
+    """The event indices in `tick` at which a step of size `step` stops, in order."""
     if step == "tick":
         return [END]
     taken = side.history.ticks[tick].transitions
@@ -43,7 +43,7 @@ def stops(side: Side, tick: int, step: Step) -> list[int]:
 
 
 def first_line(side: Side, tick: int, call: int) -> int:
-    """The event on which a call is shown: its first line, and not its `def`."""
+    """The index of the event at which to show a call: the body's first line, not the `def`."""
     match side.recording.events(tick)[call : call + 2]:
         case (Call(continued=False), Line()):
             return call + 1
@@ -67,7 +67,7 @@ def previous_stop(side: Side, cursor: Cursor, step: Step) -> Cursor | None:
 
 
 def _ticks(side: Side, step: Step, start: int, stop: int, backwards: bool = False) -> Iterable[int]:
-    """The ticks from `start` to `stop`, without those that cannot have a stop."""
+    """The ticks from `start` to `stop` inclusive in which a step of size `step` may stop."""
     low, high = (stop, start) if backwards else (start, stop)
     order = -1 if backwards else 1
     if step != "transition":

@@ -8,7 +8,10 @@ Steps = Iterator[None]
 
 
 class Waiting:
-    """A queue of waiting work, which goes on with each frame. Most of it ends at once."""
+    """A queue of generators that wait for a controller, resumed on each frame.
+
+    Most of them finish at once.
+    """
 
     def __init__(self) -> None:
         self._queue: deque[Steps] = deque()
@@ -18,7 +21,7 @@ class Waiting:
         return bool(self._queue)
 
     def start(self, steps: Steps) -> None:
-        """Start some work in place of whatever was waiting."""
+        """Cancel all queued work, and start `steps`."""
         self.cancel()
         self.add(steps)
 

@@ -14,7 +14,7 @@ from visualizer.model.names import words
 
 
 class SeenCause(NamedTuple):
-    """What was seen to cause a change. The fields are those of `Transition`."""
+    """The observed cause of a change. The fields mean the same as in `Transition`."""
 
     edge: Edge | None = None
     chosen_at: Place | None = None
@@ -78,7 +78,10 @@ class Causes:
     def _key_names(
         self, edge: Edge, read: dict[Span, Value]
     ) -> Iterator[tuple[tuple[str, Value], str]]:
-        """Yield each number that a guard read with its key's name, if it was seen to match."""
+        """Yield the key name, such as K_UP, for each operand of `edge` seen to equal a key's code.
+
+        Each item is ((operand name, code), key name).
+        """
         for guard in edge.guards:
             for operand in guard.operands:
                 value = read.get(operand.span)
@@ -88,7 +91,10 @@ class Causes:
                         yield (operand.name, value), name
 
     def _only_passes_on(self, place: Place) -> bool:
-        """Whether a line only does what its caller chose, as in a setter or a stack's `pop`."""
+        """Whether the line at `place` only carries out its caller's choice, as a setter does.
+
+        Any line of a function with "pop" in its name counts too.
+        """
         tree = self._source.trees.get(place.file, ast.Module([], []))
         around = [node for node in ast.walk(tree) if _holds(node, place.line)]
         functions = [n for n in around if isinstance(n, ast.FunctionDef | ast.AsyncFunctionDef)]
@@ -123,7 +129,10 @@ def _holds(node: ast.AST, line: int) -> bool:
 
 
 def _is_given(node: ast.expr, given: set[str]) -> bool:
-    """Whether an expression is a parameter, or is made from one: `new()`, `self.states[name]`."""
+    """Whether `node` is a name in `given`, or a call of or lookup by such a name.
+
+    For example: `new()`, `self.states[name]`.
+    """
     match node:
         case ast.Name(name):
             return name in given

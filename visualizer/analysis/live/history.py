@@ -36,7 +36,10 @@ _decode_values = msgpack.Decoder(tuple[tuple[str, Value], ...]).decode
 
 
 class _Kind(NamedTuple):
-    """The parts that many changes share. States are raw, and the swap is the phase with no hook."""
+    """The details that many changes have in common, stored once.
+
+    States go by their raw names. In `phases`, the swap is the entry whose hook is None.
+    """
 
     before: Current
     after: Current
@@ -46,7 +49,7 @@ class _Kind(NamedTuple):
 
 
 class _Change(Struct):
-    """A change in the latest report, while its hooks are gathered."""
+    """A change from the latest report, held while its hook calls are gathered."""
 
     position: int
     tick: int
@@ -60,7 +63,10 @@ class _Change(Struct):
 
 
 class GameHistory:
-    """Every change of a running game, by position, whether or not its variable is shown."""
+    """Every change in a running game, including changes of variables that are not shown.
+
+    A change is identified by its position in the history.
+    """
 
     def __init__(self, source: GameSource) -> None:
         self.source = source
@@ -70,7 +76,7 @@ class GameHistory:
         self.instances: list[GameInstance] = []
         """The instance of each change."""
         self.found: set[str] = set()
-        """The names given with --machine that a variable has turned out to have."""
+        """The names given with --machine that have matched a variable."""
         self._machines: dict[str, GameMachine] = {}
         self._variables: dict[int, NewVariable] = {}
         self._by_serial: dict[int, GameInstance] = {}
@@ -82,7 +88,11 @@ class GameHistory:
 
     @property
     def machines(self) -> list[GameMachine]:
-        """The machines to show: the user's, the reader's from the likeliest on, then the run's."""
+        """The machines to show, most important first.
+
+        Machines named with --machine come first, then those read from the source (likeliest first),
+        then those that only the run found.
+        """
         read = {machine.name: rank for rank, machine in enumerate(self.source.machines)}
 
         def rank(machine: GameMachine) -> int:
@@ -134,12 +144,12 @@ class GameHistory:
         return Transition(name, before, after, phases, edge, kind.chosen_at, None, values)
 
     def is_transition(self, at: int) -> bool:
-        """Whether a change is more than a new instance's first state, or a hook on its own."""
+        """Whether change `at` is a transition, and not an instance's first state or a lone hook."""
         kind = self._kinds[self._kind_of[at]]
         return kind.before != kind.after and self.instances[at].changes[0] != at
 
     def upto(self, tick: int) -> int:
-        """The position of the last change by the end of a tick, or -1."""
+        """The position of the last change on or before `tick`, or -1 if there is none."""
         return bisect_right(self.ticks, tick) - 1
 
     def after(self, at: int | None) -> Current:
@@ -148,14 +158,14 @@ class GameHistory:
         return self.instances[at].machine.shown(self._kinds[self._kind_of[at]].after)
 
     def present(self, machine: GameMachine, tick: int, upto: int) -> list[GameInstance]:
-        """The instances that are in the game on a tick, after a change."""
+        """The instances of `machine` that are in the game on `tick`, just after change `upto`."""
         if tick >= self.last and upto == len(self.ticks) - 1:
             return list(machine.present)
         made = (instance for instance in machine.instances if instance.changes[0] <= upto)
         return [instance for instance in made if instance.gone is None or tick < instance.gone]
 
     def parting(self, other: "GameHistory", end: int) -> int | None:
-        """The first tick before `end` on which another run changed other states than this one."""
+        """The first tick before `end` on which this history's changes differ from `other`'s."""
         for mine, theirs in zip_longest(self._changes(end), other._changes(end)):
             if mine != theirs:
                 return min(change[0] for change in (mine, theirs) if change)
@@ -211,7 +221,10 @@ class GameHistory:
         return self._machines.setdefault(machine.name, machine)
 
     def _place_hook(self, position: int, call: HookCall, changes: list[_Change]) -> None:
-        """Attach a hook to the nearest change that enters or leaves its state, or add it alone."""
+        """Attach a hook call to the nearest of `changes` that enters or leaves the hook's state.
+
+        If no change fits and one instance is in that state, add the call to `changes` on its own.
+        """
         hook, named = self.source.hooks[call.number]
         if not (label := named or call.owner):
             return
@@ -268,13 +281,16 @@ class GameHistory:
 
 
 def _is_one_of_many(instance: GameInstance, has_moved: bool) -> bool:
-    """Whether a machine has several instances in play. One that never moves does not count."""
+    """Whether `instance` is one of several instances of its machine in the game at once.
+
+    Two instances count as several only if both have changed state.
+    """
     others = [other for other in instance.machine.present if other is not instance]
     return len(others) > 1 or (has_moved and any(len(other.changes) > 1 for other in others))
 
 
 def _is_echo(change: _Change, changes: list[_Change]) -> bool:
-    """Whether a change only repeats another machine's, as `state_name` does that of `state`."""
+    """Whether `change` only mirrors another machine's change, as `state_name` mirrors `state`."""
     machine = change.instance.machine
     return not machine.is_certain and any(
         theirs is not machine
@@ -289,7 +305,10 @@ def _is_echo(change: _Change, changes: list[_Change]) -> bool:
 
 
 def _shown(machine: GameMachine, value: Value) -> Value:
-    """A value with the shown name in place of a state's label."""
+    """Replace `value` by a state's shown name if it is the probe's label for that state.
+
+    Any other label is cut down to its last part.
+    """
     if not isinstance(value, str):
         return value
     return machine.naming.name(machine.raw(value)) or value.rpartition(NAMED)[2]

@@ -34,20 +34,20 @@ class GameInstance(Struct, eq=False):
     changes: array[int] = field(default_factory=lambda: array("I"))
     ticks: array[int] = field(default_factory=lambda: array("I"))
     gone: int | None = None
-    """The tick on which it left the game."""
+    """The tick on which the instance left the game."""
 
     @property
     def name(self) -> Instance:
         return Instance(self.machine.name, self.number)
 
     def latest(self, upto: int) -> int | None:
-        """The position of the instance's last change that is not after `upto`."""
+        """The position of the instance's last change at or before position `upto`."""
         count = bisect_right(self.changes, upto)
         return self.changes[count - 1] if count else None
 
 
 class GameMachine:
-    """One machine of a running game, with its instances and what the run has added to it.
+    """One machine of a running game, including its instances and what only the run has shown.
 
     States go by their raw names until they are shown, since a new one may alter the others'.
     """
@@ -57,12 +57,12 @@ class GameMachine:
     ) -> None:
         self.name, self.read, self.variable = read.name, read, variable
         self.is_certain = is_certain
-        """Whether the reader found it, or the user named it."""
+        """Whether the source shows it as a machine, the user named it, or it is Arcade's view."""
         self.is_named = False
         self.moves = 0
-        """How often it has changed state, up to twice, other than as another machine's echo."""
+        """The count of state changes, capped at 2, except any that mirror another machine's."""
         self.has_many = False
-        """Whether it has had several instances at once, other than one and its stand-in."""
+        """Whether the machine has had three instances at once, or two that both changed state."""
         self.instances: list[GameInstance] = []
         self.present: dict[GameInstance, None] = {}
         """The instances that are in the game now."""
@@ -102,7 +102,7 @@ class GameMachine:
 
     @property
     def machine(self) -> Machine:
-        """The machine to draw, with the states and edges that only the run has shown."""
+        """The machine to draw, including the states and edges that only the run has shown."""
         if self._machine is None:
             read, name = self.read, self.shown
             known = {state.name for state in read.states}
@@ -117,7 +117,7 @@ class GameMachine:
         return self._machine
 
     def arrow(self, transition: Transition) -> Edge | None:
-        """The edge of `machine` that a transition went along, or the only one that leads there."""
+        """The drawn edge that `transition` took, or else the only drawn edge that fits it."""
         if transition.edge in self.machine.edges:
             return transition.edge
         found = self.machine.edges_between(transition.before, transition.after)
@@ -129,11 +129,14 @@ class GameMachine:
         return self.naming.shown(current)
 
     def knows(self, label: str | None) -> bool:
-        """Whether the source has the state that the probe gave this label."""
+        """Whether the source shows the state that the probe reports as `label`."""
         return any(map(self._source_naming.name, (label or "").split(NAMED)))
 
     def raw(self, label: str) -> str:
-        """The raw name for a probe's label: the class or its own `name`, as the source calls it."""
+        """Choose the raw name for the probe's `label`, preferring a spelling that the source has.
+
+        A label may hold both the state's class name and its `name` attribute.
+        """
         if label not in self._raws:
             spellings = self._constants.get(label, label).split(NAMED)[::-1]
             known = filter(self._source_naming.name, [*spellings, label])
@@ -145,7 +148,7 @@ class GameMachine:
         return self.is_certain or sounds_like_state(self.variable)
 
     def see(self, labels: Current) -> Current:
-        """Note the states that an instance is now in, and return their raw names."""
+        """Record the states in the probe's `labels` as seen, and return their raw names."""
         raws = tuple(map(self.raw, stack_of(labels)))
         for raw in raws:
             if raw not in self._seen and len(self._seen) <= MAX_STATES:
@@ -163,13 +166,16 @@ class GameMachine:
             self._learnt[edge], self._machine = None, None
 
     def learnt(self, before: Current, after: Current) -> Edge | None:
-        """The edge that `learn` has added for such a change, if any."""
+        """The edge that `learn` added for a change from `before` to `after`, if any."""
         is_learnt = learnt_edge(before, after) in self._learnt
         return learnt_edge(self.shown(before), self.shown(after)) if is_learnt else None
 
 
 def _bundled(edges: tuple[Edge, ...]) -> tuple[Edge, ...]:
-    """The edges to draw: a large graph has one for each pair of states, and a larger no labels."""
+    """Simplify a large graph's `edges` for drawing, by merging those with the same two ends.
+
+    If more than `MOST_LABELS` edges remain, their labels are dropped too.
+    """
     if len(edges) <= MOST_EDGES:
         return edges
     bundles: dict[tuple[str, str], list[Edge]] = defaultdict(list)
@@ -183,7 +189,7 @@ def _bundled(edges: tuple[Edge, ...]) -> tuple[Edge, ...]:
 
 
 def read_as(source: GameSource, variable: NewVariable) -> list[Machine]:
-    """The reader's machines that may be kept in a variable."""
+    """The machines read from the source whose state may be stored in `variable`."""
     files = source.sources
     file = None if variable.file is None else files[variable.file].file
     owners: list[tuple[str | None, str | None]]
@@ -206,7 +212,10 @@ def read_as(source: GameSource, variable: NewVariable) -> list[Machine]:
 
 
 def name_of_variable(source: GameSource, variable: NewVariable) -> str:
-    """A variable's name, by the furthest base class that sets it, so subclasses share a graph."""
+    """The name to show for `variable`, such as `Enemy.state`.
+
+    The class in the name is the furthest base that sets the variable, so subclasses share a graph.
+    """
     name, owners = variable.name, [owner for owner, _ in variable.owners]
     if name == VIEW:
         return "view"

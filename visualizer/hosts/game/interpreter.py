@@ -14,7 +14,11 @@ FOLDERS_UP = 2
 
 
 def find_python(given: str | None, near: Path) -> str:
-    """Find the game's Python: `given`, the active environment's, one near it, or our own."""
+    """Find the Python that runs the game: `given`, or else an environment's, or else statelab's.
+
+    The environment is the active one, or one in or above the folder `near` or in the current
+    folder.
+    """
     if given:
         if found := _python_in(Path(given)) or shutil.which(given) or shutil.which(f"{given}.exe"):
             return os.path.abspath(found)
@@ -35,5 +39,5 @@ def find_python(given: str | None, near: Path) -> str:
 
 
 def _python_in(folder: Path) -> str | None:
-    """The Python of an environment. None if it was made on another system."""
+    """The Python of the environment in `folder`, or None if it has none for this system."""
     return next(filter(None, (shutil.which(str(folder / name)) for name in _IN_ENVIRONMENT)), None)

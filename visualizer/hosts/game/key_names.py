@@ -10,7 +10,7 @@ _INPUTS = {"key", "symbol", "type", "button"}
 
 
 def key_comparisons(tree: ast.Module) -> Iterator[tuple[ast.expr, ast.expr, str]]:
-    """Yield each value that is compared with a key's constant, that constant, and its name."""
+    """Yield (value, constant, constant's name) for each comparison with a key or event constant."""
     for node in ast.walk(tree):
         pairs: list[tuple[ast.expr, ast.expr]] = []
         match node:

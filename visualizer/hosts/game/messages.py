@@ -13,7 +13,7 @@ class _Message(msgspec.Struct, frozen=True, array_like=True):
 
 
 class NewVariable(_Message, frozen=True, tag="variable"):
-    """The message that a name has been given a possible state, for the first time in its class."""
+    """The message that a variable may hold a state, sent once for each class that has it."""
 
     number: int
     name: str
@@ -24,12 +24,15 @@ class NewVariable(_Message, frozen=True, tag="variable"):
 
 
 class SeenRequest(NamedTuple):
-    """A request that has run since an instance's last change. Stamps order all that ran."""
+    """A request that has run since an instance's last change.
+
+    A stamp is a count that gives the order in which requests and operands ran.
+    """
 
     stamp: int
     number: int
     is_by_state: bool
-    """Whether a method of the state that is being left ran it."""
+    """Whether the request ran in a method of the state that is being left."""
     operands: tuple[tuple[int, int, Value], ...]
     """The number, stamp and value of each operand."""
 
@@ -46,7 +49,7 @@ class NewValue(_Message, frozen=True, tag="change"):
     """The file and line of each running call, innermost first. Empty if no write was seen."""
     requests: tuple[SeenRequest, ...]
     is_setup: bool
-    """Whether an `__init__` wrote it, as a subclass does over its base's default."""
+    """Whether an `__init__` wrote the value, as when a subclass overrides its base's default."""
 
 
 class HookCall(_Message, frozen=True, tag="hook"):
@@ -78,33 +81,33 @@ class SharedPicture(NamedTuple):
 
 
 class FrameReport(_Message, frozen=True, tag="frame"):
-    """The message with all that has happened since the last report."""
+    """The message that reports all that has happened in the game since the last report."""
 
     tick: int
     events: tuple[NewVariable | NewValue | HookCall | ContextGone, ...]
     inputs: tuple[tuple[int, Input], ...]
     picture: SharedPicture | None
     stopped: int | None
-    """The number of the order on which the game now waits."""
+    """The number of the last order (play, step and so on) if the game is paused, or else None."""
 
 
 class GameEnd(_Message, frozen=True, tag="end"):
     """The message that the program is over."""
 
     failure: tuple[int | None, int, str, str | None] | None
-    """A file, a line, a message, and the module that is missing if that is the trouble."""
+    """The error's file, line and message, and the name of any missing module that caused it."""
     has_drawn: bool
 
 
 class CurrentLine(_Message, frozen=True, tag="where"):
-    """The message with the line that a game is on, when it has not reported for a while."""
+    """The message that names the line a game is running, when it has not reported for a while."""
 
     file: int | None
     line: int
 
 
 class PlanWanted(_Message, frozen=True, tag="file"):
-    """The request for a plan of taps, as the game is about to import a file."""
+    """The message that asks which probes to put into a file that the game is about to import."""
 
     module: str
     file: str
@@ -113,7 +116,7 @@ class PlanWanted(_Message, frozen=True, tag="file"):
 
 
 class LineWanted(_Message, frozen=True, tag="line"):
-    """The request for a line of text, when the game reads its standard input."""
+    """The message that asks for a line of text, when the game reads its standard input."""
 
 
 decode = msgspec.json.Decoder(FrameReport | GameEnd | CurrentLine | PlanWanted | LineWanted).decode

@@ -18,21 +18,21 @@ class GamePicture(Struct, frozen=True, eq=False):
     tick: int
     size: tuple[int, int]
     game_size: tuple[int, int]
-    """The size of the game's window, in which its mouse positions count."""
+    """The size of the game's window, which is the scale of the game's mouse positions."""
     pixels: bytes
     layout: str = "RGBX"
     rows: int = 1
     """The order of the rows: -1 if the bottom row comes first."""
 
     def image(self, width: int | None = None) -> Image.Image:
-        """The picture as an image, whole or reduced to about `width`."""
+        """Convert the picture to an RGB image, shrunk to about `width` if that is given."""
         whole = Image.frombuffer("RGBX", self.size, self.pixels, "raw", "RGBX", 0, 1)
         small = _reduced(whole, width or whole.width)
         return Image.frombytes("RGB", small.size, small.tobytes(), "raw", self.layout, 0, self.rows)
 
 
 class KeptPictures:
-    """A store of small JPEGs by tick. Over the budget, the older half gives way."""
+    """A store of small JPEGs by tick, which drops or shrinks older ones when over its budget."""
 
     def __init__(self, budget: int = BUDGET) -> None:
         self.ticks: list[int] = []
@@ -53,7 +53,7 @@ class KeptPictures:
             self._thin()
 
     def at(self, tick: int) -> GamePicture | None:
-        """The latest picture that is not after a tick."""
+        """The latest stored picture from `tick` or earlier."""
         with self._lock:
             if not (count := bisect_right(self.ticks, tick)):
                 return None

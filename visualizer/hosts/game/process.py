@@ -29,7 +29,7 @@ from visualizer.worker import temporary_folder
 SCRIPT_EPOCH = 1_750_000_000.0
 """The start of `time.time()` under a key script, since games seed `random` with it."""
 MOST_WAITING, MOST_PICTURES = 300, 2
-"""The most reports, and pictures, that may wait. A game further ahead skips pictures, or waits."""
+"""The most reports, and pictures, that may be queued. Past that a game skips pictures or waits."""
 PATIENCE = 0.01
 """Seconds that the window spends on reports in one frame."""
 
@@ -51,7 +51,10 @@ class GameCommand(Struct, frozen=True):
     """The lines that the game has read from the terminal, which a replay reads again."""
 
     def afresh(self) -> "GameCommand":
-        """The same command with a new seed and the real time of day, as a game has alone."""
+        """Copy the command for a fresh game, which gets a new seed and the real time of day.
+
+        The game then behaves as it does without statelab. Lines typed earlier are forgotten.
+        """
         return replace(self, seed=secrets.randbits(32), epoch=time.time(), typed=[])
 
     @property
@@ -60,7 +63,7 @@ class GameCommand(Struct, frozen=True):
 
 
 class RunPlan(Struct, frozen=True):
-    """The plan of a run: what it does before it obeys orders, and what is wanted of it."""
+    """The settings of one run of a game: the input to replay, when to end, and what to output."""
 
     inputs: Mapping[int, Sequence[Input]] = {}
     replay_to: int = -1
@@ -68,7 +71,7 @@ class RunPlan(Struct, frozen=True):
     mode: str = "play"
     end: int | None = None
     end_if_drawn: int | None = None
-    """The last tick of a program that has shown no frame, and of one that has."""
+    """The last tick to run: `end` if the program has shown no frame, or else `end_if_drawn`."""
     has_pictures: bool = True
     picture_ticks: int | None = None
     is_silent: bool = False
@@ -115,7 +118,7 @@ class GameProcess:
         self._write(message)
 
     def reports(self, seconds: float = 0) -> Iterator[Report]:
-        """Yield queued reports, waiting up to `seconds`. Stop waiting when the game pauses."""
+        """Yield the game's reports, waiting up to `seconds` for more unless it pauses or ends."""
         began = time.monotonic()
         with suppress(Empty):
             while (spent := time.monotonic() - began) < max(seconds, PATIENCE):
@@ -180,7 +183,7 @@ class GameProcess:
         self._remove_folder()
 
     def _take(self, line: bytes) -> bool:
-        """Handle one line from the probe, and return whether it is the game's last."""
+        """Handle one line from the probe, and return whether that line reports the game's end."""
         message = messages.decode(line)
         if isinstance(message, messages.PlanWanted):
             file, roots = Path(message.file), list(map(Path, message.roots))

@@ -32,7 +32,7 @@ _CLICK = re.compile(r"click@(\d{1,5})[x×](\d{1,5})")
 
 
 class GameScript(Struct, frozen=True):
-    """The input of each tick that has any, and how many ticks there are."""
+    """A parsed key script: the inputs by tick, and the script's length in ticks."""
 
     inputs: dict[int, list[Input]] = {}
     ticks: int = 0
@@ -41,7 +41,7 @@ class GameScript(Struct, frozen=True):
 
 
 class HeldInput:
-    """The keys and buttons that a game has down."""
+    """The keys and mouse buttons that are held down in a game."""
 
     def __init__(self) -> None:
         self._releases: dict[tuple[object, ...], Input] = {}
@@ -50,7 +50,7 @@ class HeldInput:
         return list(self._releases.values())
 
     def note(self, given: Input) -> bool:
-        """Note a press or release. Returns False for the release of what is not down."""
+        """Record a press or release, and return False if it releases something that is not held."""
         match given:
             case ("key", name, True, _):
                 self._releases["key", name] = ("key", name, False, "")

@@ -26,7 +26,7 @@ _DONE_FLAGS = {"done", "is_done", "finished", "is_finished"}
 
 
 def variable_of(machine: Machine) -> str:
-    """The attribute, global, local or key that holds a machine's state, as it is at run time."""
+    """The run-time name of the attribute, global, local or key that holds `machine`'s state."""
     if machine.storage:
         return mangled(machine.storage.variable, machine.storage.owner)
     name = machine.name.split(" ")[0].removesuffix('"]').rpartition('["')[2].rpartition(".")[2]
@@ -52,7 +52,7 @@ class GameSource:
         self.key_names: dict[Span, dict[Span, str]] = defaultdict(dict)
         """The named keys that each operand is compared with."""
         self.hooks: list[tuple[Hook, str | None]] = []
-        """The kind of each hook, with any state in its name, as in `on_enter_walk`."""
+        """The kind of each hook, and any state that its name includes, as in `on_enter_walk`."""
         self.done_flags: set[int] = set()
         """Requests such as `self.done = True`, which leave a state whatever comes next."""
         self._numbers: dict[tuple[str, Span], int] = {}
@@ -65,7 +65,10 @@ class GameSource:
         self._is_changed = False
 
     def plan(self, module: str, file: Path, roots: list[Path], is_main: bool) -> object:
-        """The plan of what to tap in a file. None for a file that is not the game's own."""
+        """Plan which probes to put into `file`, reading it first if it is new.
+
+        Return None if the file is not the game's own.
+        """
         file = file.resolve()
         depth = module.count(".") + (file.name == "__init__.py")
         top = file.parents[min(depth, len(file.parents) - 1)]
@@ -84,7 +87,7 @@ class GameSource:
 
     @property
     def is_changed(self) -> bool:
-        """Whether a file has been saved with another text since it was read."""
+        """Whether the text of any of the game's files has changed since the file was read."""
         sources = list(self.sources)
         if (stamps := [_stamp(source.file) for source in sources]) != self._stamps:
             self._stamps = stamps
@@ -96,7 +99,7 @@ class GameSource:
         return STATELAB not in file.parents and any(is_own_file(file, home) for home in homes)
 
     def _add(self, module: str, file: Path, top: Path) -> None:
-        """Add a file, and the game's own files that it imports."""
+        """Add `file` to the sources, followed by the game's own files that it imports."""
         pending = [(module, file)]
         for module, file in pending:
             if file in self._files:
@@ -153,7 +156,7 @@ class GameSource:
         }
 
     def _operands_of(self, edges: list[Edge]) -> list[Span]:
-        """The expressions to read for the edges of one request."""
+        """The expressions whose values the probe records for `edges`, which share one request."""
         spans = [operand.span for e in edges for guard in e.guards for operand in guard.operands]
         spans += [key for operand in spans for key in self.key_names.get(operand, ())]
         # Where it has several from one state, as from two callers, their tests tell which.

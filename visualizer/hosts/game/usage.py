@@ -29,20 +29,20 @@ class NameUsage(Struct):
 
     compared: set[str] = set()
     assigned: set[str] = set()
-    """The constants that it is given, as they are written."""
+    """The constants that are assigned to the name, as they are written."""
     is_reassigned: bool = False
-    """Whether it is set outside `__init__`."""
+    """Whether the name is set as an attribute outside `__init__`."""
     is_counted: bool = False
     is_called: bool = False
     is_top_used: bool = False
     is_pushed: bool = False
     is_key: bool = False
     writers: set[str] = set()
-    """The classes whose methods set it on `self`."""
+    """The classes whose methods set the name on `self` or `cls`."""
     defaults: set[str] = set()
-    """The classes whose body sets it."""
+    """The classes whose body sets the name."""
     receivers: set[str] = set()
-    """The names that it is set on: `Game`, in `Game.state = MENU`."""
+    """The objects that have the name set as an attribute: `Game`, in `Game.state = MENU`."""
 
 
 def sounds_like_state(name: str) -> bool:
@@ -89,7 +89,7 @@ class GameUsage:
         return self.names[name].is_pushed and self.names[name].is_top_used
 
     def constants(self, name: str) -> dict[str, str]:
-        """The constant for each number that a name is given or compared with: "0" is MENU."""
+        """Map numbers to the constants that `name` is set to or compared with: "0" to MENU."""
         usage = self.names[name]
         named = sorted(c for c in usage.assigned | usage.compared if len(self._numbers[c]) == 1)
         numbers = [str(*self._numbers[constant]) for constant in named]
@@ -181,7 +181,11 @@ def name_of(node: ast.AST) -> str | None:
 
 
 def lasting_locals(tree: ast.Module) -> Iterator[tuple[int, str]]:
-    """Each local that is set before a loop and may change inside it, with its function's line."""
+    """Yield (function's line, name) for each local that may keep a state between loop passes.
+
+    Such a local is set before a loop, and set or used as a stack inside it. Only `while` loops and
+    the loops of `main` count. A name that is declared `nonlocal` is always yielded.
+    """
     for function in (node for node in ast.walk(tree) if isinstance(node, _Function)):
         nodes = list(ast.walk(function))
         stores = [n for n in nodes if isinstance(n, ast.Name) and isinstance(n.ctx, ast.Store)]

@@ -17,7 +17,7 @@ _ZOOMS: tuple[Zoom, ...] = (None, "game", "graph", "code")
 
 
 class GameView(Struct):
-    """The settings of the window."""
+    """The game that the window shows, and the window's theme and zoom."""
 
     game: LiveGame
     theme: Theme = DARK

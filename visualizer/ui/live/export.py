@@ -16,7 +16,7 @@ from visualizer.world.keys import TICKS_A_SECOND
 
 
 class GameCamera:
-    """A camera that plays a run to its end, and draws it as the window would."""
+    """A camera that plays a game's run to its end, and draws it off screen as the window would."""
 
     def __init__(self, view: GameView, size: tuple[int, int]) -> None:
         self._renderer = GameRenderer(hidden_window().ctx)
@@ -28,7 +28,10 @@ class GameCamera:
         self._picture().save(file, "PNG")
 
     def film(self, file: BinaryIO, report: Callable[[int], object]) -> None:
-        """Write the run as a GIF. Frames wait in a file, since the palette comes from all."""
+        """Play the run and write it to `file` as a GIF, calling `report` with each tick.
+
+        Frames are kept in a temporary file until the end, since the palette depends on all of them.
+        """
         frames: list[tuple[int, int, int]] = []
         """Each frame's tick, and its start and length in that file."""
         with tempfile.TemporaryFile() as spool:

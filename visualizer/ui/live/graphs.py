@@ -29,24 +29,24 @@ LOW = 157
 SMALLEST_ZOOM = 0.7
 """The zoom below which a graph is scrolled to its active state, and shrinks no more."""
 ROOMIER = 0.8
-"""The zoom for which a graph that does not fit is arranged again, to use all the width."""
+"""The zoom at which a graph that does not fit is laid out again, to use all the width."""
 HEIGHTS = ((3, 140), (4, 165), (7, 200), (999, 280))
-"""The least height for a graph of up to so many states."""
+"""Pairs of a number of states and the least height for a graph with up to that many."""
 NO_MACHINE = ("No machine has shown itself yet.", "Play on, or name one: --machine Player.mode")
 
 
 class LaidOut(NamedTuple):
-    """A panel with its picture of a machine, for an area of some size."""
+    """A panel that has laid out `machine` for an area of the given `size`."""
 
     panel: MachinePanel
     machine: Machine
     size: Point
     room: Rect
-    """The area that the picture is arranged in, which is larger if it is shown smaller."""
+    """The area used for the layout, which is larger than `size` if the graph is scaled down."""
 
 
 class GameGraph:
-    """One machine's graph. With an executor it is laid out there, and the game plays on."""
+    """One machine's graph. Given an executor, it lays itself out there while the game plays on."""
 
     def __init__(self, lay_out: LayOut, executor: Executor | None) -> None:
         self._new_panel = partial(MachinePanel, lay_out, is_resized=False)
@@ -101,7 +101,7 @@ class GameGraph:
         return [base, *(part.placed(area, offset, zoom) for part in (still, moving, tagged))]
 
     def _lay_out(self, machine: Machine, area: Rect) -> LaidOut | None:
-        """Start a layout if one is needed, and return the latest that is ready."""
+        """Start laying out `machine` for `area` if needed, and return the last finished layout."""
         if self._coming and self._coming.done():
             self._ready, self._coming = self._coming.result(), None
         ready, size = self._ready, (area.width, area.height)
@@ -124,7 +124,7 @@ class GameGraph:
 
 
 def _told(game: LiveGame, machine: GameMachine) -> Transition | None:
-    """A machine's transition at the cursor, while the game is paused."""
+    """The transition of `machine` at the cursor, if there is one and the game is paused."""
     at, history = game.change, game.history
     if game.playing or at is None or history.instances[at].machine is not machine:
         return None
@@ -150,7 +150,7 @@ def _phase_tags(theme: Theme, told: Transition | None) -> list[tuple[str | None,
 
 
 def _title(layer: Layer, view: GameView, machine: GameMachine, count: int) -> Rect:
-    """Draw a machine's title, and return the room that is left below or beside it."""
+    """Draw `machine`'s title, and return the area left for the graph below or beside the title."""
     game, theme, rect = view.game, view.theme, layer.clip
     is_followed, number = game.followed == machine.name, game.followed_number(machine)
     y = rect.y + TITLE / 2 + 3
@@ -178,11 +178,14 @@ def _title(layer: Layer, view: GameView, machine: GameMachine, count: int) -> Re
 
 
 class GameGraphs:
-    """The graphs that fit, with tabs for the rest. Those that keep changing come first."""
+    """The graphs of the machines that fit in the window, and tabs for the other machines.
+
+    Machines that keep changing state are preferred.
+    """
 
     def __init__(self, lay_out: LayOut, executor: Executor | None) -> None:
         self.shown: dict[GameMachine, Rect] = {}
-        """The machines shown on the last frame, each with its place."""
+        """The rectangle of each machine that was shown on the last frame."""
         self._make = partial(GameGraph, lay_out, executor)
         self._graphs: dict[str, GameGraph] = {}
 
@@ -222,7 +225,11 @@ def _height(machine: GameMachine) -> int:
 
 
 def _fitting(view: GameView, machines: list[GameMachine], height: float) -> list[GameMachine]:
-    """The machines that fit, always with the followed one or the one that is paused on."""
+    """Choose the `machines` whose graphs fit in `height`.
+
+    The followed machine is always chosen, or else the machine whose transition the game is paused
+    on.
+    """
     game = view.game
     first = game.followed
     if not first and not game.playing and game.change is not None:

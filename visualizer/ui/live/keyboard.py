@@ -6,14 +6,17 @@ from visualizer.ui.live.actions import GAME_ACTION_OF, PAUSE_KEYS, GameView
 
 
 class GameKeyboard:
-    """Gathers a moment's input, since a key's text comes in an event after the key's own."""
+    """A router of key events: to the game while it plays, or else to statelab's hotkeys.
+
+    The game's input is gathered before it is sent, since a key's text comes in a later event.
+    """
 
     def __init__(self, view: GameView) -> None:
         self._view = view
         self._gathered: list[Input] = []
         self.repeat = KeyRepeat(view)
         self._is_ours = False
-        """Whether the last key was statelab's, so that its text is not the game's either."""
+        """Whether statelab took the last key press, so that the game must not get its text."""
 
     def press(self, key: str) -> None:
         self._is_ours = key in PAUSE_KEYS or not self._view.game.playing
@@ -54,5 +57,5 @@ class GameKeyboard:
 
 
 def _name(key: str) -> str:
-    """A key's name as a key script has it."""
+    """Convert pyglet's name for a key to the name that key scripts use."""
     return "enter" if key == "RETURN" else key.lower().lstrip("_")

@@ -13,7 +13,7 @@ _FORMATS = {"BGRX": gl.GL_BGRA, "RGBX": gl.GL_RGBA}
 
 
 class GameRenderer(Renderer):
-    """A renderer that also shows a game's picture, which it uploads only when that is new."""
+    """A renderer that also shows a game's picture, and uploads each picture only once."""
 
     def __init__(self, context: Context) -> None:
         # It has fewer shapes than a lesson, and leaves that memory to the recording.

@@ -25,7 +25,7 @@ SHARES = {None: 0.5, "game": 0.68, "graph": 0.28, "code": 0.5}
 
 
 class GameScreen(Pointer):
-    """All the panels. It needs no OpenGL, so tests can read what it shows."""
+    """All the panels of a game's window. They need no OpenGL, so tests can read what they show."""
 
     def __init__(
         self, view: GameView, lay_out: LayOut = lay_out_here, executor: Executor | None = None
@@ -51,7 +51,7 @@ class GameScreen(Pointer):
         self.graphs.update(seconds)
 
     def in_game(self, x: float, y: float) -> tuple[int, int]:
-        """The game's pixel that is nearest to a point of the window."""
+        """The coordinates of the game's pixel that is nearest to the window's point (`x`, `y`)."""
         picture, stage = self.view.game.run.picture, self.stage
         width, height = picture.game_size if picture else (1, 1)
         across, down = (x - stage.x) / max(stage.width, 1), (y - stage.y) / max(stage.height, 1)
@@ -83,7 +83,7 @@ class GameScreen(Pointer):
         return self._layers
 
     def _split(self, rect: Rect) -> tuple[Rect, Rect | None]:
-        """Split an area: the game gets the height that its shape needs, and the code the rest."""
+        """Split `rect` into an area that fits the game's picture, and the rest for the code."""
         across, down = self.picture.size if self.picture else (16, 9)
         if self.view.zoom == "game":
             return rect, None

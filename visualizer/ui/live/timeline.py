@@ -94,7 +94,7 @@ class GameTimeline:
 
 
 def _instances(game: LiveGame, machine: GameMachine) -> list[GameInstance] | None:
-    """The instances that fill a row, one after another. None if there are many at once."""
+    """The instances that `machine`'s timeline row shows in turn, or None if many exist at once."""
     if (number := game.followed_number(machine)) is not None:
         return machine.instances[number : number + 1]
     return None if machine.has_many else machine.instances[-20:]

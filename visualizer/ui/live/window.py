@@ -14,7 +14,7 @@ from visualizer.ui.panel_window import BUSY, PanelWindow, key_name
 from visualizer.ui.regions import scale_for
 
 IDLE = 0.1
-"""Seconds between frames while nothing changes, but that the game may end or be saved."""
+"""Seconds between frames while idle. These frames notice the game's end, or a saved file."""
 _BUTTONS = {mouse.LEFT: 1, mouse.MIDDLE: 2, mouse.RIGHT: 3}
 
 
@@ -29,7 +29,7 @@ class GameWindow(PanelWindow):
         self._layouts = ThreadPoolExecutor(1)
         self.panels = GameScreen(view, lay_out, self._layouts)
         self._game_buttons = 0
-        """The mouse buttons that went down on the game."""
+        """The mouse buttons that were pressed over the game's picture, and are still down."""
         super().__init__(size)
         self.renderer = GameRenderer(self.ctx)
 
@@ -111,7 +111,7 @@ class GameWindow(PanelWindow):
         self._send_soon()
 
     def _send_soon(self) -> None:
-        """Send input once the events that came together are in, and before the next frame."""
+        """Schedule sending the gathered input after the pending events, before the next frame."""
         pyglet.clock.unschedule(self._send)
         pyglet.clock.schedule(self._send)
         self._touch()
