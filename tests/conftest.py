@@ -6,10 +6,13 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.helpers import need, statelab
+from tests.in_process import worker_for_test
 from visualizer.course.catalogue import find_lesson
 from visualizer.course.classroom import Classroom
 from visualizer.watchdog import PATIENCE, WAIT_SECONDS
 from visualizer.world.keys import parse_script
+
+LOGIC = ("analysis", "lessons", "tracer", "ui")
 
 settings.register_profile(
     "seeded",
@@ -53,6 +56,14 @@ def browser(needs):
     needs("chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture(autouse=True)
+def host(request, monkeypatch):
+    """Record controllers in this process for the tests of logic, unless one asks for workers."""
+    marks = {mark.name for mark in request.node.iter_markers()}
+    if request.path.parent.name in LOGIC and not marks & {"workers", "windows"}:
+        monkeypatch.setattr("visualizer.hosts.lesson.simulation.fresh_worker", worker_for_test)
 
 
 @pytest.fixture

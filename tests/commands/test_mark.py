@@ -3,6 +3,7 @@ import errno
 import re
 import shutil
 import tempfile
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -12,6 +13,9 @@ from tests.grading.styles import SOLUTION, SWITCH, edited, files_of
 from tests.helpers import ROOT, shell_words, write
 from visualizer.commands.marksheet import as_text
 from visualizer.course.exercises import exercise_folder, read_exercise
+from visualizer.errors import InputError
+from visualizer.grading.markers import Markers
+from visualizer.worker import WorkerDied
 
 FAULTY = edited(SOLUTION, ("elif not self.keys.axis:", "elif False:"))
 
@@ -217,3 +221,16 @@ def test_cells_stay_text():
     plain = ["May", "s1", "20261234", "학생", "a, b"]
     assert [as_text(cell) for cell in plain] == plain
     assert as_text("a;=1\n") == "a;'=1\\n"
+
+
+def test_a_mark_that_ends_after_ctrl_c_does_not_bring_its_folder_back(monkeypatch):
+    markers = Markers(read_exercise(exercise_folder("refactor")))
+
+    def interrupted(job):
+        markers.close()
+        raise WorkerDied
+
+    monkeypatch.setattr(markers._workers, "ask", interrupted)
+    with suppress(InputError):
+        markers.mark("pattern.py", {"pattern.py": b""})
+    assert not markers._root.exists()

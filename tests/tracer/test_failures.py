@@ -2,6 +2,7 @@ import pytest
 
 from tests.helpers import changes, controller, recorded, write
 
+pytestmark = pytest.mark.workers
 ON_JUMP = "self.state = 'walk'\nif self.player.keys.held('jump'):\n    {}"
 
 

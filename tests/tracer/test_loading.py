@@ -4,6 +4,7 @@ from tests.helpers import ROOT, changes, controller, json_lines, machine, record
 from visualizer.errors import InputError
 from visualizer.sources import read_program
 
+pytestmark = pytest.mark.workers
 TEXT = controller("if self.player.keys.held('right'):\n    self.state = '歩く'  # 걷기")
 GUARD = "\nif __name__ == '__main__':\n    input()\n"
 

@@ -18,7 +18,7 @@ from visualizer.ui.screen import Screen
 from visualizer.ui.shapes import Box, Sprite, Text
 from visualizer.ui.view import View
 
-HD, XGA, FULL_HD = (1280, 720), (1024, 768), (1920, 1080)
+HD, XGA, FULL_HD, ULTRA_HD = (1280, 720), (1024, 768), (1920, 1080), (3840, 2160)
 WINDOWS = [(HD, False), (XGA, False), (FULL_HD, False), (HD, True), (XGA, True)]
 
 
@@ -162,13 +162,15 @@ def cuts(monkeypatch):
 
 
 @pytest.mark.parametrize("name", shipped())
-def test_nothing_cuts_into_a_node_or_a_label_on_any_page(open_screen, cuts, name):
+def test_every_page_is_legible_and_nothing_cuts_into_a_node_or_a_label(open_screen, cuts, name):
     screen = open_screen(name)
     room = screen.view.room
-    for (size, large), number in product(WINDOWS, range(1, len(room.lesson.pages) + 1)):
-        screen.view.large_text = large
+    for number, page in enumerate(room.lesson.pages, 1):
         room.show_page(number)
-        assert cuts(screen, size) == [], (size, large, number)
+        for size, large in (*WINDOWS, (ULTRA_HD, False)):
+            screen.view.large_text = large
+            assert cuts(screen, size) + faults(screen, size) == [], (size, large, number)
+            assert page.caption.split()[-1] in " ".join(t.text for t, _, _ in texts(screen, size))
 
 
 @pytest.mark.parametrize("name", KEYS)

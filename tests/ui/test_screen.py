@@ -6,7 +6,6 @@ import pytest
 from msgspec.structs import fields
 
 from tests.helpers import controller, pass_frames, write
-from visualizer.course.catalogue import shipped
 from visualizer.course.copying import copy_lesson
 from visualizer.playback.steps import Cursor
 from visualizer.typeface import text_width
@@ -67,24 +66,6 @@ def tap(screen, *keys):
     for key in keys:
         screen.keyboard.press(key)
         screen.keyboard.release(key)
-
-
-@pytest.mark.parametrize("name", shipped())
-def test_every_page_is_legible_with_nothing_clipped_or_overlapping(open_screen, name):
-    screen = open_screen(name)
-    room = screen.view.room
-    for size, large in (
-        ((1024, 768), False),
-        ((1280, 720), False),
-        ((1280, 720), True),
-        ((1024, 768), True),
-        ((3840, 2160), False),
-    ):
-        screen.view.large_text = large
-        for number, page in enumerate(room.lesson.pages, 1):
-            room.show_page(number)
-            assert faults(screen, size) == [], (size, large, number)
-            assert page.caption.split()[-1] in " ".join(t.text for t, _, _ in texts(screen, size))
 
 
 @pytest.mark.parametrize("theme", THEMES.values(), ids=THEMES)

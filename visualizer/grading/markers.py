@@ -78,7 +78,7 @@ class Markers:
                 stopped = f"The process that was marking {main} ended before it was done."
                 result = Assessment("review", Remark(stopped), doubt=f"{stopped} {BY_HAND}")
             if not result.passed:  # A file may have failed only for want of room.
-                _write(folder / ".spare", bytes(_SPARE_BYTES))
+                _write(folder, ".spare", bytes(_SPARE_BYTES))
         return result
 
     def close(self) -> None:
@@ -105,7 +105,7 @@ class Markers:
         try:
             # In this order, since Switch.py and switch.py may be one file.
             for name, content in [*exercise.given.items(), *files.items(), *teachers.items()]:
-                _write(folder / name, content)
+                _write(folder, name, content)
             yield folder
         except OSError as error:
             where = self._root.parent
@@ -133,12 +133,15 @@ def answer(job: MarkJob | None, watchdog: Watchdog) -> Iterator[Assessment | Exc
         yield result
 
 
-def _write(path: Path, content: bytes) -> None:
-    """Write a file, unless this system does not allow its name."""
+def _write(folder: Path, name: str, content: bytes) -> None:
+    """Write the file `name` inside `folder`, unless this system does not allow that name."""
+    path = folder / name
     if sys.platform == "win32" and is_device(path.name):
         return
     try:
-        path.parent.mkdir(parents=True, exist_ok=True)
+        # Never `folder` itself: after Ctrl+C, that would bring back a copy that was removed.
+        for inner in reversed(Path(name).parents[:-1]):
+            (folder / inner).mkdir(exist_ok=True)
         if not path.is_dir():
             path.unlink(missing_ok=True)  # Else it would keep an earlier file's capitals.
             path.write_bytes(content)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from visualizer.analysis.live.history import GameHistory
+from visualizer.analysis.live.history import MAX_CHANGES, GameHistory
 from visualizer.errors import InputError, nearest
 from visualizer.hosts.game.messages import CurrentLine, FrameReport, GameEnd
 from visualizer.hosts.game.pictures import GamePicture, KeptPictures
@@ -97,7 +97,7 @@ class GameRun:
         while not self.end:
             yield from self.reports(POLL_SECONDS)
             if self.history.is_full:
-                raise InputError("The run is over the limit of 1,500,000 changes of state.")
+                raise InputError(f"The run is over the limit of {MAX_CHANGES:,} changes of state.")
             if self.stuck_at:
                 message = "stuck on this line, so it was stopped. Is it an endless loop?"
                 self.failure = Failure(self.stuck_at.file, self.stuck_at.line, message)
