@@ -21,7 +21,7 @@ class HomeLesson(Struct, frozen=True):
 
     @property
     def own_course(self) -> dict[str, Entry]:
-        """The lessons now in the course folder that the command line opened, if it opened one."""
+        """The lessons now in the course folder given on the command line, or {} without one."""
         return course_in(self.lesson.course) if self.lesson.course else {}
 
     def find(self, target: LessonTarget) -> Lesson:
@@ -39,7 +39,7 @@ class HomeLesson(Struct, frozen=True):
         return course[course.index(here) + 1 :] if here in course else []
 
     def passed_over(self) -> str | None:
-        """The reason why the course did not open at its first lesson, if it did not."""
+        """The error that kept the course from opening at its first lesson, or None."""
         first = next(iter(self.own_course), None)
         if first and (first,) != self.lesson.target:
             try:
@@ -49,5 +49,5 @@ class HomeLesson(Struct, frozen=True):
         return None
 
     def _has_options(self, target: LessonTarget) -> bool:
-        """Whether the command line's scene and renames were given for this target."""
+        """Whether the scene and renames given on the command line apply to `target`."""
         return target == self.lesson.target or target[0] in self.own_course

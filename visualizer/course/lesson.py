@@ -53,7 +53,10 @@ class Lesson(Struct, frozen=True):
     """The key in `versions` of the current `programs`."""
 
     def at(self, version: str) -> "Lesson":
-        """This lesson, set to run the programs of `version`, or its own if `version` is unknown."""
+        """Return this lesson with its `programs` set to `versions[version]`.
+
+        An unknown `version` gives the lesson's original programs.
+        """
         version = version if version in self.versions else ""
         if version == self.version:
             return self
@@ -72,7 +75,7 @@ class Lesson(Struct, frozen=True):
 
     @property
     def followed(self) -> int:
-        """The index of the side that stepping follows when the lesson opens."""
+        """The index of the side whose events the cursor steps through when the lesson opens."""
         if self.flags and self.flags.side in self.programs:
             return list(self.programs).index(self.flags.side)
         return 0 if self.is_hunt else len(self.programs) - 1

@@ -61,7 +61,10 @@ class OpenLesson:
 
     @property
     def question(self) -> Cursor | None:
-        """The cursor of the next question. Nothing past it shows until playback gets there."""
+        """The cursor at which the lesson next asks a question, or None.
+
+        The window hides what happens after that cursor until playback gets there.
+        """
         slide, playback = self._slide, self.playback
         here = playback.cursor if playback.playing else playback.heading or playback.cursor
         for stop in slide.questions if slide else ():
@@ -71,7 +74,10 @@ class OpenLesson:
 
     @property
     def pick(self) -> Pick | None:
-        """The state or edge that the code panes show. A step into a tick clears it."""
+        """The selected state or edge, whose code is shown: the one clicked, or else the page's.
+
+        A click stops counting when the cursor steps to another event within a tick.
+        """
         if self._clicked and self.playback.cursor.index in (END, self._clicked[1].index):
             return self._clicked[0]
         return self.slide.page.state if self.slide else None
@@ -85,7 +91,10 @@ class OpenLesson:
 
     @property
     def has_wait_limit(self) -> bool:
-        """Whether slow work is left for a later `update` instead of blocking the caller."""
+        """Whether there is a time limit on waiting for slow work, such as running a tick.
+
+        If so, unfinished work is left for a later `update` instead of blocking the caller.
+        """
         return self.playback.patience is not None
 
     @property
@@ -134,7 +143,7 @@ class OpenLesson:
         self.playback.play(Cursor(len(keys)))
 
     def go_to_tick(self, tick: int) -> None:
-        """Move the cursor to a tick. Past the end of the keys, no key is down."""
+        """Move the cursor to `tick`. If the key script ends earlier, pad it with no keys down."""
         if tick > MAX_TICKS:
             raise InputError(f"Tick {tick} is past the limit of one hour ({MAX_TICKS:,} ticks).")
         self.playback.use_keys(bytes(self.run.keys).ljust(tick, b"\0"))
@@ -184,7 +193,10 @@ class OpenLesson:
         return Cursor(playback.cursor.tick), playback.playing
 
     def resume(self, loaded: Loaded) -> bool:
-        """Switch to the reloaded lesson at the same place. Return whether to reopen the page."""
+        """Switch to the reloaded lesson `loaded`, keeping the cursor where it was.
+
+        Returns whether the caller should show the current page again.
+        """
         playback, keys = self.playback, bytes(self.run.keys)
         was_on_page = bool(self.slide) or (self._lost_page and not playback.playing)
         (cursor, was_playing), is_on_demo = self.resumption, keys == self.lesson.demo

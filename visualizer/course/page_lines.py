@@ -69,7 +69,10 @@ def _indent(line: str) -> int:
 
 
 def shown_by(lesson: Lesson, page: Page) -> dict[str, Place]:
-    """The place to show on each side: the first definition or file in `page.show` that it has."""
+    """The place in the code that `page` scrolls to, by side.
+
+    It is the first class, function or file named in `page.show` that the side's code has.
+    """
     if not page.show:
         return {}
     places: dict[str, dict[str, Place]] = {}

@@ -53,7 +53,10 @@ class Slide(Struct, frozen=True):
     """The page's counts, by side."""
 
     def leads_to(self, other: "Slide") -> bool:
-        """Whether this slide has the same code as `other`, and the same keys up to its tick."""
+        """Whether playing this slide's keys on its code would reach the tick of `other`.
+
+        That needs the same version of the code, and the same keys up to that tick.
+        """
         is_same_code = self.page.version == other.page.version
         return is_same_code and self.keys.startswith(other.keys[: other.cursor.tick])
 
@@ -162,9 +165,10 @@ def _slide(lesson: Lesson, run: Run, number: int) -> Slide:
 
 
 def _with_counts(slide: Slide, run: Run) -> Slide:
-    """Add the page's code counts to `slide`, as a table in the notes or as marks on the code.
+    """Return `slide` with the measures of each side's code that `page.count` asks for.
 
-    A page that zooms on a refactoring step gets the counts but no marks.
+    They become a table if the page zooms on its notes. Otherwise the counted lines are marked,
+    unless the page zooms on a refactoring step.
     """
     counts = {
         side.name: [COUNTS[name](side.program, side.machines) for name in slide.page.count]
@@ -197,9 +201,10 @@ def _broken_watches(lesson: Lesson, run: Run) -> Iterator[str]:
 
 
 def _moment(lesson: Lesson, run: Run, number: int) -> Slide:
-    """Make a slide at the moment that page `number` points at, and leave its keys in `run`.
+    """Make the slide for page `number`, by playing its keys in `run` and finding its moment.
 
-    A page without `at` or `keys` starts from the previous page's moment, if both run the same code.
+    `run` is left holding those keys. A page without `at` or `keys` starts from the previous page's
+    moment, if both run the same code.
     """
     page = lesson.pages[number - 1]
     named = list(lesson.programs).index(page.side) if page.side else None

@@ -77,7 +77,10 @@ def crash(failure: Failure, tick: int | None = None) -> Finding:
 
 
 def _abridged(script: bytes) -> list[bytes]:
-    """Shorter versions of `script` to try, since most mistakes need only its last keys."""
+    """Shorter key scripts made from the end of `script`, shortest first.
+
+    Some also have long key presses cut short. Most mistakes need only a script's last keys.
+    """
     brisk = b"".join(bytes(run)[:_BRISK] for _, run in groupby(script))
     guesses = {whole[-(4**power) :] for whole in (script, brisk) for power in range(1, 6)}
     return sorted(
@@ -123,7 +126,10 @@ class _Trials:
             yield from source_findings(machine, seen)
 
     def shrunk(self, mistakes: list[Mistake]) -> Iterator[Mistake]:
-        """Shorten each mistake's keys, giving each mistake an equal share of the remaining work."""
+        """Yield each of `mistakes` with its key script made as short as the work limit allows.
+
+        Each gets an equal share of what is left of `SHRINK_TICKS`.
+        """
         end = self._work + SHRINK_TICKS
         for done, mistake in enumerate(mistakes):
             self._limit = self._work + (end - self._work) / (len(mistakes) - done)

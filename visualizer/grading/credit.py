@@ -56,7 +56,10 @@ def with_credit(
 
 
 def try_edges(setup: Setup, scheme: MarkScheme, renames: Mapping[str, str]) -> Trial:
-    """Play the scheme's key scripts on a file, starting each tick from the reference's scene."""
+    """Play the scheme's key scripts on a student's file, to see which edges it gets right.
+
+    Each tick starts with the scene's fields set as they are for the reference.
+    """
     guided = replace(setup, quiet=True, outputs=True, guide=scheme.judge.reference)
     side = Side("", guided, renames=renames)
     evidence, logs = Evidence(side), []
@@ -87,9 +90,10 @@ def _tick_before(states: set[tuple[object, str]], log: ChangeLog, last: int) -> 
 def _follows(
     key: str, takings: Sequence[Taking], reference: Sequence[ChangeLog], logs: Sequence[ChangeLog]
 ) -> bool:
-    """Whether a file changes state as the reference does on the ticks where that takes an edge.
+    """Whether the student's file takes one of the reference's edges when the reference does.
 
-    Of `takings`, only those count before which the file has kept closest to the reference.
+    `takings` are the ticks on which the reference takes it. Only those count where the file's
+    earlier changes of state match the reference's best.
     """
     results = defaultdict(list)
     for script, tick, _ in takings:
@@ -114,10 +118,11 @@ def _path(changes: Sequence[tuple[int, Current]], tick: int) -> list[Current]:
 
 
 def _wrong_work(reference: Sequence[ChangeLog], logs: Sequence[ChangeLog]) -> list[str]:
-    """The fewest states to blame for the ticks on which the states agree but the scene differs.
+    """The names of the states to blame for setting the scene's fields wrongly.
 
-    A wrong exit shows on ticks that all begin in one state, and a wrong enter on ticks that all
-    end in one.
+    It looks at ticks where the file's states match the reference's but its fields do not, and
+    blames as few states as it can. A wrong exit shows on ticks that all begin in one state, and a
+    wrong enter on ticks that all end in one.
     """
     ends: dict[object, tuple[set[str], set[str]]] = defaultdict(lambda: (set(), set()))
     for wanted, found in zip(reference, logs, strict=True):

@@ -133,7 +133,7 @@ def _borrowed_states(exercise: Exercise, program: Program) -> Iterator[str]:
 
 
 def _missing_machines(wanted: Sequence[ChangeLog], found: ChangeLog) -> list[str]:
-    """List objections if a file has one machine where several are wanted, or lacks a stack.
+    """Messages for a student whose file lacks the reference's several machines, or its stack.
 
     `compare` lets both faults pass.
     """

@@ -114,7 +114,10 @@ def mark_scheme(exercise: Exercise) -> MarkScheme:
 
 
 def _common_moves(side: Side) -> frozenset[Move]:
-    """The changes of state that all states make on the same condition, or by an any-state edge."""
+    """The changes of state that can happen from any state, such as dying when health runs out.
+
+    They come from an edge whose source is ANY, or one that all states have with the same label.
+    """
     found = set()
     for machine in side.history.machines.values():
         states = [state.name for state in machine.states if state.name not in machine.superstates]
@@ -152,7 +155,10 @@ def _shortest(routes: dict[object, bytes]) -> list[bytes]:
 
 
 def _short_scripts() -> Iterator[bytes]:
-    """Yield short random key scripts from a fixed seed, taking each key in turn as the first."""
+    """Yield short random key scripts, the same ones each time.
+
+    The first key pressed cycles through `KEYS` from one script to the next.
+    """
     chance = random.Random(0)
     for number in range(SHORT_SCRIPTS):
         script = bytes(2) + bytes([KEYS[number % len(KEYS)]]) * 3

@@ -104,9 +104,9 @@ class _Conduct:
         return chosen, "context" if is_seen or not self._variants else "unknown"
 
     def _outcome(self, sample: Sample) -> str | None:
-        """The state that `sample` led to, None if there was no change, or BACK for a return.
+        """The name of the state entered in `sample`, or None if the state did not change.
 
-        A state does not choose which earlier state it returns to.
+        A return to an earlier state gives BACK, because a state does not choose which one that is.
         """
         changes = sample.changes_of(self._instance)
         if changes and is_pop(changes[0].before, changes[-1].after):
@@ -115,9 +115,10 @@ class _Conduct:
         return BACK if edge and edge.target == BACK else sample.target(self._instance)
 
     def _request(self, sample: Sample, change: Transition, kind: type[Event]) -> int:
-        """The index of the last `kind` event on the line that named the target of `change`.
+        """The index in `sample.events` of the event at which the target of `change` was chosen.
 
-        If there is no such event, it is the index of the swap.
+        That is the last event of class `kind` on the line `change.chosen_at`, up to the swap. If
+        there is no such event, it is the swap itself.
         """
         for index in range(change.swap.index, -1, -1):
             event = sample.events[index]
@@ -144,10 +145,11 @@ class _Conduct:
             yield _StateCall(function, tuple(sample.events[index] for index in own), own)
 
     def _prefixes(self, sample: Sample) -> Iterator[tuple[int, int]]:
-        """Yield the index of each event in the state's calls, and a hash of those events so far.
+        """Yield (index, running hash) for each event that ran inside a call to the state's methods.
 
-        A call that always does the same, as `can_jump` may, tells only that the context made it.
-        So it counts only if it names the target.
+        The hash covers that event and those yielded before it. A call that always does the same, as
+        `can_jump` may, tells only that the context made it. So it counts only if it names the
+        target.
         """
         name, target, prefix = self._evidence.side.history.name, sample.target(self._instance), 0
         for call in self._calls[sample]:

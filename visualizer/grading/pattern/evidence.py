@@ -146,9 +146,10 @@ class Evidence:
         return any(self.is_on_state(opened.call) for opened in stack)
 
     def own_calls(self, stack: CallStack, sample: Sample, instance: Instance) -> list[int]:
-        """The depths in `stack` of the calls on a state that `instance` was in or left in `sample`.
+        """The indices in `stack` of the calls to methods of the current state of `instance`.
 
-        Calls on that state's superstates count too.
+        That means the state in which `sample` began, any state left during it, and their
+        superstates.
         """
         machine = self.side.history.machines[instance.machine]
         left = [sample.before.get(instance), *(c.source for c in sample.changes_of(instance))]

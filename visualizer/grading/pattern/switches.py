@@ -100,7 +100,11 @@ def _shared_functions(evidence: Evidence, instance: Instance) -> dict[str, _Shar
 def _served(
     evidence: Evidence, stack: CallStack, instance: Instance, current: str | None
 ) -> str | None:
-    """The state on whose behalf `stack` is running, or None if that is another machine's state."""
+    """The name of the state of `instance` that the code at the top of `stack` is running for.
+
+    The innermost call to a state's method decides; with no such call, it is `current`. If that
+    method belongs to another machine's state, the result is None.
+    """
     for opened in reversed(stack):
         if evidence.is_on_state(opened.call):
             state = evidence.state_called(opened.call, instance)
@@ -109,7 +113,7 @@ def _served(
 
 
 def forwarded(evidence: Evidence, decisions: Sequence[Decision]) -> list[Decision]:
-    """The `decisions` made in methods of the context that each serve a single state.
+    """The `decisions` made in per-state methods of the context, such as `Controller.update_idle`.
 
     Such methods are the branches of a switch, provided that more than one state has them.
     """

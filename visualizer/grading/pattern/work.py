@@ -27,7 +27,7 @@ def context_writes(evidence: Evidence) -> Iterator[ContextWork]:
 
 
 def _is_states_own(evidence: Evidence, sample: Sample, index: int) -> bool:
-    """Whether the event at `index` lies in a call on a state.
+    """Whether `sample.events[index]` happened during a call to a state's method.
 
     An event in the machine's method that swaps the state does not count, even if a state called it.
     """
@@ -45,7 +45,10 @@ def _is_states_own(evidence: Evidence, sample: Sample, index: int) -> bool:
 
 
 def context_timers(evidence: Evidence) -> Iterator[ContextWork]:
-    """Yield the counters that the context advances in only some states, and such a state reads."""
+    """Yield each statement where the context runs a state's timer, as in `self.timer += 1`.
+
+    A timer here is a counter that the context advances in only some states, one of which reads it.
+    """
     facts, stays = facts_of(evidence.side.program), _stays(evidence)
     stepped: dict[Place, tuple[CallStack, set[MachineState]]] = {}
     for state, samples in stays.items():
@@ -61,9 +64,9 @@ def context_timers(evidence: Evidence) -> Iterator[ContextWork]:
 
 
 def _inputs(evidence: Evidence, state: MachineState) -> set[str]:
-    """The names that `state` reads but does not itself count up or down.
+    """The names of the variables that the code of `state` reads but never counts up or down.
 
-    Names read by the tests that lead to a call on the state are included.
+    Names read by the tests that lead to a call to the state's methods are included.
     """
     facts = facts_of(evidence.side.program)
     samples = (sample for sample in evidence.samples if state in sample.before.items())

@@ -41,7 +41,10 @@ def _fixed(*names: str) -> Accessor:
 
 
 def _settled(read: Callable[[Any], Contents], what: str) -> Accessor:
-    """An accessor for contents that cannot be restored exactly, which refuses any change."""
+    """Make an `Accessor` for contents that can be read but not written back exactly.
+
+    Restoring them raises Unprovable if they have changed. `what` names them in its message.
+    """
 
     def refuse(thing: Any, contents: Contents) -> None:
         if not same(read(thing), contents):

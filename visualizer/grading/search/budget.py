@@ -40,7 +40,7 @@ class Budget:
 
     @property
     def is_past_deadline(self) -> bool:
-        """Whether the search was stopped by the seconds that its caller gave it."""
+        """Whether the search stopped because its time limit (`seconds` in `__init__`) ran out."""
         return self.is_late and self._looked > self._wall
 
     def allow(self, seconds: float) -> None:
@@ -63,6 +63,9 @@ class Budget:
 
 
 def read_trail(trail: bytes) -> tuple[bytes, int]:
-    """Read from `trail` the keys up to the search's last tick, and the seed that it was using."""
+    """Return the key script and random seed that a search was last using.
+
+    `trail` is the buffer that its `Budget` wrote. The script ends at the tick that was running.
+    """
     tick, seed = _HEAD.unpack_from(trail)
     return trail[_HEAD.size : _HEAD.size + tick], seed

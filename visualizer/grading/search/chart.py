@@ -34,7 +34,7 @@ class Chart:
         """The successors by situation, then by the keys asked about, then by their answers."""
 
     def changes(self) -> Iterator[tuple[str, Current]]:
-        """Every change of state in the chart."""
+        """Yield the changes of state from every tick whose outcome has been recorded here."""
         steps = (
             step for by_keys in self.steps for own in by_keys.values() for step in own.values()
         )
@@ -70,4 +70,4 @@ class ChartPlay:
         return TickResult(before, changes, (self._x, *values[1:]), extras, failure)
 
     def close(self) -> None:
-        """Do nothing, since a chart has nothing to close."""
+        """Do nothing. Unlike `Play`, this class has no loaded program to close."""

@@ -47,10 +47,10 @@ class Explorer:
         return self._arrive(result)
 
     def step(self, situation: int, keys: int, script: bytes) -> Successor:
-        """Restore `situation`, run one tick, and record the outcome in the chart.
+        """Run one tick from the situation numbered `situation`, and return its outcome.
 
-        `keys` is the tick's input, as `usage.answers` packs it. `script` is the keys that lead up
-        to and include this tick.
+        The outcome is also saved in `self.chart`. `keys` is the tick's input, as `usage.answers`
+        packs it. `script` is the keys that lead up to and include this tick.
         """
         self._budget.begin(script)
         self._budget.step(len(script))

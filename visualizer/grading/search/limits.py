@@ -35,9 +35,10 @@ class Unprovable(Exception):
 
 
 def screen(program: Program) -> tuple[set[str], set[str]]:
-    """Raise Unprovable if `program` could depend on something that a situation leaves out.
+    """Raise Unprovable if `program` may depend on something outside itself, such as `random`.
 
-    Returns the pure modules that it imports, and the names of the imports that it never uses.
+    A situation cannot capture such things. Returns the modules in `PURE` that the program imports,
+    and the names of the outside imports that it never uses.
     """
     own = {source.module.partition(".")[0] for source in program.sources} - {"lessons"}
     own = (own - sys.stdlib_module_names) | {s.module for s in program.sources if "." in s.module}
@@ -64,7 +65,10 @@ def screen(program: Program) -> tuple[set[str], set[str]]:
 
 
 def _used(running: list[list[Any]]) -> Callable[[str], bool]:
-    """Make a test of whether the code in `running` may read a global of a given name."""
+    """Return a function that says whether a global name may be read by the code in `running`.
+
+    `running` has a list of syntax nodes for each file.
+    """
     nodes, wild = list(chain(*running)), {"globals", "locals", "vars"}
     names = {node.id for node in nodes if isinstance(node, ast.Name)}
     if len(running) > 1:  # One file reaches another's by an attribute, or under a new name.
@@ -117,7 +121,10 @@ class Library:
     """The modules and classes that both sides share. A proof needs them to stay as they are."""
 
     def __init__(self) -> None:
-        """Note what the shared modules hold. This must happen before any controller has run."""
+        """Record the attributes of the modules and classes that both sides share.
+
+        This must happen before any controller has run.
+        """
         modules = [*map(importlib.import_module, PURE), keys, player, scene]
         classes = [v for module in modules for v in vars(module).values() if isinstance(v, type)]
         shared: list[Any] = [*modules, *classes]

@@ -50,7 +50,7 @@ class Memory:
     def __init__(
         self, modules: Sequence[ModuleType], library: Library, ignored: Iterable[Any]
     ) -> None:
-        """Note what a program holds after tick 0."""
+        """Record every object reachable from a program's `modules`. Call this after tick 0."""
         self._library = library
         self._own = {module.__name__ for module in modules}
         self._names: dict[int, tuple[int, ...]] = {}
@@ -83,10 +83,11 @@ class Memory:
     def _walk(
         self, changing: list[Part], roots: Iterable[Any]
     ) -> tuple[list[Any], list[Part], list[Any]]:
-        """List the objects reachable from `roots` and `changing`, their parts, and a description.
+        """Find the objects reachable from `roots` and `changing`.
 
-        Objects that are the same in every situation are left out, as are parts that cannot be
-        written back. The description is plain data, from which a snapshot's digest is made.
+        Returns the objects, a `Part` for each piece of their contents, and those contents as plain
+        data, from which a snapshot's digest is made. Objects that are the same in every situation
+        are left out, as is any `Part` that cannot be written back.
         """
         things: list[Any] = []
         numbers: dict[int, tuple[int, ...]] = {}

@@ -64,7 +64,10 @@ class Pair:
         return self.sides[0].namings, self.sides[1].namings
 
     def keys_asked(self, first: int, last: int) -> int:
-        """The keys that either side asked about on ticks `first` to `last` of the latest script."""
+        """A bit mask of the keys that either controller tested on ticks `first` to `last`.
+
+        The ticks are those of the key script that was played last.
+        """
         sources = (s for side in self.sides for s in self.scene.beside(side.program).sources)
         if any(re.search(r"\.(now|before)\b", source.text) for source in sources):
             return ALL_KEYS  # It may read the keys' own bits, unseen.

@@ -76,7 +76,7 @@ class Play:
         return tuple(self.observer.configuration.items())
 
     def keys_asked(self) -> int:
-        """The keys that were asked about since the last call."""
+        """A bit mask of the keys that the controller has tested since the last call."""
         asked, self._keys._asked = self._keys._asked, 0
         return asked
 

@@ -34,9 +34,10 @@ def _targets(paths: Paths) -> list[str | None]:
 
 
 def _align(pair: Pair, script: bytes, renames: dict[str, str]) -> bool:
-    """Play `script`, and add to `renames` the differing names of states that are entered together.
+    """Play `script` on both sides, to learn the reference's name for each of the file's states.
 
-    Returns whether the sides changed state alike throughout, given those renames.
+    Where the sides enter differently named states together, the pair is added to `renames`. Returns
+    whether the sides changed state alike throughout, given those renames.
     """
     reference, file = pair.sides
     with closing(pair.results(script)) as results:

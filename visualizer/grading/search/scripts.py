@@ -34,7 +34,7 @@ def _chord(chance: random.Random) -> int:
 
 
 def few_keys(chance: random.Random) -> int:
-    """A random choice of up to two keys, as people play."""
+    """A bit mask of zero, one or two random keys. People seldom hold more at once."""
     return sum(chance.sample(KEYS, chance.choice((0, 1, 1, 1, 2, 2))))
 
 

@@ -49,7 +49,11 @@ class Search:
         self.report, self._pair, self._library = Report(), pair, Library()
 
     def run(self, work: Sequence[float] = WORK) -> Iterator[Report]:
-        """Search, and yield the report after each stage. Unused work goes to the next stage."""
+        """Run the stages of the search in turn, and yield the report after each one.
+
+        `work` is each stage's budget, in seconds of a fast computer. What a stage leaves unused
+        goes to the next.
+        """
         report, pair = self.report, self._pair
         stages = (self._open, self._visit, self._roam, self._wait)
         for stage, seconds in zip(stages, work, strict=False):

@@ -29,7 +29,10 @@ def previous_keys(bits: int) -> int:
 
 
 def keys_asked(bits: int) -> int:
-    """The keys whose position on the current tick affects `bits`, a mask over `answers`."""
+    """Convert `bits`, a mask over the result of `answers`, to a mask of this tick's keys.
+
+    An axis bit counts as its key. The bits for the previous tick's keys are dropped.
+    """
     return (bits | bits >> 2 * WIDTH) & ALL_KEYS
 
 

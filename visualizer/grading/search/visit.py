@@ -37,7 +37,10 @@ class Visit:
 
     @property
     def chart(self) -> Chart:
-        """The reference's chart, which is complete after a proof."""
+        """The reference's situations found so far, and where each tick leads from them.
+
+        It is complete once the search has proved that the two sides agree.
+        """
         return self._explorers[0].chart
 
     def run(self, keep_x: bool = False) -> bytes | None:

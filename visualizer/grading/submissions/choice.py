@@ -53,7 +53,7 @@ def is_wanted(name: str, exercise: Exercise) -> bool:
 
 
 def is_answer(item: Item, exercise: Exercise) -> bool:
-    """Whether a file may be, or hold, somebody's answer."""
+    """Whether `item` may be a student's answer to `exercise`, or is a zip that may contain one."""
     if item.kind != "file" or item.name in exercise.given:
         return False
     return item.is_zip or is_wanted(item.name, exercise) or _has_controller(item)
@@ -162,12 +162,15 @@ def with_zips_opened(items: Sequence[Item], encoding: str | None) -> tuple[list[
 
 
 def _module(name: str) -> str:
-    """A file's stem without the number that Canvas adds to a resubmission, or macOS to a copy."""
+    """A file's stem without a trailing copy number: `pattern-2.py` gives `pattern`.
+
+    Canvas adds such a number to a resubmission, and macOS adds one to a copy.
+    """
     return re.sub(r"([ -]\d\d?)+$", "", stem_of(name))
 
 
 def _are_apart(*files: Item) -> bool:
-    """Whether two files lie in folders that may be two people's, as A/x.py and B/x.py do."""
+    """Whether two files' folders suggest different students, as `ann/x.py` and `bob/x.py` do."""
     a, b = ({stem_of(p) for p in file.parts[:-1] if not WORK.fullmatch(p)} for file in files)
     return bool(a - b and b - a)
 
@@ -186,7 +189,10 @@ def _unused(main: Item, python: Sequence[Item], files: Sequence[Item]) -> list[I
 
 
 def _is_draft(file: Item, main: Item) -> bool:
-    """Whether `file` is named as a draft, such as `old/x.py` or `x_v2.py`, not after a person."""
+    """Whether the path of `file` suggests a draft of `main`, as `old/x.py` or `x_v2.py` does.
+
+    A path that may have a person's name in it, such as `ann/x.py`, does not.
+    """
     words = set(re.split(r"[\W_]+", _module(file.name).lower())) - {_module(main.name).lower()}
     folders = set(file.parts[:-1]) - set(main.parts)
     return all(map(WORK.fullmatch, folders or words))

@@ -60,7 +60,7 @@ Entries = dict[str, list[Item]]
 
 
 def is_loose(entry: list[Item]) -> bool:
-    """Whether an entry is a file, and not a folder."""
+    """Whether `entry`, the items under one top-level name, is a single file and not a folder."""
     return entry[0].kind == "file" and len(entry[0].parts) == 1
 
 

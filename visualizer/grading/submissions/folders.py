@@ -65,7 +65,10 @@ class ClassFolders(Struct, frozen=True):
     ignored: list[str] = []
 
     def walk(self, items: Sequence[Item], above: Parts = ()) -> Iterator[tuple[Parts, Entries]]:
-        """Yield the path and the entries of each folder that holds students' work, at any depth."""
+        """Yield (path, entries) for each folder of submissions in `items`, at any depth.
+
+        `entries` maps the name of each student's file or folder to the items under it.
+        """
         entries, others = self._entries(items)
         sites = site_names(entries, self.exercise)
         plain = {top: entry for top, entry in entries.items() if top not in sites}
@@ -97,7 +100,10 @@ class ClassFolders(Struct, frozen=True):
         return bool(self.rows_named and self.rows_named(name))
 
     def _entries(self, items: Sequence[Item]) -> tuple[Entries, list[Item]]:
-        """Split `items` into students' entries, and items from the teacher, a site or a system."""
+        """Group the students' `items` by top-level name, and return the other items separately.
+
+        The others come from the teacher, the submission site or the operating system.
+        """
         entries: Entries = defaultdict(list)
         for item in items:
             entries[item.parts[0]].append(item)
@@ -149,7 +155,7 @@ class ClassFolders(Struct, frozen=True):
         return _Content(names if len(names) > len(drafts) else (), False, bool(drafts), is_project)
 
     def _groups(self, entries: Entries, from_sites: int) -> list[str]:
-        """The names of the `entries` that hold a class, or part of one, and not a single student.
+        """The names of the `entries` that hold several students' work, such as a section's folder.
 
         A doubtful entry counts as one student's, and gets a review.
         """
