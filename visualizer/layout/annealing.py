@@ -24,7 +24,10 @@ _NUDGES = (np.linspace(-0.07, 0.07, 5) + 1j * np.linspace(-0.07, 0.07, 5)[:, Non
 
 
 def refined(graph: SizedGraph, layouts: Array) -> list[Array]:
-    """Anneal many rough layouts briefly and the best for longer, and return a few good ones."""
+    """Improve the rough `layouts` by simulated annealing, and return the best few.
+
+    Each round keeps fewer layouts, so the best are worked on for longest.
+    """
     annealer, nodes = Annealer(graph), graph.nodes
     # The early rounds are lenient, so that a node can get past another to where it belongs.
     layouts = annealer.anneal(layouts, most=40, sweeps=5, heat=2.5, strictness=0.3)
@@ -107,7 +110,10 @@ class Annealer:
             self._move(layout, node, (near.real + 1j * near.imag.T).reshape(1, -1))
 
     def _affordable(self, trials: int) -> float:
-        """How many passes over a layout's nodes fit in `_BUDGET`, at `trials` positions a node."""
+        """The number of passes over a layout's nodes that the work limit `_BUDGET` allows.
+
+        Each pass tries `trials` positions for each node.
+        """
         nodes, links = len(self.graph.names), len(self.graph.links)
         work = nodes * nodes + 3 * links * nodes + links * links / 4
         return _BUDGET * max(1, nodes / 60) / (work * trials)

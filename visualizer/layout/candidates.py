@@ -149,7 +149,10 @@ def _spread(graph: SizedGraph, layout: Array) -> Array:
 
 
 def _in_cells(graph: SizedGraph, layout: Array) -> Array:
-    """Place the nodes by cutting the picture in two repeatedly, so each box has its own area."""
+    """Divide the picture into one rectangle for each node, and centre each node in its own.
+
+    The picture is cut in two repeatedly, so that each superstate's box gets a separate area.
+    """
     shares, centres = _facing_start(graph, layout), np.zeros_like(layout)
 
     def divide(parts: list[int], corner: complex, size: complex) -> None:

@@ -62,7 +62,7 @@ def to_json(
 
 
 def unresolved_places(machine: Machine) -> list[Place]:
-    """The source lines that hold unresolved transitions, without duplicates."""
+    """The source lines of transitions whose source or target is unknown, without duplicates."""
     return list(dict.fromkeys(span.place for span in machine.unresolved))
 
 
@@ -114,7 +114,10 @@ def to_dot(machine: Machine) -> str:
 
 
 def _ids(machine: Machine) -> dict[str, str]:
-    """A numbered id for each state, so that no name is ever read as a keyword."""
+    """Map each state's name to an id for Mermaid or DOT: `s0`, `s1` and so on.
+
+    The name itself might be read as a keyword.
+    """
     return {name: f"s{number}" for number, name in enumerate(machine.graph())}
 
 

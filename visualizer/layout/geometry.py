@@ -36,7 +36,10 @@ def rim_gap(offset: Array, half: Array | complex) -> Array:
 
 
 def rim_points(directions: Array, half: complex) -> Array:
-    """The point that faces each direction on a rounded rectangle's rim, relative to its centre."""
+    """For each direction, the point on a rounded rectangle's rim that faces that way.
+
+    The points are relative to the rectangle's centre.
+    """
     radius = min(half.imag, CORNER_RADIUS)
     quadrants = np.sign(directions.real.round(6)) + 1j * np.sign(directions.imag.round(6))
     return directions * radius + stretch(quadrants, half - radius * BOTH_AXES)
@@ -64,13 +67,16 @@ def reach(direction: Array, half: Array | complex) -> Array:
 
 
 def extent(direction: Array, half: Array | complex) -> Array:
-    """Half the length of a rectangle, as measured along a direction."""
+    """Half the length of a rectangle's projection onto the unit vector `direction`."""
     length: Array = abs(direction.real) * half.real + abs(direction.imag) * half.imag
     return length
 
 
 def shortfall(value: Array, wanted: Array | float) -> Array:
-    """A smooth cost for falling short: 0 where `value` is enough, and 1 where it is 0."""
+    """The cost of `value` being less than `wanted`.
+
+    It rises smoothly from 0 at `wanted` or above to 1 at a `value` of 0.
+    """
     lack: Array = np.maximum(1 - value * (1 / wanted), 0)
     return lack * lack
 

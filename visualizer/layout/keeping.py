@@ -45,7 +45,10 @@ def kept(graph: SizedGraph, panel: complex, keep: Picture) -> tuple[SizedGraph, 
 
 
 def _suits(old: complex, needed: complex, panel: complex) -> bool:
-    """Whether a scrolling picture's `old` size covers `panel` and is near the `needed` area."""
+    """Whether the picture size `old` can be reused for a graph that needs the size `needed`.
+
+    It must be at least as wide and tall as `panel`, and have roughly the area of `needed`.
+    """
     covers = old.real >= panel.real and old.imag >= panel.imag
     return covers and 0.6 <= old.real * old.imag / (needed.real * needed.imag) <= 2.5
 

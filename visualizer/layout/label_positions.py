@@ -65,7 +65,10 @@ class LineDrawing(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def _points(self) -> Array:
-        """The points of each line and their midpoints, so that no label fits between two points."""
+        """The points along each edge's line, with an extra point halfway between each two.
+
+        The extra points stop a label from lying across a line without covering any of its points.
+        """
         return along(self.lines, np.linspace(0, 1, 2 * POINTS - 1)[None]).astype(np.complex64)
 
     @cached_property
@@ -132,9 +135,9 @@ class LineDrawing(Struct, frozen=True, eq=False, dict=True):
         return np.asarray((gaps < 0).any(axis=0))
 
     def _detachment(self, edge: int, centres: Array, halves: Array) -> tuple[Array, Array]:
-        """Score each label position for straying from the middle of the edge's line, or hiding it.
+        """The cost of each label position for being far from its edge's middle, or hiding the edge.
 
-        Return the costs, and the gaps between the label's text and the line.
+        Return the costs, and the gaps between the label's text and the edge's line.
         """
         line = self._points[edge]
         x, y = _offsets(line, centres)
@@ -172,7 +175,10 @@ class LineDrawing(Struct, frozen=True, eq=False, dict=True):
         return cost, ~(on_line | is_doubtful)
 
     def _on_rims(self, centres: Array, halves: Array, area: _Rect) -> Array:
-        """Each position's cost for crossing a box's rim or crowding a node's ring and tags."""
+        """The cost of each label position for crossing a box's rim or being too near a node.
+
+        A node needs room round it for its tags and for the ring that highlights it.
+        """
         graph, (parts, sizes, _) = self.graph, self.placement
         nodes, rooms = parts[: len(graph.nodes)], graph.halves + complex(8, BORDER)
         near = _near(nodes, rooms, area)

@@ -77,5 +77,8 @@ class Labelling:
 
 
 def _nearness(gaps: Array, prices: Array) -> Array:
-    """The cost of each gap between labels, since two labels that nearly touch read as one."""
+    """The cost of each gap between two labels: the smaller the gap, the higher, up to `prices`.
+
+    Two labels that nearly touch read as one.
+    """
     return np.where(gaps < 1, prices, np.minimum(np.maximum(2 - gaps / 6, 0), prices))

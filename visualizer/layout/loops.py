@@ -48,7 +48,10 @@ def add_loops(graph: SizedGraph, placement: Placement, lines: Array, marker: Arr
 
 
 def _loops(half: complex, radius: float, clearance: float) -> Array:
-    """A candidate self-loop in each direction, as the arc of a circle outside the part's rim."""
+    """The points of one candidate self-loop for each of `_DIRECTIONS` round a part.
+
+    Each loop is the arc of a circle that lies outside the part's rim.
+    """
     middles = rim_points(_DIRECTIONS, half) + _DIRECTIONS * (clearance + 0.6 * radius)
     turns = np.exp(1j * np.linspace(-np.pi, np.pi, 97))
     circles = middles[:, None] + radius * _DIRECTIONS[:, None] * turns
@@ -60,7 +63,10 @@ def _loops(half: complex, radius: float, clearance: float) -> Array:
 def _obstruction(
     graph: SizedGraph, placement: Placement, part: int, shapes: Array, drawn: Array, border: float
 ) -> Array:
-    """The cost of each candidate loop or marker in `shapes`, for what it touches or comes near."""
+    """The cost of each of `shapes` for being near other parts, lines or the picture's border.
+
+    `shapes` holds the candidates for one self-loop, or for the start marker.
+    """
     centres, halves, _ = placement
     others = rect_gap(centres - centres[part], halves + halves[part]) < 80
     others[np.flatnonzero(graph.related[part])] = False

@@ -75,7 +75,10 @@ def _enclose(graph: SizedGraph, box: int, centres: Array, halves: Array) -> None
 
 
 def label_room(graph: SizedGraph, runs: Array) -> Array:
-    """The half size of the room that each link's labels need round its middle. Arcs need more."""
+    """The half size of the rectangle that each link's labels need at the link's middle.
+
+    A link with several edges needs more room, since they are drawn as arcs side by side.
+    """
     halves, normals = graph.label_halves[:, None].astype(runs.dtype), 1j * unit(runs)
     has_arcs = np.array([len(edges) > 1 for edges in graph.link_edges.values()])[:, None]
     aside = has_arcs * (extent(normals, halves) + 10)
@@ -113,7 +116,10 @@ def _anchors(graph: SizedGraph, centres: Array, halves: Array) -> Array:
 
 
 def end_halves(graph: SizedGraph) -> Array:
-    """The half size of the shape round each end of each link: a node, or a box's rounded corner."""
+    """For each link, the half sizes of the two shapes that it ends on.
+
+    The shape is the whole of a node, but only a rounded corner of a box.
+    """
     corners = np.full(len(graph.boxes), CORNER_RADIUS * BOTH_AXES)
     halves: Array = np.concatenate([graph.halves, corners])[graph.links]
     return halves

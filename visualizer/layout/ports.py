@@ -34,7 +34,10 @@ def spread(arcs: Array, ends: Array, centres: Array, halves: Array) -> Array:
 
 
 def _moves(tips: Array, bearings: Array, mobility: Array, half: complex) -> Array:
-    """The shifts along a node's rim that space out the line ends `tips`, in order of `bearings`."""
+    """How far to move each of `tips`, the ends of lines on a node's rim, to space them out.
+
+    They end up round the rim in the order of the angles `bearings`.
+    """
     rim = rim_points(_DIRECTIONS, half)
     lengths = np.concatenate([[0], np.cumsum(abs(np.diff(rim)))])
     around = lengths[-1]

@@ -68,7 +68,10 @@ def routes(graph: SizedGraph, placement: Placement, wide: bool) -> Array:
 def _offsets(
     graph: SizedGraph, placement: Placement, links: Array, wide: bool
 ) -> tuple[Array, Array]:
-    """Each edge's sideways offset from its link's straight line, and its extra bulge midway."""
+    """How far each edge lies to the side of its link's straight line, as two arrays.
+
+    The first shifts the whole edge. The second is the extra bulge at the edge's middle.
+    """
     lanes: list[float] = []  # From left to right: 0 alone, -1 1 for two, -2 0 2 for three.
     for (first, _), edges in graph.link_edges.items():
         # Two-way traffic keeps to the left, so that pairs all turn clockwise.
@@ -125,7 +128,7 @@ def _arcs(
 
 
 def _first_clear(gaps: Array) -> Array:
-    """The fraction of the way along each row of `gaps` at which the gap first reaches zero."""
+    """Where each row of `gaps` first rises to zero, as a fraction of the row's length."""
     rows = np.arange(len(gaps))
     index = np.maximum((gaps >= 0).argmax(axis=1), 1)
     before, after = gaps[rows, index - 1], gaps[rows, index]

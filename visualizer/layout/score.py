@@ -123,7 +123,10 @@ class Scorer:
         return np.asarray(_ON_LABEL * np.clip(0.3 - gaps / 25, 0, 1).sum(axis=0))
 
     def _merging(self, placement: Placement, meetings: Array) -> Array:
-        """The cost of links that pass over another link's end on a box, so the two look joined."""
+        """The cost of links that pass over the point where another link meets a box.
+
+        Two such links look as if they were joined.
+        """
         meetings = meetings[:, self.graph.links[meetings[1], 1] >= len(self.graph.nodes)]
         ends = Placement(placement.anchors[:, 1], self._end_halves[:, 1], placement.anchors)
         return np.asarray(_CROSSING * (_line_gaps(ends, meetings) < 0).sum(axis=0))
@@ -212,7 +215,10 @@ def _terms(graph: SizedGraph) -> _Terms:
 
 
 def _changed_by(node: int, graph: SizedGraph, terms: _Terms) -> _Terms:
-    """The cost terms that change when `node` moves, or the boxes and titles round it do."""
+    """Select the `terms` of the cost that can change when `node` moves.
+
+    The boxes that contain `node`, and their titles, count as moving with it.
+    """
     part_moves: Array = np.concatenate([graph.within[node], graph.within[node, graph.boxes]])
     link_moves = np.asarray(part_moves[graph.links].any(axis=1))
     return _Terms(

@@ -68,6 +68,9 @@ def _most_covered(states: int, panel_area: float) -> float:
 
 
 def _grown(panel: complex, area: float) -> complex:
-    """Enlarge the size `panel` to cover `area`, in a shape that suits wide nodes."""
+    """A picture size that is no smaller than `panel` and has an area of at least `area`.
+
+    It aims for a 16:9 shape, which suits wide nodes.
+    """
     width = max(panel.real, math.ceil(math.sqrt(area * 16 / 9)))
     return complex(width, max(panel.imag, math.ceil(area / width)))

@@ -44,7 +44,7 @@ def wrappings(label: str) -> tuple[Wrapping, ...]:
 
 
 def _length(text: str, lines: tuple[str, ...]) -> int:
-    """The number of characters at the start of `text` that `lines` use up."""
+    """How many characters of `text` the wrapped `lines` hold, counting the spaces at the breaks."""
     rest = text
     for line in lines:
         rest = rest[len(line) :].lstrip()

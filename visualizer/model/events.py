@@ -26,7 +26,10 @@ def top_of(current: Current) -> str | None:
 
 
 def is_pop(before: Current, after: Current) -> bool:
-    """Whether `after` is the stack `before` less one or more top states, or perhaps all of them."""
+    """Whether `after` is the stack `before` with one or more states popped off its top.
+
+    `after` may be empty.
+    """
     old, new = stack_of(before), stack_of(after)
     return len(new) < len(old) and old[: len(new)] == new
 

@@ -181,7 +181,10 @@ class Machine(Struct, frozen=True, dict=True):
     """A `name` attribute that all the states inherit, and that therefore identifies none."""
 
     def __hash__(self) -> int:
-        """Hash only the name, first state and sizes, since caches hash a machine on every frame."""
+        """Hash only the name, the initial state and the numbers of states and edges.
+
+        It must be quick, since caches hash a machine on every frame.
+        """
         return hash((self.name, self.initial, len(self.states), len(self.edges)))
 
     @cached_property
@@ -213,7 +216,7 @@ class Machine(Struct, frozen=True, dict=True):
         return found
 
     def leaves(self, edge: Edge, state: str | None) -> bool:
-        """Whether `edge` leads out of `state`, directly or from a superstate of it or from ANY."""
+        """Whether `edge` starts at `state`, one of its superstates, or the wildcard `ANY`."""
         return state is not None and (edge.source == ANY or edge.source in self.lineage(state))
 
     def edges_between(self, before: Current, after: Current) -> list[Edge]:
@@ -237,9 +240,10 @@ class Machine(Struct, frozen=True, dict=True):
 
 
 def hook_for(function: str, machines: Iterable[Machine]) -> tuple[Hook | None, str | None]:
-    """Identify which hook `function` is, if any, and the state that its name includes, if any.
+    """Return (hook, state) for the function named `function`, with None for either if absent.
 
-    This is the one rule, for the window, `check`, `mark` and `run`.
+    There is a state only if the name includes one, as `on_enter_walk` does. This is the one rule,
+    for the window, `check`, `mark` and `run`.
     """
     by_place = (hook for machine in machines for name, hook in machine.hooks if name == function)
     if hook := hook_of(function) or next(by_place, None):

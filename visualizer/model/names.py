@@ -74,7 +74,10 @@ def raw_name(state: object, shared: Container[object] = ()) -> str | None:
 
 @lru_cache(maxsize=4096)
 def words(raw: str) -> Words:
-    """Split a name into lower-case words other than "state", so that its spellings match."""
+    """Split a name into lower-case words, dropping "state": `WallJumpState` gives wall, jump.
+
+    Different spellings of a name thus give the same words. A name that is only "state" keeps it.
+    """
     raw = unicodedata.normalize("NFKC", raw)  # As Python does to the name of a class.
     found = tuple(word.lower() for word in _BREAK.split(raw) if word) or (raw,)
     return tuple(word for word in found if word != "state") or found

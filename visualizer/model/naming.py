@@ -47,7 +47,7 @@ class Naming:
         return self.name(current) or current
 
     def including(self, current: Current) -> Naming:
-        """A naming that also covers the states in `current`: this naming, if it already does.
+        """Return a `Naming` that also names the states in `current`, or `self` if none is new.
 
         A new naming may give the other states different shown names.
         """

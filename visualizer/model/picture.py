@@ -94,7 +94,10 @@ class Picture(Struct, frozen=True):
         return (*self.nodes, *self.boxes)
 
     def __hash__(self) -> int:
-        """Hash only the size and counts, since caches hash a picture on every frame."""
+        """Hash only the width, the height and the numbers of nodes and arrows.
+
+        It must be quick, since caches hash a picture on every frame.
+        """
         return hash((self.width, self.height, len(self.nodes), len(self.arrows)))
 
     def lineage(self, state: str | None) -> list[str]:

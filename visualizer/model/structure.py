@@ -53,9 +53,10 @@ class ClassDiagram(Struct, frozen=True):
         return found
 
     def with_values(self, states: tuple[str, ...]) -> "ClassDiagram":
-        """Return the diagram extended by any of a run's `states` that the source does not show.
+        """Return the diagram with any of `states` that it lacks added to it.
 
-        Only a diagram of plain values, such as strings, is extended.
+        A run may reach states that the source does not show. Only a diagram of plain values, such
+        as strings, is extended.
         """
         box = self.classes[0]
         if box.role != "values" or set(states) <= set(box.states):

@@ -43,12 +43,15 @@ class Animation:
 
     @property
     def progress(self) -> float:
-        """The progress of the latest flash, from 0 to 1, and above 1 while the flash lingers."""
+        """How far the latest `Flash` has played, from 0 at its start to 1 at its end.
+
+        It goes above 1 while a finished flash stays on screen.
+        """
         return self._elapsed / SECONDS[self.shown[-1].phase.kind] if self.shown else 1.0
 
     @property
     def upcoming(self) -> list[Flash]:
-        """The queued flashes that belong to the tick being shown."""
+        """The `Flash` objects waiting to play that have the same tick as the one on screen."""
         return [
             flash for flash in self._waiting if self.shown and flash.tick == self.shown[-1].tick
         ]

@@ -50,7 +50,10 @@ class GameRun:
 
     @property
     def silence(self) -> float:
-        """Seconds since the game last reported, or was waiting for statelab."""
+        """How many seconds the game has gone without sending a report.
+
+        Time that it spends waiting for statelab restarts the count.
+        """
         if self.process.is_answering:
             self.expect()
         return time.monotonic() - self._heard
@@ -64,9 +67,10 @@ class GameRun:
         self._heard = time.monotonic()
 
     def reports(self, seconds: float = 0) -> Iterator[tuple[FrameReport, list[int]]]:
-        """Record each new report, and yield it paired with the positions of its changes.
+        """Add each new frame report to `history`, and yield (report, its changes of state).
 
-        Only the changes of shown machines are listed.
+        A change is given as its position in `history`. Only machines with `is_shown` set are
+        included.
         """
         history = self.history
         for report, picture in self.process.reports(seconds):

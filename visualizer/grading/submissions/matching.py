@@ -35,9 +35,10 @@ def matched(submissions: Sequence[Submission], roster: Roster) -> list[Submissio
 
 
 def _without_titles(submissions: Sequence[Submission], roster: Roster) -> list[Submission]:
-    """Strip the assignment's title from Blackboard's user names, so that `Mon_A` becomes `A`.
+    """Remove the assignment's title from the front of each Blackboard user name.
 
-    A prefix is stripped only where the roster shows that it is a title.
+    `Mon_A` becomes `A` if the title is `Mon`. A prefix is removed only where the roster shows that
+    it is a title.
     """
     titles = {}
     for name in (s.name for s in submissions if s.id == s.name):
@@ -89,7 +90,11 @@ def _matches(
 def _joined(
     student: Submission, own: list[Submission], possible: list[Submission], ask: str
 ) -> Submission:
-    """Merge the submissions in `own` into one for `student`, noting a doubt if unsure or empty."""
+    """Merge `own`, the submissions matched to `student`, into one.
+
+    The result has a `doubt` instead if `own` is empty, or if `possible` lists other candidates and
+    nothing in `own` has an id.
+    """
     number = next((submission.id for submission in own if submission.id), None)
     if possible and not number:
         doubt = f"It is not certain which is theirs, if any: {_names(own + possible, student)}"
@@ -107,7 +112,10 @@ def _joined(
 
 
 def _names(fits: Sequence[Submission], one: Submission) -> str:
-    """A sentence that lists `fits`, the possible matches for `one`, and notes any clash of ids."""
+    """List the possible matches `fits` as text for a message, four at most.
+
+    If the only match has a different id from `one`, the text says so.
+    """
     names = "; ".join(f"{s.name or s.student} (id {s.id})" if s.id else s.student for s in fits[:4])
     differ = len(fits) == 1 and one.id and fits[0].id not in (None, one.id)
     return f"{names}. The ids differ: this row's is {one.id}." if differ else f"{names}."

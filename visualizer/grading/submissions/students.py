@@ -65,7 +65,7 @@ def submissions_of(items: Sequence[Item], folders: ClassFolders, name: str) -> l
 
 
 def _owners(entries: Entries, folders: ClassFolders) -> Iterator[tuple[str, SiteName]]:
-    """Yield the name of each entry, and a `SiteName` that gives its student and its file's name."""
+    """Work out which student each entry belongs to, and yield (entry's name, `SiteName`)."""
     exercise = folders.exercise
     sites = site_names(entries, exercise)
     files = {top for top, entry in entries.items() if is_loose(entry)}
@@ -117,7 +117,11 @@ def _rest(top: str, name: str) -> str:
 
 
 def _last_attempt(by_time: dict[str, list[Item]]) -> tuple[list[Item], str, str]:
-    """The items of a student's last attempt, a note on that choice, and any doubt of the order."""
+    """Pick a student's last attempt, and return (its items, a note, a doubt).
+
+    The note says which of several was picked. If their times cannot be parsed, there are no items,
+    and the doubt asks which is last.
+    """
     if len(by_time) > 1:
         times = {time: when for when in by_time if (time := time_of(when))}
         if len(times) < len(by_time):
@@ -134,7 +138,10 @@ def _last_attempt(by_time: dict[str, list[Item]]) -> tuple[list[Item], str, str]
 
 
 def _version(item: Item) -> tuple[tuple[str, ...], int]:
-    """The path above the `Version N` folder that holds `item`, and N, or else `((), 0)`."""
+    """Find the `Version N` folder that holds `item`, and return (its parent's path, N).
+
+    Returns `((), 0)` if there is none.
+    """
     for depth, part in enumerate(item.parts[:2]):
         if found := VERSION.fullmatch(part):
             return item.parts[:depth], int(found[1])

@@ -14,10 +14,10 @@ FOLDERS_UP = 2
 
 
 def find_python(given: str | None, near: Path) -> str:
-    """Find the Python that runs the game: `given`, or else an environment's, or else statelab's.
+    """Find the Python interpreter to run the game with.
 
-    The environment is the active one, or one in or above the folder `near` or in the current
-    folder.
+    It is `given`, or else that of a virtual environment, or else statelab's own. The environment is
+    the active one, or one in or above the folder `near` or in the current folder.
     """
     if given:
         if found := _python_in(Path(given)) or shutil.which(given) or shutil.which(f"{given}.exe"):

@@ -156,7 +156,10 @@ class GameSource:
         }
 
     def _operands_of(self, edges: list[Edge]) -> list[Span]:
-        """The expressions whose values the probe records for `edges`, which share one request."""
+        """The source spans of the operands to record for the guards of `edges`.
+
+        The edges share one request. Where several leave one state, their whole guards are included.
+        """
         spans = [operand.span for e in edges for guard in e.guards for operand in guard.operands]
         spans += [key for operand in spans for key in self.key_names.get(operand, ())]
         # Where it has several from one state, as from two callers, their tests tell which.

@@ -89,7 +89,10 @@ class GameUsage:
         return self.names[name].is_pushed and self.names[name].is_top_used
 
     def constants(self, name: str) -> dict[str, str]:
-        """Map numbers to the constants that `name` is set to or compared with: "0" to MENU."""
+        """Map each number that the variable `name` uses to its constant's name: `{"0": "MENU"}`.
+
+        It covers the constants that `name` is set to or compared with, unless they are ambiguous.
+        """
         usage = self.names[name]
         named = sorted(c for c in usage.assigned | usage.compared if len(self._numbers[c]) == 1)
         numbers = [str(*self._numbers[constant]) for constant in named]
@@ -181,10 +184,11 @@ def name_of(node: ast.AST) -> str | None:
 
 
 def lasting_locals(tree: ast.Module) -> Iterator[tuple[int, str]]:
-    """Yield (function's line, name) for each local that may keep a state between loop passes.
+    """Find the local variables that may hold a state from one pass of a loop to the next.
 
-    Such a local is set before a loop, and set or used as a stack inside it. Only `while` loops and
-    the loops of `main` count. A name that is declared `nonlocal` is always yielded.
+    Yields (function's line, variable's name). Such a local is set before a loop, and set or used as
+    a stack inside it. Only `while` loops and the loops of `main` count. A name that is declared
+    `nonlocal` is always yielded.
     """
     for function in (node for node in ast.walk(tree) if isinstance(node, _Function)):
         nodes = list(ast.walk(function))

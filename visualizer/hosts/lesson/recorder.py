@@ -30,7 +30,7 @@ from visualizer.world.scene import fields_getter
 def _rewritten(
     program: Program, machines: tuple[Machine, ...], outputs: bool
 ) -> tuple[Sites, dict[Source, CodeType]]:
-    """A program's probe sites, and a dict to fill with its compiled files.
+    """Return the `Sites` for a program's probes, and a dict for the caller's compiled files.
 
     Both are cached, since every rewind loads the program again.
     """
@@ -67,7 +67,8 @@ class Recorder(Observer):
     def replay(self, keys: int, is_long_ago: bool = False) -> PackedTick | None:
         """Run a recorded tick again without recording it. Return the packed tick only if it fails.
 
-        A tick of long ago is only looked at when it ends, which is many times faster.
+        With `is_long_ago`, the program is inspected only when the tick ends, which is many times
+        faster.
         """
         self._reads_each_line, self._values = False, ()
         # A coroutine that began unseen would stay so.

@@ -48,13 +48,19 @@ class SceneFile(Struct, frozen=True):
         return hash((self.name, self.sources))
 
     def apart_from(self, program: Program) -> Program:
-        """A copy of `program` without this scene's main file, which a controller may import."""
+        """A copy of `program` without this scene's main file.
+
+        The file is among the program's sources if the controller imports it.
+        """
         own = [source.module for source in self.sources[:1]]
         others = (source for source in program.sources[1:] if source.module not in own)
         return replace(program, sources=(program.main, *others))
 
     def beside(self, program: Program) -> Program:
-        """A copy of `program` that includes this scene's files, since either may fail."""
+        """A copy of `program` with this scene's files added.
+
+        An error may come from the scene's code as well as from the program's.
+        """
         return replace(program, sources=(*program.sources, *self.sources))
 
     @property

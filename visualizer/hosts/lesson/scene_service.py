@@ -56,7 +56,10 @@ class SceneService:
         )
 
     def _draw(self, values: Sequence[Value], tick: int) -> SceneDrawing:
-        """Draw the scene from its fields' `values` alone, since nothing else of it is recorded."""
+        """Draw a scene object that has only its fields, set to `values`.
+
+        A scene's other attributes are not recorded, so its `draw` cannot use them.
+        """
         scene: Scene = object.__new__(self._scene)
         owners: dict[str, Any] = {"": scene}
         for name in self._scene.PARTS[1:]:

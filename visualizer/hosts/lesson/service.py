@@ -63,7 +63,10 @@ def _replay(recorder: Recorder, past: bytes, watchdog: Watchdog) -> PackedTick |
 
 @contextmanager
 def _silence() -> Iterator[None]:
-    """Discard what is printed, even through a stream that the controller has kept."""
+    """Discard everything that is printed inside the `with` block.
+
+    It redirects the file descriptor, so it also covers a stream that the controller has saved.
+    """
     kept, nowhere = os.dup(2), os.open(os.devnull, os.O_WRONLY)
     os.dup2(nowhere, 2)
     try:

@@ -31,7 +31,10 @@ class Simulation:
         self._is_batched = setup.batched
 
     def begin(self, keys: bytes | bytearray, until: int) -> None:
-        """Ask the worker to record up to tick `until` on `keys`, unless it is busy already."""
+        """Ask the worker to record up to tick `until`, unless it is already busy.
+
+        `keys` has one byte of key input for each tick.
+        """
         recording = self.recording
         if self.setup.scene.failure and not recording.failure:
             self._fail(self.setup.scene.failure)
