@@ -42,11 +42,14 @@ class Origin(Struct, frozen=True):
 
     @property
     def use(self) -> ast.AST:
-        """The expression that fetches a stored or default value while the game runs."""
+        """The expression that reads the value from where it was stored: `self.next_state`.
+
+        For a parameter's default value, it is the expression that passes the value on.
+        """
         return next(filter(is_written, reversed(self.taken or self.path)), self.write)
 
     def leaving(self, paths: CallPaths, node: ast.AST) -> Origin:
-        """A copy of this origin at `node`, which is in another function.
+        """Copy this origin, moving it to `node` in another function and emptying `path`.
 
         Tests of the state on the present path still limit `allowed`. Other tests are dropped.
         """

@@ -53,5 +53,8 @@ class RawMachine(Struct, dict=True):
 
     @cached_property
     def named(self) -> set[ast.AST]:
-        """The expressions that name the targets. Cached, so use it only after reading ends."""
+        """The expression that names each transition's target, such as `Walk` in `Walk()`.
+
+        It is cached, so use it only after all the transitions have been read.
+        """
         return {transition.named_at for transition in self.transitions}

@@ -70,7 +70,10 @@ class _Reader:
             self.lines[state].update(self.places(node, last))
 
     def _among(self, sources: StateSet) -> list[KnownState]:
-        """The states that `sources` names. An "all but these" set counts only if it leaves one."""
+        """List the states in `sources`.
+
+        A set of the form "all but these" gives an empty list, unless exactly one state remains.
+        """
         found = [state for state in self._names if sources.includes(state)]
         is_specific = not sources.all_but or (sources.narrows and len(found) == 1)
         return found if is_specific else []
@@ -176,15 +179,18 @@ class _Reader:
         return [other for other in block if isinstance(other, _SIMPLE) and other is not statement]
 
     def _on_all(self, transitions: list[RawTransition]) -> set[str]:
-        """The text of each statement found beside all `transitions`, if there are several."""
+        """The text of each statement that appears in the block of every one of `transitions`.
+
+        Empty unless the transitions are requested in at least two places.
+        """
         sites = {self._index.statement(t.site): t for t in transitions}.values()
         texts = [set(map(_text, self._beside(transition))) for transition in sites]
         return set.intersection(*texts) if len(texts) > 1 else set()
 
     def _setting_up(self, state: KnownState) -> Iterator[ast.AST]:
-        """Yield the statements that set up `state`, and the changes to `state` that they accompany.
+        """Yield each statement that prepares for `state`, like `self.timer = 0`, and its request.
 
-        A set-up statement appears beside every change to `state`, or follows a guarded change.
+        Such a statement appears beside every change to `state`, or follows a guarded change.
         """
         repeated = self._on_all(self.ways_in[state])
         for transition in self.ways_in[state]:

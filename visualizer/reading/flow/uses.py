@@ -20,7 +20,7 @@ class Uses:
         return [node for cell in cells for node in self._reads.get(cell.key, ())]
 
     def passed_on(self, node: ast.AST) -> list[ast.AST]:
-        """The expressions that read any local, parameter or result in which `node` is stored."""
+        """The expressions that read the value of `node` later, via a local, parameter or result."""
         cells = (self._flow.cell(*key) for key in self._flow.receiving.get(node, ()))
         return self.reads(cell for cell in cells if cell.is_temporary and node in cell.writes)
 

@@ -93,7 +93,7 @@ class Cell(Struct, eq=False):
 
     @property
     def key(self) -> CellKey:
-        """The cell's key, which is the same in every flow of a program."""
+        """The cell's `(owner, name)`, which still identifies it if the flow is solved again."""
         return self.owner, self.name
 
     @property

@@ -72,7 +72,11 @@ def _is_unawaited_sleep(index: SourceIndex, node: ast.expr) -> bool:
 
 
 def _named_state(states: KnownStates, node: ast.AST) -> Value | None:
-    """The first state that `node` may give, if it names only states. Otherwise None."""
+    """The state that `node` names, such as `Walk()`, or the first if it may be several.
+
+    None if `node` may be anything but a state, or is `self`, an integer, a local, a parameter, a
+    call's result or a read of the current state.
+    """
     flow = states.flow
     if states.variable.is_read_by(node) or any(c.is_temporary for c in flow.cells(node)):
         return None
@@ -187,9 +191,9 @@ def wrong_variables(machine: RawMachine) -> Iterator[SourceMistake]:
 
 
 def _is_swap(machine: RawMachine, target: ast.expr, value: ast.AST) -> bool:
-    """Whether assigning `value` looks like the missing swap of a machine that never changes.
+    """Whether `value` is a new state, in a machine where no change of state was found.
 
-    An example is `state = new` in a setter.
+    Its assignment was then probably meant for the state variable, like `state = new` in a setter.
     """
     states, flow = machine.states, machine.states.flow
     values = flow.values(value)
@@ -224,7 +228,10 @@ def _is_read(states: KnownStates, target: ast.expr) -> bool:
 
 
 def _is_for_show(states: KnownStates, statement: ast.AST, value: Value, made: set[ast.AST]) -> bool:
-    """Whether `statement` only records the current or next state, rather than requesting it."""
+    """Whether `statement` only notes a state that is current, or is requested in the same block.
+
+    Such a statement is not itself meant to change the state.
+    """
     index, state = states.flow.index, states.get(value)
     if made.intersection(index.block(statement)):
         return True
@@ -234,9 +241,10 @@ def _is_for_show(states: KnownStates, statement: ast.AST, value: Value, made: se
 
 
 def _meant(states: KnownStates, target: ast.expr, carrier: ast.expr) -> str | None:
-    """A hint to assign to `carrier` rather than `target`, or to declare the variable global.
+    """The text of a hint for code that assigns to `target` but probably means `carrier`.
 
-    None if `carrier` would be written differently where `target` is.
+    The hint names `carrier`, or says to declare it global. None if `carrier` would be written
+    differently where `target` is.
     """
     index = states.flow.index
     if isinstance(carrier, ast.Name):

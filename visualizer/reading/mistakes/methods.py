@@ -35,7 +35,10 @@ def are_functions(states: KnownStates) -> bool:
 
 
 def converts_values(states: KnownStates) -> bool:
-    """Whether the program tests any value's type, and so may take states in several forms."""
+    """Whether the program has a type test like `isinstance(x, str)` or `callable(x)` anywhere.
+
+    Such a program may accept a state in several forms, such as a name or a class.
+    """
     return any(
         syntax.called(call) in ("callable", "isclass")
         or syntax.called(call) == "isinstance"

@@ -95,7 +95,7 @@ def wrong_kinds(machine: RawMachine) -> Iterator[SourceMistake]:
 
 
 def _is_stored(states: KnownStates, node: ast.AST) -> bool:
-    """Whether an expression goes into the variable as it is, perhaps through a setter."""
+    """Whether `node` is assigned unchanged to the state variable, directly or through a setter."""
     writes = states.variable.cell.writes
     parameters = (cell for w in writes for cell in states.flow.cells(w) if cell.is_parameter)
     return node in writes or any(node in parameter.writes for parameter in parameters)
@@ -131,7 +131,11 @@ def _has_branch(states: KnownStates, state: KnownState) -> bool:
 
 
 def unhandled_states(machine: RawMachine, typos: Collection[KnownState]) -> Iterator[SourceMistake]:
-    """Find dead-end states with no code whose names look temporary or mistyped."""
+    """Find states that are entered but never handled or left.
+
+    A state is reported only if its name suggests a temporary state, like Jump, or resembles that of
+    a state which is handled but never entered.
+    """
     states, index = machine.states, machine.states.flow.index
     if machine.unresolved or states.variable.is_stack or states.variable.is_derived:
         return

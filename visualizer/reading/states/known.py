@@ -109,7 +109,10 @@ class KnownStates:
                 state.forms[form] = None
 
     def meant_by(self, node: ast.AST, is_membership: bool = False) -> list[KnownState] | None:
-        """The states named by `node`, one side of a comparison. None if unknown or variable."""
+        """The states that `node` stands for in a comparison: `IDLE` in `state == IDLE`.
+
+        None if the value of `node` is unknown or may vary.
+        """
         value, cells = self.flow.single(node), self.flow.cells(node)
         if not value or any(cell.is_parameter or len(cell.writes) > 1 for cell in cells):
             return None

@@ -136,9 +136,10 @@ class StateVariable:
         return not any(self._names_another(target, write) for target in targets)
 
     def _names_another(self, outer: ast.AST, value: ast.AST) -> bool:
-        """Whether `outer` is another class's state, since only that class mentions `value`.
+        """Whether `outer` is the state variable of another class, judging by `value`.
 
-        In `sprite.state = FALL`, `outer` is `sprite.state` and `value` is `FALL`.
+        In `sprite.state = FALL`, `outer` is `sprite.state` and `value` is `FALL`. It is another
+        class's if that class mentions `FALL` and this variable's class does not.
         """
         term = syntax.last_name(value) or syntax.literal(value)
         cells = self.flow.cells(outer)
@@ -174,7 +175,10 @@ def is_parent_table(node: ast.AST) -> bool:
 
 
 def parallel_fields(flow: ValueFlow, cell: Cell) -> list[Cell]:
-    """The other fields that a setter fills from the same argument as `cell`, such as a name."""
+    """The other fields that a setter fills from the same argument as `cell`.
+
+    An example is `self.name = new.name` beside `self.state = new`.
+    """
     parameters = {p for write in cell.writes for p in parameters_in(flow, write)}
     setters = {parameter.scope for parameter in parameters}
     nodes = (node for setter in setters if setter for node in ast.walk(setter.node))
@@ -192,9 +196,9 @@ def parallel_fields(flow: ValueFlow, cell: Cell) -> list[Cell]:
 
 
 def parameters_in(flow: ValueFlow, node: ast.AST) -> list[Cell]:
-    """The cells of the parameter from which `node` derives, unless it is a constructor's.
+    """The cells of the parameter that `node` is based on: `new` in `new.name` or `states[new]`.
 
-    For example, it is `new` in `new.name`, `type(new).__name__` and `states[new]`.
+    `type(new).__name__` counts too. A constructor's parameters are left out.
     """
     match node:
         case ast.Attribute(inner, name) if name in IDENTIFYING:

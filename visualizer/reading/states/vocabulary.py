@@ -39,7 +39,10 @@ def is_usual(name: str) -> bool:
 
 
 def is_kept_up(name: str) -> bool:
-    """Whether `name` suggests a state that lasts while its cause does and a while after: Alert."""
+    """Whether `name` suggests a state that is re-entered on purpose to prolong it, like Alert.
+
+    Such a state lasts as long as its cause does, and for a while afterwards.
+    """
     return not _KEPT_UP.isdisjoint(words(name))
 
 

@@ -27,7 +27,7 @@ def sources_of(paths: CallPaths, write: ast.AST, target: KnownState) -> StateSet
 
 
 def for_unknown_targets(paths: CallPaths, machine: RawMachine) -> Iterator[RawTransition]:
-    """Yield the table's moves to targets that no known request names.
+    """Yield the transitions that a table of allowed moves lists to states that nothing requests.
 
     This applies only if a setter is never given a value, or some request is unresolved.
     """
@@ -67,7 +67,7 @@ def _checked(paths: CallPaths, test: ast.AST, asked: list[Cell]) -> Iterator[Row
 
 
 def _rows(paths: CallPaths, node: ast.AST) -> Iterator[Row]:
-    """The lists of targets that `node` may give, each paired with the states that select it."""
+    """Yield `(sources, targets)` for each row that a lookup like `ALLOWED[state]` may give."""
     states, flow = paths.states, paths.states.flow
     is_current, lookup = states.variable.is_read_by, syntax.as_lookup(node)
     if lookup and is_current(lookup.key):

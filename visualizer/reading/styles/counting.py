@@ -21,9 +21,9 @@ _COUNTED = {"state", "scene", "screen", "phase", "mode"}
 
 
 def add(paths: CallPaths, machine: RawMachine, node: ast.AST) -> bool:
-    """Add a transition from each state to the state that `node` computes from it.
+    """Add the transitions of a computed next state, such as `self.state += 1`.
 
-    Return whether any transition was added.
+    `node` is evaluated for each state to find its target. Return whether any transition was added.
     """
     states, index = paths.states, paths.states.flow.index
     cell, statement = states.variable.cell, index.statement(node)

@@ -53,7 +53,10 @@ def kept_variables(flow: ValueFlow) -> Iterator[StateVariable]:
 def stand_in(
     flow: ValueFlow, owner: Scope | Container, name: str, writes: Sequence[ast.AST]
 ) -> Cell:
-    """Make a cell that stands in for a library's own variable, which is given `writes`."""
+    """Make a cell to represent a state variable that is hidden inside a library.
+
+    `writes` are the expressions that count as assigned to it.
+    """
     values: ValueSet = {value: None for node in writes for value in flow.values(node)}
     return Cell(owner, name, values, dict.fromkeys(writes))
 

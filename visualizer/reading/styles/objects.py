@@ -39,13 +39,19 @@ def follow_argument(paths: CallPaths, origin: Origin, setter: Scope, name: str) 
 
 
 def _is_widget(paths: CallPaths, maker: Scope) -> bool:
-    """Whether `maker` constructs something like a button, each object having its own target."""
+    """Whether `maker` is the constructor of something like a button, not of a context or state.
+
+    Each such object has its own target state.
+    """
     is_part = paths.is_context(maker.owner) or paths.running(maker) is not None
     return maker.is_constructor and not is_part
 
 
 def follow_self(paths: CallPaths, origin: Origin) -> list[Origin]:
-    """Follow `self`, in `machine.change(self)`, to the objects that its method is called on."""
+    """Find which objects `self` may be in a request like `machine.change(self)`.
+
+    Return an origin for each expression on which the enclosing method is called.
+    """
     flow, is_current = paths.states.flow, paths.states.variable.is_read_by
     method = flow.index.scope_of[origin.node]
     receivers = [node for node in flow.receivers_of(method) if not is_current(node)]
@@ -72,15 +78,16 @@ def naming_part(paths: CallPaths, node: ast.AST) -> ast.AST | None:
 
 
 def _is_unnamed(made: Value, call: ast.Call) -> bool:
-    """Whether the callee of `call` is enough to tell which state the result `made` is.
+    """Whether the state `made` is identified by what `call` calls: `Walk` in `Walk()`.
 
-    A lookup as the callee counts even if `made` is no object: a registry may hold unread entries.
+    That is so for an object with no name of its own. A call like `states[name]()` counts even if
+    `made` is no object, since a registry may hold entries that could not be read.
     """
     return not made.name if isinstance(made, Object) else bool(as_lookup(call.func))
 
 
 def _is_registered(flow: ValueFlow, maker: ast.AST) -> bool:
-    """Whether a callable is picked from entries like `"walk": lambda: Walk(player)`."""
+    """Whether `maker` may be any of several factories, as in `{"walk": lambda: Walk(player)}`."""
     made = [flow.products(value) for value in flow.values(maker)]
     return len(made) > 1 and (any(made) if as_lookup(maker) else all(made))
 

@@ -62,14 +62,17 @@ def menus(paths: CallPaths, cursor: ast.expr, lists: list[Container]) -> list[Ce
 
 
 def _maker(states: KnownStates, items: Cell) -> Scope | None:
-    """The class that makes and holds the list of `items`, if that class has no subclasses."""
+    """The class that creates the list whose items are `items`, and keeps it in a field.
+
+    None if there is no such class, or if it has subclasses.
+    """
     cls = states.flow.index.class_around(items.owner.node)
     owner = states.flow.cell_holding(items.owner) if isinstance(items.owner, Container) else None
     return cls if cls and owner and owner.scope is cls and len(cls.family) == 1 else None
 
 
 def is_setting(states: KnownStates, origin: Origin) -> bool:
-    """Whether a stored target is set up in a class body or a constructor, ahead of any request."""
+    """Whether `origin` is stored for later by a class body or constructor: `self.next = "menu"`."""
     scope = states.flow.index.scope_of[origin.places[0]]
     return bool(origin.taken) and (scope.is_class or scope.is_constructor)
 
@@ -77,7 +80,10 @@ def is_setting(states: KnownStates, origin: Origin) -> bool:
 def counts_where_used(
     paths: CallPaths, origin: Origin, named: list[CallPath], is_row: bool
 ) -> bool:
-    """Whether a stored target takes its guards from where it is used, not where it is named."""
+    """Whether a target that is stored for later gets its guards from the code that reads it.
+
+    Otherwise they come from the code that stores it, as in `self.next = "menu"`.
+    """
     if not origin.taken or not named:
         return False
     index = paths.states.flow.index
@@ -93,7 +99,11 @@ def counts_where_used(
 
 
 def _is_another_machine(paths: CallPaths, origin: Origin, named: list[CallPath]) -> bool:
-    """Whether a stored target's field changes by tests of itself, not by this machine's state."""
+    """Whether the field that stores the target of `origin` acts as a separate state variable.
+
+    It does if it is set under tests of its own value, and not always under tests of this machine's
+    state.
+    """
     flow = paths.states.flow
     nodes = {test.node for path in named for test in path.condition.tests}
     tests = filter(None, (syntax.as_equality(part) for node in nodes for part in ast.walk(node)))
@@ -103,9 +113,9 @@ def _is_another_machine(paths: CallPaths, origin: Origin, named: list[CallPath])
 
 
 def released(paths: CallPaths, origin: Origin) -> list[tuple[ast.AST, CallPath]] | None:
-    """The writes like `self.done = True` that trigger the change to a target stored earlier.
+    """Find the writes like `self.done = True` that trigger a change to a preset next state.
 
-    Each write is paired with a call path to it. None if the target waits for no such flag.
+    Each write is paired with a call path to it. None if `origin` waits for no such flag.
     """
     flow, index = paths.states.flow, paths.states.flow.index
     scope = index.scope_of[origin.places[0]]
@@ -131,7 +141,10 @@ def released(paths: CallPaths, origin: Origin) -> list[tuple[ast.AST, CallPath]]
 
 
 def _is_for_another(states: KnownStates, value: ast.AST) -> bool:
-    """Whether a value is stored in another context's state: `self.state.next = "run"`."""
+    """Whether `value` is assigned to a field of another machine's current state.
+
+    An example is `self.state.next = "run"`, where `self` is not this machine's context.
+    """
     variable = states.variable
     match states.flow.index.target_of.get(value):
         case ast.Attribute(ast.Attribute(_, name) as receiver) if name == variable.cell.name:

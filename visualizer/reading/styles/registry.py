@@ -58,7 +58,10 @@ class Registry:
     def _pairs(
         self, key: ast.AST | None, item: ast.AST, depth: int = 0
     ) -> Iterator[tuple[ValueSet, ValueSet]]:
-        """Pair the values of `key` with those of `item`, separately for each `add(name, state)`."""
+        """Yield the possible values of `key` and `item` in a write like `states[key] = item`.
+
+        If both are parameters, as in `add(name, state)`, each call gives its own pair.
+        """
         flow = self._flow
         maker = callee(item)
         if isinstance(key, ast.Name) and isinstance(maker, ast.Name) and depth < _MAX_CALL_DEPTH:
@@ -115,7 +118,7 @@ def recased(key: ast.AST) -> ast.expr | None:
 
 
 def _entries(flow: ValueFlow, item: Value) -> Sequence[Value]:
-    """The objects that `item` makes if it is a lambda that calls a class, or else `item` itself."""
+    """The objects that a factory like `lambda: Walk()` makes, or `[item]` if `item` is not one."""
     return [*flow.products(item)] or [item]
 
 

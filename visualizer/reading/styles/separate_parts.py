@@ -51,7 +51,10 @@ def _only(machine: RawMachine, states: list[KnownState]) -> RawMachine:
 
 
 def _context(index: SourceIndex, start: ast.AST) -> str | None:
-    """The name of the field whose machine `start` starts: `Bat.brain` for `self.brain = ...`."""
+    """Name a machine after the field in which it is started: `Bat.brain` for `self.brain = ...`.
+
+    `start` is the expression that gives the machine's first state.
+    """
     match index.statement(start):
         case ast.Assign([ast.Attribute(_, field)], ast.Call(_, [_, *_])) | ast.Expr(
             ast.Call(ast.Attribute(ast.Attribute(_, field)))

@@ -15,9 +15,9 @@ def set_before(
     targets: Mapping[ast.AST, list[KnownState]],
     is_assigned: bool,
 ) -> list[KnownState]:
-    """The states set earlier in the block of `statement`, if a `yield` or `await` lies between.
+    """The states set by the last change before `statement` in its block, if a wait lies between.
 
-    If both lines assign the same variable, a call between them is enough.
+    A wait is a `yield` or an `await`. If both lines assign the same variable, a call is enough.
     """
     block = index.block(statement)
     for end in reversed(range(position := block.index(statement))):

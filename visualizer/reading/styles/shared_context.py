@@ -57,7 +57,10 @@ def contexts_of(flow: ValueFlow, storage: Cell) -> list[ContextObject]:
 
 
 def is_generic(flow: ValueFlow, storage: Cell) -> bool:
-    """Whether the context class is handed its states, so that its objects' machines may differ."""
+    """Whether the context class is reusable: it is given its states rather than naming them.
+
+    Each object of such a class may have a different machine.
+    """
     cells = (cell for write in storage.writes for cell in flow.cells(write))
     is_stack = any(isinstance(value, Container) for value in storage.values)
     return is_stack or any(cell.is_temporary or len(cell.values) > 1 for cell in cells)
@@ -83,7 +86,7 @@ def first_groups(
 def hide_others(
     flow: ValueFlow, shown: Sequence[ContextObject], every: Sequence[ContextObject]
 ) -> ValueFlow:
-    """The program's flow, solved again after hiding every context that is not in `shown`."""
+    """Solve the flow again as if the only context objects were those in `shown`."""
     own = {context.cls for context in shown}
     bases = frozenset(base for cls in own for base in cls.lineage)
     others = [context for context in every if context not in shown]

@@ -20,7 +20,10 @@ def by_key(flow: ValueFlow, shown: Cell) -> dict[str, Cell]:
 
 
 def item_cell(flow: ValueFlow, dicts: list[Container], key: str) -> Cell:
-    """The cell of `states[key]`, including what a setter like `change("legs", Walk())` stores."""
+    """Make one cell for the item `key` of `dicts`, such as `states["legs"]`.
+
+    It includes what a setter like `change("legs", Walk())` stores.
+    """
     cell = flow.union([flow.cell(found, key) for found in dicts])
     for found in dicts:
         for item in list(flow.cell(found, Part.ADDED).writes):

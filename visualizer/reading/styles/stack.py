@@ -27,7 +27,7 @@ def items_of(flow: ValueFlow, owner: Cell) -> Cell | None:
 
 
 def under_top(flow: ValueFlow, node: ast.AST) -> Cell | None:
-    """The cell of a stack's states, if an expression is `stack[-1]`."""
+    """The cell of all the items of `stack`, if `node` is `stack[-1]`. Otherwise None."""
     cells = flow.cells(node) if syntax.is_top(node) else []
     return flow.union(cells) if cells else None
 
@@ -157,14 +157,17 @@ class StackOperations:
             yield from self._outermost(call, (*inner, node))
 
     def _is_unused(self, function: Scope) -> bool:
-        """Whether a function is a context's method for popping that this machine never calls."""
+        """Whether `function` is a method like `pop_state` that this machine never calls."""
         if self._flow.callers.get(function) or self._paths.running(function) is not None:
             return False
         calls = (call for call in self._index.calls if syntax.called(call) == function.name)
         return "pop" in words(function.name) or any(HIDDEN in self._flow.values(c) for c in calls)
 
     def _before(self, node: ast.AST) -> Iterator[ast.AST]:
-        """The statements that run before `node` in its function, given a deep enough stack."""
+        """The statements that run before `node` in its function.
+
+        Tests of the stack's depth, such as `if self.stack:`, are assumed to hold.
+        """
         if not self._removing:
             return
         for outer in self._index.ancestors(node):

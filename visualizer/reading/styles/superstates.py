@@ -20,7 +20,7 @@ _PARENT = "parent"
 
 
 def add_parents(states: KnownStates) -> None:
-    """Add the superstates that are named outright, by an attribute or in a dict."""
+    """Add the superstates given by a state's `parent` attribute, or by a dict like `PARENT`."""
     flow = states.flow
     for target, table in flow.index.dicts:
         if is_parent_table(target):
@@ -87,7 +87,10 @@ def _makes(flow: ValueFlow, call: ast.AST, state: Value) -> bool:
 
 
 def _holds_machine(states: KnownStates, cls: Scope | None) -> bool:
-    """Whether a class is the context or its owner, which states often call their `parent`."""
+    """Whether `cls` is the context's class, or a class that holds the context.
+
+    States often call such an object their `parent`, though it is not a superstate.
+    """
     storage = states.variable.storage
     context = storage.scope if storage else None
     if not cls or states.get(Object(cls)):
@@ -99,9 +102,9 @@ def _holds_machine(states: KnownStates, cls: Scope | None) -> bool:
 
 
 def _passed_up(states: KnownStates, transition: RawTransition) -> RawTransition:
-    """Limit a superstate's transition to the inner states that pass input up to the superstate.
+    """Restrict a superstate's transition to the inner states that forward the call to it.
 
-    The transition is unchanged if all of those states do so, or none.
+    The transition is unchanged if all of the inner states do so, or none.
     """
     handler, sources = transition.handler, transition.sources
     parent = next(iter(sources.states)) if len(sources.states) == 1 else None
@@ -194,7 +197,10 @@ def _owning_base(
 
 
 def _without_fallthrough(states: KnownStates, transition: RawTransition) -> RawTransition:
-    """Copy `transition`, dropping the subclass's guards that failed on the way to `super()`."""
+    """Copy a base class's `transition` without the guards that failed in a subclass.
+
+    Those are the tests that an overriding method makes before it calls `super()`.
+    """
     base = _owner(states, transition)
     below = [cls for cls in base.family if cls is not base] if base else []
     around = states.flow.index.class_around

@@ -79,7 +79,7 @@ def label(states: KnownStates, cells: Columns) -> str:
 
 
 def _is_effect(states: KnownStates, node: ast.expr) -> bool:
-    """Whether an entry is a function that returns nothing, and so is no condition."""
+    """Whether the table entry `node` is a function that returns nothing: an action, not a guard."""
     return not all(states.flow.cell(f, RESULT).writes for f in states.flow.functions(node))
 
 
@@ -91,7 +91,10 @@ def _stored(states: KnownStates, origin: Origin) -> ast.AST:
 
 
 def _cells(states: KnownStates, origin: Origin) -> Columns:
-    """The other entries in a target's row, gathered from the literals and calls that enclose it."""
+    """The other entries in the table row that contains `origin`, by column.
+
+    They are gathered from the literals and calls that enclose `origin`.
+    """
     index = states.flow.index
     node = _stored(states, origin)
     levels: list[Columns] = []
@@ -140,9 +143,10 @@ def _numbered(items: list[ast.expr], target: ast.AST) -> Columns:
 
 
 def _source_column(states: KnownStates, rows: list[Columns]) -> str | None:
-    """The column of source states: one with a name like `source`, or else with the most states.
+    """Find which column of `rows` holds the states that the transitions leave.
 
-    States are counted because an event may share a state's name. None if no column qualifies.
+    It is one with a name like `source`, or else the one with the most states. States are counted
+    because an event may share a state's name. None if no column qualifies.
     """
 
     def count(column: str) -> tuple[bool, int]:
