@@ -37,7 +37,10 @@ def _longest_function(program: Program, machines: Sequence[Machine]) -> Count:
 
 
 def _shared_variables(program: Program, machines: Sequence[Machine]) -> Count:
-    """Count the variables that change in play: globals, and the controller's or a context's."""
+    """Count the variables that all states share and that are assigned while the game runs.
+
+    These are globals, and attributes of the controller or a context, except the state variable.
+    """
     storages = [machine.storage for machine in machines if machine.storage]
     keepers = {"Controller", *(storage.owner for storage in storages)}
     kept: dict[str, Place] = {}
@@ -64,7 +67,7 @@ def _shared_variables(program: Program, machines: Sequence[Machine]) -> Count:
 
 
 def _repeated_clean_up(program: Program, machines: Sequence[Machine]) -> Count:
-    """Count the statements that a state repeats on its edges to different targets."""
+    """Count the lines that a state duplicates on two or more edges with different targets."""
     tests = {
         (source.file, node.test.lineno, node.test.col_offset): node
         for source in program.sources

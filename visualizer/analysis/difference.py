@@ -39,7 +39,7 @@ def kept_by(reference: Program) -> frozenset[str]:
 
 
 def compared(values: Fields, reference: Fields, kept: frozenset[str]) -> Fields:
-    """Filter a side's `values` down to the fields that are compared with the reference's.
+    """Select the fields of `values` that should be compared with the reference controller's.
 
     A field stays if `reference` has it or `kept` (from `kept_by`) names it. Any other extra
     attribute is only the side's own memory.
@@ -99,10 +99,10 @@ def differing_paths(a: Paths, b: Paths) -> dict[str, tuple[list[Current], list[C
 
 
 def _differing_ends(a: Paths, b: Paths) -> dict[str, tuple[list[Current], list[Current]]]:
-    """Compare the final states of a tick, where one side has one machine and the other several.
+    """Compare the states in which two sides end a tick, when only one has several machines.
 
-    The one machine combines the others' states: RunAim stands for Run and Aim. It may change once
-    where they change twice, so the states on the way are not compared.
+    The other side's single machine combines their states: RunAim stands for Run and Aim. It may
+    change once where they change twice, so the states on the way are not compared.
     """
     one, other = (
         ["".join(top_of(path[end]) or "" for path in side.values()) or None for end in (0, -1)]
@@ -118,9 +118,9 @@ def _tops(path: Sequence[Current]) -> list[Current]:
 
 
 def _stacks(path: Sequence[Current]) -> list[Current]:
-    """Simplify a path of stacks by dropping repeats, and each pop that another change follows.
+    """Simplify a sequence of stacks so that a pop and the change after it count as one change.
 
-    A pop and the push after it count as one change.
+    The stack in between is dropped, as is any stack that equals the one before it.
     """
     kept = list(path[:1])
     for current, following in zip(path[1:], [*path[2:], None], strict=False):

@@ -120,7 +120,10 @@ class History:
         return history
 
     def until(self, last: int) -> History:
-        """Copy this history up to tick `last`, keeping any states and edges learnt later."""
+        """A copy of this history that ends at tick `last`.
+
+        Its machines still include the states and edges that were first seen on later ticks.
+        """
         past = copy(self)
         past.ticks, past.awaited = self.ticks[: last + 1], self.awaited[: last + 1]
         past.eventful = self.eventful[: bisect_right(self.eventful, last)]
@@ -186,9 +189,10 @@ class History:
         return TickSummary(tuple(phases), tuple(self._in_turn(transitions)))
 
     def _transition(self, change: Change) -> Transition | None:
-        """Build the transition for `change`, leaving its phases empty, and register a new instance.
+        """Convert the recorded `change` to a `Transition` that has no phases yet.
 
-        Return None if only the spelling of the state changes.
+        Its instance is registered if it is new. Return None if only the spelling of the state
+        changes.
         """
         name = self._machine_name(change)
         naming = self._namings[name]

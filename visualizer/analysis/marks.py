@@ -10,7 +10,10 @@ Mark = Literal["true", "false", "not reached", "unknown"]
 
 
 def marks(moment: Moment, instance: Instance) -> dict[Edge, Mark]:
-    """Mark each edge out of `instance`'s states on this tick by how the edge's guards came out."""
+    """Map each edge that `instance` could take on this tick to the outcome of its guards.
+
+    The outcome is "true", "false", "not reached" or "unknown".
+    """
     machine = moment.machines[instance.machine]
     transitions = [t for t in moment.transitions if t.instance == instance]
     states = {moment.state_of(instance), *(t.source for t in transitions)}
@@ -37,7 +40,10 @@ def marks(moment: Moment, instance: Instance) -> dict[Edge, Mark]:
 
 
 def is_ignored(moment: Moment, instance: Instance) -> bool:
-    """Whether an any-state edge asked for `instance`'s current state, and nothing happened."""
+    """Whether a request for the state that `instance` is already in had no effect.
+
+    Only a request by an edge that leaves from any state counts.
+    """
     if any(phase.instance == instance for phase in moment.phases) or moment.awaited:
         return False
     return any(

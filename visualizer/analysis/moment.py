@@ -138,7 +138,7 @@ def moment_at(side: Side, tick: int, index: int = END) -> Moment:
 
 
 def alongside(side: Side, leader: Side, followed: Moment) -> Moment:
-    """The moment of `side` to show beside `followed`, which is a moment of `leader`.
+    """The moment of `side` that corresponds to the moment `followed` of the other side, `leader`.
 
     It lies just before the first change that `leader` has not yet matched with a change of its own,
     or else on the tick's last event. If `followed` is at the end of the tick, so is the result.

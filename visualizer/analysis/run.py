@@ -84,7 +84,7 @@ class Run:
             self.difference = None
 
     def use_keys(self, keys: bytes) -> None:
-        """Switch to the key script `keys`, keeping the recorded ticks before the scripts differ."""
+        """Replace the run's keys with `keys`, and drop the recordings from where the two differ."""
         pairs = enumerate(zip(self.keys, keys, strict=False))
         shared = next((tick for tick, (a, b) in pairs if a != b), min(len(self.keys), len(keys)))
         if shared < len(self.keys):

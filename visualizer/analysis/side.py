@@ -76,7 +76,10 @@ class Side:
 
     @property
     def has_hung(self) -> bool:
-        """Whether the side failed because its last tick never ended. Repeating that is slow."""
+        """Whether the side failed because its last tick never ended.
+
+        Running such a tick again is slow.
+        """
         # A worker that was stopped leaves no events, and an endless loop as many as are kept.
         recording = self.recording
         return bool(recording.failure) and len(recording.events(recording.last)) in (
@@ -102,7 +105,7 @@ class Side:
         return draw_scene(self.scene, values, tick)
 
     def drawing_failure(self) -> Failure | None:
-        """Draw the scene as each tick left it, and return the first failure, if any.
+        """Try drawing the scene at the end of each tick, and return the first failure, if any.
 
         Ticks with the same field values are drawn once, and at most `MAX_LOOKS` are drawn.
         """

@@ -80,7 +80,10 @@ class Transition(Struct, frozen=True):
 
     @property
     def swap(self) -> Phase:
-        """The swap phase, or the enter phase of a self-loop seen only through its hooks."""
+        """The phase in which the state is swapped.
+
+        A state that only exits and re-enters itself has no such phase, so its enter phase is used.
+        """
         return next((phase for phase in self.phases if phase.kind == "swap"), self.phases[-1])
 
 
@@ -126,9 +129,10 @@ class TickSummary(Struct, frozen=True):
 
 
 def with_hooks(phases: Sequence[Phase], at: int) -> tuple[Phase, ...]:
-    """Gather the swap `phases[at]`, the hooks that leave just before it, and those that arrive.
+    """The swap `phases[at]`, together with the hook calls that belong to its transition.
 
-    `phases` are one instance's. Exit and pause leave; enter and resume, after the swap, arrive.
+    Those are the exit and pause hooks just before it, and the enter and resume hooks just after it.
+    `phases` must all be of one instance.
     """
     exits = takewhile(lambda phase: phase.kind in LEAVING, reversed(phases[:at]))
     enters = takewhile(lambda phase: phase.kind in ARRIVING, phases[at + 1 :])

@@ -8,7 +8,10 @@ from visualizer.errors import InputError
 
 
 def from_windows_shell(arguments: list[str]) -> list[str]:
-    """Expand wildcards and ~ in arguments. click's own way would take game[1].py for game1.py."""
+    """Expand wildcards and ~ in `arguments`, which a Windows shell does not do.
+
+    click's own expansion would treat game[1].py as a pattern that matches game1.py.
+    """
     return [expanded for argument in arguments for expanded in _expanded(argument)]
 
 

@@ -149,7 +149,10 @@ def _read(paths: tuple[Path, ...]) -> Project:
 
 
 def _chosen(machines: tuple[Machine, ...], wanted: str | None) -> Machine:
-    """The machine whose name is `wanted` or ends in it. The likeliest if `wanted` is None."""
+    """The machine whose name is `wanted` or ends with it, or the first one if `wanted` is None.
+
+    `machines` has the likeliest first.
+    """
     if wanted is None or not machines:
         return machines[0] if machines else Machine()
     names = [machine.name for machine in machines]

@@ -163,7 +163,7 @@ def _exercise(folder: Path, is_a_copy: bool) -> Exercise:
 def _items(
     path: Path, encoding: str | None, teachers: Sequence[Path | None], stack: ExitStack
 ) -> tuple[list[Item], list[str]]:
-    """List the students' items in a folder or zip, and the paths that were ignored.
+    """List the students' files in the folder or zip `path`, and the paths that were ignored.
 
     The teacher's own files, given in `teachers`, and earlier marks are ignored.
     """

@@ -71,7 +71,10 @@ class StudentRow(Struct, frozen=True):
 
 
 def column_names(roster: Roster | None) -> list[str]:
-    """The headings of statelab's columns, prefixed by `statelab_` where `roster` has the same."""
+    """The headings of the columns that statelab writes in the table of marks.
+
+    A heading that `roster` already uses gets the prefix `statelab_`.
+    """
     names, taken = (
         list(COLUMNS),
         {heading.strip() for heading in roster.header} if roster else set(),
@@ -82,7 +85,10 @@ def column_names(roster: Roster | None) -> list[str]:
 
 
 def check_writable(folder: Path, students: int) -> None:
-    """Raise InputError if `folder` has earlier marks, or no room for that many students' marks."""
+    """Raise InputError if `folder` already holds marks, or lacks the disk space for new ones.
+
+    `students` is the number of students to allow space for.
+    """
     with _draft(folder) as draft, (draft / MARKS).open("wb") as file:
         for _ in range(students + 1):
             file.write(os.urandom(_PAGE_BYTES))  # A disk that compresses needs no room for zeros.

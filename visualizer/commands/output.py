@@ -39,7 +39,10 @@ def command_line(*arguments: str) -> str:
 
 
 def script_argument(keys: bytes) -> str:
-    """Format `keys` for --keys, or give "wait:1" if empty, since the option needs some keys."""
+    """Format `keys` as the value of the --keys option.
+
+    The option cannot be empty, so an empty `keys` gives "wait:1".
+    """
     return format_script(keys) or "wait:1"
 
 
@@ -55,7 +58,10 @@ def how_to_see(
 
 
 def _for_powershell(word: str) -> str:
-    """Quote a word for PowerShell, in a way that runs nothing if it is pasted into cmd."""
+    """Quote `word` as an argument for PowerShell.
+
+    The quoting is chosen so that no part of the word runs as a command if it is pasted into cmd.
+    """
     if re.fullmatch(r"[\w.:/\\=+-]+", word):
         return word
     # A folder's last backslash would escape the quote. PowerShell takes curly quotes as quotes.

@@ -104,9 +104,9 @@ class Classroom(OpenLesson):
         self._reloader = self._reloader or Reloader(folders, self.reload, self.wake)
 
     def reload(self) -> Loaded | None:
-        """Load the lesson's files again and replay the keys, without touching the open run.
+        """Load the lesson's files again, and replay the current keys in a new run.
 
-        Return None if nothing has changed.
+        The open run is left as it is. Return None if nothing has changed.
         """
         target = self.lesson.target
         renames = self.home.renames_for(target)
@@ -122,7 +122,10 @@ class Classroom(OpenLesson):
         return Loaded(lesson, run, preparation)
 
     def switch_to(self, loaded: Loaded | str) -> None:
-        """Switch to the reloaded lesson at the same place, or report `loaded` if it is an error."""
+        """Show the reloaded lesson `loaded`, keeping the teacher's place in it.
+
+        If `loaded` is an error message, report it and keep the current lesson.
+        """
         if isinstance(loaded, str):
             self.unreadable = loaded
             self.tell("Not reloaded.")

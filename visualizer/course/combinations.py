@@ -43,7 +43,7 @@ class Combinations(Struct, frozen=True):
 
 
 def combinations_of(flags: Flags, program: Program, scene: SceneFile) -> Combinations:
-    """Search for the combinations of `flags` that keys can make `program` reach.
+    """Search for the combinations of `flags` that `program` can reach through key presses.
 
     Try one press or release at a time, and then random keys from a fixed seed.
     """

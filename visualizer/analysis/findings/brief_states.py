@@ -47,7 +47,10 @@ def _is_detour(side: Side, entered: Transition, left: Transition) -> bool:
 
 
 def _flickers(side: Side, tick: int, left: Transition) -> bool:
-    """Whether a machine cycles through states that each last one tick, none of them on purpose."""
+    """Whether `left` completes a cycle of states that each lasted only one tick.
+
+    A cycle does not count if one of its states is meant to be brief.
+    """
     for earlier in range(tick - 1, max(tick - _LONGEST_CYCLE, 0), -1):
         entered = _last_change(side, earlier, left.instance)
         after = _last_change(side, earlier + 1, left.instance)
@@ -64,7 +67,10 @@ def _last_change(side: Side, tick: int, instance: Instance) -> Transition | None
 
 
 def _is_meant(side: Side, tick: int, entered: Transition, left: Transition) -> bool:
-    """Whether the state entered is meant to be brief: it always leaves, or its timer ran out."""
+    """Whether the state that `entered` leads to is meant to be brief.
+
+    It is if it always leaves, or if the guards of `left` read a timer that was set on `tick`.
+    """
     if _always_leaves(side.history.machines[entered.instance.machine], entered.target):
         return True
     facts = facts_of(side.program)

@@ -52,9 +52,10 @@ def lines_of(side: Side, tick: int) -> Iterator[tuple[int, Place]]:
 
 
 def is_code_of(side: Side, call: Call, state: str) -> bool:
-    """Whether `call` runs a method of `state`, a function nested in one, or one named after it.
+    """Whether the function that `call` runs belongs to `state`.
 
-    `update_walk`, for example, is named after Walk.
+    It does if it is a method of the state, is nested in such a method, or is named after the state,
+    as `update_walk` is after Walk.
     """
     scopes = [name for name in call.function.split(".") if name != "<locals>"]
     if owner := side.history.name(call.owner) or side.history.name(scopes[0]):

@@ -36,7 +36,10 @@ def double_transitions(side: Side, tick: int) -> Iterator[Finding]:
 
 
 def _are_independent(side: Side, tick: int, first: Transition, second: Transition) -> bool:
-    """Whether two transitions reach the same state in either order, as Run and Aim reach RunAim."""
+    """Whether two transitions would end in the same state if their order were reversed.
+
+    For example, running and then aiming reaches RunAim, and so does aiming and then running.
+    """
     if not (first.edge and second.edge) or first.source == second.target:
         return False
     edges = side.history.machines[first.instance.machine].edges
@@ -61,7 +64,10 @@ def _is_by_loop(side: Side, tick: int, first: Transition, second: Transition) ->
 
 
 def _is_worked_out(side: Side, tick: int, first: Transition, second: Transition) -> bool:
-    """Whether two transitions only set a default state and then override it, running no hooks."""
+    """Whether two transitions look like setting a default state and then overriding it.
+
+    The machine must have an unconditional edge from any state, and neither may run a hook.
+    """
     edges = side.history.machines[first.instance.machine].edges
     has_default = any(edge.source == ANY and not (edge.label or edge.learnt) for edge in edges)
     return has_default and len(first.phases) == len(second.phases) == 1
@@ -114,16 +120,20 @@ def missing_exit(side: Side, tick: int, change: Transition) -> Iterator[Finding]
 
 
 def _may_go_back(machine: Machine, change: Transition) -> bool:
-    """Whether the new state may be an interruption that returns to the old one without a stack."""
+    """Whether the state that `change` enters has an edge back to whichever state came before.
+
+    Such a state may only be interrupting the old one. A change to a stack does not count.
+    """
     ways_back = (edge for edge in machine.edges if edge.target == BACK)
     is_interruption = any(machine.leaves(edge, change.target) for edge in ways_back)
     return is_interruption and isinstance(change.after, str) and not change.is_pop
 
 
 def _is_shared(history: History, tick: int, due: int, change: Transition) -> bool:
-    """Whether the target's enter hook ran at least once for each change into it, up to tick `due`.
+    """Whether the enter hook of `change.target` ran at least as often as that state was entered.
 
-    This covers the case where several instances share one state object.
+    Both are counted over all instances, from `tick` to `due`, because several instances may share
+    one state object.
     """
     summaries = history.ticks[tick : due + 1]
     enters = sum(p.kind == "enter" and p.state == change.target for s in summaries for p in s.begun)
@@ -141,7 +151,7 @@ def _hooks_of(history: History, tick: int, change: Transition) -> list[Phase]:
 
 
 def _is_uncovered(side: Side, tick: int, change: Transition) -> bool:
-    """Whether a change goes back to a state that was entered, and never exited."""
+    """Whether `change` returns to a state whose enter hook has run with no exit hook since."""
     history = side.history
     unresolved = [span.place for span in history.machines[change.instance.machine].unresolved]
     goes_back = change.is_pop or (change.edge and change.edge.target == BACK)

@@ -25,12 +25,18 @@ def line_of(side: Side, tick: int, phase: Phase) -> Place:
 
 
 def cause_of(side: Side, tick: int, change: Transition) -> Place:
-    """The line that requested `change`, or else the line of the swap, which all changes share."""
+    """The line that requested `change`, or the line that swapped the state if that is unknown.
+
+    The request is preferred because many transitions may share the line of the swap.
+    """
     return change.chosen_at or line_of(side, tick, change.swap)
 
 
 def is_compared(history: History, change: Transition) -> bool:
-    """Whether `change` is in `Controller.state`, the only machine known to follow the keys."""
+    """Whether `change` happened in a machine that is a part of `Controller.state`.
+
+    Only those machines are known to follow the keys.
+    """
     return history.tracks[change.instance].key is not None
 
 

@@ -13,7 +13,10 @@ from visualizer.model.names import words
 
 
 def code_after_leaving(side: Side, tick: int, change: Transition) -> Iterator[Finding]:
-    """Find a state's code that runs on after `change`, and undoes for good what `change` set."""
+    """Find lines of the old state that run after `change` and overwrite a value that it set.
+
+    A line is not reported if the value is set again later on this tick or the next.
+    """
     source = change.source
     if change.swap.inside or not (tick and source and change.target and lasts(side, tick, change)):
         return
@@ -39,7 +42,7 @@ def code_after_leaving(side: Side, tick: int, change: Transition) -> Iterator[Fi
 
 
 def _running_on(side: Side, at_swap: CallStack, now: CallStack, state: str) -> Place | None:
-    """The line that the code of `state` has reached since it made a swap, or None if it has ended.
+    """The line that `state`'s own code is on after it swapped the state, or None if it has ended.
 
     That code is a function or a branch for the state. `at_swap` and `now` are the call stacks.
     """
@@ -55,7 +58,7 @@ def _running_on(side: Side, at_swap: CallStack, now: CallStack, state: str) -> P
 
 
 def lines_of_change(side: Side, tick: int, change: Transition) -> Iterator[tuple[int, Place]]:
-    """Yield the event's index and the line of each statement that does the work of `change`.
+    """Yield the event index and line of each statement that ran as part of `change`.
 
     Those are the statements in its hooks, and in the block that holds its request.
     """
@@ -69,9 +72,10 @@ def lines_of_change(side: Side, tick: int, change: Transition) -> Iterator[tuple
 
 
 def work_of(side: Side, tick: int, change: Transition) -> dict[str, tuple[int, Place]]:
-    """Map each name that `change` sets on the scene or context to the event and line that set it.
+    """Find the scene or context attributes that are assigned as part of `change`.
 
-    A line in a hook takes priority over a later line outside the hooks.
+    The result maps each name to the event index and line of its assignment. A line in a hook takes
+    priority over a later line outside the hooks.
     """
     facts, stacks = facts_of(side.program), stacks_of(side, tick)
     lines = lines_of_change(side, tick, change)
@@ -80,7 +84,10 @@ def work_of(side: Side, tick: int, change: Transition) -> dict[str, tuple[int, P
 
 
 def written(side: Side, tick: int, index: int) -> dict[str, int]:
-    """Map each scene field changed by the statement at event `index` to the field's position."""
+    """Find the scene fields that the statement at event `index` changed.
+
+    The result maps the last part of each field's name to its index in `side.scene.fields`.
+    """
     stacks, fields = stacks_of(side, tick), side.scene.fields
     return {
         fields[field].rpartition(".")[2]: field

@@ -58,7 +58,10 @@ def _cause(side: Side, tick: int, index: int) -> Place:
 
 
 def _restarted(side: Side, tick: int, index: int, cause: Place, state: str) -> set[str]:
-    """The timers set by the hooks or constructor of `state`, or in the block that re-enters it."""
+    """The names of the timers that are set when `state` is re-entered on `tick`.
+
+    A timer counts if the state's hooks or constructor set it, or the block that re-enters does.
+    """
     facts, stacks, history = facts_of(side.program), stacks_of(side, tick), side.history
     swap = history.place(side.recording.events(tick)[index])
 
@@ -76,9 +79,10 @@ def _restarted(side: Side, tick: int, index: int, cause: Place, state: str) -> s
 
 
 def _needed(side: Side, tick: int, instance: Instance, state: str) -> set[str]:
-    """The names read by the guards of the edges out of `state`, and the counters used on `tick`.
+    """The names of the variables that `state` relies on, either to leave or as counters.
 
-    A counter is used if it is advanced, and is also read by another line that is not a guard.
+    The first kind are read by the guards of its edges to other states. A counter is advanced on
+    `tick`, and is also read by another line that is not a guard.
     """
     facts, machine = facts_of(side.program), side.history.machines[instance.machine]
     ways_out = [e for e in machine.edges if machine.leaves(e, state) and e.target != state]

@@ -10,7 +10,10 @@ from visualizer.model.naming import Naming
 
 @lru_cache(maxsize=32)
 def source_findings(machine: Machine, seen: frozenset[str] = frozenset()) -> list[Finding]:
-    """The findings in a machine's source. `seen` are the states that some run has been in."""
+    """The mistakes that show in a machine's source code.
+
+    `seen` holds the states that a run has been in, which are never reported as unreachable.
+    """
     found = [unknown_state(typo) for typo in machine.unknown]
     for typo in machine.misnamed:
         found.append(Finding("misnamed-hook", typo.place, (typo.name,), meant=f"{typo.meant}()"))

@@ -17,7 +17,10 @@ _LONGEST_TIMER = 600
 
 
 def outliving_calls(side: Side, tick: int) -> Iterator[Finding]:
-    """Find callbacks and coroutines that change the state, or overwrite a later state's work."""
+    """Find callbacks and coroutines that still act after the state that started them has ended.
+
+    One is reported if it changes the state, or overwrites a field set by the latest transition.
+    """
     history = side.history
     effects: list[tuple[int, Transition | None]]
     effects = [(change.swap.index, change) for change in history.ticks[tick].changes]
@@ -79,7 +82,10 @@ def _started(side: Side, tick: int, instance: Instance, call: Call) -> tuple[str
 
 
 def _spoilt(side: Side, tick: int, instance: Instance, index: int) -> str | None:
-    """A field set by the latest transition and changed by the statement at `index`, or None."""
+    """The name of a field that the latest transition set and the statement at `index` overwrites.
+
+    Return None if there is no such field.
+    """
     history, track = side.history, side.history.tracks[instance]
     entered = track.ticks[bisect_left(track.ticks, tick) - 1]
     change = [c for c in history.ticks[entered].changes if c.instance == instance][-1]
@@ -88,7 +94,7 @@ def _spoilt(side: Side, tick: int, instance: Instance, index: int) -> str | None
 
 
 def _outliving_lambda(side: Side, tick: int, change: Transition) -> Iterator[Finding]:
-    """Yield a finding if `change` was made by a lambda from a state that had already been left.
+    """Yield a finding if a lambda made `change` after the state that created it had been left.
 
     A recording has no call for a lambda, so the sign is a transition for which the current state
     has no edge.

@@ -78,7 +78,7 @@ class Causes:
     def _key_names(
         self, edge: Edge, read: dict[Span, Value]
     ) -> Iterator[tuple[tuple[str, Value], str]]:
-        """Yield the key name, such as K_UP, for each operand of `edge` seen to equal a key's code.
+        """Yield a name such as K_UP for each operand of `edge` whose value is a key's code.
 
         Each item is ((operand name, code), key name).
         """
@@ -91,9 +91,10 @@ class Causes:
                         yield (operand.name, value), name
 
     def _only_passes_on(self, place: Place) -> bool:
-        """Whether the line at `place` only carries out its caller's choice, as a setter does.
+        """Whether the line at `place` just passes on a parameter, as in `self.state = new_state`.
 
-        Any line of a function with "pop" in its name counts too.
+        The function's caller then chose the state. Any line of a function with "pop" in its name
+        counts too.
         """
         tree = self._source.trees.get(place.file, ast.Module([], []))
         around = [node for node in ast.walk(tree) if _holds(node, place.line)]
@@ -129,7 +130,7 @@ def _holds(node: ast.AST, line: int) -> bool:
 
 
 def _is_given(node: ast.expr, given: set[str]) -> bool:
-    """Whether `node` is a name in `given`, or a call of or lookup by such a name.
+    """Whether `node` is one of the names in `given`, calls one, or uses one as a lookup key.
 
     For example: `new()`, `self.states[name]`.
     """

@@ -105,7 +105,7 @@ class GameHistory:
         return len(self.ticks) >= MAX_CHANGES
 
     def add(self, report: FrameReport) -> range:
-        """Add a report's events, and return the positions of its changes."""
+        """Add the events in `report` to this history, and return the indices of the new changes."""
         self.last, first = max(report.tick, self.last), len(self.ticks)
         changes: list[_Change] = []
         hooks = []
@@ -144,12 +144,15 @@ class GameHistory:
         return Transition(name, before, after, phases, edge, kind.chosen_at, None, values)
 
     def is_transition(self, at: int) -> bool:
-        """Whether change `at` is a transition, and not an instance's first state or a lone hook."""
+        """Whether the change at index `at` is a transition.
+
+        It is not if it sets an instance's first state, or is a hook call with no change of state.
+        """
         kind = self._kinds[self._kind_of[at]]
         return kind.before != kind.after and self.instances[at].changes[0] != at
 
     def upto(self, tick: int) -> int:
-        """The position of the last change on or before `tick`, or -1 if there is none."""
+        """The index of the last change on or before `tick`, or -1 if there is none."""
         return bisect_right(self.ticks, tick) - 1
 
     def after(self, at: int | None) -> Current:
@@ -305,9 +308,9 @@ def _is_echo(change: _Change, changes: list[_Change]) -> bool:
 
 
 def _shown(machine: GameMachine, value: Value) -> Value:
-    """Replace `value` by a state's shown name if it is the probe's label for that state.
+    """Convert `value` to a state's shown name, if it is a string that names one of the states.
 
-    Any other label is cut down to its last part.
+    Any other string is cut down to what follows its last `NAMED` separator.
     """
     if not isinstance(value, str):
         return value

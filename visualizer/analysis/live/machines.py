@@ -97,7 +97,10 @@ class GameMachine:
 
     @property
     def is_outermost(self) -> bool:
-        """Whether the machine has had one instance from the start, as a game's scenes have."""
+        """Whether the machine has only ever had one instance, and that has existed since tick 0.
+
+        This is typical of the machine that switches between a game's screens.
+        """
         return [instance.ticks[0] for instance in self.instances[:2]] == [0]
 
     @property
@@ -117,7 +120,10 @@ class GameMachine:
         return self._machine
 
     def arrow(self, transition: Transition) -> Edge | None:
-        """The drawn edge that `transition` took, or else the only drawn edge that fits it."""
+        """The edge of the drawn graph that stands for `transition`, or None if that is unclear.
+
+        It is the transition's own edge if that is drawn, or else the only one between its states.
+        """
         if transition.edge in self.machine.edges:
             return transition.edge
         found = self.machine.edges_between(transition.before, transition.after)
@@ -133,9 +139,10 @@ class GameMachine:
         return any(map(self._source_naming.name, (label or "").split(NAMED)))
 
     def raw(self, label: str) -> str:
-        """Choose the raw name for the probe's `label`, preferring a spelling that the source has.
+        """The raw name of the state that the probe reports as `label`.
 
-        A label may hold both the state's class name and its `name` attribute.
+        A label may hold both the state's class name and its `name` attribute. A spelling that
+        appears in the source is preferred.
         """
         if label not in self._raws:
             spellings = self._constants.get(label, label).split(NAMED)[::-1]
@@ -148,7 +155,10 @@ class GameMachine:
         return self.is_certain or sounds_like_state(self.variable)
 
     def see(self, labels: Current) -> Current:
-        """Record the states in the probe's `labels` as seen, and return their raw names."""
+        """Note that the run has reached the state or stack `labels`, and return it as raw names.
+
+        `labels` names the states as the probe reports them.
+        """
         raws = tuple(map(self.raw, stack_of(labels)))
         for raw in raws:
             if raw not in self._seen and len(self._seen) <= MAX_STATES:
