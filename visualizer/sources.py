@@ -119,7 +119,10 @@ def read_program(path: Path, texts: Mapping[Path, str] | None = None) -> Program
 
 
 def _added_to_path(source: Source, top: Path) -> list[Path]:
-    """Guess which folders below `top` a file adds to `sys.path`, from the names in its strings."""
+    """Guess which folders below `top` the file `source` adds to `sys.path`.
+
+    If the file mentions `sys.path`, these are the folders whose names appear in its strings.
+    """
     if not re.search(r"sys\.path\b|from sys import.*\bpath\b", source.text):
         return []
     texts = re.findall(r"""["']([^"'\n]+)["']""", source.text)

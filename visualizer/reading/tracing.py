@@ -125,7 +125,10 @@ class TargetSearch:
                 yield from objects.follow_argument(paths, origin, cell.scope, str(cell.name))
 
     def _is_remembered(self, node: ast.AST) -> bool:
-        """Whether `node` is `self`, stored as a state's predecessor: `pause.previous = self`."""
+        """Whether `node` is the `self` in an assignment like `pause.previous = self`.
+
+        Such an assignment only tells another state which state came before it.
+        """
         match self._index.target_of.get(node):
             case ast.Attribute(receiver, name) if _EARLIER.intersection(words(name)):
                 return self._paths.is_self(node) and not self._paths.is_self(receiver)

@@ -41,9 +41,10 @@ def nearest(name: str, names: Iterable[str]) -> str | None:
 
 
 def misspelt_tests(machine: RawMachine) -> dict[Value, str]:
-    """Map each state string that is expected but never set to the similar string that is set.
+    """Map each misspelt state string that the code looks for to the string that was meant.
 
-    The string may be expected by a test, a row of a table or a registry.
+    Such a string is never set as the state, but a similar one is. It may be in a test, a row of a
+    table or a registry.
     """
     states, held = machine.states, machine.states.variable.cell.values
     if machine.unresolved or (machine.others and states.are_objects):
@@ -93,7 +94,7 @@ def _trust(states: KnownStates, name: str) -> tuple[bool, int, int]:
 
 
 def mistyped_states(states: KnownStates, misspelt: Collection[Value]) -> dict[KnownState, str]:
-    """Map each unhandled string state to the name of a handled state that it nearly spells."""
+    """Map each string state that no code handles to a handled state's name that is spelt alike."""
     if states.are_objects:
         return {}
     strings = [s for s in states.all if isinstance(s.value, Constant) and not s.value.name]

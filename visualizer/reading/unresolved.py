@@ -15,7 +15,10 @@ _DYNAMIC = {"setattr", "__dict__", "__getattr__", "globals"}
 
 
 def are_unused(flow: ValueFlow, cells: list[Cell]) -> bool:
-    """Whether each of `cells` may rightly be empty: a result, or an unused function's parameter."""
+    """Whether every cell is a function's result, or a parameter of a function that is never used.
+
+    It is not a mistake for such a cell to hold no values. False if there are no cells.
+    """
 
     def is_unused(scope: Scope | None) -> bool:
         return bool(scope and scope.name not in {"__init__", "<lambda>"} and scope.name not in used)
@@ -26,7 +29,10 @@ def are_unused(flow: ValueFlow, cells: list[Cell]) -> bool:
 
 
 def is_never_run(paths: CallPaths, node: ast.AST) -> bool:
-    """Whether `node` is in a method of a reusable context class that this machine never calls."""
+    """Whether `node` is in a method of the context's class that is never called for this machine.
+
+    A reusable context class may offer more methods than one machine needs.
+    """
     index, storage = paths.states.flow.index, paths.states.variable.storage
     scope = index.scope_of[node]
     is_offered = storage and scope.owner is storage.scope and paths.states.are_objects
@@ -86,7 +92,10 @@ def unseen_changes(states: KnownStates, setters: Iterable[Scope]) -> Iterator[as
 
 
 def _may_change(states: KnownStates, call: ast.Call, setters: set[Scope]) -> bool:
-    """Whether `call` is given one of `setters`, or has a setter's name and is given a state."""
+    """Whether `call`, whose function is unknown, may run one of the state's `setters`.
+
+    It may if a setter is passed to it, or if it has a setter's name and a state is passed to it.
+    """
     flow, name = states.flow, syntax.called(call)
     if isinstance(call.func, ast.Attribute) and flow.containers(call.func.value):
         return False

@@ -212,9 +212,9 @@ class Calls:
         self._pop(suspended)
 
     def _catch_up(self, call: Activation) -> None:
-        """Bring `call` to the top of the stack, noting any missed suspension or resumption.
+        """Make `call` the top of the call stack, by resuming it or suspending the calls above it.
 
-        `async for` and `async with` suspend a call without running a probe.
+        This is needed because `async for` and `async with` suspend a call without running a probe.
         """
         if call not in self.stack and call.event:
             line = call.statement.event.line if call.statement else call.event.line
@@ -248,9 +248,10 @@ class Calls:
         return replace(event, hook=call.hook, state=state, instance=instance)
 
     def _hook_called(self, call: Activation) -> Hook | None:
-        """The kind of hook that `call` is, judged first by the name that its caller used.
+        """Which hook `call` is, such as enter or exit, or None if it is not a hook.
 
-        After `pause = exit`, one function serves as two hooks.
+        The name that the caller used counts before the function's own name, because after `pause =
+        exit` one function serves as two hooks.
         """
         caller = self.stack[-1].statement if self.stack else None
         is_wrapper = "<locals>" in call.function.name  # The hook is the function that it calls.
@@ -261,7 +262,7 @@ class Calls:
         return call.function.hook
 
     def _is_part_of_hook(self, call: Activation, state: str) -> bool:
-        """Whether the hook `call` is only a part of another running hook of `state`.
+        """Whether `call` runs inside another hook of `state`, and so does not count as a hook.
 
         Examples are `super().enter()`, and `self.enter()` inside `resume`.
         """

@@ -81,10 +81,11 @@ class Changes:
                     self._append(instance, instance.current, cause)
 
     def _hide_context(self, part: LiveInstance, state: object) -> tuple[int, Change] | None:
-        """Hide the context that holds `part`'s state, so that the machine is not shown twice.
+        """Hide the instance that duplicates `part`: the context object that holds the same state.
 
-        A context may get its first state before the controller can reach it. That is when the
-        part got it too, so that change is returned with its index.
+        Otherwise the machine would be shown twice. A context may get its first state before the
+        controller can reach it. That is when the part got it too, so that change is returned with
+        its index.
         """
         instances, events = self._instances, self._calls.events
         # A `state` that is only a copy does not show whose it is.
@@ -127,7 +128,10 @@ class Changes:
             self._note(instance, current, state)
 
     def _look_under(self, part: LiveInstance, context: LiveInstance) -> None:
-        """Record a change below the top of `context`'s stack, as when a state is pushed again."""
+        """Record a change of `part` if the states below the top of `context`'s stack have changed.
+
+        The top alone does not show every change, as when the same state is pushed again.
+        """
         stack, top = context.read(), top_of(part.current)
         if (
             top
@@ -149,7 +153,10 @@ class Changes:
         instance.current, instance.state = current, state
 
     def _writer(self, instance: LiveInstance, current: Current) -> tuple[int, int] | None:
-        """The file and line of the statement that made a change which no request explains."""
+        """The file and line of the statement that set the state to `current`, or None if unknown.
+
+        This is used for a change that no request explains.
+        """
         sites, place = self._sites, self._calls.place
         machine = None if instance.machine is None else self._machines[instance.machine]
         if machine and machine.initial_site and instance.current is None:

@@ -53,7 +53,7 @@ class LiveInstance(Struct, eq=False):
         return self.read() is state
 
     def may_be(self, context: "LiveInstance") -> bool:
-        """Whether `context` may hold the state that this part of `Controller.state` gives."""
+        """Whether this part of `Controller.state` and `context` may be the same running machine."""
         return self.machine in context.choices and context.machine in (self.machine, None)
 
 
@@ -134,10 +134,11 @@ class Instances:
         return self.parts[key]
 
     def show(self, instance: LiveInstance, current: Current) -> None:
-        """Assign `instance` to the machine that best fits its first state, `current`, and show it.
+        """Decide which machine `instance` belongs to, and add it to that machine's list in `shown`.
 
-        The instance is hidden instead if that machine has too many, or if it might be any of
-        several machines and none has that state.
+        The machine is the one that best fits `current`, the instance's first state. The instance is
+        hidden instead if that machine has too many, or if it might be any of several machines and
+        none has that state.
         """
 
         def fit(machine: int) -> tuple[bool, bool, bool]:

@@ -111,9 +111,10 @@ class Observer:
             self.muted = True
 
     def _look_last(self, is_first: bool) -> None:
-        """Check the state as a tick ends, when having no state is a change and an error is raised.
+        """Note any change of `Controller.state` at the end of a tick.
 
-        On tick 0, a `state` that raises an error counts as no state.
+        Unlike during the tick, having no state counts as a change, and an error from reading
+        `state` is raised. On tick 0, such an error counts as no state instead.
         """
         # The property that works a state out is observed, since it is what chooses that state.
         self.muted = not self._derived

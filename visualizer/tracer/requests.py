@@ -144,9 +144,10 @@ class Requests:
         self.operands = []
 
     def owner(self, operand: int, owner: T) -> T:
-        """Note which part of the scene, if any, `owner` is, and return `owner` unchanged.
+        """Note which scene object a guard reads `operand` from, and return that `owner` unchanged.
 
-        The part is kept for `operand` as a prefix: "" for the player, or a name such as "enemy.".
+        It is kept as a prefix: "" for the player, a name such as "enemy.", or None if `owner` is
+        not in the scene.
         """
         player = self._observer.game.player
         parts = (f"{name}." for name in player.PARTS if vars(player).get(name) is owner)
@@ -221,7 +222,7 @@ class Requests:
     def ways_out(
         self, machine: int, instance: LiveInstance | None, edges: Iterable[int], now: bool = False
     ) -> list[int]:
-        """Select the `edges` that leave the current state of `instance`, or all if that is None.
+        """Those of `edges` that leave the current state of `instance`. All, if `instance` is None.
 
         If none do and `now` is false, select the edges out of states left earlier on this tick,
         since those states' code may still be running.
@@ -238,7 +239,7 @@ class Requests:
         return [n for n in edges if any(read.leaves(read.edges[n], name) for name in instance.left)]
 
     def follow(self, call: Activation) -> None:
-        """Track which variable holds each open request, as `call` begins a statement.
+        """Update which variable holds each pending request's target, as `call` begins a statement.
 
         A request is dropped if the statement overwrites its variable, or if that variable was a
         local of a call that has ended.
@@ -291,7 +292,7 @@ class Requests:
         before: Current,
         is_loop: bool,
     ) -> None:
-        """Close the requests in `own` that a change uses up or makes moot.
+        """Remove from `open` the requests in `own` that a change has fulfilled or outdated.
 
         A request keeps its unused edges if it is still running, or may be waiting in a queue.
         """

@@ -277,7 +277,10 @@ def _dotted(node: ast.expr) -> tuple[str, ...]:
 
 
 def _assigned(node: ast.stmt) -> list[ast.expr]:
-    """The expressions that a statement assigns: `A`, `B()` and `B`, in `x = A if t else B()`."""
+    """The value that `node` assigns, plus its branches and the functions or classes it calls.
+
+    For `x = A if t else B()`, these are the whole right side, `A`, `B()` and `B`.
+    """
     found = [node.value] if isinstance(node, ast.Assign | ast.AnnAssign) and node.value else []
     for value in found:
         if isinstance(value, ast.IfExp):

@@ -104,7 +104,10 @@ class Rows:
 
 
 def _entries(values: Iterable[object]) -> Iterator[Hashable]:
-    """Yield each value's fingerprint, and its parts' too if it may be a row or a compound key."""
+    """Yield the `_fingerprint` of each value, and of the items or attributes directly inside it.
+
+    Those are included only for a value small enough to be a table's row or a compound key.
+    """
     for value in values:
         yield _fingerprint(value)
         if isinstance(value, dict):

@@ -13,7 +13,7 @@ class Choice:
         self._numbers: dict[str, int] = {}
 
     def instances(self, history: History) -> list[Instance]:
-        """The shown instance of each machine that has run.
+        """One instance for each machine that has run: the one selected for display.
 
         The machines of `Controller.state` come first.
         """
@@ -24,7 +24,7 @@ class Choice:
         return list(map(Instance, names, numbers))
 
     def instance(self, history: History) -> Instance:
-        """The chosen machine's instance that the window shows."""
+        """The selected instance of the selected machine."""
         instances = self.instances(history)
         return next((i for i in instances if i.machine == self._machine), instances[0])
 
@@ -47,7 +47,7 @@ class Choice:
             self.choose(Instance(name, number + 1 if (name, number + 1) in history.tracks else 0))
 
     def follow(self, moment: Moment) -> None:
-        """Choose the instance that is changing state at `moment`, or else changed last."""
+        """Select the instance that is changing state at `moment`, or else the last that did."""
         if moment.under_way and moment.under_way.instance:
             self.choose(moment.under_way.instance)
         elif moment.transitions:

@@ -82,7 +82,11 @@ def pictures_of(diagram: ClassDiagram) -> tuple[ClassPicture, ...]:
 
 
 def best_picture(diagram: ClassDiagram, width: float, height: float) -> ClassPicture:
-    """The arrangement of `diagram` that shows most rows unshrunk, or else shrinks least."""
+    """The arrangement of `diagram` that best fits an area of `width` by `height`.
+
+    Of those that fit at full size, it is the one that leaves out fewest rows. If none fits, it is
+    the one that needs least shrinking.
+    """
 
     def merit(picture: ClassPicture) -> tuple[float, int, float]:
         zoom = picture.zoom_in(width, height)
@@ -92,7 +96,7 @@ def best_picture(diagram: ClassDiagram, width: float, height: float) -> ClassPic
 
 
 def in_place_of_rest(method: str) -> str:
-    """The text that replaces the "… N more" row while the left-out `method` is called."""
+    """The text for a class box's "… N more" row while `method`, which that row hides, runs."""
     return f"{method}() …"
 
 

@@ -54,16 +54,19 @@ class Frame(Struct, frozen=True, dict=True):
 
     @cached_property
     def instances(self) -> list[Instance]:
-        """The shown instance of each of the followed side's machines."""
+        """One instance for each machine of `self.side`: the one selected for display."""
         return self.view.choice.instances(self.side.history)
 
     @cached_property
     def instance(self) -> Instance:
-        """The chosen machine's instance that the window shows."""
+        """The selected instance of the selected machine."""
         return self.view.choice.instance(self.side.history)
 
     def instance_on(self, side: int) -> Instance:
-        """The instance on `side` that matches the chosen instance, or else its shown instance."""
+        """The counterpart of `self.instance` on `side`.
+
+        If it has none there, this is the instance that the current selection gives on that side.
+        """
         history = self.sides[side].history
         return self._counterpart(self.instance, side) or self.view.choice.instance(history)
 
@@ -90,7 +93,10 @@ class Frame(Struct, frozen=True, dict=True):
 
     @property
     def difference(self) -> int | None:
-        """The first tick on which the sides differ, or None if none does or a question hides it."""
+        """The first tick on which the two sides differ, or None if they never do.
+
+        It is also None if showing that tick would give away the answer to a lesson's question.
+        """
         tick = self.room.run.difference
         return None if tick is None or tick > self.last_shown else tick
 
@@ -107,7 +113,10 @@ class Frame(Struct, frozen=True, dict=True):
 
     @property
     def has_clocks(self) -> bool:
-        """Whether the followed side has a fixed_update, which is first due on tick 2."""
+        """Whether the controller of `self.side` has a `fixed_update`.
+
+        This is read from tick 2, when `fixed_update` is first due.
+        """
         recording = self.side.recording
         return recording.last >= 2 and recording.values(2).fixed
 

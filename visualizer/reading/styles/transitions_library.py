@@ -98,12 +98,16 @@ class _Declaration:
             self._add_ordered(added, given.get("states"))
 
     def _given(self, given: table.Columns, name: str, *adders: str) -> list[ast.expr]:
-        """The constructor's argument `name`, and the first argument of each call of `adders`."""
+        """The expressions that declare the machine's `name`, such as its "states".
+
+        These are the constructor's argument `name`, and the first argument of each call to one of
+        the methods `adders`.
+        """
         added = (call.args[0] for adder in adders for call in self._calls(adder) if call.args)
         return [*([given[name]] if name in given else []), *added]
 
     def is_shown_by(self, variable: StateVariable) -> bool:
-        """Whether `variable`, which is `Controller.state` or an item of it, shows this machine."""
+        """Whether `variable` (`Controller.state` or an item of it) is this machine's state."""
         if not variable.shown.writes:
             return self._is_alone or variable.shown.scope is self._model
         parts = (part for write in variable.shown.writes for part in ast.walk(write))
@@ -111,7 +115,7 @@ class _Declaration:
         return any(part.attr == self._attribute and self._is_own(part.value) for part in reads)
 
     def _is_own(self, node: ast.AST) -> bool:
-        """Whether an expression is the library's object or its model."""
+        """Whether `node` is this `transitions` machine, or the object whose state it sets."""
         is_model = self._model and self._model in map(class_of, self._flow.values(node))
         return self._is_alone or bool(is_model) or bool(self._kept & set(self._flow.cells(node)))
 
@@ -209,9 +213,10 @@ def _packed(flow: ValueFlow, node: ast.AST) -> list[Container]:
 
 
 def _spread(flow: ValueFlow, row: ast.expr) -> list[tuple[ast.AST, table.Columns]]:
-    """Expand `row` into the table rows that a loop feeds to it, as in `add_transition(**row)`.
+    """The rows of a transition table that `row` stands for, each as its node and its columns.
 
-    The loop may also unpack each row, as in `(name, a, b)`. Any other `row` gives only itself.
+    In a loop, `add_transition(**row)` stands for every row that is looped over. The loop may also
+    unpack each row, as in `(name, a, b)`. Any other `row` gives only itself.
     """
     cells = _columns(flow, row)
     lookups = {name: syntax.as_lookup(flow.behind(cell)) for name, cell in cells.items()}

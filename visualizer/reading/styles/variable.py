@@ -17,7 +17,10 @@ from visualizer.reading.states.known import KnownStates
 
 
 def add_states(states: KnownStates) -> None:
-    """Add the states that the variable is compared with, and the methods named after them."""
+    """Add the states that the state variable is compared with, as in `self.state == "idle"`.
+
+    Also attach to each state any method that is picked by its name, such as `update_idle`.
+    """
     _add_tested(states)
     _add_named_handlers(states)
 

@@ -94,13 +94,16 @@ class VariableLog:
             self._note(cell, value, is_seen)
 
     def set_aside(self, sprite: object) -> None:
-        """Report a sprite as gone. It counts again only if its state changes."""
+        """Report the instances that `sprite` holds as gone. One comes back if its state changes."""
         for name in self.names:
             if cell := self.cells.get((id(sprite), name)):
                 self.events.append(["gone", self.tick, cell.serial])
 
     def end_tick(self) -> None:
-        """Report the variables that end the tick with no state. A shorter gap is not a change."""
+        """Report a change to "no state" for each state variable that is empty as the tick ends.
+
+        A variable that is emptied and refilled within one tick is not reported as empty.
+        """
         self._poll()  # A game may wait many ticks between two frames.
         for cell, event in list(self._emptied.items()):
             cell.current, event[1] = None, self.tick
@@ -122,7 +125,10 @@ class VariableLog:
                 self._note(cell, value, is_seen=False)
 
     def end_run(self) -> None:
-        """End the last frame, without reporting the objects that a crash freed on its way out."""
+        """End the last frame, and drop the unsent events that report an object as gone.
+
+        A crash frees objects as it unwinds, and they should not count as gone.
+        """
         self.end_frame()
         self.events = [event for event in self.events if event[0] != "gone"]
 
@@ -154,7 +160,10 @@ class VariableLog:
                 self._note(cell, value, is_seen)
 
     def _sweep(self) -> None:
-        """Collect garbage, so that the enemies of a level that was replaced count as gone."""
+        """Collect garbage, and report the contexts that the game no longer uses as gone.
+
+        An example is the enemies of a level that was replaced.
+        """
         began, self._has_new = real_time(), False
         gc.collect()
         for key, cell in list(self.cells.items()):
@@ -257,7 +266,7 @@ class VariableLog:
 
 
 def _subjects(cell: _Cell, state: int, frames: list[FrameType]) -> set[int]:
-    """The ids of the objects whose requests may have changed `cell`.
+    """The ids of the objects whose code may have asked for the change of the state variable `cell`.
 
     These are its context, its previous state, each caller's first argument, and None.
     """

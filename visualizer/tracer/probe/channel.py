@@ -61,7 +61,10 @@ class Channel:
             return self._answers.get()
 
     def _leave_alone(self) -> NoReturn:
-        """Remove statelab's folder and exit, since statelab may have gone without cleaning up."""
+        """Remove the temporary folder that statelab made for this game, and end the process.
+
+        statelab may have gone without cleaning up.
+        """
         if folder := self.setup["folder"]:
             shutil.rmtree(folder, ignore_errors=True)
         leave()

@@ -45,11 +45,17 @@ class GameClock:
 
     @property
     def ahead(self) -> float:
-        """How far the game's last reading is past `now`, since no two readings are equal."""
+        """How many seconds later than `now` the time last given to the game was, or 0.
+
+        It can be later because `_read_finely` adds a little to keep each reading different.
+        """
         return max(self._finest - self.now, 0)
 
     def _read_finely(self) -> float:
-        """Read the clock so that no two readings are equal, since games divide by the gap."""
+        """Return the game's time, made slightly later than the previous reading if need be.
+
+        Games divide by the time between two readings, so it must not be zero.
+        """
         if threading.get_ident() != self._thread:  # It reads at moments that no replay repeats.
             return max(self.now, self._finest)
         self._finest = max(self.read(), self._finest + SLACK)

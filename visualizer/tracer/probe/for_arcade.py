@@ -82,11 +82,17 @@ class ArcadeLibrary:
         return str(self._window.caption)
 
     def give(self, inputs: list[list[Any]]) -> None:
-        """Queue input for the game's loop, since a tick may begin inside one of its handlers."""
+        """Queue `inputs` for the game's event loop to dispatch later.
+
+        They cannot be dispatched now, because a tick may begin inside one of the game's handlers.
+        """
         self._waiting += inputs
 
     def pump(self) -> None:
-        """Take and discard the system's events, which a replay would not repeat."""
+        """Read and discard the operating system's events for the window.
+
+        The game must not see them, because a replay would not repeat them.
+        """
         window = self._window
         if not (window and window.context):
             return

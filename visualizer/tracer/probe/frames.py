@@ -102,7 +102,10 @@ class Frames:
             self._ordered.notify()
 
     def poll(self) -> None:
-        """Note that the game polls for input, and let a tick pass per frame if it never waits."""
+        """Note that the game is checking for input.
+
+        If the game never waits between frames, this also lets one tick pass for each frame.
+        """
         clock = self.clock
         if clock.now == self._flipped_at and self._is_unpaced:
             self._pace()
@@ -126,7 +129,7 @@ class Frames:
         self._flipped_at, self.has_polled = clock.now, False
 
     def wait(self, seconds: float) -> None:
-        """Wait on the game's clock, as a game with a frame rate of its own does."""
+        """Let `seconds` pass on the game's clock, and note that it sets its own frame rate."""
         self._is_unpaced = False
         self.clock.wait(seconds)
 
@@ -240,8 +243,9 @@ class Frames:
         self._due = None
 
     def _picture(self, is_needed: bool) -> list[Any] | None:
-        """Copy the game's picture into shared memory, and return its slot and description.
+        """Copy the game's picture into a free slot of shared memory, and describe it for statelab.
 
+        The result is the slot, then the picture's sizes, its pixel format and the window's title.
         If no slot is free, wait for one if `is_needed`, and otherwise return None.
         """
         library = self.library

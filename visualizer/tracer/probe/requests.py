@@ -42,10 +42,11 @@ class RequestLog:
         return value
 
     def since(self, since: int, name: str, state: int, subjects: set[int] | None) -> list[Any]:
-        """List the requests for the variable `name` that ran after the stamp `since`, oldest first.
+        """List the requests to change the variable `name` that ran after `since`, oldest first.
 
-        If `subjects` is given, only runs by objects with those ids count. Each entry has a stamp,
-        the request's number, whether the object with the id `state` ran it, and its operands.
+        `since` is a stamp, a number that puts runs in order. If `subjects` is given, only runs by
+        objects with those ids count. Each entry has a stamp, the request's number, whether the
+        object with the id `state` ran it, and its operands.
         """
         found = []
         for number in self._requests.get(name, ()):

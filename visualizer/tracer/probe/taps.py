@@ -59,9 +59,10 @@ class Taps:
         return result
 
     def name(self, name: str, value: Any, reader: Any = None) -> None:
-        """Note an assignment to the variable `name`: a global, or a local that `reader` captures.
+        """Note that `value` was assigned to the global or local variable `name`.
 
-        A local is held by that closure's cell, so each call of its function is an instance.
+        For a local, `reader` is a closure that captures it. The closure's cell serves as the
+        context, so each call of the local's function is an instance.
         """
         frame = sys._getframe(1)
         context = reader.__closure__[0] if reader else frame.f_globals
@@ -71,7 +72,10 @@ class Taps:
             del self.changes.scopes[id(context)]
 
     def made(self, context: Any) -> Any:
-        """Note the states in a new object, class or dict, which probes may have missed."""
+        """Note the states already in `context`, a new object, class or dict, and return it.
+
+        No probe may have seen them being set.
+        """
         for name in self.changes.names:
             if (id(context), name) not in self.changes.cells:
                 self.changes.notice(context, name)
