@@ -52,7 +52,10 @@ class Watchdog:
         self.feed(0)
 
     def excusing(self, write: Callable[..., Any]) -> Callable[..., Any]:
-        """Wrap `write`, so that time spent waiting for a slow reader does not count as a hang."""
+        """Wrap the function `write`, so that time spent in it does not count as a hang.
+
+        A write may block only because the process that reads the output is slow.
+        """
 
         def excused(*arguments: Any) -> Any:
             self._is_writing = True
@@ -76,7 +79,10 @@ class Watchdog:
                 waited += 0 if self._is_writing else _LOOK_SECONDS
 
     def _set_alarm(self) -> None:
-        """Set a backup timer to catch a long C call, which holds the GIL and so stops `_watch`."""
+        """Set a backup timer that ends the process if it hangs inside C code.
+
+        A long C call holds the GIL, so `_watch` cannot run to notice the hang.
+        """
         if sys.platform != "win32":
             signal.setitimer(signal.ITIMER_PROF, self._seconds * self._patience)
         elif self._seconds:  # Windows has only the clock for this.

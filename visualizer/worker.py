@@ -125,7 +125,7 @@ class Worker:
         return self.replies()
 
     def release(self) -> None:
-        """Give back a worker from `fresh_worker`, to be reset for reuse or else closed.
+        """Finish with a worker that `fresh_worker` returned: reset it for reuse, or else close it.
 
         Nothing that it ran reaches its next user.
         """

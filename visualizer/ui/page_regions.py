@@ -43,7 +43,10 @@ def arrange_page(view: View, whole: Rect, caption: float, timeline: float) -> Re
 
 
 def _with_step(regions: Regions) -> Regions:
-    """Rearrange `regions` for a refactoring step: the diff beside the verdict and the graph."""
+    """Rearrange `regions` for a page that shows a refactoring step.
+
+    The diff goes on the left, and the verdict above the graph on the right. There is no timeline.
+    """
     body, drop = _joined(regions.code), regions.timeline.height if regions.timeline else 0
     body = body._replace(height=body.height + drop)
     diff = body._replace(width=min(max(PANE, (body.width - GAP) // 2), body.width * 0.66))

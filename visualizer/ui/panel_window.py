@@ -112,7 +112,10 @@ class PanelWindow(arcade.Window):
         self.on_expose()
 
     def on_show(self) -> None:
-        """Redraw when the window is shown. On macOS, only this marks a return from the Dock."""
+        """Redraw when the window is shown.
+
+        On macOS, this is the only event sent when a minimised window is restored from the Dock.
+        """
         self.on_expose()
 
     def on_expose(self) -> None:

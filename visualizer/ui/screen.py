@@ -70,7 +70,7 @@ class Screen(Pointer):
         return self._layers
 
     def panels(self, frame: Frame, regions: Regions) -> list[Layer]:
-        """Draw the panels between the header and the caption, and a question's choices."""
+        """Draw the main panels, such as the scenes, graph and code, and any question's choices."""
         slide, flags = frame.room.slide, frame.room.lesson.flags
         layers = stage.draw(frame, regions.stages)
         if regions.graph:
@@ -91,9 +91,9 @@ class Screen(Pointer):
         return layers
 
     def _follow_step(self, moment: Moment) -> None:
-        """Choose the instance that is changing state where playback has just stopped.
+        """When playback stops at a new cursor, select the instance that is changing state there.
 
-        If the page names an instance, choose that instance instead.
+        If the page names an instance, select that instance instead.
         """
         playback, choice, slide = self.view.room.playback, self.view.choice, self.view.room.slide
         stop = None if playback.playing else (playback.side, playback.cursor)

@@ -75,7 +75,10 @@ class Window(PanelWindow):
         self.panels.keyboard.release(name)
 
     def on_text(self, text: str) -> None:
-        """Treat typed punctuation as a key press, since its key varies between keyboard layouts."""
+        """Treat a typed punctuation character as a key press.
+
+        The character is used because the key that types it varies between keyboard layouts.
+        """
         if not text.isalnum():
             self.panels.keyboard.press(text)
             self._touch()

@@ -21,9 +21,10 @@ _CONTAINERS = (list, tuple, deque, dict, set, frozenset)
 
 
 def extras_of(player: Scene) -> Extras:
-    """The attributes, beyond the scene's fields, that a controller set on `player` or its parts.
+    """The (name, value) of each attribute that a controller added to `player`.
 
-    A name that begins with an underscore is left out.
+    Attributes added to the objects in `player.PARTS` count too. The scene's own fields, and names
+    that begin with an underscore, are left out.
     """
     found: list[tuple[str, Value]] = []
     for part, known in _known(player.FIELDS, player.PARTS):
@@ -36,7 +37,10 @@ def extras_of(player: Scene) -> Extras:
 
 @lru_cache(maxsize=16)
 def _known(fields: tuple[str, ...], parts: tuple[str, ...]) -> list[tuple[str, frozenset[str]]]:
-    """Pair each part's name ("" for the player) with the attribute names that the scene defines."""
+    """The attribute names that the scene itself defines, grouped by the object that has them.
+
+    Each pair is (owner, names). The owner is "" for the player, or else one of `parts`.
+    """
     paths = [name.rpartition(".")[::2] for name in (*fields, *parts, *_OWN)]
     return [(p, frozenset(name for owner, name in paths if owner == p)) for p in ("", *parts)]
 
@@ -53,7 +57,10 @@ def _plain(value: object) -> Value:
 
 
 def _items(container: Any, counter: Iterator[int]) -> tuple[str, ...]:
-    """A container's items as text, sorted for a dict or a set so that order does not count."""
+    """A container's items as text. Those of a dict or a set are sorted.
+
+    Two dicts or sets with the same items in a different order thus give the same result.
+    """
     if isinstance(container, dict):
         pairs = container.items()
         return tuple(sorted(f"{_text(k, counter)}: {_text(v, counter)}" for k, v in pairs))

@@ -82,7 +82,10 @@ class Scene(Entity):
         """Draw the scene from its fields."""
 
     def sleep(self, seconds: float) -> Awaitable[None]:
-        """Wait in simulated time, in a coroutine that the controller advances with `send(None)`."""
+        """Return an awaitable that finishes after `seconds` of simulated time.
+
+        Await it in a coroutine that the controller itself advances with `send(None)`.
+        """
         return self._until(self._tick + round(seconds * TICKS_A_SECOND))
 
     @coroutine

@@ -56,7 +56,10 @@ class Chapter(Struct, frozen=True):
 
 
 def write_chapter(job: ChapterJob) -> Chapter:
-    """Write a lesson as HTML. If `job` has keys, the pages show their run's main events."""
+    """Write a lesson as one HTML chapter of the handout.
+
+    If `job.keys` is given, or the lesson has no pages, show the run's main events instead.
+    """
     lesson = find_lesson(job.target, job.scene, job.seed)
     room, writer = Classroom(lesson, job.keys, job.scene, job.renames), SvgWriter()
     try:
@@ -159,9 +162,9 @@ def _describe(moment: Moment) -> str:
 
 
 def _fold_before(lesson: Lesson, number: int) -> str | None:
-    """The label of the fold that hides page `number`, or None if the page needs no fold.
+    """The text to click to reveal page `number`, or None if the page is not hidden.
 
-    A page is folded away if it may give away an answer, or the fault that students must find.
+    A page is hidden if it may give away an answer, or the fault that students must find.
     """
     if number == 1:
         return None

@@ -36,7 +36,10 @@ def _files(lesson: Lesson) -> Iterator[str]:
 
 
 def _changes(lesson: Lesson) -> Iterator[str]:
-    """Yield an HTML diff of each change that a page shows, since the page may cut it short."""
+    """Yield a full HTML diff of each code change that the lesson's pages show.
+
+    The picture on the page itself may have room for only part of the diff.
+    """
     for name in dict.fromkeys(page.change for page in lesson.pages if page.change):
         sides = {cost: side for side, cost in lesson.changes[name].items()}
         for cost in (cost for cost in sides if cost.old.text != cost.new.text):
@@ -60,7 +63,10 @@ def _listing(name: str, note: str, body: str, kind: str) -> str:
 
 
 def _line(tokens: Sequence[Colored], attributes: str = "") -> str:
-    """A line of code as HTML, indented so that it wraps to the right of its own start."""
+    """Convert one line of coloured code to HTML.
+
+    Its indentation goes in `--indent`, so that a long line wraps to the right of where it starts.
+    """
     start = tokens[0][0].expandtabs(4) if tokens else ""
     if indent := len(start) - len(start.lstrip()):
         attributes += f' style="--indent:{indent}ch"'

@@ -141,7 +141,10 @@ class Figures:
         return panels
 
     def _drawn(self, frame: Frame, name: str, place: Any, key: object = None) -> list[Panel]:
-        """Draw only the panels of the `Regions` field called `name`, in the rectangles `place`."""
+        """Draw one kind of panel alone, and return each panel's rectangle and layers.
+
+        `name` is a field of `Regions`, such as "code", and `place` is the value to give that field.
+        """
         layers = _at_rest(self._screen((name, key)), frame, replace(_NO_PANELS, **{name: place}))
         return [
             (rect, [layer for layer in layers if layer.clip.overlap(rect)])

@@ -26,9 +26,10 @@ class Stop(NamedTuple):
 
 
 def stops_of(room: Classroom, in_view: list[Instance]) -> list[Stop]:
-    """The cursors at which to draw the current page: its own, and its transition's phases.
+    """The cursors at which the handout draws a picture of the current page.
 
-    If the page names no transition, use the transitions of the instances `in_view`.
+    They are the page's own cursor, and one for each phase of the transition that the page names. If
+    it names none, use the transitions of the instances `in_view`.
     """
     here, side, slide = room.playback.cursor, room.playback.side, room.slide
     own = Stop(here, f"tick {here.tick}")

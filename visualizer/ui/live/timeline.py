@@ -94,7 +94,10 @@ class GameTimeline:
 
 
 def _instances(game: LiveGame, machine: GameMachine) -> list[GameInstance] | None:
-    """The instances that `machine`'s timeline row shows in turn, or None if many exist at once."""
+    """The instances whose states are drawn, one after another, in `machine`'s timeline row.
+
+    It is None if the machine has many instances at once and the user is following none of them.
+    """
     if (number := game.followed_number(machine)) is not None:
         return machine.instances[number : number + 1]
     return None if machine.has_many else machine.instances[-20:]

@@ -111,7 +111,10 @@ class GameWindow(PanelWindow):
         self._send_soon()
 
     def _send_soon(self) -> None:
-        """Schedule sending the gathered input after the pending events, before the next frame."""
+        """Schedule `_send`, which passes the user's input to the game.
+
+        It runs once, after the window's pending events and before the next frame.
+        """
         pyglet.clock.unschedule(self._send)
         pyglet.clock.schedule(self._send)
         self._touch()

@@ -55,7 +55,10 @@ class TickAxis:
         return _band(band, state or "no state", color, marks)
 
     def target(self, rect: Rect, now: Callable[[], int], seek: Callable[[int], object]) -> Target:
-        """A mouse target that seeks the tick under a drag, or scrolls from the tick `now()`."""
+        """Make a mouse target that lets the user move through the ticks by dragging or scrolling.
+
+        A drag calls `seek` with the tick under the mouse. A scroll moves from the tick `now()`.
+        """
 
         def drag(x: float) -> None:
             share = min(max((x - self.track.x) / self.track.width, 0), 0.9999)

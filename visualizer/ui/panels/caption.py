@@ -20,7 +20,10 @@ _ROOM_FOR_A_PREFIX = "Answer: 2 (Jump, Walk). "
 
 @lru_cache(maxsize=2)
 def height(pages: tuple[Page, ...], width: float) -> float:
-    """The caption's height, the same for all of a lesson's pages so that panels hold still."""
+    """The height of the caption panel, sized for the longest caption in `pages`.
+
+    One height for the whole lesson stops the other panels from moving when the page turns.
+    """
     answers = ["", *(page.answer or "" for page in pages)]
     pairs = zip(answers, pages, strict=False)
     texts = [_ROOM_FOR_A_PREFIX + answer + page.caption for answer, page in pairs]

@@ -74,7 +74,10 @@ def _note(layer: Layer, frame: Frame, cell: Rect, diagram: ClassDiagram) -> None
 
 @lru_cache(maxsize=8)
 def _cells(diagrams: tuple[ClassDiagram | None, ...], followed: int, rect: Rect) -> list[Cell]:
-    """Lay out both sides' diagrams in `rect` if they fit unshrunk, or else the followed side's."""
+    """Lay out the class diagrams in `rect`.
+
+    Both sides' diagrams are shown if they fit at full size. Otherwise only side `followed`'s is.
+    """
 
     def fitted(parts: list[tuple[int, Rect]]) -> list[Cell]:
         found = [

@@ -189,7 +189,10 @@ def _title(
 
 
 def _scope(listing: Listing, rows: range) -> str:
-    """The name of the class and method that hold the most relevant line in `rows`."""
+    """The name of the class and method that the lines in view, `rows`, belong to.
+
+    If they span several, prefer the current line, then a changed or marked line, then the focus.
+    """
     shown = listing.lines[rows.start : rows.stop]
     focus = listing.focus if listing.pinned else listing.focus[::-1]
     lines = (

@@ -50,7 +50,10 @@ class CombinationsPanel:
 
 
 def _would_spoil(room: Classroom) -> bool:
-    """Whether showing every combination would give away a question that is still to come."""
+    """Whether showing every combination of the flags could give away a question's answer.
+
+    That is so if the previous page, this page or any later page is a question.
+    """
     return any(page.is_question for page in room.lesson.pages[max(room.page - 2, 0) :])
 
 

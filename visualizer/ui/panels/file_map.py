@@ -20,9 +20,9 @@ def draw(
     code: StateCode,
     color: Color,
 ) -> None:
-    """Draw a thin overview of a side's files, colouring the lines that are in `code`.
+    """Draw a side's files as a narrow vertical bar, colouring the lines that are in `code`.
 
-    Every side has the same scale, so a shorter file has a shorter overview.
+    Every side has the same scale, so a shorter file has a shorter bar.
     """
     pitch = rect.height / max(map(_length, programs))
     y = rect.y

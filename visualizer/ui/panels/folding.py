@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 def folded(
     texts: Sequence[str], marked: Sequence[int], also: Sequence[int], rows: int
 ) -> list[int | None]:
-    """Choose which indices of `texts` to list, so that the `marked` lines fit in `rows` rows.
+    """The indices of the lines to show, hiding others so that the `marked` lines fit in `rows`.
 
     None stands for lines that are left out. The lines in `also` are kept if there is room.
     """
@@ -32,7 +32,10 @@ def folded(
 
 
 def _with_folds(kept: set[int]) -> list[int | None]:
-    """Sort the `kept` rows, putting None in each gap. A gap of one row gets that row instead."""
+    """Sort the row numbers in `kept`, with None for each gap: {1, 5} gives [1, None, 5].
+
+    A gap of just one row is filled instead: {1, 3} gives [1, 2, 3].
+    """
     listed: list[int | None] = []
     last = None
     for row in sorted(kept):
@@ -43,7 +46,7 @@ def _with_folds(kept: set[int]) -> list[int | None]:
 
 
 def _headings(texts: Sequence[str], row: int) -> Iterator[int]:
-    """Yield the row that opens each block round `row`, innermost first."""
+    """Yield the index of each `if`, `def` or other line that encloses `row`, innermost first."""
     depth = _indent(texts[row])
     while depth and row:
         row -= 1

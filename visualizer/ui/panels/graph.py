@@ -112,7 +112,7 @@ class GraphPanel:
 
 
 def _graph_area(frame: Frame, instance: Instance, cell: Rect) -> Rect:
-    """The part of a cell that is for the graph, leaving room for any stack beside it."""
+    """The area of `cell` to draw the graph in, leaving room for the instance's stack, if any."""
     is_stack = frame.side.history.is_stack(instance)
     return cell._replace(width=cell.width - stack.WIDTH) if is_stack else cell
 
@@ -158,7 +158,7 @@ def _tab_text(frame: Frame, instance: Instance, count: int) -> str:
 
 
 def _strip(layer: Layer, frame: Frame, drawn: list[Instance], shown: set[Mark]) -> None:
-    """Draw the strip under the graphs: the watched values, and a legend of the guards' marks.
+    """Draw a row under the graphs, with the watched values and a legend of the guards' icons.
 
     If no values are watched, the guards' operands are shown instead.
     """

@@ -43,9 +43,10 @@ def status_pill(
 def side_heading(
     layer: Layer, frame: Frame, side: int, panel: Rect, y: float, alone: bool
 ) -> tuple[float, float]:
-    """Draw the markers in a side's heading, and return the left and right x of the space left.
+    """Draw the arrow and button in a side's heading, and return the x range left for its title.
 
-    The followed side gets an arrow. If `alone`, a button switches to the other side.
+    Only the followed side gets the arrow. Only if `alone` is there a button, which switches to the
+    other side.
     """
     theme, left, right = frame.theme, panel.x + 12, panel.right - 10
     if alone and frame.view.is_interactive:
@@ -72,9 +73,10 @@ def _status(frame: Frame) -> str:
 
 
 def agreement(frame: Frame) -> tuple[str, Color, Color | None] | None:
-    """The text, fill and text colour of the badge that says if the sides agree or one fails.
+    """The (text, fill, text colour) of the status badge, such as "Both sides agree".
 
-    It is None for a single side that has not failed.
+    The badge may instead say that the sides differ, or that one fails. It is None for a single side
+    that has not failed.
     """
     run, theme = frame.room.run, frame.theme
     if run.failed and run.last <= frame.last_shown:

@@ -82,9 +82,10 @@ def with_marks(
 def _folded(
     sources: tuple[Source, ...], places: frozenset[Place], current: int | None, rows: int
 ) -> tuple[list[ListedLine], range]:
-    """The lines to list so that `places` fit in `rows`, and the range of rows to scroll to.
+    """Hide lines of `sources` so that the lines at `places` fit in `rows` rows.
 
-    Files after the first follow under their names, without line numbers.
+    Return the remaining lines, and the range of rows to scroll to. Files after the first follow
+    under their names, without line numbers.
     """
     lines: list[ListedLine] = []
     also = [current - 1] if current else []
@@ -159,7 +160,10 @@ def lines_of(source: Source) -> list[ListedLine]:
 
 @lru_cache(maxsize=8)
 def of_change(cost: Cost, signs: str, shown: Place | None) -> Listing:
-    """The diff of a change as a listing. `signs` has "+" to list added lines, "-" removed."""
+    """Make a listing of the diff between `cost.old` and `cost.new`.
+
+    `signs` is "+" to include the added lines, "-" the removed lines, or "+-" both.
+    """
     old, new = lines_of(cost.old), lines_of(cost.new)
     changed = [n for n, row in enumerate(cost.rows) if row.mark != " "]
     for context in (4, 3, 2, 1):

@@ -25,7 +25,11 @@ class MachinePanel:
     """One machine's graph. It keeps its picture, so that states stay where they are."""
 
     def __init__(self, lay_out: LayOut, is_resized: bool = True) -> None:
-        """Make a panel. If `is_resized` is false, small graphs are not laid out for `USUAL`."""
+        """Make a panel that arranges its graphs with `lay_out`.
+
+        If `is_resized`, a small graph is first arranged for the size `USUAL`, then adapted to the
+        panel. Otherwise it is arranged for the panel's own size.
+        """
         self.picture: Picture | None = None
         self._is_resized = is_resized
         self._lay_out = lay_out
@@ -136,9 +140,9 @@ class MachinePanel:
 
 
 def _renamed(picture: Picture | None, machine: Machine) -> Picture | None:
-    """Rename the nodes of `picture` that `machine` has lost after the states that it has gained.
+    """Copy `picture`, giving the nodes of removed states the names of `machine`'s new states.
 
-    A renamed state thus keeps its place.
+    A state that was renamed in the source thus keeps its place.
     """
     if picture is None:
         return None

@@ -15,7 +15,10 @@ HINT = "↑ ↓ choose, ← → change the group, Enter or a click opens, Esc cl
 
 
 def size(entries: list[MenuEntry], room: Rect) -> tuple[float, float]:
-    """The menu's size, which is the same for every group so that the tabs hold still."""
+    """The menu's width and height, sized for the largest group of `entries`.
+
+    One size for every group stops the tabs from moving when the user switches between them.
+    """
     rows = max(Counter(entry.group for entry in entries).values())
     return min(WIDTH, room.width), min(HEAD + rows * ROW + FOOT, room.height)
 

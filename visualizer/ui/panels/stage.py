@@ -128,7 +128,7 @@ def _has_several_entities(fields: tuple[str, ...]) -> bool:
 def _head(
     theme: Theme, rect: Rect, side: str, sides: tuple[str, ...], readings: tuple[_Reading, ...]
 ) -> tuple[list[Shape], float]:
-    """The shapes of a side's name and field values, and how far down the stage they reach."""
+    """Draw a side's name and field values at the top of `rect`. Return the shapes and height."""
     layer, rows = Layer(rect), 1
     left, right, y = rect.x + 12, rect.right - 8, rect.y + 18
     layer.text(left, y, side, theme.text, 18, "bold", room=right - left)
@@ -149,7 +149,10 @@ def _head(
 
 @lru_cache(maxsize=4)
 def _fields_read(machines: tuple[Machine, ...], fields: tuple[str, ...]) -> list[str]:
-    """The scene's fields to show: those in the edges' labels, topped up to at least two."""
+    """Choose which of the scene's `fields` to show: those that an edge's label mentions.
+
+    If that gives fewer than two, others are added to make two.
+    """
     words = set[str]().union(*(machine.label_words for machine in machines))
     read = [field for field in fields if field.rpartition(".")[2] in words]
     own = [field for field in fields if field not in Player.FIELDS]
@@ -160,7 +163,10 @@ def _fields_read(machines: tuple[Machine, ...], fields: tuple[str, ...]) -> list
 
 
 def _caps(captions: Mapping[str, str], room: float) -> list[dict[str, str]]:
-    """The fullest key captions that fit in the width `room`, as one or two rows."""
+    """Choose the labels of the keys drawn under a scene, in one or two rows of width `room`.
+
+    Each row maps a key to its label. Labels are shortened if they do not fit.
+    """
     if not captions:
         return [CAPS if room >= 285 else SHORT_CAPS]
     both = [(key, f"{SHORT_CAPS[key]} {text}".strip()) for key, text in captions.items()]

@@ -121,9 +121,10 @@ def _phase_tags(
 
 
 def _value_tags(frame: Frame, instance: Instance) -> Iterator[tuple[str | None, Tag]]:
-    """Yield (state, tag) for watched values that name a state, and other instances and sides.
+    """Yield (state, tag) for the tags that give information about a state, such as "2 others".
 
-    Also yield the "no change" and "edge unknown" tags.
+    A tag marks a state that a watched value names, or that other instances or sides are in. Also
+    yield the "no change" and "edge unknown" tags.
     """
     theme, moment = frame.theme, frame.followed
     state = moment.state_of(instance)
@@ -154,7 +155,7 @@ def _free_places(
     needed_labels: tuple[Rect, ...],
     other_labels: tuple[Rect, ...],
 ) -> list[Rect]:
-    """Choose a rectangle for each of a node's tags, near the node and hiding least."""
+    """Choose a rectangle near `node` for each of its tags, covering as little else as possible."""
     own, nodes = rect_of(node), [rect_of(other) for other in picture.nodes]
     solid = [*(rect.grown(CLEARANCE - 0.5) for rect in nodes), *(tag.grown(1) for tag in tags)]
     of_boxes = [r.grown(4) for box in picture.boxes for r in (rect_of(box.title), *_sides(box))]
@@ -209,7 +210,7 @@ def _sides(box: SuperstateBox) -> list[Rect]:
 
 
 def _rows(widths: tuple[float, ...]) -> Iterator[list[tuple[float, ...]]]:
-    """Yield the tags' `widths` split into one row, into two rows and into three."""
+    """Yield three ways to arrange tags of these `widths`: in at most one, two and three rows."""
     for count in (1, 2, 3):
         each = math.ceil(len(widths) / count)
         yield [widths[at : at + each] for at in range(0, len(widths), each)]

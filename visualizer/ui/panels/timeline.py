@@ -162,7 +162,10 @@ class Timeline:
     def _draw_states(
         self, layer: Layer, frame: Frame, number: int, ticks: list[int], marks: list[TimelineMark]
     ) -> None:
-        """Draw the state bars of row `number`, one between each two consecutive `ticks`."""
+        """Draw a bar for each stay in a state, in timeline row `number`.
+
+        Each bar runs from one of `ticks` to the next.
+        """
         (side, instance, _, _), row = self._rows[number], self._axis.row(number)
         taken = tuple(sorted(mark.x for mark in marks if abs(mark.y - row.centre[1]) < BAND - 2))
         for first, after in pairwise(ticks):

@@ -126,7 +126,7 @@ def _variable_y(picture: ClassPicture) -> float:
 
 
 def _across(picture: ClassPicture, to: Point) -> Line:
-    """The line from the state variable to the left of a box beside the context."""
+    """The line from the context's state variable to `to`, the left edge of a box on its right."""
     right, y = picture.context.x + picture.context.width, _variable_y(picture)
     bend = right + GUTTER
     return ((right, y), to) if abs(to[1] - y) < 1 else ((right, y), (bend, y), (bend, to[1]), to)
@@ -189,7 +189,10 @@ def _strokes(layer: Layer, line: Line, color: Color, width: float) -> None:
 
 
 def _dashes(layer: Layer, line: Line, color: Color, width: float) -> None:
-    """Draw a dashed line on a fixed grid, so that overlapping lines share their dashes."""
+    """Draw `line` dashed.
+
+    The dashes start at fixed coordinates, so lines that overlap do not fill each other's gaps.
+    """
     for a, b in pairwise(line):
         axis = int(abs(a[1] - b[1]) > abs(a[0] - b[0]))
         low, high = sorted((a[axis], b[axis]))

@@ -56,7 +56,10 @@ def _fill(theme: Theme, word: str) -> Color:
 
 
 def _counts(frame: Frame) -> list[str]:
-    """A sentence for each of the page's counts, comparing before and after the refactoring step."""
+    """A sentence for each number that the page compares across a refactoring step.
+
+    Each has the form "title: before → after."
+    """
     counts = frame.room.slide.counts if frame.room.slide else {}
     pairs = zip(*counts.values(), strict=True)
     return [f"{before.title}: {before.result} → {after.result}." for before, after in pairs]

@@ -25,7 +25,10 @@ _found: list[str] = []
 
 
 def glyph(character: str, face: Face, size: float, shift: float) -> tuple[Image.Image, int, int]:
-    """Draw `character`, and return the image and its offset from the pen on the baseline."""
+    """Draw `character`, and return the image and the x and y of its top left corner.
+
+    The corner is measured from the point on the text's baseline where the character starts.
+    """
     own = _has(font(face, 16), character)
     chosen = font(face, size) if own else _system_font(character, size) or font(face, size)
     left, top, right, bottom = map(int, chosen.getbbox(character, anchor="ls"))

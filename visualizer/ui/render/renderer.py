@@ -179,7 +179,10 @@ def copy_pixels(source: Framebuffer, to: Pixels, filtering: int) -> None:
 
 
 def _content(drawn: _Drawn, area: Pixels) -> object:
-    """A key for `area` of an opaque layer. Equal keys mean equal pixels."""
+    """A value that identifies what an opaque layer draws in `area`.
+
+    If two such values are equal, so are the pixels.
+    """
     (x, y), layer = drawn.offset, drawn.layer
     within = (area[0] - x, area[1] - y, area[2] - x, area[3] - y)
     return id(layer.shapes), layer.background, layer.zoom, within
@@ -200,7 +203,10 @@ def _parts(topmost_first: list[_Drawn], area: Pixels) -> list[Part]:
 
 
 def _batches(parts: list[Part]) -> list[_Batch]:
-    """Group neighbouring layers into batches, since OpenGL calls cost more than vertices."""
+    """Group consecutive layers into batches that can each be drawn together.
+
+    An extra OpenGL call costs more time than extra vertices do.
+    """
     batches: list[_Batch] = []
     for drawn, area in parts:
         (x, y), background = drawn.offset, drawn.layer.background

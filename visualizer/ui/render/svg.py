@@ -39,12 +39,18 @@ class SvgWriter:
         """The shared markup by id. An id is a hash of its markup, so writers can be merged."""
 
     def picture(self, layers: Iterable[Layer], area: Rect, attributes: str = "") -> str:
-        """Write `area` of `layers` as an <svg> element that refers to `self.definitions`."""
+        """Return an <svg> element that shows what `layers` draw inside `area`.
+
+        It refers to shapes in `self.definitions`, which `resolve` puts into the document.
+        """
         start = f'<svg viewBox="{_numbers(*area)}" font-size="{TEXT}" {attributes}>'
         return f"{start}{''.join(map(self._layer, layers))}</svg>"
 
     def resolve(self, markup: str) -> tuple[str, str]:
-        """Inline the definitions that `markup` uses once, and return it and <defs> for the rest."""
+        """Supply the `self.definitions` that `markup` refers to, and return (new markup, <defs>).
+
+        A definition that is used exactly once replaces its reference. The others go in the <defs>.
+        """
         uses = Counter(_USE.findall(markup))
         markup = _USE.sub(
             lambda use: self.definitions[use[1]] if uses[use[1]] == 1 else use[0], markup
