@@ -93,7 +93,10 @@ class LiveGame:
         move_on(self.animations, seconds)
 
     def take(self, changes: list[int]) -> None:
-        """Move the cursor to the latest report and animate its `changes`, unless stepped back."""
+        """Move the cursor to the game's latest tick, and animate the transitions in `changes`.
+
+        `changes` are indices into `history`. Nothing happens if the user has stepped back.
+        """
         history = self.history
         if self._has_stepped_back:
             return  # A frame or two still come after the pause.
@@ -151,14 +154,15 @@ class LiveGame:
             self.animations.clear()
 
     def back(self) -> None:
-        """Step back to the previous tick that has a stored picture."""
+        """Step back to the previous tick that has a screenshot of the game."""
         ticks = self.run.pictures.ticks
         self.seek(ticks[max(bisect_left(ticks, self.tick) - 1, 0)] if ticks else 0)
 
     def forward(self) -> None:
-        """Step to the next stored picture, or run the game one tick if the recording ends here.
+        """Step to the next tick that has a screenshot of the game.
 
-        The keys that were down at the pause stay down.
+        At the end of the recording, run the game for one more tick instead. The keys that were down
+        at the pause stay down.
         """
         ticks = self.run.pictures.ticks
         if self.playing or self.tick < self.history.last:

@@ -61,7 +61,10 @@ class Playback:
 
     @property
     def heading(self) -> Cursor | None:
-        """The cursor at which playback is paused or will stop, or None if it plays with no goal."""
+        """The cursor at which playback is paused, or at which it will stop.
+
+        None if it is playing with no `goal` to stop at.
+        """
         return self.goal if self.playing else self._sought if self.is_waiting else self.cursor
 
     @property
@@ -120,7 +123,7 @@ class Playback:
         self._held = keys
 
     def latch(self, key: int) -> None:
-        """Toggle whether `key` is held down during the coming steps."""
+        """Hold `key` down for the steps that follow, or release it if it is in `latched`."""
         self.latched ^= key
         self._relatched = True
 
@@ -244,7 +247,10 @@ class Playback:
         return self.stop_at_transitions and is_eventful
 
     def _move(self, to: Cursor) -> None:
-        """Move the cursor forward to `to`, and animate the phases that it passes on `to`'s tick."""
+        """Move the cursor forward to `to`, and animate the phases that it passes.
+
+        Only the phases in the tick `to.tick` are animated.
+        """
         history = self.side.history
         summary = history.ticks[to.tick]
         if summary.phases and history.is_eventful(to.tick):

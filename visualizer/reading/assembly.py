@@ -173,7 +173,7 @@ class _Assembly:
         return bool(transition.tests), is_late, self._index.place(transition.site).line
 
     def _only_starts(self, start: RawTransition, first: RawTransition | None) -> bool:
-        """Whether `start`, a transition made during set-up, only sets an initial state.
+        """Whether the set-up transition `start` just sets an initial state, and so is not an edge.
 
         On a stack, the states under the first top state are initial too.
         """
@@ -268,7 +268,10 @@ class _Assembly:
         return len(names) > 1 and any(name and not tests for name, tests in events)
 
     def _event(self, transition: RawTransition) -> str:
-        """The name of the transition's handler if that method stands for one event, or else ""."""
+        """The label for a transition whose handler deals with a single event, such as `jump()`.
+
+        It is made from the handler's name. For any other transition it is "".
+        """
         method = transition.handler
         is_one = method and method.owner and _ANY_EVENT.isdisjoint(words(method.name))
         return self._label_of(method) if method and is_one else ""
@@ -303,7 +306,10 @@ class _Assembly:
 
 
 def _without_shared_requests(edges: list[Edge]) -> Iterator[Edge]:
-    """Yield the edges, clearing any request that may ask for several targets (a random choice)."""
+    """Yield `edges`, emptying the `requests` of any that differ only in their target.
+
+    This happens with a random choice, where one request may ask for any of several states.
+    """
     targets: dict[object, set[str]] = defaultdict(set)
     for edge in edges:
         targets[edge.source, edge.label, edge.guards, edge.requests].add(edge.target)

@@ -83,9 +83,10 @@ def _is_worth_reading(flow: ValueFlow, cell: Cell) -> bool:
 
 
 def _tops(flow: ValueFlow, steering: list[ast.AST]) -> Iterator[ast.AST]:
-    """Yield each `stack[-1]` expression that is in `steering`, or whose value reaches one that is.
+    """Yield each `stack[-1]` expression whose value helps to decide which code runs.
 
-    The value may pass through locals, parameters and results.
+    `steering` lists the expressions that decide this. The value may be one of them, or may reach
+    one through locals, parameters and results.
     """
     yield from filter(syntax.is_top, steering)
     tops = (flow.index.parent[lookup.container] for lookup in flow.index.lookups)
@@ -107,7 +108,10 @@ def shared_field(flow: ValueFlow, cells: list[Cell]) -> Cell:
 
 
 def machines_among(found: Sequence[RawMachine], certain: Sequence[RawMachine]) -> list[RawMachine]:
-    """Select the machines in `found` that are real and distinct from `certain`, likeliest first."""
+    """Select the candidates in `found` that look like state machines, likeliest first.
+
+    `certain` are the machines already accepted. A candidate that duplicates one is left out.
+    """
     chosen = list(certain)
     for raw in sorted(found, key=lambda raw: (_is_look(raw.states.variable.cell), -score(raw))):
         if score(raw) and _is_separate(raw, chosen):
@@ -130,9 +134,9 @@ def _is_look(cell: Cell) -> bool:
 
 
 def _is_separate(machine: RawMachine, chosen: Sequence[RawMachine]) -> bool:
-    """Whether `machine` is a machine in its own right, given those already `chosen`.
+    """Whether `machine` should be listed as well as the machines already `chosen`.
 
-    It is not if its variable only holds an appearance, or another machine's next state,
+    It should not if its variable only holds an appearance, or another machine's next state,
     previous state or state name.
     """
     cell, states = machine.states.variable.cell, assemble(machine).states

@@ -66,7 +66,10 @@ def _hierarchy(
 
 
 def _bases(classes: list[Scope]) -> dict[Scope, Scope | None]:
-    """Map each class and its ancestors to the direct base to draw: the one most states share."""
+    """Map each of `classes`, and each ancestor drawn, to its one base in the class diagram.
+
+    Of several direct bases, the one that the most `classes` inherit from is drawn.
+    """
     bases: dict[Scope, Scope | None] = {}
 
     def add(cls: Scope) -> None:

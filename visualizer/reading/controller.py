@@ -52,7 +52,7 @@ def _is_computed(flow: ValueFlow, cell: Cell) -> bool:
 
 
 def _behind(flow: ValueFlow, cell: Cell) -> Cell | None:
-    """The variable from which `cell`, a property or a copy of the state, takes its value."""
+    """The variable that `cell` takes its value from, if `cell` is a property or a copy of one."""
     if items := stack.items_of(flow, cell) or stack.mirrored_by(flow, cell):
         return items
     found = {_first_variable(flow, node) for node in cell.writes if not syntax.is_none(node)}
@@ -68,7 +68,10 @@ def _behind(flow: ValueFlow, cell: Cell) -> Cell | None:
 
 
 def _first_variable(flow: ValueFlow, expression: ast.AST) -> Cell | None:
-    """The cell of the outermost varying part of `expression`: `current` in `self.current.name`."""
+    """The cell of the first variable in `expression` that can change, searching from the outside.
+
+    For `self.current.name`, this is the cell of `current`.
+    """
     nodes = [expression]
     for node in nodes:
         if (cell := _cell_read(flow, node)) and not cell.is_parameter:
@@ -85,7 +88,10 @@ def _first_variable(flow: ValueFlow, expression: ast.AST) -> Cell | None:
 
 
 def _cell_read(flow: ValueFlow, node: ast.AST) -> Cell | None:
-    """The cell that `node` reads, if it reads just one variable, top of a stack or dict item."""
+    """The one cell that `node` reads, or None if there is not exactly one.
+
+    `node` may be a variable, a stack's top (`stack[-1]`) or a dict item (`game["state"]`).
+    """
     if isinstance(node, ast.Subscript) and isinstance(key := syntax.literal(node.slice), str):
         dicts = [found for found in flow.containers(node.value) if found.is_mapping]
         cell = side_by_side.item_cell(flow, dicts, key) if dicts else None
@@ -97,7 +103,10 @@ def _cell_read(flow: ValueFlow, node: ast.AST) -> Cell | None:
 
 
 def _is_inside_state(flow: ValueFlow, node: ast.AST) -> bool:
-    """Whether `node` is an attribute of an object that may be any of several named objects."""
+    """Whether `node` seems to be an attribute of the current state, like `self.current.name`.
+
+    It does if the part before the last dot may be any of several objects that have a `name`.
+    """
     if not isinstance(node, ast.Attribute):
         return False
     named = (value for value in flow.values(node.value) if isinstance(value, Object))

@@ -106,9 +106,10 @@ def _check_count(states: int) -> None:
 
 
 def _read_each(variable: StateVariable) -> list[RawMachine]:
-    """Read a machine for each distinct group of the contexts that hold `variable`.
+    """Read the different machines that share the state variable `variable`.
 
-    The list is empty if all the contexts run the same machine.
+    One context class may run a different machine in each of its objects. Contexts that run the same
+    machine are grouped, and the list is empty if there is only one group.
     """
     storage = variable.storage if variable.cell.name != own_class.NAME else None
     contexts = shared_context.contexts_of(variable.flow, storage) if storage else []
@@ -146,7 +147,10 @@ def _read_in(
 
 
 def _separated(machines: Sequence[RawMachine]) -> list[RawMachine]:
-    """Return `machines`, reading again any that includes another machine's states or requests."""
+    """Return `machines`, each without the states and requests that belong to another of them.
+
+    A machine that includes any is read again from the source without them.
+    """
     found = []
     for machine in machines:
         rivals = [] if machine.others else machines

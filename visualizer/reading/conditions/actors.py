@@ -32,7 +32,10 @@ class Actors:
         return self._found[cls]
 
     def passing(self, test: GuardTest) -> StateSet:
-        """The states in which a test can hold: `isinstance(thing, Door)` needs a Door."""
+        """The states in which `test` can be true, judging by which objects exist in each state.
+
+        For example, `isinstance(thing, Door)` can be true only in a state that has a Door.
+        """
         equality = syntax.as_equality(test.shown)
         if not equality or equality.negated:
             return EVERY
@@ -60,7 +63,10 @@ class Actors:
                 yield self.present_in(owner)
 
     def _makings(self, cls: Scope) -> list[ast.AST]:
-        """The calls that make an object of `cls`, even if they may also make another class's."""
+        """The calls that may create an instance of `cls`.
+
+        This includes a call like `kind()`, where `kind` may also be another class.
+        """
         calls = self._flow.callers.get(cls.maker, ())
         return [call for call in calls if cls in self._flow.classes(syntax.callee(call))]
 

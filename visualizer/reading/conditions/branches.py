@@ -109,7 +109,10 @@ class Branches:
         return Condition(sources, (GuardTest(test, held, shown, line, tests_state),))
 
     def _block(self, body: list[ast.stmt], condition: Condition) -> StateSet:
-        """Note each statement's condition, and return the states in which the block ends."""
+        """Record the condition under which each statement of `body` runs.
+
+        Return the states in which the code can run on past the end of `body`.
+        """
         otherwise = _ALWAYS
         for position, statement in enumerate(body):
             self._conditions[statement] = here = condition.then(otherwise)
@@ -136,10 +139,10 @@ class Branches:
         otherwise: Condition,
         is_followed: bool,
     ) -> tuple[Condition, Condition]:
-        """Note the conditions inside an `if` or `match`, and return two for the code after it.
+        """Record the condition under which each statement inside an `if` or `match` runs.
 
-        The first is that code's condition. The second is the `else` that is implied when every arm
-        exits early.
+        Return two conditions for the code after it. The first is that code's own condition. The
+        second is the `else` that is implied when every arm exits early.
         """
         first = arms[0].test
         is_elif = first and self._step(first, True, first).tests

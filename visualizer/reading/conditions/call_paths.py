@@ -62,7 +62,7 @@ class CallPaths:
         self._depth = 0
 
     def along(self, nodes: Iterable[ast.AST]) -> list[CallPath]:
-        """The call paths that reach the first of `nodes`, and then each of the others in turn."""
+        """The call paths that pass through all of `nodes`, in the order given."""
         found: list[CallPath] | None = None
         previous: ast.AST | None = None
         for node in nodes:
@@ -89,7 +89,7 @@ class CallPaths:
         return [path for path in found or () if path.condition.sources]
 
     def is_contradictory(self, node: ast.AST) -> bool:
-        """Whether the function around `node` runs, but never in a state that reaches `node`."""
+        """Whether state tests make `node` unreachable, although its function does run."""
         paths = self._entering(self._index.scope_of[node])
         return any(path.condition.sources for path in paths) and not self.along([node])
 
@@ -98,7 +98,7 @@ class CallPaths:
         return path.unsure or any(self._asks_state(test.shown) for test in path.condition.tests)
 
     def running(self, scope: Scope) -> StateSet | None:
-        """The states whose class, method or handler is `scope`. None if it is no state's code."""
+        """The states that the class or function `scope` belongs to, or None if it is no state's."""
         owners = self.states.owners
         if scope in owners and scope.is_function:
             return only(owners[scope])
@@ -109,7 +109,10 @@ class CallPaths:
         return only(s for cls in having for s in owners[cls]) if classes else None
 
     def is_direct(self, call: ast.AST, callee: Scope) -> bool:
-        """Whether `call` names the state's code `callee`, rather than dispatching on the state."""
+        """Whether `call` runs `callee` by naming it, rather than through the current state.
+
+        `self.update()` and `update_menu()` are direct, but `self.state.update()` is not.
+        """
         function = syntax.callee(call)
         if syntax.last_name(function) != callee.name:
             return False
@@ -133,7 +136,7 @@ class CallPaths:
         return cls in self.states.variable.contexts
 
     def _is_of_sibling(self, call: ast.AST, method: Scope) -> bool:
-        """Whether `call` is on `self`, in a class that inherits `method` but is not the context."""
+        """Whether `call` is a `self.method()` in a non-context class that inherits `method`."""
         receiver, cls = getattr(syntax.callee(call), "value", call), self._index.class_around(call)
         inherits = cls is not None and method.owner in cls.lineage
         return inherits and self.is_self(receiver) and not self.is_context(cls)
@@ -146,9 +149,10 @@ class CallPaths:
     def _through_senders(
         self, paths: list[CallPath], condition: Condition
     ) -> tuple[list[CallPath], Condition]:
-        """Replace `paths` with the paths that send the event which `condition` tests for, if any.
+        """If `condition` tests for an event, return the call paths of the code that sends it.
 
-        Also return `condition`, less a test like `event == "jump"` if the senders say more.
+        Otherwise return `paths`. Also return `condition`, without a test like `event == "jump"` if
+        the senders' own conditions say more.
         """
         for test in condition.tests if paths else ():
             is_known = condition.sources.narrows or all(p.condition.sources.narrows for p in paths)
@@ -241,9 +245,9 @@ class CallPaths:
         return _limited(paths, live) if live else paths
 
     def _picked_in(self, function: ast.AST, method: Scope) -> StateSet | None:
-        """The states in which the receiver of `function` is assigned an object that has `method`.
+        """The states in which `x` is assigned an object with `method`, if `function` is `x.run`.
 
-        None if such an object may be chosen for the next state instead.
+        None if such an object may be assigned for use in the next state instead.
         """
         cells = self._flow.cells(getattr(function, "value", function))
         found = StateSet()
@@ -292,7 +296,7 @@ class CallPaths:
         return is_own and hook_of(function.name) == "enter" and any(found[1:] for found in callees)
 
     def _is_chosen(self, call: ast.AST, callee: Scope) -> bool:
-        """Whether a call of a method like `reset` happens in play, not while making an object."""
+        """Whether `call` runs a set-up method like `reset` during play, not on a new object."""
         function = syntax.callee(call)
         cells = self._flow.cells(function.value) if isinstance(function, ast.Attribute) else []
         scope = self._index.scope_of[call]
@@ -302,7 +306,10 @@ class CallPaths:
         return bool(is_asked) and not (is_new or callee.is_constructor)
 
     def _paths_of_owner(self, method: Scope) -> list[CallPath]:
-        """The paths to a sprite's or button's method, run in the state that made the object."""
+        """Call paths for a sprite's or button's `method`, from the states that create the object.
+
+        The method is assumed to run in those states.
+        """
         classes = method.owner.family if method.owner else []
         calls = [call for cls in classes for call in self._flow.callers.get(cls.maker, ())]
         scopes = [self._index.scope_of[call] for call in calls]
@@ -324,7 +331,10 @@ class CallPaths:
 
 
 def _handed_on(path: CallPath, call: ast.AST, callee: Scope) -> CallPath:
-    """Make `callee` the path's handler, if `call` goes to `super()` or to a subclass's method."""
+    """Return `path`, with `callee` as its handler if the old handler delegates to it.
+
+    It does so if `call` goes to `super()`'s version of the handler, or to a subclass's method.
+    """
     handler, owner = path.handler, callee.owner
     if not handler or not handler.owner or not owner or syntax.called(call) != callee.name:
         return path
@@ -358,7 +368,10 @@ def _few(paths: list[CallPath]) -> list[CallPath]:
 
 
 def _is_fanned(paths: list[CallPath]) -> bool:
-    """Whether `paths` come from several states, and each path names the states that it is from."""
+    """Whether `paths` together start from more than one state, and each lists its states.
+
+    A path from "every state except these" (`all_but`) does not count as listing them.
+    """
     sources = [path.condition.sources for path in paths]
     return len({state for s in sources for state in s.states}) > 1 and not any(
         s.all_but for s in sources
@@ -374,9 +387,10 @@ def _merged(paths: list[CallPath]) -> CallPath:
 
 
 def _tells(sender: Condition, receiver: Condition) -> bool:
-    """Whether the condition under which an event is sent can stand in for the test of the event.
+    """Whether an edge's label can use the `sender` condition in place of `event == "jump"`.
 
-    It can if it has guards. If the receiver is only a setter, the sender's states are enough, as
+    `sender` is the condition for sending the event, and `receiver` the one that tests for it. It
+    can if `sender` has guards. If the receiver is only a setter, the sender's states are enough, as
     is sending the event while the machine is being built.
     """
     is_setter = not receiver.sources.narrows

@@ -45,7 +45,10 @@ class Callbacks:
         ]
 
     def live_at(self, mention: ast.AST, written_in: Scope | None) -> StateSet:
-        """The states in which the callback handed over at `mention` can run. Empty if unknown."""
+        """The states in which a callback can run, or an empty set if they are unknown.
+
+        `mention` is where it is passed as a value: `self.start` in `Menu(on_start=self.start)`.
+        """
         owners, cls = self._states.owners, self._index.class_around(mention)
         for outer in self._index.ancestors(mention):
             made = self._flow.classes(outer.func) if isinstance(outer, ast.Call) else []
@@ -82,7 +85,10 @@ class Callbacks:
         return is_kept and not self._flow.functions(node)
 
     def _frame_calls(self, cls: Scope | None, verbs: set[str]) -> Iterator[ast.AST]:
-        """Other classes' calls of the methods of `cls` named by `verbs`: `self.menu.draw()`."""
+        """Yield the calls, from outside `cls`, of its methods whose names contain one of `verbs`.
+
+        An example is `self.menu.draw()`, for the verb `draw`.
+        """
         is_screen = cls and cls not in self._states.variable.contexts
         for name, method in cls.defined.items() if cls and is_screen else ():
             if verbs.intersection(words(name)):

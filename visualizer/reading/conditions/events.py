@@ -46,7 +46,10 @@ class EventSenders:
         return any(self._is_in_state(n) for cell in cells for n in self._sent_to(cell, True))
 
     def _picks_scene(self, carrier: Cell) -> bool:
-        """Whether `carrier` is the parameter of a setter that makes a state for each name."""
+        """Whether `carrier` is a parameter of a context's method, and the states are objects.
+
+        Such a method is taken to create a state from its name, as in `game.change("menu")`.
+        """
         is_setter = (
             carrier.is_parameter
             and carrier.scope
@@ -96,7 +99,7 @@ class EventSenders:
         return is_cleared or (bool(given) and all(map(self._is_relayed, given)))
 
     def _is_relayed(self, node: ast.AST) -> bool:
-        """Whether an expression is a function's result, or an argument that only states give."""
+        """Whether `node` is a call's result, or a constructor parameter only states pass in."""
         cells = [cell for cell in self._flow.cells(node) if cell.is_parameter]
         makers = [cell.scope for cell in cells if cell.scope and cell.scope.is_constructor]
         calls = [call for maker in makers for call in self._flow.callers.get(maker, ())]
@@ -117,7 +120,7 @@ class EventSenders:
                 yield value
 
     def _find(self, carrier: Cell, through_fields: bool) -> dict[ast.AST, Value]:
-        """Map each sender to the constant that it sends to `carrier`.
+        """Map each expression whose constant value reaches the cell `carrier` to that constant.
 
         Empty if anything else may arrive there. If `through_fields`, a value that a state computes
         is allowed too, and maps to `OPAQUE`.

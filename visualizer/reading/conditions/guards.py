@@ -19,7 +19,10 @@ def guard_of(states: KnownStates, test: GuardTest) -> Guard:
 
 
 def _is_operand(states: KnownStates, node: ast.expr) -> bool:
-    """Whether a part of a test is worth showing, as it is neither a constant nor the state."""
+    """Whether `node`, a part of a guard, is an operand whose value is worth showing.
+
+    Constants, `self` and the state variable are not.
+    """
     flow, name = states.flow, syntax.last_name(node)
     in_pattern = any(isinstance(n, ast.pattern) for n in states.flow.index.ancestors(node))
     if in_pattern or states.variable.is_read_by(node):

@@ -113,10 +113,11 @@ def narrow(states: KnownStates, test: ast.expr, depth: int = 0) -> Narrowing:
 
 
 def asks_state(states: KnownStates, rest: ast.AST) -> bool:
-    """Whether `rest`, left over from `narrow`, still depends on the state: `allows(state)`.
+    """Whether `rest` depends on the current state, as `allows(state)` does.
 
-    Tests of a state object do not count, since they may read its other data. Nor does a
-    comparison with a looked-up limit, such as `ticks > DURATION[state]`.
+    `rest` is the part of a test that `narrow` could not turn into a set of states. Tests of a state
+    object do not count, since they may read its other data. Nor does a comparison with a looked-up
+    limit, such as `ticks > DURATION[state]`.
     """
     if states.are_objects:
         return False
@@ -205,7 +206,7 @@ def _compare(states: KnownStates, equality: syntax.Equality) -> Narrowing | None
 
 
 def _named_test(states: KnownStates, test: ast.expr, depth: int) -> Narrowing:
-    """Find the states that pass a test like `self.is_idle()`, from the expression behind it."""
+    """Find the states that pass a test like `self.is_idle()`, by reading its definition."""
     cells = states.flow.cells(test)
     if len(cells) == 1 and len(cells[0].writes) == 1 and depth < 3:
         (behind,) = cells[0].writes

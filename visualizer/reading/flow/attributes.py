@@ -8,7 +8,10 @@ from visualizer.reading.flow.values import Value, spelling
 
 
 def own_value(flow: ValueFlow, cls: Scope, attribute: str) -> Value | None:
-    """The value that `cls` gives to an attribute such as `name`, if there is exactly one."""
+    """The value of `attribute` for the class `cls`: "idle" if it sets `name = "idle"`.
+
+    None unless there is exactly one such value.
+    """
     cell = flow.attribute(cls, attribute)
     if not cell or not cell.writes:
         return None

@@ -13,7 +13,10 @@ def controller_trees(sources: Sequence[Source]) -> dict[Source, ast.Module]:
 
 
 def _drop_other_controllers(trees: list[ast.Module]) -> None:
-    """Reduce each later file that has its own Controller to what the others import from it."""
+    """Strip down every file that defines a `Controller`, except the first such file.
+
+    Each keeps only its imports, and the definitions that the other files need from it.
+    """
     owners = [tree for tree in trees if "Controller" in map(_defines, tree.body)]
     for tree in owners[1:]:
         needed = set().union(*(_borrowed(other) for other in trees if other is not tree))

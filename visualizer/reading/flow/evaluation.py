@@ -231,7 +231,10 @@ class Evaluator:
                     yield from (self.cell(group, Part.ALL) for group in inner)
 
     def _members(self, node: ast.Attribute) -> Sources:
-        """The cells and direct values that the attribute `node` reads, over all its receivers."""
+        """What `node`, an attribute like `a.b`, may read, for every value that `a` may have.
+
+        Return the cells, and then the values that are stored in no cell.
+        """
         known, name = self._member_of, node.attr
         cells: dict[Cell, None] = {}
         receivers = self.receivers(node)

@@ -55,7 +55,7 @@ class PartialFlow(ValueFlow):
         self._settle()
 
     def _affected(self) -> tuple[list[Job], dict[CellKey, None]]:
-        """The jobs whose outcome may depend on what is hidden, and the cells that they fill."""
+        """The solver's jobs to rerun without the `hidden` objects, and the cells they write."""
         jobs = [job for key in self._tainted() for job in self.readers.get(key, ())]
         jobs, seen = list(dict.fromkeys(jobs)), set(jobs)
         keys: dict[CellKey, None] = {}
@@ -70,9 +70,10 @@ class PartialFlow(ValueFlow):
         return jobs, keys
 
     def _tainted(self) -> Iterator[object]:
-        """Yield the keys of `readers` whose values include a hidden object or its class.
+        """Yield each cell key or attribute node whose values include a `hidden` object or class.
 
-        It also removes the hidden objects from the `self` cells of their base classes.
+        These are keys of `readers`. It also removes the hidden objects from the `self` cells of
+        their base classes.
         """
         hidden, whole = self.hidden, self.whole
         made = {cls for call in hidden.calls for cls in whole.classes(getattr(call, "func", call))}
@@ -98,6 +99,9 @@ class PartialFlow(ValueFlow):
 
 
 def _holds_quantities(cell: Cell) -> bool:
-    """Whether `cell` holds only unnamed numbers or opaque values, which tell no machines apart."""
+    """Whether `cell` holds nothing but unnamed numbers and unknown values (`OPAQUE`).
+
+    Such values are no help in telling one machine from another.
+    """
     known = (value for value in cell.values if value is not OPAQUE)
     return bool(cell.values) and all(type(v) is Constant and spelling(v).isdigit() for v in known)

@@ -241,7 +241,7 @@ class SourceIndex:
             self._define_name(name, node, node)
 
     def _define_name(self, name: str, value: ast.AST, outer: ast.AST) -> None:
-        """Index an assignment to a name that the syntax tree holds as a string."""
+        """Index `name = value` for a name that has no `ast.Name` node, as in `def name():`."""
         target = ast.Name(name, ast.Store())
         self._stack += [(node, outer, self.scope_of[outer]) for node in (target, value)]
         self.assignments.append((target, value))

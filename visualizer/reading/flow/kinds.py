@@ -13,7 +13,10 @@ _TAGS = {"kind", "type", "tag", "species"}
 def kind_tests(
     equalities: list[syntax.Equality], parent: dict[ast.AST, ast.AST]
 ) -> dict[ast.AST, list[syntax.Equality]]:
-    """Map each `e.field` node to the tests of `e`'s class or kind that must hold to reach it."""
+    """Map each node like `e.field` to the tests of `e`'s type that guard it.
+
+    Examples are `isinstance(e, Door)` and `e.kind == DOOR`.
+    """
     found: dict[ast.AST, list[syntax.Equality]] = defaultdict(list)
     for equality in equalities:
         name = _subject(equality)

@@ -53,7 +53,7 @@ class Scope(Struct, eq=False, dict=True):
 
     @property
     def is_unwrapped(self) -> bool:
-        """Whether this is a function whose decorators leave it an ordinary one."""
+        """Whether this is a function with no decorators but harmless ones, like `staticmethod`."""
         return self.is_function and self.decorators <= {"staticmethod", "classmethod", "override"}
 
     @cached_property
@@ -153,7 +153,10 @@ class Scope(Struct, eq=False, dict=True):
 
     @cached_property
     def makes_own_class(self) -> bool:
-        """Whether this method instantiates its class, and each `return` mentions the class."""
+        """Whether this method seems to create and return an instance of its own class.
+
+        It must instantiate the class, and each `return` must mention it: `return cls._instance`.
+        """
         own = {self.self_name, self.owner.name if self.owner else None}
         nodes = list(ast.walk(self.node))
         results = [n.value for n in nodes if isinstance(n, ast.Return) and n.value]

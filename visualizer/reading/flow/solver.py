@@ -89,12 +89,15 @@ class ValueFlow(Evaluator):
         return [c for c in calls if not any(isinstance(v, Scope) for v in self.values(c.func))]
 
     def filled(self, node: ast.AST) -> list[Container]:
-        """The containers that `node` may give, omitting empty placeholders if any has items."""
+        """The non-empty containers that `node` may evaluate to, or all of them if all are empty.
+
+        An empty one is taken to be a placeholder for one that has items.
+        """
         containers = self.containers(node)
         return [found for found in containers if self.entries.get(found)] or containers
 
     def makings(self, cls: Scope) -> list[ast.Call]:
-        """The calls that can only be creating an instance of `cls` itself."""
+        """The calls that create an instance of exactly `cls`, and never of another class."""
         calls = (call for call in self.callers.get(cls.maker, ()) if isinstance(call, ast.Call))
         return [call for call in calls if self.classes(call.func) == [cls]]
 
@@ -180,7 +183,10 @@ class ValueFlow(Evaluator):
                 self._write(self.cell(scope, name), default)
 
     def _assume_receivers(self) -> None:
-        """Guess the class of each object that the sources never supply, from how it is used."""
+        """Guess the class of `a` in each `a.b` where no value is known for `a`.
+
+        The guess comes from which classes have the attributes that are used.
+        """
         having: dict[object, list[Scope]] = defaultdict(list)
         for (owner, name), cell in self.all_cells.items():
             if cell.writes and isinstance(owner, Scope) and owner.is_class:
@@ -305,7 +311,7 @@ class ValueFlow(Evaluator):
             (self._share if receiver is cls else self._write)(cell, value)
 
     def _share(self, cell: Cell, value: ast.AST) -> None:
-        """Store a value in a class's cell, and in those of subclasses that lack their own."""
+        """Store `value` in the class attribute `cell`, and in each subclass that inherits it."""
         self._write(cell, value)
         name = str(cell.name)
         for cls in cell.scope.family if cell.scope else ():
