@@ -125,7 +125,7 @@ class Worker:
         return self.replies()
 
     def release(self) -> None:
-        """Finish with a worker that `fresh_worker` returned: reset it for reuse, or else close it.
+        """Give back a worker from `fresh_worker`, to be reset for reuse or else closed.
 
         Nothing that it ran reaches its next user.
         """
@@ -158,7 +158,7 @@ class Worker:
 
 
 def fresh_worker(module: str, quiet: bool) -> Worker:
-    """Return a worker that has run nothing, forked from a spare one if possible.
+    """Return a worker process that has run no job, forked from an idle one if possible.
 
     Forking saves starting Python again. Only `quiet` workers are kept as spares, since checking
     and marking start several of them for each file.

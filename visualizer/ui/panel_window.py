@@ -37,7 +37,7 @@ class PanelWindow(arcade.Window):
         self._frame_began = time.perf_counter()
 
     def _dispatch_frame(self, delta_time: float) -> None:
-        """Advance one frame. Arcade's version would catch up after a stall, and always redraw."""
+        """Advance one frame. This overrides Arcade, which makes up lost time and always redraws."""
         began, self._frame_began = self._frame_began, time.perf_counter()
         self.advance(self._frame_began - began)
 

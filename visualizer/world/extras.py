@@ -37,7 +37,7 @@ def extras_of(player: Scene) -> Extras:
 
 @lru_cache(maxsize=16)
 def _known(fields: tuple[str, ...], parts: tuple[str, ...]) -> list[tuple[str, frozenset[str]]]:
-    """The attribute names that the scene itself defines, grouped by the object that has them.
+    """The names of the scene's own attributes, as opposed to those that a controller adds.
 
     Each pair is (owner, names). The owner is "" for the player, or else one of `parts`.
     """
@@ -57,10 +57,7 @@ def _plain(value: object) -> Value:
 
 
 def _items(container: Any, counter: Iterator[int]) -> tuple[str, ...]:
-    """A container's items as text. Those of a dict or a set are sorted.
-
-    Two dicts or sets with the same items in a different order thus give the same result.
-    """
+    """A container's items as text, sorted for a dict or a set so that order makes no difference."""
     if isinstance(container, dict):
         pairs = container.items()
         return tuple(sorted(f"{_text(k, counter)}: {_text(v, counter)}" for k, v in pairs))

@@ -59,12 +59,12 @@ def format_script(script: bytes) -> str:
 
 
 def parse_script(text: str) -> bytes:
-    """Parse a key script into one byte of keys for each tick, from tick 1 on."""
+    """Parse a key script into a byte for each tick from 1 on, with a bit for each key held."""
     return b"".join(_item_keys(names, ticks) * ticks for names, ticks in script_items(text))
 
 
 def script_items(text: str) -> Iterator[tuple[str, int]]:
-    """Yield the key names, such as "right+jump", and the tick count of each item in a script."""
+    """Yield (keys, ticks) for each word of a key script: "left+jump:5" gives ("left+jump", 5)."""
     # NFKC turns the full-width colons and digits of an IME into plain ones.
     text = " ".join(unicodedata.normalize("NFKC", text).lower().replace(",", " ").split())
     total = 0

@@ -162,7 +162,7 @@ def _describe(moment: Moment) -> str:
 
 
 def _fold_before(lesson: Lesson, number: int) -> str | None:
-    """The text to click to reveal page `number`, or None if the page is not hidden.
+    """The label that the reader clicks to reveal page `number`, or None if it is not hidden.
 
     A page is hidden if it may give away an answer, or the fault that students must find.
     """
@@ -175,10 +175,7 @@ def _fold_before(lesson: Lesson, number: int) -> str | None:
 
 
 def _summary(lesson: Lesson) -> str:
-    """The lesson's summary as HTML, introduced by "In statelab's window".
-
-    It needs that introduction because it mentions keys that work only in the window.
-    """
+    """The lesson's summary as HTML, with a note that the keys it mentions are the window's."""
     if not lesson.file or not lesson.summary:
         return ""
     return f'<p class="summary">In statelab’s window: {as_html(lesson.summary)}</p>'
@@ -211,10 +208,7 @@ def _each(tag: str, texts: Iterable[str]) -> str:
 
 
 def _buttons(stops: list[Stop], key: str, own: int) -> str:
-    """The HTML buttons that switch between a page's pictures.
-
-    They are radio buttons, so they work with no script.
-    """
+    """The HTML radio buttons that switch between a page's pictures without JavaScript."""
     if len(stops) == 1:
         return ""
     labels = "".join(

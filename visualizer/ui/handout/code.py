@@ -23,7 +23,7 @@ def code_of(lesson: Lesson, key: str) -> str:
 
 
 def _files(lesson: Lesson) -> Iterator[str]:
-    """Yield an HTML listing of each file of the lesson's sides, then of its refactoring steps."""
+    """Yield each source file as HTML: the lesson's own, then the refactoring steps' versions."""
     seen: set[Source] = set()
     for programs in (lesson.programs, *(lesson.versions[step] for step in lesson.steps)):
         for side, program in programs.items():

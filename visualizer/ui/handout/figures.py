@@ -81,7 +81,7 @@ class Figures:
         return f'<div class="{"half" if rect.width < PHONE else "panel"}">{picture}</div>'
 
     def _for_phone(self, frame: Frame, regions: Regions) -> Iterator[Panel]:
-        """Yield the panels of `regions` redrawn for a phone, starting with the zoomed panel."""
+        """Yield the panels of `regions` redrawn at a phone's size, the page's main one first."""
         places = {field.name: _rects(getattr(regions, field.name)) for field in fields(regions)}
         del places["notes"]
         names = [name for name, rects in places.items() if rects and rects[0] in regions.panels]
@@ -141,7 +141,7 @@ class Figures:
         return panels
 
     def _drawn(self, frame: Frame, name: str, place: Any, key: object = None) -> list[Panel]:
-        """Draw one kind of panel alone, and return each panel's rectangle and layers.
+        """Draw only the panels called `name`, and return each one's rectangle and layers.
 
         `name` is a field of `Regions`, such as "code", and `place` is the value to give that field.
         """

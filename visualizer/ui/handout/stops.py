@@ -69,7 +69,7 @@ def _way(taken: Transition) -> str:
 
 
 def highlights(room: Classroom) -> dict[int, str]:
-    """The ticks of a run that deserve a page, mapped to their captions.
+    """Choose which ticks of a run get a page in the handout, and map each to its caption.
 
     They are the start, the first taking of each transition, the first difference between the sides,
     and a failure. The last two add nothing to a caption.

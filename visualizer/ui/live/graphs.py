@@ -124,7 +124,7 @@ class GameGraph:
 
 
 def _told(game: LiveGame, machine: GameMachine) -> Transition | None:
-    """The transition of `machine` at the cursor, if there is one and the game is paused."""
+    """The transition that the game is paused on, or None if it is not one of `machine`'s."""
     at, history = game.change, game.history
     if game.playing or at is None or history.instances[at].machine is not machine:
         return None

@@ -94,7 +94,7 @@ class GameTimeline:
 
 
 def _instances(game: LiveGame, machine: GameMachine) -> list[GameInstance] | None:
-    """The instances whose states are drawn, one after another, in `machine`'s timeline row.
+    """The instances of `machine` whose states its row of the timeline shows.
 
     It is None if the machine has many instances at once and the user is following none of them.
     """

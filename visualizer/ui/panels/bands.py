@@ -45,7 +45,7 @@ class TickAxis:
         ticks: range,
         marks: tuple[float, ...] = (),
     ) -> list[Shape]:
-        """The shapes of the bar that shows `state` lasting for `ticks`.
+        """The shapes of a timeline bar, which shows that `state` was current during `ticks`.
 
         The state's name is moved clear of each x in `marks`.
         """

@@ -41,7 +41,7 @@ def draw(frame: Frame, rect: Rect) -> Layer:
 
 
 def _grid(choices: tuple[str, ...], width: float) -> tuple[int, float, int]:
-    """The number of columns for `choices`, the width of a column, and the lines in a cell."""
+    """Lay out a question's `choices`, and return (columns, column width, text lines per choice)."""
     count = len(choices)
     longest = max(text_width(choice, SIZE) for choice in choices) + LETTER + GAP
     columns = count if count <= 3 or longest <= 1.6 * width / count else -(-count // 2)

@@ -107,7 +107,7 @@ def _cells(diagrams: tuple[ClassDiagram | None, ...], followed: int, rect: Rect)
 
 
 def _calling(frame: Frame, side: int, diagram: ClassDiagram) -> Calling:
-    """The calls to highlight in a side's class diagram.
+    """The method calls at the cursor, which a side's class diagram highlights.
 
     While playing, a hook stays highlighted for as long as the graph's animation shows it.
     """

@@ -95,7 +95,7 @@ class CodePane:
         self._top -= round(notches * 3)
 
     def _aim(self, listing: Listing, rows: int) -> int:
-        """Scroll to the listing's focus if the focus has moved, and return the first row in view.
+        """Scroll to the lines in `listing.focus` if they changed, and return the first row in view.
 
         Otherwise the pane stays where the user scrolled it.
         """
@@ -113,7 +113,7 @@ class CodePane:
 
 
 def _listing(frame: Frame, side: int, alone: bool) -> tuple[Listing, list[str]]:
-    """The listing for a side's pane, and the lines of summary to print above it."""
+    """The code or diff to show for a side, and the lines of summary to print above it."""
     moment, slide, lesson = frame.moments[side], frame.room.slide, frame.room.lesson
     if slide and slide.page.change and not frame.room.pick:
         costs, name = lesson.changes[slide.page.change], moment.side

@@ -128,10 +128,7 @@ def _node(layer: Layer, theme: Theme, box: Rect, kind: str) -> None:
 
 
 def _route(source: Rect, target: Rect, gap: float, pitch: float) -> tuple[Point, ...]:
-    """The points of an arrow between two boxes.
-
-    It is straight, unless it has to arc round other boxes in the same column.
-    """
+    """The points of an arrow between two boxes, curved if others in their column are in the way."""
     (x, y), (to_x, to_y) = source.centre, target.centre
     if x != to_x:
         side = math.copysign(source.width / 2 + 3, to_x - x)

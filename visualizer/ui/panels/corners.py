@@ -11,7 +11,7 @@ CORNER = 9
 
 @lru_cache(maxsize=2)
 def corners(whole: Rect, panels: tuple[Rect, ...], theme: Theme) -> Layer:
-    """The layer that rounds the corners of `panels`, whose backgrounds are plain rectangles."""
+    """A layer that makes `panels` look rounded, by covering corners with the window's colour."""
     layer = Layer(whole)
     for panel in panels:
         left, right = panel.x, panel.right - CORNER

@@ -209,7 +209,7 @@ def _label(layer: Layer, theme: Theme, arrow: Arrow, color: Color, mark: Mark | 
 
 
 def _box(layer: Layer, theme: Theme, box: SuperstateBox, active: bool) -> None:
-    """Draw a superstate's box. It is unfilled, so that labels look the same inside and out."""
+    """Draw a superstate's outline and title. A fill would change how the labels inside look."""
     color, width = (theme.name, 3) if active else (mix(theme.name, theme.panel, 0.45), 1.6)
     layer.box(rect_of(box), color, CORNER_RADIUS, width)
     title, color = box.title, theme.name if active else theme.muted

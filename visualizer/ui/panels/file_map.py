@@ -42,10 +42,7 @@ def _length(program: Program) -> int:
 
 
 def _runs(file: str, text: str, places: frozenset[Place]) -> list[tuple[int, int]]:
-    """Group the `places` in `file` into runs of adjacent lines, as (first, last) pairs.
-
-    Blank lines do not break a run.
-    """
+    """The (first, last) numbers of each block of lines at `places`. Blank lines split no block."""
     texts = text.split("\n")
     runs: list[tuple[int, int]] = []
     for line in sorted(place.line for place in places if place.file == file):

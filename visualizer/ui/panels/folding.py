@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 def folded(
     texts: Sequence[str], marked: Sequence[int], also: Sequence[int], rows: int
 ) -> list[int | None]:
-    """The indices of the lines to show, hiding others so that the `marked` lines fit in `rows`.
+    """Choose which source lines to show so that the `marked` ones fit in `rows` rows.
 
-    None stands for lines that are left out. The lines in `also` are kept if there is room.
+    Return indices into `texts`, with None for each gap. Lines in `also` are kept if there is room.
     """
     if marked[-1] - marked[0] < rows and all(marked[0] <= row <= marked[-1] for row in also):
         return list(range(len(texts)))

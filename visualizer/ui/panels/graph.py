@@ -158,9 +158,9 @@ def _tab_text(frame: Frame, instance: Instance, count: int) -> str:
 
 
 def _strip(layer: Layer, frame: Frame, drawn: list[Instance], shown: set[Mark]) -> None:
-    """Draw a row under the graphs, with the watched values and a legend of the guards' icons.
+    """Draw a row under the graphs, with variables' values and a legend of the guards' icons.
 
-    If no values are watched, the guards' operands are shown instead.
+    The values are `frame.followed.watched`, or the guards' operands if that is empty.
     """
     theme, rect, moment = frame.theme, layer.clip, frame.followed
     x, y, right = rect.x + 12, rect.bottom - STRIP / 2 - 2, rect.right - 12

@@ -43,10 +43,9 @@ def status_pill(
 def side_heading(
     layer: Layer, frame: Frame, side: int, panel: Rect, y: float, alone: bool
 ) -> tuple[float, float]:
-    """Draw the arrow and button in a side's heading, and return the x range left for its title.
+    """Draw a side's heading except for the title, and return the (left, right) free for that.
 
-    Only the followed side gets the arrow. Only if `alone` is there a button, which switches to the
-    other side.
+    The followed side gets an arrow. If `alone`, a button switches to the other side.
     """
     theme, left, right = frame.theme, panel.x + 12, panel.right - 10
     if alone and frame.view.is_interactive:

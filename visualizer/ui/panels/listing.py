@@ -64,7 +64,7 @@ def of_moment(moment: Moment, program: Program, slide: Slide | None, instance: I
 def with_marks(
     listing: Listing, program: Program, places: frozenset[Place], rows: int, moment: Moment
 ) -> Listing:
-    """A listing that marks the lines at `places`, hiding other lines to fit them in `rows`.
+    """A listing that highlights the source lines at `places`, hiding others to fit in `rows`.
 
     If no place is in `program`, return `listing` unchanged.
     """

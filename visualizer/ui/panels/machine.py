@@ -140,10 +140,7 @@ class MachinePanel:
 
 
 def _renamed(picture: Picture | None, machine: Machine) -> Picture | None:
-    """Copy `picture`, giving the nodes of removed states the names of `machine`'s new states.
-
-    A state that was renamed in the source thus keeps its place.
-    """
+    """Copy `picture`, renaming nodes so that a state renamed in the source keeps its place."""
     if picture is None:
         return None
     had, has = (
@@ -158,7 +155,7 @@ def _renamed(picture: Picture | None, machine: Machine) -> Picture | None:
 
 
 def _view(machine: Machine, area: Rect) -> tuple[float, Point]:
-    """The zoom for the graph of `machine` in `area`, and the size to lay the graph out in."""
+    """Choose the zoom for `machine`'s graph in `area`. Return it and the size before zooming."""
     roomy = min(area.width / USUAL[0], area.height / (USUAL[1] + 62))
     roomy /= math.sqrt(max(len(machine.edges) / FEW_EDGES, 1))
     zoom = max(roomy, 1) if len(machine.states) <= SMALL else 1

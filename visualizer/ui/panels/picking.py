@@ -15,7 +15,7 @@ REACH = 8
 
 
 def pick_at(machine: Machine, picture: Picture, labelled: list[Arrow], point: Point) -> Pick | None:
-    """The state at `point`, or else the edge whose label is there, or else an edge close by."""
+    """The state or edge that a click at `point` selects. States win, then labels, then lines."""
     nodes = [(n.name, rect_of(n)) for n in picture.nodes if n.name not in PSEUDO_NODES]
     for name, rect in (*nodes, *((box.name, rect_of(box.title)) for box in picture.boxes)):
         if rect.holds(*point):

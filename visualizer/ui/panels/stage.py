@@ -69,7 +69,7 @@ def _name(moment: Moment) -> str:
 
 
 def _named(frame: Frame, moment: Moment, scene: Layer, badge: Point, below: float) -> list[Layer]:
-    """The `scene` layer, and a layer that shows the state's name near the point `badge`.
+    """Draw the state's name near the point `badge`, and return [`scene`, the name's layer].
 
     The name stays at least `below` points from the top.
     """

@@ -21,7 +21,7 @@ class TaggedDiagram:
     def draw(
         self, colors: diagram.Colors, palette: object, showing: Showing, groups: tags.Groups
     ) -> tuple[Layer, Layer]:
-        """Draw the diagram and the tags. `palette` is any value that changes when a colour does."""
+        """Draw the graph and its tags. `palette` is a cache key that changes with the colours."""
         key = (showing, colors.theme, palette)
         tagged, covered = self._tags.get((key, groups), lambda: _tags(colors, showing, groups))
         still = self._diagram.get((key, covered), lambda: diagram.draw(colors, *showing, covered))

@@ -121,10 +121,10 @@ def _phase_tags(
 
 
 def _value_tags(frame: Frame, instance: Instance) -> Iterator[tuple[str | None, Tag]]:
-    """Yield (state, tag) for the tags that give information about a state, such as "2 others".
+    """Yield (state, tag) for the notes beside states, such as "2 others" or "no change".
 
-    A tag marks a state that a watched value names, or that other instances or sides are in. Also
-    yield the "no change" and "edge unknown" tags.
+    Others mark a state that a value in `frame.followed.watched` names, a state that another side
+    is in, and the target of a transition whose edge is unknown.
     """
     theme, moment = frame.theme, frame.followed
     state = moment.state_of(instance)

@@ -162,10 +162,7 @@ class Timeline:
     def _draw_states(
         self, layer: Layer, frame: Frame, number: int, ticks: list[int], marks: list[TimelineMark]
     ) -> None:
-        """Draw a bar for each stay in a state, in timeline row `number`.
-
-        Each bar runs from one of `ticks` to the next.
-        """
+        """Draw timeline row `number`, with a bar for the state from each of `ticks` to the next."""
         (side, instance, _, _), row = self._rows[number], self._axis.row(number)
         taken = tuple(sorted(mark.x for mark in marks if abs(mark.y - row.centre[1]) < BAND - 2))
         for first, after in pairwise(ticks):
@@ -188,10 +185,7 @@ class Timeline:
         return ticks[bisect_left(ticks, self._axis.start) : bisect_left(ticks, end)]
 
     def _troubles(self, frame: Frame, side: Side, end: int) -> list[int]:
-        """The ticks in view that have a finding or a failure.
-
-        Findings in the source are put at tick 0.
-        """
+        """The ticks in view with a finding or a failure. Findings in the source go at tick 0."""
         history, start, known = side.history, self._axis.start, self._troubled.get(side.name, {})
         # A finding may depend on the ticks just after it, until awaited hooks have ended.
         unsettled = 0 if history.awaited[-1] else side.recording.last

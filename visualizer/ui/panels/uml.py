@@ -65,7 +65,7 @@ def draw(frame: Frame, picture: ClassPicture, state: str | None, calling: Callin
 
 
 def state_areas(picture: ClassPicture) -> Iterator[tuple[str, Rect]]:
-    """Yield each state's name and clickable area: its class's box, or its row in a list."""
+    """Yield each state's name, and the area of the class diagram where a click selects it."""
     for placed in picture.classes:
         if not picture.diagram.has_objects:
             rows = zip(placed.box.states, placed.data, strict=True)
@@ -126,7 +126,7 @@ def _variable_y(picture: ClassPicture) -> float:
 
 
 def _across(picture: ClassPicture, to: Point) -> Line:
-    """The line from the context's state variable to `to`, the left edge of a box on its right."""
+    """The line that runs rightwards from the context's state variable to the point `to`."""
     right, y = picture.context.x + picture.context.width, _variable_y(picture)
     bend = right + GUTTER
     return ((right, y), to) if abs(to[1] - y) < 1 else ((right, y), (bend, y), (bend, to[1]), to)
@@ -170,10 +170,7 @@ def _arrow(layer: Layer, line: Line, color: Color, width: float) -> None:
 
 
 def _to_base(layer: Layer, placed: PlacedClass, color: Color, width: float) -> None:
-    """Draw the UML arrow from a class to its base, dashed if the class does not inherit it.
-
-    Such a class only satisfies the base's interface.
-    """
+    """Draw the UML arrow from a class to its base, dashed if it only satisfies the interface."""
     x, y = placed.to_base[-1]
     line = (*placed.to_base[:-1], (x, y + HEAD))
     if placed.box.inherits:

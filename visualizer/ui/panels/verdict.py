@@ -37,10 +37,7 @@ def draw(frame: Frame, rect: Rect) -> Layer:
 
 
 def _fitted(sentences: list[str], width: float, height: float) -> tuple[int, list[str]]:
-    """Wrap `sentences` to fit, and return the text size and the lines.
-
-    If the smaller size does not fit either, the last sentences are dropped.
-    """
+    """Wrap `sentences` to fit, dropping the last ones if need be. Return (text size, lines)."""
     for count in range(len(sentences), 0, -1):
         for size in (TEXT + 3, TEXT):
             lines = [line for text in sentences[:count] for line in wrap(text, width, size)]
@@ -56,10 +53,7 @@ def _fill(theme: Theme, word: str) -> Color:
 
 
 def _counts(frame: Frame) -> list[str]:
-    """A sentence for each number that the page compares across a refactoring step.
-
-    Each has the form "title: before → after."
-    """
+    """A sentence, "title: before → after.", for each count compared across a refactoring step."""
     counts = frame.room.slide.counts if frame.room.slide else {}
     pairs = zip(*counts.values(), strict=True)
     return [f"{before.title}: {before.result} → {after.result}." for before, after in pairs]

@@ -179,17 +179,14 @@ def copy_pixels(source: Framebuffer, to: Pixels, filtering: int) -> None:
 
 
 def _content(drawn: _Drawn, area: Pixels) -> object:
-    """A value that identifies what an opaque layer draws in `area`.
-
-    If two such values are equal, so are the pixels.
-    """
+    """A key for what an opaque layer draws in `area`. Equal keys mean equal pixels."""
     (x, y), layer = drawn.offset, drawn.layer
     within = (area[0] - x, area[1] - y, area[2] - x, area[3] - y)
     return id(layer.shapes), layer.background, layer.zoom, within
 
 
 def _parts(topmost_first: list[_Drawn], area: Pixels) -> list[Part]:
-    """The layers that show in `area`, bottom first, each paired with the part that it covers."""
+    """The layers visible in `area`, bottom first, each with the rectangle of `area` it covers."""
     parts = []
     left, top, right, bottom = area
     for drawn in topmost_first:

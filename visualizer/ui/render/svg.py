@@ -47,9 +47,9 @@ class SvgWriter:
         return f"{start}{''.join(map(self._layer, layers))}</svg>"
 
     def resolve(self, markup: str) -> tuple[str, str]:
-        """Supply the `self.definitions` that `markup` refers to, and return (new markup, <defs>).
+        """Add the shapes that the SVG `markup` refers to, and return (new markup, <defs> element).
 
-        A definition that is used exactly once replaces its reference. The others go in the <defs>.
+        A shape that is used exactly once replaces its reference. The others go in the <defs>.
         """
         uses = Counter(_USE.findall(markup))
         markup = _USE.sub(
