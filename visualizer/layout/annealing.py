@@ -57,7 +57,7 @@ class Annealer:
     def anneal(
         self, layouts: Array, most: int, sweeps: int, heat: float, strictness: float
     ) -> Array:
-        """Improve and return the best layouts, up to `most`, by moving each node in turn.
+        """Pick up to `most` of the best `layouts`, and improve them by moving one node at a time.
 
         A large graph gets fewer layouts, and fewer `sweeps` (passes over all the nodes).
         """
@@ -110,10 +110,7 @@ class Annealer:
             self._move(layout, node, (near.real + 1j * near.imag.T).reshape(1, -1))
 
     def _affordable(self, trials: int) -> float:
-        """The number of passes over a layout's nodes that the work limit `_BUDGET` allows.
-
-        Each pass tries `trials` positions for each node.
-        """
+        """How many passes over all the nodes `_BUDGET` allows, at `trials` positions per node."""
         nodes, links = len(self.graph.names), len(self.graph.links)
         work = nodes * nodes + 3 * links * nodes + links * links / 4
         return _BUDGET * max(1, nodes / 60) / (work * trials)
@@ -130,7 +127,7 @@ class Annealer:
         layouts[node] = positions[np.arange(len(positions)), costs.argmin(axis=1)]
 
     def _trials(self, layouts: Array, node: int, count: int) -> Array:
-        """Positions to try for a node: where it is, nearby, by its neighbours, and anywhere."""
+        """Positions to try for `node`: the current one, and random ones both near and far."""
         links = self.graph.links[self.graph.links[:, 1] < len(layouts)]
         neighbours = links[(links == node).any(axis=1)].sum(axis=1) - node
         noise = self._random.normal(size=(layouts.shape[1], 2 * count)).view(complex)

@@ -30,7 +30,7 @@ def inner_area(halves: Array, size: complex) -> tuple[complex, complex]:
 
 
 def symmetric_layouts(graph: SizedGraph) -> Iterator[Array]:
-    """Yield a small graph's layouts as rings and as layers, in one array for each shape.
+    """Yield layouts that arrange a small graph's nodes in rings or layers, one array per shape.
 
     Each array has a column for every order of the nodes, except for mirror images.
     """
@@ -101,7 +101,7 @@ def rough_layouts(graph: SizedGraph) -> Array:
 
 
 def _network(graph: SizedGraph) -> "nx.Graph[int]":
-    """The machine as an undirected graph of part numbers, in which each box joins its children."""
+    """The machine as an undirected graph of part numbers, with each box joined to its children."""
     network: nx.Graph[Any] = nx.Graph(graph.machine.graph())
     network.add_edges_from(graph.machine.parents.items())
     network.remove_edges_from(list(nx.selfloop_edges(network)))
@@ -114,7 +114,7 @@ def _points(graph: SizedGraph, positions: Mapping[int, Any]) -> Array:
 
 
 def _shares(points: Array) -> Array:
-    """Points stretched to fill the square from 0 to 1+1j. An axis with no extent is centred."""
+    """Scale `points` so that x and y each run from 0 to 1, or are 0.5 if they do not vary."""
     x, y = (
         (values - values.min()) / np.ptp(values) if np.ptp(values) > 1e-3 else 0 * values + 0.5
         for values in (points.real, points.imag)

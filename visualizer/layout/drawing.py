@@ -29,7 +29,7 @@ def draw(graph: SizedGraph, layout: Array, wide_arcs: bool = False) -> Labelling
 
 
 def finished(first: Labelling) -> Labelling:
-    """Improve a crowded labelling by trying wider arcs and more distant label positions."""
+    """Improve where crowded edge labels go, by trying wider arcs and more distant positions."""
     best, graph = first, first.drawing.graph
     if (first.costs > _TIGHT).any() and len(graph.links) < len(graph.ends) <= _MOST_DRAWN_TWICE:
         wide = draw(graph, first.drawing.placement.centres[graph.nodes], wide_arcs=True)

@@ -177,7 +177,7 @@ def _dot_edge(machine: Machine, ids: dict[str, str], edge: Edge, turn: str) -> l
 
 
 def _dot_end(machine: Machine, ids: dict[str, str], name: str, clip: str) -> tuple[str, list[str]]:
-    """The id of the DOT node at which an edge meets the state `name`, and the edge's attributes.
+    """Return (DOT node id, edge attributes) for the end of an edge at the state `name`.
 
     For a superstate, the node is a state inside its cluster, and the attribute `clip` stops the
     edge at the cluster's border.

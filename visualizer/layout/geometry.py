@@ -36,7 +36,7 @@ def rim_gap(offset: Array, half: Array | complex) -> Array:
 
 
 def rim_points(directions: Array, half: complex) -> Array:
-    """For each direction, the point on a rounded rectangle's rim that faces that way.
+    """The point of a rounded rectangle's outline that lies furthest in each of `directions`.
 
     The points are relative to the rectangle's centre.
     """
@@ -46,10 +46,7 @@ def rim_points(directions: Array, half: complex) -> Array:
 
 
 def bounds(low: Array, high: Array) -> tuple[Array, Array]:
-    """The centre and half size of the bounding box of rectangles whose corners are `low`, `high`.
-
-    Each rectangle is a row of those two arrays.
-    """
+    """The centre and half size of the box round all the rectangles `low[i]` to `high[i]`."""
     top_left = low.real.min(axis=0) + 1j * low.imag.min(axis=0)
     bottom_right = high.real.max(axis=0) + 1j * high.imag.max(axis=0)
     return (top_left + bottom_right) / 2, (bottom_right - top_left) / 2

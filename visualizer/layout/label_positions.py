@@ -135,7 +135,7 @@ class LineDrawing(Struct, frozen=True, eq=False, dict=True):
         return np.asarray((gaps < 0).any(axis=0))
 
     def _detachment(self, edge: int, centres: Array, halves: Array) -> tuple[Array, Array]:
-        """The cost of each label position for being far from its edge's middle, or hiding the edge.
+        """Score each label position for being far from its edge's middle, or for hiding the edge.
 
         Return the costs, and the gaps between the label's text and the edge's line.
         """
@@ -192,7 +192,7 @@ class LineDrawing(Struct, frozen=True, eq=False, dict=True):
 
 
 def _offsets(points: Array, centres: Array) -> tuple[Array, Array]:
-    """The distances across and down from each point to each centre."""
+    """The horizontal and the vertical distances from each of `points` to each of `centres`."""
     x, y = centres.real.copy(), centres.imag.copy()
     return abs(points.real[:, None] - x), abs(points.imag[:, None] - y)
 

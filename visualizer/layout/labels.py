@@ -77,7 +77,7 @@ class Labelling:
 
 
 def _nearness(gaps: Array, prices: Array) -> Array:
-    """The cost of each gap between two labels: the smaller the gap, the higher, up to `prices`.
+    """The cost of two labels being close, for each of `gaps`. `prices` is the most it can be.
 
     Two labels that nearly touch read as one.
     """

@@ -86,7 +86,7 @@ def label_room(graph: SizedGraph, runs: Array) -> Array:
 
 
 def _side(graph: SizedGraph, part: int, box: int, centres: Array) -> Array:
-    """The side of `box` in which `part` lies: -1 for the left, and 1 for the right."""
+    """-1 if `part` lies left of the middle of the nodes in `box`, and otherwise 1."""
     middle = centres[graph.nodes_in(box)].real.mean(axis=0)
     return np.where(centres[part].real < middle - 1, -1, 1)
 

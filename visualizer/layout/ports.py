@@ -34,7 +34,7 @@ def spread(arcs: Array, ends: Array, centres: Array, halves: Array) -> Array:
 
 
 def _moves(tips: Array, bearings: Array, mobility: Array, half: complex) -> Array:
-    """How far to move each of `tips`, the ends of lines on a node's rim, to space them out.
+    """How far to move each line end in `tips` along a node's outline, to space the ends out.
 
     They end up round the rim in the order of the angles `bearings`.
     """

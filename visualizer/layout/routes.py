@@ -128,7 +128,7 @@ def _arcs(
 
 
 def _first_clear(gaps: Array) -> Array:
-    """Where each row of `gaps` first rises to zero, as a fraction of the row's length."""
+    """How far along each row of `gaps`, from 0 to 1, the values first rise to zero."""
     rows = np.arange(len(gaps))
     index = np.maximum((gaps >= 0).argmax(axis=1), 1)
     before, after = gaps[rows, index - 1], gaps[rows, index]

@@ -138,7 +138,7 @@ class Scorer:
         return np.asarray(cost + _OVERLAP * self.strictness * (gaps < NODE_GAP).sum(axis=0))
 
     def _overflow(self, placement: Placement) -> Array:
-        """The cost of boxes that cross the picture's border. Nodes are clamped, so they cannot."""
+        """The cost of boxes that cross the picture's border. Nodes are always held inside it."""
         boxes, middle = self.graph.boxes, self.graph.size / 2
         room = middle - placement.halves[boxes]
         room -= self.graph.has_loop[boxes, None] * 2 * _LOOP_ROOM * BOTH_AXES
@@ -170,7 +170,7 @@ class Scorer:
         return np.asarray((narrow * weights.astype(np.float32)).sum(axis=0))
 
     def _order(self, node: int, positions: Array) -> Array:
-        """The cost of each position for `node`, which favours reading order from the top left.
+        """A cost for each of `node`'s `positions`, to put states in order from the top left.
 
         The ANY node is drawn to the centre instead, if it has more than two links.
         """
@@ -183,7 +183,7 @@ class Scorer:
         return np.asarray((y + x / 4) / (node + 1))
 
     def _untidiness(self, layouts: Array) -> Array:
-        """Each layout's cost for many rows and columns, empty areas, or states out of order."""
+        """The cost of each layout for unaligned nodes, empty areas and states out of order."""
         cost = np.zeros(layouts.shape[1])
         if 3 <= len(layouts) <= 6:
             # So a fourth state leaves the first three as a lesson without it has them.
@@ -245,7 +245,7 @@ def _xy(points: Array, rows: Array) -> tuple[Array, Array]:
 
 
 def _line_gaps(placement: Placement, passes: Array) -> Array:
-    """The gap between the link and the rectangle of each pair in `passes`; negative if they meet.
+    """The gap between the link and the part in each pair of `passes`; negative if they overlap.
 
     It is the widest of three gaps: at right angles to the link, in x, and in y.
     """

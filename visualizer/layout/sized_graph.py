@@ -137,7 +137,7 @@ class SizedGraph(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def limits(self) -> tuple[Array, Array]:
-        """The top left and bottom right limits of each node's centre."""
+        """The top left and bottom right corners of the area in which each node's centre may lie."""
         depths = self.within[self.nodes].sum(axis=1) - 1
         margins = self.halves + complex(BORDER / 2, BORDER)
         margins += depths * BOX_PADDING - (depths > 0) * 1j * BORDER / 2

@@ -29,7 +29,7 @@ class Wrapping(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def wrappings(label: str) -> tuple[Wrapping, ...]:
-    """The ways to wrap a label, best first. Some drop words, in case the whole does not fit."""
+    """The ways to break a label into lines, best first. Some cut its text short to save room."""
     text = printable(" ".join(label.split())[:_MOST_CHARACTERS])
     whole = [lines for count in (1, 2, 3) if (lines := _broken(text, count))]
     found = [_wrapping(lines, 0) for lines in whole if _width(lines) <= _WIDEST]
@@ -84,10 +84,7 @@ def _broken(text: str, count: int) -> tuple[str, ...] | None:
 
 
 def _split_word(text: str, count: int) -> tuple[str, ...]:
-    """Split a long identifier in two, after the underscore or dot nearest to its middle.
-
-    Return () if there is no such character, or if `count` is not 2.
-    """
+    """Split `text` after the `_` or `.` nearest its middle; () if none, or `count` is not 2."""
     cuts = [at + 1 for at, character in enumerate(text[:-1]) if character in "_."]
     if count != 2 or not cuts:
         return ()

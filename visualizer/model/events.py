@@ -26,10 +26,7 @@ def top_of(current: Current) -> str | None:
 
 
 def is_pop(before: Current, after: Current) -> bool:
-    """Whether `after` is the stack `before` with one or more states popped off its top.
-
-    `after` may be empty.
-    """
+    """Whether `after` is the stack `before` with some or all of its states popped off."""
     old, new = stack_of(before), stack_of(after)
     return len(new) < len(old) and old[: len(new)] == new
 

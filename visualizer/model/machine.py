@@ -110,7 +110,7 @@ class Edge(Struct, frozen=True):
 
 
 def learnt_edge(before: Current, after: Current) -> Edge | None:
-    """Build the edge for a change from `before` to `after` that the source does not show.
+    """Build an edge for a change of state that was seen in a run but not found in the source.
 
     Return None if either end has no state, or if nothing changed.
     """
@@ -181,10 +181,7 @@ class Machine(Struct, frozen=True, dict=True):
     """A `name` attribute that all the states inherit, and that therefore identifies none."""
 
     def __hash__(self) -> int:
-        """Hash only the name, the initial state and the numbers of states and edges.
-
-        It must be quick, since caches hash a machine on every frame.
-        """
+        """Hash only a few cheap values, since caches hash a machine on every frame."""
         return hash((self.name, self.initial, len(self.states), len(self.edges)))
 
     @cached_property
@@ -240,7 +237,7 @@ class Machine(Struct, frozen=True, dict=True):
 
 
 def hook_for(function: str, machines: Iterable[Machine]) -> tuple[Hook | None, str | None]:
-    """Return (hook, state) for the function named `function`, with None for either if absent.
+    """Return which hook the function named `function` is, and of which state; None if unknown.
 
     There is a state only if the name includes one, as `on_enter_walk` does. This is the one rule,
     for the window, `check`, `mark` and `run`.

@@ -94,10 +94,7 @@ class Picture(Struct, frozen=True):
         return (*self.nodes, *self.boxes)
 
     def __hash__(self) -> int:
-        """Hash only the width, the height and the numbers of nodes and arrows.
-
-        It must be quick, since caches hash a picture on every frame.
-        """
+        """Hash only a few cheap values, since caches hash a picture on every frame."""
         return hash((self.width, self.height, len(self.nodes), len(self.arrows)))
 
     def lineage(self, state: str | None) -> list[str]:

@@ -39,7 +39,7 @@ class Recording:
         return _decode_values(self._values[self._ends[tick] : self._ends[tick + 1]])
 
     def values_at(self, tick: int, event: int) -> tuple[Value, ...]:
-        """The scene's fields and the watched values at index `event` of `tick`.
+        """The scene's fields and the watched values just after event number `event` of `tick`.
 
         An index past the tick's events gives the values at the end of the tick.
         """

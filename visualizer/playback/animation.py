@@ -51,7 +51,7 @@ class Animation:
 
     @property
     def upcoming(self) -> list[Flash]:
-        """The `Flash` objects waiting to play that have the same tick as the one on screen."""
+        """The queued `Flash` objects that belong to the same tick as the flash on screen."""
         return [
             flash for flash in self._waiting if self.shown and flash.tick == self.shown[-1].tick
         ]

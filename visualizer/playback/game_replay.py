@@ -24,7 +24,7 @@ class GameReplay(Struct, frozen=True):
         return cls(inputs, tick, run.history, run.picture if is_latest else None)
 
     def outcome(self, run: GameRun) -> tuple[str, bool]:
-        """A sentence on how the replay came out, and whether it differed from the previous run."""
+        """Return (a message on how the replay went, whether it differed from the previous run)."""
         if not self.history:
             return f"back at tick {run.history.last}, on the new code.", False
         parting = run.history.parting(self.history, self.tick)

@@ -67,7 +67,7 @@ class GameRun:
         self._heard = time.monotonic()
 
     def reports(self, seconds: float = 0) -> Iterator[tuple[FrameReport, list[int]]]:
-        """Add each new frame report to `history`, and yield (report, its changes of state).
+        """Add the game's new frame reports to `history`, and yield each with its state changes.
 
         A change is given as its position in `history`. Only machines with `is_shown` set are
         included.

@@ -58,7 +58,7 @@ def _without_titles(submissions: Sequence[Submission], roster: Roster) -> list[S
 def _matches(
     submissions: Sequence[Submission], roster: Roster
 ) -> Iterator[tuple[Submission, set[int], bool]]:
-    """Yield each submission, the roster rows that it may match, and whether the match is sure."""
+    """Yield (submission, numbers of the roster rows it may belong to, whether that is certain)."""
     # A school's own numbers may coincide with the site's. They count once a name bears one out.
     used = [
         kind
@@ -90,10 +90,10 @@ def _matches(
 def _joined(
     student: Submission, own: list[Submission], possible: list[Submission], ask: str
 ) -> Submission:
-    """Merge `own`, the submissions matched to `student`, into one.
+    """Merge `own`, the submissions matched to the roster's `student`, into one submission.
 
-    The result has a `doubt` instead if `own` is empty, or if `possible` lists other candidates and
-    nothing in `own` has an id.
+    The result has a `doubt`, a message for the teacher, instead of files if `own` is empty, or if
+    `possible` lists other candidates and nothing in `own` has an id.
     """
     number = next((submission.id for submission in own if submission.id), None)
     if possible and not number:
@@ -112,7 +112,7 @@ def _joined(
 
 
 def _names(fits: Sequence[Submission], one: Submission) -> str:
-    """List the possible matches `fits` as text for a message, four at most.
+    """List the names and ids of the first four submissions in `fits`, for a message.
 
     If the only match has a different id from `one`, the text says so.
     """

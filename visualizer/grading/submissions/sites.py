@@ -37,7 +37,7 @@ class SiteName(NamedTuple):
 
 
 def site_names(entries: Entries, exercise: Exercise) -> dict[str, SiteName]:
-    """Map each name in `entries` that a site such as Canvas generated to its parsed parts."""
+    """Map each file or folder name that a site such as Canvas generated to its parsed parts."""
     found = {}
     for top, (site, form) in product(entries, _FORMS.items()):
         if top not in found and (match := re.fullmatch(form, top)):

@@ -34,7 +34,7 @@ class Submission(Struct, frozen=True):
 
 
 def submissions_of(items: Sequence[Item], folders: ClassFolders, name: str) -> list[Submission]:
-    """Group `items` into one submission for each student.
+    """Group `items`, the files handed in, into one submission for each student.
 
     `name` is the name of the whole folder or zip. It names the student if all the items are one
     student's.
@@ -65,7 +65,7 @@ def submissions_of(items: Sequence[Item], folders: ClassFolders, name: str) -> l
 
 
 def _owners(entries: Entries, folders: ClassFolders) -> Iterator[tuple[str, SiteName]]:
-    """Work out which student each entry belongs to, and yield (entry's name, `SiteName`)."""
+    """Yield the name of each file or folder in `entries`, and a `SiteName` saying whose it is."""
     exercise = folders.exercise
     sites = site_names(entries, exercise)
     files = {top for top, entry in entries.items() if is_loose(entry)}
@@ -117,10 +117,10 @@ def _rest(top: str, name: str) -> str:
 
 
 def _last_attempt(by_time: dict[str, list[Item]]) -> tuple[list[Item], str, str]:
-    """Pick a student's last attempt, and return (its items, a note, a doubt).
+    """Pick the files that a student handed in last, and return (files, note, doubt).
 
-    The note says which of several was picked. If their times cannot be parsed, there are no items,
-    and the doubt asks which is last.
+    The note says which attempt was picked. If the attempts' times cannot be parsed, there are no
+    files, and the doubt is a message that asks the teacher which is last.
     """
     if len(by_time) > 1:
         times = {time: when for when in by_time if (time := time_of(when))}
@@ -138,10 +138,7 @@ def _last_attempt(by_time: dict[str, list[Item]]) -> tuple[list[Item], str, str]
 
 
 def _version(item: Item) -> tuple[tuple[str, ...], int]:
-    """Find the `Version N` folder that holds `item`, and return (its parent's path, N).
-
-    Returns `((), 0)` if there is none.
-    """
+    """The parent path and the N of the `Version N` folder that holds `item`, or `((), 0)`."""
     for depth, part in enumerate(item.parts[:2]):
         if found := VERSION.fullmatch(part):
             return item.parts[:depth], int(found[1])

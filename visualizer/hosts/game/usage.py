@@ -89,7 +89,7 @@ class GameUsage:
         return self.names[name].is_pushed and self.names[name].is_top_used
 
     def constants(self, name: str) -> dict[str, str]:
-        """Map each number that the variable `name` uses to its constant's name: `{"0": "MENU"}`.
+        """Map the numbers that the variable `name` may hold to constants' names: `{"0": "MENU"}`.
 
         It covers the constants that `name` is set to or compared with, unless they are ambiguous.
         """

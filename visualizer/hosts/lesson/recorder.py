@@ -30,7 +30,7 @@ from visualizer.world.scene import fields_getter
 def _rewritten(
     program: Program, machines: tuple[Machine, ...], outputs: bool
 ) -> tuple[Sites, dict[Source, CodeType]]:
-    """Return the `Sites` for a program's probes, and a dict for the caller's compiled files.
+    """Return the `Sites` for a program's probes, and a dict in which to keep its compiled files.
 
     Both are cached, since every rewind loads the program again.
     """
@@ -65,7 +65,7 @@ class Recorder(Observer):
         return self._pack(self._attempt(keys))
 
     def replay(self, keys: int, is_long_ago: bool = False) -> PackedTick | None:
-        """Run a recorded tick again without recording it. Return the packed tick only if it fails.
+        """Repeat an earlier tick without recording it. Return None, or the tick if it fails.
 
         With `is_long_ago`, the program is inspected only when the tick ends, which is many times
         faster.

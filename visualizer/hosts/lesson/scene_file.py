@@ -65,12 +65,12 @@ class SceneFile(Struct, frozen=True):
 
     @property
     def reads_x(self) -> bool:
-        """Whether the scene itself may depend on where the player stands."""
+        """Whether the scene's own code may read `x`, the player's horizontal position."""
         ways = {"x", "getattr", "vars", "__dict__", "attrgetter", "CoinGame", "Prey"}
         return not self.has_player or not ways.isdisjoint(self.words())
 
     def words(self) -> set[str]:
-        """The names and strings in the scene's code, except in `from` imports and in `draw`.
+        """The identifiers and strings in the scene's code, outside `from` imports and `draw`.
 
         `draw` is left out because no tick runs it.
         """

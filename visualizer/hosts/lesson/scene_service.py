@@ -56,7 +56,7 @@ class SceneService:
         )
 
     def _draw(self, values: Sequence[Value], tick: int) -> SceneDrawing:
-        """Draw a scene object that has only its fields, set to `values`.
+        """Make a blank scene object, set its fields to `values`, and draw it.
 
         A scene's other attributes are not recorded, so its `draw` cannot use them.
         """

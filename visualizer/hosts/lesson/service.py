@@ -21,7 +21,7 @@ class Service:
         self._recorder: Recorder | None = None
 
     def answer(self, job: Job | None, watchdog: Watchdog) -> Iterator[list[PackedTick]]:
-        """Do `job`, and yield the recorded ticks in lists. A `job` of None closes the game."""
+        """Run the ticks in `job`, and yield them in lists. A None `job` closes the game."""
         if self._recorder and (job is None or job.setup):
             watchdog.feed()
             self._recorder.game.close()
