@@ -67,7 +67,7 @@ def _shared_variables(program: Program, machines: Sequence[Machine]) -> Count:
 
 
 def _repeated_clean_up(program: Program, machines: Sequence[Machine]) -> Count:
-    """Count the lines that a state duplicates on two or more edges with different targets."""
+    """Count the lines that a state repeats when leaving for two or more different states."""
     tests = {
         (source.file, node.test.lineno, node.test.col_offset): node
         for source in program.sources

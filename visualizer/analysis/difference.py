@@ -30,7 +30,7 @@ def value_of(values: Fields, field: str) -> Value:
 
 @lru_cache(maxsize=8)
 def kept_by(reference: Program) -> frozenset[str]:
-    """The names of the attributes that `reference` may set on the player or the player's parts."""
+    """The attribute names that `reference` assigns on anything but `self`, such as the player."""
     with suppress(SyntaxError):
         nodes = (node for source in reference.sources for node in ast.walk(source.parse()))
         stores = (n for n in nodes if isinstance(n, ast.Attribute) and type(n.ctx) is ast.Store)
@@ -41,8 +41,8 @@ def kept_by(reference: Program) -> frozenset[str]:
 def compared(values: Fields, reference: Fields, kept: frozenset[str]) -> Fields:
     """Select the fields of `values` that should be compared with the reference controller's.
 
-    A field stays if `reference` has it or `kept` (from `kept_by`) names it. Any other extra
-    attribute is only the side's own memory.
+    Those are the fields in `reference` or in `kept` (from `kept_by`). Any other attribute is
+    private to the side.
     """
     return {f: v for f, v in values.items() if f in reference or f.rpartition(".")[2] in kept}
 
@@ -99,7 +99,7 @@ def differing_paths(a: Paths, b: Paths) -> dict[str, tuple[list[Current], list[C
 
 
 def _differing_ends(a: Paths, b: Paths) -> dict[str, tuple[list[Current], list[Current]]]:
-    """Compare the states in which two sides end a tick, when only one has several machines.
+    """Compare only the final states of a tick, for when one side splits its machine into several.
 
     The other side's single machine combines their states: RunAim stands for Run and Aim. It may
     change once where they change twice, so the states on the way are not compared.
@@ -118,10 +118,7 @@ def _tops(path: Sequence[Current]) -> list[Current]:
 
 
 def _stacks(path: Sequence[Current]) -> list[Current]:
-    """Simplify a sequence of stacks so that a pop and the change after it count as one change.
-
-    The stack in between is dropped, as is any stack that equals the one before it.
-    """
+    """Drop repeats from the stacks in `path`, and merge each pop with the change after it."""
     kept = list(path[:1])
     for current, following in zip(path[1:], [*path[2:], None], strict=False):
         is_pop = len(stack_of(current)) < len(stack_of(kept[-1]))

@@ -73,7 +73,7 @@ class History:
 
     @property
     def main(self) -> Instance:
-        """The main instance, which is the first part of `Controller.state`."""
+        """The instance in `Controller.state`, or the first one if that is a dict of several."""
         parts = (instance for instance, track in self.tracks.items() if track.key is not None)
         return next(parts, Instance(self._read[0]))
 
@@ -189,10 +189,9 @@ class History:
         return TickSummary(tuple(phases), tuple(self._in_turn(transitions)))
 
     def _transition(self, change: Change) -> Transition | None:
-        """Convert the recorded `change` to a `Transition` that has no phases yet.
+        """Convert the probe's event `change` to a `Transition`, leaving its `phases` empty.
 
-        Its instance is registered if it is new. Return None if only the spelling of the state
-        changes.
+        Register its instance if that is new. Return None if only the state's spelling changes.
         """
         name = self._machine_name(change)
         naming = self._namings[name]
@@ -239,7 +238,7 @@ class History:
                 yield from filter(None, [phase])
 
     def _hook(self, call: Call, index: int, swaps: dict[int, Transition]) -> Phase | None:
-        """The phase for a call of a hook, or None if the function merely has a hook's name."""
+        """Convert a hook's `call` to a `Phase`. Return None if it is only named like a hook."""
         if not call.hook or (call.state != call.owner and self.name(call.owner)):
             return None
         names = {machine: naming.name(call.state) for machine, naming in self._namings.items()}

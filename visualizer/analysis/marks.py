@@ -40,7 +40,7 @@ def marks(moment: Moment, instance: Instance) -> dict[Edge, Mark]:
 
 
 def is_ignored(moment: Moment, instance: Instance) -> bool:
-    """Whether a request for the state that `instance` is already in had no effect.
+    """Whether `instance` was asked to enter its current state, and did nothing.
 
     Only a request by an edge that leaves from any state counts.
     """

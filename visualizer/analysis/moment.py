@@ -162,7 +162,7 @@ def _compared(side: Side, tick: int) -> list[Transition]:
 def _walk(
     history: History, events: tuple[Event, ...]
 ) -> tuple[dict[int, Call], frozenset[Place], Place | None]:
-    """Scan `events` for the calls still open, the lines reached, and the most deeply nested line.
+    """Return the unfinished calls in `events`, the lines run, and the line in the deepest call.
 
     The calls are keyed by their event's index.
     """
@@ -208,7 +208,7 @@ def _results(
 
 
 def _path(history: History, calls: list[Call]) -> tuple[str, ...]:
-    """The names of the open `calls`, starting at the first that is a state's method.
+    """Name the functions in the call stack `calls`, from the first method of a state onwards.
 
     For example: Walk.update, transition_to, Walk.exit.
     """

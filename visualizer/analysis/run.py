@@ -37,7 +37,7 @@ class Run:
 
     @property
     def failures(self) -> dict[Side, Failure]:
-        """The failures that end the run, by side. Both sides may fail on its last tick."""
+        """Map each side that failed on the run's last tick to its failure. Both sides may fail."""
         found = {side: side.recording.failure for side in self.sides}
         return {side: f for side, f in found.items() if f and side.recording.last == self.last}
 

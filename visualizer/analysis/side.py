@@ -92,9 +92,9 @@ class Side:
         return top_of(self.history.current(self.history.main, tick))
 
     def values(self, tick: int, index: int = END) -> dict[str, Value]:
-        """The values of the scene's fields at a cursor, and of the player's extra attributes.
+        """The values of the scene's fields at a cursor, plus attributes added to the player.
 
-        The extra attributes are as the latest finished tick left them.
+        The added attributes are as the latest finished tick left them.
         """
         fields = zip(self.scene.fields, self.recording.values_at(tick, index), strict=False)
         ended = tick if index == END else max(tick - 1, 0)

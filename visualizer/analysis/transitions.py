@@ -111,9 +111,9 @@ class TickSummary(Struct, frozen=True):
         return [phase for phase in self.phases if not phase.continued]
 
     def awaited(self, before: tuple[Awaited, ...], tick: int, upto: int) -> tuple[Awaited, ...]:
-        """The hooks that are suspended just before event `upto` of `tick`.
+        """The hooks that are waiting, as at an `await`, just before event `upto` of `tick`.
 
-        `before` holds the hooks that were suspended when the tick began.
+        `before` holds the hooks that were waiting when the tick began.
         """
         hooks = list(before)
         for phase in self.phases:

@@ -16,7 +16,7 @@ from visualizer.worker import WorkerDied, WorkerPool
 
 
 def write_handout(output: Path, course: str, jobs: Sequence[ChapterJob]) -> list[str]:
-    """Write lessons as one HTML file, and return the controllers' failures.
+    """Write lessons as one HTML file, and return an error message for each whose run failed.
 
     `course` is the title, if there are several lessons.
     """

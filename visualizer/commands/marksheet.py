@@ -85,10 +85,7 @@ def column_names(roster: Roster | None) -> list[str]:
 
 
 def check_writable(folder: Path, students: int) -> None:
-    """Raise InputError if `folder` already holds marks, or lacks the disk space for new ones.
-
-    `students` is the number of students to allow space for.
-    """
+    """Raise InputError if `folder` has marks already, or no disk space for `students` students."""
     with _draft(folder) as draft, (draft / MARKS).open("wb") as file:
         for _ in range(students + 1):
             file.write(os.urandom(_PAGE_BYTES))  # A disk that compresses needs no room for zeros.
@@ -164,16 +161,16 @@ def _cells(row: StudentRow, page: str) -> list[str]:
 
 
 def as_text(cell: str) -> str:
-    """Put an apostrophe before `cell` if a spreadsheet would otherwise run or convert it."""
+    """Put an apostrophe before `cell` if a spreadsheet would misread it, say as a formula."""
     # Where lists are parted by semicolons, Excel begins a new cell after one.
     cell = re.sub(r';(?=[\s"]*[=+\-@])', ";'", printable(cell))
     return f"'{cell}" if _NOT_TEXT.fullmatch(cell) and not _PLAIN_NUMBER.fullmatch(cell) else cell
 
 
 def _page_name(student: str, taken: set[str]) -> str:
-    """Choose a file name for `student`'s feedback that every system allows, and add it to `taken`.
+    """Choose a portable, unused name for `student`'s feedback file, and add it to `taken`.
 
-    The name differs from those already taken by more than letter case.
+    Names that differ only in letter case count as the same.
     """
     stem = re.sub(r'[\\/:*?"<>|]', "_", printable(student))[:60].strip(". ") or "_"
     if is_device(stem):

@@ -39,10 +39,7 @@ def command_line(*arguments: str) -> str:
 
 
 def script_argument(keys: bytes) -> str:
-    """Format `keys` as the value of the --keys option.
-
-    The option cannot be empty, so an empty `keys` gives "wait:1".
-    """
+    """Format `keys` for the --keys option. That cannot be empty, so no keys gives "wait:1"."""
     return format_script(keys) or "wait:1"
 
 

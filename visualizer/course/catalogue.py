@@ -223,10 +223,7 @@ def _load(folder: Path, target: tuple[str, ...]) -> Lesson:
 
 
 def _with_defaults(page: Page) -> Page:
-    """Give `page` its default `zoom`, if it has none.
-
-    A page with a `step` zooms in on that step's diff, and one with a `count` on the code.
-    """
+    """Default `page.zoom` to the diff if the page has a `step`, or to the code if a `count`."""
     if page.step and not page.zoom:
         return replace(page, zoom="step", change=page.step)
     return replace(page, zoom=page.zoom or "code") if page.count else page
@@ -296,6 +293,6 @@ def _costs(change: Diff, programs: dict[str, Program], folder: Path) -> dict[str
 
 
 def _first_cost(old: Program, new: Program, variable: str | None = None) -> Cost:
-    """Measure the edit from `old` to `new`, looking only at the first file that differs."""
+    """Measure the size of the edit from `old` to `new`, in only the first file that differs."""
     pairs = [(a, b) for a, b in zip(old.sources, new.sources, strict=False) if a.text != b.text]
     return cost_of(*(pairs[0] if pairs else (old.main, new.main)), variable)

@@ -89,7 +89,7 @@ class Classroom(OpenLesson):
         self._waiting.add(self._turn_page(by))
 
     def show_page(self, number: int, play: bool = False) -> None:
-        """Show page `number`, waiting for it if need be. Raise InputError if it cannot be shown."""
+        """Show page `number`, blocking until it is ready. Raise InputError if that fails."""
         slide = self.preparation.slide(number)
         for _ in self._use_version(slide.page.version, None):
             pass

@@ -64,7 +64,7 @@ def combinations_of(flags: Flags, program: Program, scene: SceneFile) -> Combina
 def arrivals(
     flags: Flags, side: Side, keys: Sequence[int], ticks: Iterable[int]
 ) -> dict[Combination, Arrival]:
-    """Map each combination of flags that `side` has during `ticks` to how it was first reached."""
+    """Map each combination of flags seen during `ticks` to the keys that first led to it."""
     reached: dict[Combination, Arrival] = {}
     before = None
     for tick in ticks:

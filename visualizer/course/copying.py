@@ -37,7 +37,7 @@ def _files(name: str) -> dict[str, bytes]:
 
 
 def _hunt_files(hunt: Lesson) -> dict[str, bytes]:
-    """The files for a copy of a bug hunt, including a faulty.py for a student to mend."""
+    """The files, by name, for a copy of a find-the-bug lesson, with a faulty.py to mend."""
     right = hunt.programs["right"]
     texts = {Path(s.file).name: s.text for s in right.sources[1:] if "." not in s.module}
     texts |= {f"{side}.py": program.main.text for side, program in hunt.programs.items()}

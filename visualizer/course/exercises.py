@@ -13,7 +13,7 @@ from visualizer.world.keys import parse_script
 
 
 def exercise_folder(name: str) -> Path:
-    """The folder of an exercise, given a shipped exercise's id, a lesson's id or a folder."""
+    """The folder of the exercise `name`: a shipped exercise's or lesson's id, or a path."""
     exercises = shipped(EXERCISES)
     if name in exercises and not (Path(name) / LESSON_FILE).is_file():
         return exercises[name].folder

@@ -67,7 +67,7 @@ def _last_change(side: Side, tick: int, instance: Instance) -> Transition | None
 
 
 def _is_meant(side: Side, tick: int, entered: Transition, left: Transition) -> bool:
-    """Whether the state that `entered` leads to is meant to be brief.
+    """Whether the state that `entered` leads to is brief by design, and not by mistake.
 
     It is if it always leaves, or if the guards of `left` read a timer that was set on `tick`.
     """

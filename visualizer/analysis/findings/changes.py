@@ -50,7 +50,7 @@ def _are_independent(side: Side, tick: int, first: Transition, second: Transitio
 
 
 def _is_by_timer(side: Side, tick: int, first: Transition, second: Transition) -> bool:
-    """Whether just one of two transitions was made by a timer, which may run out on any tick."""
+    """Whether a timer made exactly one of two transitions. They may share a tick by chance."""
     stacks = stacks_of(side, tick)
     one, other = stacks[first.swap.index], stacks[second.swap.index]
     depths = deferred_depth(side, one), deferred_depth(side, other)
@@ -58,7 +58,7 @@ def _is_by_timer(side: Side, tick: int, first: Transition, second: Transition) -
 
 
 def _is_by_loop(side: Side, tick: int, first: Transition, second: Transition) -> bool:
-    """Whether two transitions come from two turns of a loop that runs until the state settles."""
+    """Whether a `while` loop, such as `while state != old:`, repeats between two transitions."""
     lines = (p for at, p in lines_of(side, tick) if first.swap.index < at < second.swap.index)
     return any(facts_of(side.program).at(place).begins_loop for place in lines)
 
@@ -130,10 +130,9 @@ def _may_go_back(machine: Machine, change: Transition) -> bool:
 
 
 def _is_shared(history: History, tick: int, due: int, change: Transition) -> bool:
-    """Whether the enter hook of `change.target` ran at least as often as that state was entered.
+    """Whether every entry to `change.target` has a call of its enter hook, by any instance.
 
-    Both are counted over all instances, from `tick` to `due`, because several instances may share
-    one state object.
+    Entries and calls are counted from `tick` to `due`. Several instances may share a state object.
     """
     summaries = history.ticks[tick : due + 1]
     enters = sum(p.kind == "enter" and p.state == change.target for s in summaries for p in s.begun)
@@ -151,7 +150,7 @@ def _hooks_of(history: History, tick: int, change: Transition) -> list[Phase]:
 
 
 def _is_uncovered(side: Side, tick: int, change: Transition) -> bool:
-    """Whether `change` returns to a state whose enter hook has run with no exit hook since."""
+    """Whether `change` goes back to a state that was only interrupted: its exit hook never ran."""
     history = side.history
     unresolved = [span.place for span in history.machines[change.instance.machine].unresolved]
     goes_back = change.is_pop or (change.edge and change.edge.target == BACK)
@@ -163,7 +162,7 @@ def _is_uncovered(side: Side, tick: int, change: Transition) -> bool:
 
 
 def _enter_due(side: Side, tick: int) -> int | None:
-    """The tick by which an enter hook must have run, or None if that tick is not yet recorded.
+    """The deadline for the enter hook of a transition on `tick`, or None if not yet recorded.
 
     It is the tick after `tick`, or the tick after an awaited hook ends.
     """

@@ -42,7 +42,7 @@ def code_after_leaving(side: Side, tick: int, change: Transition) -> Iterator[Fi
 
 
 def _running_on(side: Side, at_swap: CallStack, now: CallStack, state: str) -> Place | None:
-    """The line that `state`'s own code is on after it swapped the state, or None if it has ended.
+    """The line of `state`'s code that is still running after `state` was left, or None.
 
     That code is a function or a branch for the state. `at_swap` and `now` are the call stacks.
     """

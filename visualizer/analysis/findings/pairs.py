@@ -127,7 +127,7 @@ def _has_both_hooks(side: Side, instance: Instance, state: str, tick: int) -> bo
 def _past(
     side: Side, instance: Instance, state: str, tick: int, before: int | None
 ) -> Iterator[tuple[str, int, Phase]]:
-    """Yield `state`'s hook calls and stack changes as (kind, tick, phase), the latest first.
+    """Yield what has happened to `state` up to `tick` as (kind, tick, phase), the latest first.
 
     The kind is a hook's name, "covered" if another state was pushed over it, or "pushed" if it
     joined or left the stack. On `tick` itself, only events earlier than `before` count, if that is

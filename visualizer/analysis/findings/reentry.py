@@ -79,10 +79,9 @@ def _restarted(side: Side, tick: int, index: int, cause: Place, state: str) -> s
 
 
 def _needed(side: Side, tick: int, instance: Instance, state: str) -> set[str]:
-    """The names of the variables that `state` relies on, either to leave or as counters.
+    """The names of the variables that `state` tests in order to leave, or uses as counters.
 
-    The first kind are read by the guards of its edges to other states. A counter is advanced on
-    `tick`, and is also read by another line that is not a guard.
+    A counter is advanced on `tick`, and is also read by another line that is not a guard.
     """
     facts, machine = facts_of(side.program), side.history.machines[instance.machine]
     ways_out = [e for e in machine.edges if machine.leaves(e, state) and e.target != state]

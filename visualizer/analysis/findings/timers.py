@@ -82,10 +82,7 @@ def _started(side: Side, tick: int, instance: Instance, call: Call) -> tuple[str
 
 
 def _spoilt(side: Side, tick: int, instance: Instance, index: int) -> str | None:
-    """The name of a field that the latest transition set and the statement at `index` overwrites.
-
-    Return None if there is no such field.
-    """
+    """The name of a field that the last transition set and event `index` overwrites, or None."""
     history, track = side.history, side.history.tracks[instance]
     entered = track.ticks[bisect_left(track.ticks, tick) - 1]
     change = [c for c in history.ticks[entered].changes if c.instance == instance][-1]

@@ -78,10 +78,7 @@ class Causes:
     def _key_names(
         self, edge: Edge, read: dict[Span, Value]
     ) -> Iterator[tuple[tuple[str, Value], str]]:
-        """Yield a name such as K_UP for each operand of `edge` whose value is a key's code.
-
-        Each item is ((operand name, code), key name).
-        """
+        """Yield ((operand name, code), "K_UP") or the like for each key code that `edge` tests."""
         for guard in edge.guards:
             for operand in guard.operands:
                 value = read.get(operand.span)
@@ -130,10 +127,7 @@ def _holds(node: ast.AST, line: int) -> bool:
 
 
 def _is_given(node: ast.expr, given: set[str]) -> bool:
-    """Whether `node` is one of the names in `given`, calls one, or uses one as a lookup key.
-
-    For example: `new()`, `self.states[name]`.
-    """
+    """Whether `node` has the form `x`, `x()`, `d[x]` or `d.get(x)`, for a name `x` in `given`."""
     match node:
         case ast.Name(name):
             return name in given

@@ -168,7 +168,7 @@ class GameHistory:
         return [instance for instance in made if instance.gone is None or tick < instance.gone]
 
     def parting(self, other: "GameHistory", end: int) -> int | None:
-        """The first tick before `end` on which this history's changes differ from `other`'s."""
+        """The first tick before `end` on which `self` and `other` differ in a state change."""
         for mine, theirs in zip_longest(self._changes(end), other._changes(end)):
             if mine != theirs:
                 return min(change[0] for change in (mine, theirs) if change)

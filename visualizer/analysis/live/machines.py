@@ -41,7 +41,7 @@ class GameInstance(Struct, eq=False):
         return Instance(self.machine.name, self.number)
 
     def latest(self, upto: int) -> int | None:
-        """The position of the instance's last change at or before position `upto`."""
+        """The index in the game's history of this instance's last change up to index `upto`."""
         count = bisect_right(self.changes, upto)
         return self.changes[count - 1] if count else None
 
@@ -155,10 +155,7 @@ class GameMachine:
         return self.is_certain or sounds_like_state(self.variable)
 
     def see(self, labels: Current) -> Current:
-        """Note that the run has reached the state or stack `labels`, and return it as raw names.
-
-        `labels` names the states as the probe reports them.
-        """
+        """Record the state or stack that the probe calls `labels`, and return its raw names."""
         raws = tuple(map(self.raw, stack_of(labels)))
         for raw in raws:
             if raw not in self._seen and len(self._seen) <= MAX_STATES:
