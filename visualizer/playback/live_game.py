@@ -268,7 +268,7 @@ class LiveGame:
         self._flash([at])
 
     def _flash(self, changes: list[int]) -> None:
-        """Animate the last transition of each machine among `changes`.
+        """Animate each machine's last transition in `changes`, which are indices into `history`.
 
         Animating every transition of a machine with many instances would take seconds.
         """

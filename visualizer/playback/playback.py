@@ -61,10 +61,7 @@ class Playback:
 
     @property
     def heading(self) -> Cursor | None:
-        """The cursor at which playback is paused, or at which it will stop.
-
-        None if it is playing with no `goal` to stop at.
-        """
+        """Where playback is paused or will stop, or None if it is playing with no `goal`."""
         return self.goal if self.playing else self._sought if self.is_waiting else self.cursor
 
     @property
@@ -123,7 +120,7 @@ class Playback:
         self._held = keys
 
     def latch(self, key: int) -> None:
-        """Hold `key` down for the steps that follow, or release it if it is in `latched`."""
+        """Toggle whether `key` is held down during the steps that follow."""
         self.latched ^= key
         self._relatched = True
 
@@ -247,10 +244,7 @@ class Playback:
         return self.stop_at_transitions and is_eventful
 
     def _move(self, to: Cursor) -> None:
-        """Move the cursor forward to `to`, and animate the phases that it passes.
-
-        Only the phases in the tick `to.tick` are animated.
-        """
+        """Move the cursor forward to `to`, and animate the phases that it passes in `to.tick`."""
         history = self.side.history
         summary = history.ticks[to.tick]
         if summary.phases and history.is_eventful(to.tick):

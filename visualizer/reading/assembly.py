@@ -173,9 +173,9 @@ class _Assembly:
         return bool(transition.tests), is_late, self._index.place(transition.site).line
 
     def _only_starts(self, start: RawTransition, first: RawTransition | None) -> bool:
-        """Whether the set-up transition `start` just sets an initial state, and so is not an edge.
+        """Whether `start`, a transition in set-up code, only sets an initial state.
 
-        On a stack, the states under the first top state are initial too.
+        If so, it is not an edge. On a stack, the states under the first top state are initial too.
         """
         if self._variable.key is None:
             scope = self._index.scope_of[start.site]
@@ -259,19 +259,16 @@ class _Assembly:
 
     @cached_property
     def _answers_events(self) -> bool:
-        """Whether the states have a method for each event, rather than methods that are polled.
+        """Whether the states have a method per event, like `jump()`, rather than an `update()`.
 
-        A polled method always needs a guard, so a transition with no guard suggests an event.
+        A method run every tick needs a guard, so a transition with no guard suggests an event.
         """
         events = [(self._event(t), t.tests) for t in self._machine.transitions if not t.starts]
         names = {name for name, _ in events if name}
         return len(names) > 1 and any(name and not tests for name, tests in events)
 
     def _event(self, transition: RawTransition) -> str:
-        """The label for a transition whose handler deals with a single event, such as `jump()`.
-
-        It is made from the handler's name. For any other transition it is "".
-        """
+        """The handler's name as a label if it handles just one event, like `jump()`, or else ""."""
         method = transition.handler
         is_one = method and method.owner and _ANY_EVENT.isdisjoint(words(method.name))
         return self._label_of(method) if method and is_one else ""
@@ -306,9 +303,9 @@ class _Assembly:
 
 
 def _without_shared_requests(edges: list[Edge]) -> Iterator[Edge]:
-    """Yield `edges`, emptying the `requests` of any that differ only in their target.
+    """Yield `edges`, clearing `requests` where the same request leads to several targets.
 
-    This happens with a random choice, where one request may ask for any of several states.
+    This happens with a random choice of the next state.
     """
     targets: dict[object, set[str]] = defaultdict(set)
     for edge in edges:

@@ -66,7 +66,7 @@ def _hierarchy(
 
 
 def _bases(classes: list[Scope]) -> dict[Scope, Scope | None]:
-    """Map each of `classes`, and each ancestor drawn, to its one base in the class diagram.
+    """Map `classes` and their ancestors to the one base that the class diagram shows for each.
 
     Of several direct bases, the one that the most `classes` inherit from is drawn.
     """

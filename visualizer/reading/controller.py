@@ -45,7 +45,7 @@ def _variable(flow: ValueFlow, shown: Cell, key: str) -> StateVariable:
 
 
 def _is_computed(flow: ValueFlow, cell: Cell) -> bool:
-    """Whether `cell` is a function's result, or an item of a dict that no field or global holds."""
+    """Whether `cell` is worked out on demand: a function's result, or a temporary dict's item."""
     if isinstance(cell.owner, Container):
         return isinstance(cell.name, str) and not flow.cell_holding(cell.owner)
     return cell.is_result
@@ -68,7 +68,7 @@ def _behind(flow: ValueFlow, cell: Cell) -> Cell | None:
 
 
 def _first_variable(flow: ValueFlow, expression: ast.AST) -> Cell | None:
-    """The cell of the first variable in `expression` that can change, searching from the outside.
+    """The cell of the outermost variable in `expression` whose value can change.
 
     For `self.current.name`, this is the cell of `current`.
     """

@@ -95,7 +95,7 @@ def _find(flow: ValueFlow) -> list[RawMachine]:
 
 
 def _is_same_storage(variable: StateVariable, machine: RawMachine) -> bool:
-    """Whether `variable` has the same storage as `machine`, even if their flows differ."""
+    """Whether `variable` is `machine`'s storage, even if they were found in different flows."""
     one, other = variable.storage, machine.states.variable.storage
     return bool(one and other and one.key == other.key)
 

@@ -63,10 +63,7 @@ class Actors:
                 yield self.present_in(owner)
 
     def _makings(self, cls: Scope) -> list[ast.AST]:
-        """The calls that may create an instance of `cls`.
-
-        This includes a call like `kind()`, where `kind` may also be another class.
-        """
+        """The calls that may create an instance of `cls`, even if they may create another class."""
         calls = self._flow.callers.get(cls.maker, ())
         return [call for call in calls if cls in self._flow.classes(syntax.callee(call))]
 

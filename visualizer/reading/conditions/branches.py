@@ -42,7 +42,7 @@ class Condition(NamedTuple):
     """Whether the state was tested after being assigned, so that earlier tests no longer count."""
 
     def then(self, inner: Condition) -> Condition:
-        """Combine this condition with `inner`, the condition of code that is reached from here."""
+        """The condition for reaching this point and then passing the condition `inner` too."""
         if inner == _ALWAYS or self == _ALWAYS and not inner.retested:
             return self if inner == _ALWAYS else inner
         if inner.retested or (self.changed and inner.sources.narrows):
@@ -202,7 +202,7 @@ class Branches:
 
 
 def _asks_superstate(test: ast.expr) -> bool:
-    """Whether a test only asks if the superstate took the input: `if super().update():`."""
+    """Whether `test` only asks if the superstate handled the input: `if super().update():`."""
     match test:
         case ast.UnaryOp(ast.Not(), operand):
             return _asks_superstate(operand)

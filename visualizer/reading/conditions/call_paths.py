@@ -136,7 +136,7 @@ class CallPaths:
         return cls in self.states.variable.contexts
 
     def _is_of_sibling(self, call: ast.AST, method: Scope) -> bool:
-        """Whether `call` is a `self.method()` in a non-context class that inherits `method`."""
+        """Whether `call` is `self.method()` in a class that has `method` but is not a context."""
         receiver, cls = getattr(syntax.callee(call), "value", call), self._index.class_around(call)
         inherits = cls is not None and method.owner in cls.lineage
         return inherits and self.is_self(receiver) and not self.is_context(cls)
@@ -227,7 +227,7 @@ class CallPaths:
         return [_PLAYING._replace(unused=is_unused(self._index, scope), unsure=unsure)]
 
     def _belongs_to_states(self, cls: Scope | None) -> bool:
-        """Whether a class has a base in common with the states, or some state makes its objects."""
+        """Whether `cls` shares a base class with the states, or is created in particular states."""
         if not cls or self.is_context(cls) or not self.states.are_objects:
             return False
         if any(cls.lineage[-1] in known.lineage for known in self.states.owners):
@@ -245,7 +245,7 @@ class CallPaths:
         return _limited(paths, live) if live else paths
 
     def _picked_in(self, function: ast.AST, method: Scope) -> StateSet | None:
-        """The states in which `x` is assigned an object with `method`, if `function` is `x.run`.
+        """For a `function` like `x.run`, the states that set `x` to an object that has `method`.
 
         None if such an object may be assigned for use in the next state instead.
         """
@@ -296,7 +296,7 @@ class CallPaths:
         return is_own and hook_of(function.name) == "enter" and any(found[1:] for found in callees)
 
     def _is_chosen(self, call: ast.AST, callee: Scope) -> bool:
-        """Whether `call` runs a set-up method like `reset` during play, not on a new object."""
+        """Whether `call` resets an existing object during play, as `if dead: game.reset()` does."""
         function = syntax.callee(call)
         cells = self._flow.cells(function.value) if isinstance(function, ast.Attribute) else []
         scope = self._index.scope_of[call]
@@ -306,10 +306,7 @@ class CallPaths:
         return bool(is_asked) and not (is_new or callee.is_constructor)
 
     def _paths_of_owner(self, method: Scope) -> list[CallPath]:
-        """Call paths for a sprite's or button's `method`, from the states that create the object.
-
-        The method is assumed to run in those states.
-        """
+        """Call paths that assume a sprite's or button's `method` runs in states that create it."""
         classes = method.owner.family if method.owner else []
         calls = [call for cls in classes for call in self._flow.callers.get(cls.maker, ())]
         scopes = [self._index.scope_of[call] for call in calls]
@@ -331,7 +328,7 @@ class CallPaths:
 
 
 def _handed_on(path: CallPath, call: ast.AST, callee: Scope) -> CallPath:
-    """Return `path`, with `callee` as its handler if the old handler delegates to it.
+    """Return `path`, with `callee` as its handler if `call` delegates the handling to `callee`.
 
     It does so if `call` goes to `super()`'s version of the handler, or to a subclass's method.
     """
@@ -368,9 +365,9 @@ def _few(paths: list[CallPath]) -> list[CallPath]:
 
 
 def _is_fanned(paths: list[CallPath]) -> bool:
-    """Whether `paths` together start from more than one state, and each lists its states.
+    """Whether `paths`, taken together, start from two or more explicitly listed states.
 
-    A path from "every state except these" (`all_but`) does not count as listing them.
+    False if any path starts from "every state except these" (`all_but`).
     """
     sources = [path.condition.sources for path in paths]
     return len({state for s in sources for state in s.states}) > 1 and not any(
@@ -387,10 +384,10 @@ def _merged(paths: list[CallPath]) -> CallPath:
 
 
 def _tells(sender: Condition, receiver: Condition) -> bool:
-    """Whether an edge's label can use the `sender` condition in place of `event == "jump"`.
+    """Whether to label an edge with why its event is sent, instead of `event == "jump"`.
 
-    `sender` is the condition for sending the event, and `receiver` the one that tests for it. It
-    can if `sender` has guards. If the receiver is only a setter, the sender's states are enough, as
+    `sender` is the condition for sending the event, and `receiver` the one that tests for it. True
+    if `sender` has guards. If the receiver is only a setter, the sender's states are enough, as
     is sending the event while the machine is being built.
     """
     is_setter = not receiver.sources.narrows

@@ -85,10 +85,7 @@ class Callbacks:
         return is_kept and not self._flow.functions(node)
 
     def _frame_calls(self, cls: Scope | None, verbs: set[str]) -> Iterator[ast.AST]:
-        """Yield the calls, from outside `cls`, of its methods whose names contain one of `verbs`.
-
-        An example is `self.menu.draw()`, for the verb `draw`.
-        """
+        """Yield outside calls of `cls`'s methods with one of `verbs` in the name: `menu.draw()`."""
         is_screen = cls and cls not in self._states.variable.contexts
         for name, method in cls.defined.items() if cls and is_screen else ():
             if verbs.intersection(words(name)):

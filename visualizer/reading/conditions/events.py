@@ -46,9 +46,9 @@ class EventSenders:
         return any(self._is_in_state(n) for cell in cells for n in self._sent_to(cell, True))
 
     def _picks_scene(self, carrier: Cell) -> bool:
-        """Whether `carrier` is a parameter of a context's method, and the states are objects.
+        """Whether `carrier` seems to name a state to create, like `name` in `game.change(name)`.
 
-        Such a method is taken to create a state from its name, as in `game.change("menu")`.
+        Any parameter of a context's method is taken to do so, if the states are objects.
         """
         is_setter = (
             carrier.is_parameter
@@ -120,7 +120,7 @@ class EventSenders:
                 yield value
 
     def _find(self, carrier: Cell, through_fields: bool) -> dict[ast.AST, Value]:
-        """Map each expression whose constant value reaches the cell `carrier` to that constant.
+        """Find the constants, such as `"jump"`, that reach the cell `carrier`, keyed by expression.
 
         Empty if anything else may arrive there. If `through_fields`, a value that a state computes
         is allowed too, and maps to `OPAQUE`.
@@ -150,7 +150,7 @@ class EventSenders:
 
 
 def _equalities(test: GuardTest) -> Iterator[syntax.Equality]:
-    """The equalities that must hold for a test. `a == 1 or a == 2` is `a in (1, 2)`."""
+    """Yield the equalities that `test` requires, treating `a == 1 or a == 2` as `a in (1, 2)`."""
     for part in syntax.conjuncts(test.shown):
         options = part.values if isinstance(part, ast.BoolOp) else []
         found = [e for e in map(syntax.as_equality, options) if e and not e.negated]
@@ -163,7 +163,7 @@ def _equalities(test: GuardTest) -> Iterator[syntax.Equality]:
 
 
 def _is_blank(node: ast.AST) -> bool:
-    """Whether a value is `True`, `False` or `""`, which ask for no state."""
+    """Whether `node` is `True`, `False` or `""`, none of which names a state."""
     return isinstance(node, ast.Constant) and node.value in (True, False, "")
 
 

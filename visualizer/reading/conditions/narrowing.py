@@ -113,7 +113,7 @@ def narrow(states: KnownStates, test: ast.expr, depth: int = 0) -> Narrowing:
 
 
 def asks_state(states: KnownStates, rest: ast.AST) -> bool:
-    """Whether `rest` depends on the current state, as `allows(state)` does.
+    """Whether the expression `rest` depends on the current state, as `allows(state)` does.
 
     `rest` is the part of a test that `narrow` could not turn into a set of states. Tests of a state
     object do not count, since they may read its other data. Nor does a comparison with a looked-up

@@ -8,10 +8,7 @@ from visualizer.reading.flow.values import Value, spelling
 
 
 def own_value(flow: ValueFlow, cls: Scope, attribute: str) -> Value | None:
-    """The value of `attribute` for the class `cls`: "idle" if it sets `name = "idle"`.
-
-    None unless there is exactly one such value.
-    """
+    """The value of `attribute` in `cls`, like "idle" for `name = "idle"`. None unless just one."""
     cell = flow.attribute(cls, attribute)
     if not cell or not cell.writes:
         return None

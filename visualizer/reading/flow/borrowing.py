@@ -13,7 +13,7 @@ def controller_trees(sources: Sequence[Source]) -> dict[Source, ast.Module]:
 
 
 def _drop_other_controllers(trees: list[ast.Module]) -> None:
-    """Strip down every file that defines a `Controller`, except the first such file.
+    """Remove unneeded code from each file that defines a `Controller`, except the first.
 
     Each keeps only its imports, and the definitions that the other files need from it.
     """

@@ -231,10 +231,7 @@ class Evaluator:
                     yield from (self.cell(group, Part.ALL) for group in inner)
 
     def _members(self, node: ast.Attribute) -> Sources:
-        """What `node`, an attribute like `a.b`, may read, for every value that `a` may have.
-
-        Return the cells, and then the values that are stored in no cell.
-        """
+        """The cells that `node`, an attribute like `a.b`, may read, and its values in no cell."""
         known, name = self._member_of, node.attr
         cells: dict[Cell, None] = {}
         receivers = self.receivers(node)

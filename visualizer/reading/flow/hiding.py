@@ -70,10 +70,9 @@ class PartialFlow(ValueFlow):
         return jobs, keys
 
     def _tainted(self) -> Iterator[object]:
-        """Yield each cell key or attribute node whose values include a `hidden` object or class.
+        """Yield the keys of `readers` whose values include a `hidden` object or class.
 
-        These are keys of `readers`. It also removes the hidden objects from the `self` cells of
-        their base classes.
+        It also removes the hidden objects from the `self` cells of their base classes.
         """
         hidden, whole = self.hidden, self.whole
         made = {cls for call in hidden.calls for cls in whole.classes(getattr(call, "func", call))}

@@ -13,7 +13,7 @@ _TAGS = {"kind", "type", "tag", "species"}
 def kind_tests(
     equalities: list[syntax.Equality], parent: dict[ast.AST, ast.AST]
 ) -> dict[ast.AST, list[syntax.Equality]]:
-    """Map each node like `e.field` to the tests of `e`'s type that guard it.
+    """Map each use of a variable, like `e.field`, to the type tests that must pass to reach it.
 
     Examples are `isinstance(e, Door)` and `e.kind == DOOR`.
     """
@@ -49,7 +49,7 @@ def _subject(test: syntax.Equality) -> str | None:
 
 
 def _under(test: ast.AST, held: bool, parent: dict[ast.AST, ast.AST]) -> Iterator[ast.AST]:
-    """Yield the statements that run only when the outcome of `test` is `held`."""
+    """Yield the statements that run only when `test` is true (if `held`) or false (if not)."""
     match outer := parent[test]:
         case ast.UnaryOp(ast.Not()):
             yield from _under(outer, not held, parent)

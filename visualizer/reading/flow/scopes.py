@@ -141,7 +141,7 @@ class Scope(Struct, eq=False, dict=True):
 
     @property
     def maker(self) -> Scope:
-        """The scope that a call of a class enters: its constructor, or else the class itself."""
+        """This class's `__init__` method, own or inherited, or else the class itself."""
         return self.method("__init__") or self
 
     def gives_object(self, name: str) -> bool:
@@ -179,7 +179,7 @@ class Namespaces:
         return self.named.get(dotted) or self.named.get(dotted.rpartition(".")[2])
 
     def find(self, scope: Scope, name: str) -> Binding | None:
-        """The binding of a name, or None if it comes from outside the sources or from nowhere."""
+        """The binding that `name` refers to in `scope`, or None if the sources do not define it."""
         return self.inside(self.binding_scope(scope, name), name)
 
     def binding_scope(self, scope: Scope, name: str) -> Scope:

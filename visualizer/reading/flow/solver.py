@@ -89,7 +89,7 @@ class ValueFlow(Evaluator):
         return [c for c in calls if not any(isinstance(v, Scope) for v in self.values(c.func))]
 
     def filled(self, node: ast.AST) -> list[Container]:
-        """The non-empty containers that `node` may evaluate to, or all of them if all are empty.
+        """The containers that `node` may evaluate to, leaving out empty ones unless all are empty.
 
         An empty one is taken to be a placeholder for one that has items.
         """
@@ -183,10 +183,7 @@ class ValueFlow(Evaluator):
                 self._write(self.cell(scope, name), default)
 
     def _assume_receivers(self) -> None:
-        """Guess the class of `a` in each `a.b` where no value is known for `a`.
-
-        The guess comes from which classes have the attributes that are used.
-        """
+        """Guess the class of an unknown `a` in `a.b`, from the classes with the attributes used."""
         having: dict[object, list[Scope]] = defaultdict(list)
         for (owner, name), cell in self.all_cells.items():
             if cell.writes and isinstance(owner, Scope) and owner.is_class:
@@ -254,10 +251,7 @@ class ValueFlow(Evaluator):
         self._schedule((ValueFlow._copy, value))
 
     def _copy(self, value: ast.AST) -> None:
-        """Copy the values of the expression `value` to every cell in which it is stored.
-
-        There may be several cells, such as one for each subclass.
-        """
+        """Copy the values of the expression `value` to every cell in which it is stored."""
         constant = syntax.signed_literal(value)
         for cell in [self.cell(*key) for key in self.receiving[value]]:
             if value not in cell.writes and type(self.index.parent[value]) is not ast.arguments:

@@ -215,10 +215,7 @@ def additions(method: str, args: list[ast.expr], keywords: list[ast.keyword]) ->
 
 
 def deferred(call: ast.Call) -> list[tuple[ast.expr, list[ast.expr]]]:
-    """The callbacks that `call` may run later, each paired with its arguments.
-
-    An example is `change` in `Timer(1, change, args=("play",))`.
-    """
+    """The callbacks that `call` may run later, with their arguments: `Timer(1, f, args=(x,))`."""
     given = by_parameter(call).get("args") if call.keywords else None
     if isinstance(given, ast.Tuple | ast.List):
         return [(node, given.elts) for node in arguments(call) if last_name(node)]
@@ -277,10 +274,7 @@ def pattern_test(subject: ast.expr, pattern: ast.pattern) -> ast.expr | None:
 
 
 def as_class(node: ast.Assign) -> ast.stmt:
-    """Convert an assignment of `Enum("State", "A B")` or `namedtuple(...)` to a class statement.
-
-    Any other assignment is returned unchanged.
-    """
+    """Convert `node` to a class statement if it assigns `Enum("S", "A B")` or `namedtuple(...)`."""
     match node:
         case ast.Assign([ast.Name(name)], ast.Call(maker, [_, listed])) if (
             last_name(maker) in _CLASS_MAKERS
