@@ -49,9 +49,9 @@ class Origin(Struct, frozen=True):
         return next(filter(is_written, reversed(self.taken or self.path)), self.write)
 
     def leaving(self, paths: CallPaths, node: ast.AST) -> Origin:
-        """Copy this origin, moving it to `node` in another function and emptying `path`.
+        """Copy this origin, to continue the search for its value at `node` in another function.
 
-        Tests of the state on the present path still limit `allowed`. Other tests are dropped.
+        `path` is emptied. Its tests of the state still limit `allowed`, and others are dropped.
         """
         allowed = self.allowed
         for place in self.places:

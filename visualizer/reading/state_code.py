@@ -100,7 +100,7 @@ class _Reader:
                     self._add([state], transition.site)
 
     def _add_branches(self) -> None:
-        """Give each state the statements that a test for it guards, and the line of that test."""
+        """Give each state its branches, such as `if state == "idle":` and the lines under it."""
         for node, parent in self._index.parent.items():
             if not isinstance(node, ast.stmt) or node in self._index.scopes:
                 continue
@@ -171,7 +171,7 @@ class _Reader:
                         self._add([state], key, value.end_lineno)
 
     def _beside(self, transition: RawTransition) -> list[ast.stmt]:
-        """The other assignments and bare expressions in the block that requests `transition`."""
+        """The assignments and expression statements in the same block as `transition`'s request."""
         statement = self._index.statement(transition.site)
         if transition.row or not isinstance(statement, _SIMPLE | ast.Return):
             return []
@@ -179,7 +179,7 @@ class _Reader:
         return [other for other in block if isinstance(other, _SIMPLE) and other is not statement]
 
     def _on_all(self, transitions: list[RawTransition]) -> set[str]:
-        """The text of each statement that appears in the block of every one of `transitions`.
+        """The text of the statements that are repeated beside every request of `transitions`.
 
         Empty unless the transitions are requested in at least two places.
         """
@@ -188,9 +188,10 @@ class _Reader:
         return set.intersection(*texts) if len(texts) > 1 else set()
 
     def _setting_up(self, state: KnownState) -> Iterator[ast.AST]:
-        """Yield each statement that prepares for `state`, like `self.timer = 0`, and its request.
+        """Yield the statements that prepare for entering `state`, like `self.timer = 0`.
 
-        Such a statement appears beside every change to `state`, or follows a guarded change.
+        Such a statement appears beside every change to `state`, or follows a guarded change. The
+        statement that requests the change is yielded too.
         """
         repeated = self._on_all(self.ways_in[state])
         for transition in self.ways_in[state]:
@@ -207,7 +208,7 @@ class _Reader:
                     yield from (statement, other)
 
     def _add_data(self) -> None:
-        """Give each state the assignments to those fields of the context that only it reads."""
+        """Give each state the lines that set a field of the context, if no other code reads it."""
         storage = self._states.variable.storage
         reads: dict[str, set[Place]] = defaultdict(set)
         writes: dict[str, list[ast.Attribute]] = defaultdict(list)

@@ -36,7 +36,7 @@ class Uses:
 
     @cached_property
     def cells_holding(self) -> dict[Object, list[Cell]]:
-        """The cells that hold each object: fields, globals and items with a string key."""
+        """Map each object to the fields, globals and string-keyed dict items that hold it."""
         found = defaultdict(list)
         for cell in self._flow.all_cells.values():
             if isinstance(cell.name, str) and cell.name != SELF and not cell.is_temporary:

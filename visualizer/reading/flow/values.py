@@ -93,7 +93,7 @@ class Cell(Struct, eq=False):
 
     @property
     def key(self) -> CellKey:
-        """The cell's `(owner, name)`, which still identifies it if the flow is solved again."""
+        """The cell's `(owner, name)`, which stays the same when the program is analysed again."""
         return self.owner, self.name
 
     @property

@@ -72,7 +72,7 @@ def _is_unawaited_sleep(index: SourceIndex, node: ast.expr) -> bool:
 
 
 def _named_state(states: KnownStates, node: ast.AST) -> Value | None:
-    """The state that `node` names, such as `Walk()`, or the first if it may be several.
+    """The state that an expression like `Walk()` names. If it may name several, the first.
 
     None if `node` may be anything but a state, or is `self`, an integer, a local, a parameter, a
     call's result or a read of the current state.
@@ -191,9 +191,9 @@ def wrong_variables(machine: RawMachine) -> Iterator[SourceMistake]:
 
 
 def _is_swap(machine: RawMachine, target: ast.expr, value: ast.AST) -> bool:
-    """Whether `value` is a new state, in a machine where no change of state was found.
+    """Whether assigning `value` was probably meant to change the state, as in `state = new`.
 
-    Its assignment was then probably meant for the state variable, like `state = new` in a setter.
+    It was if `value` is a new state, and no change of state was found anywhere in the machine.
     """
     states, flow = machine.states, machine.states.flow
     values = flow.values(value)
@@ -228,9 +228,9 @@ def _is_read(states: KnownStates, target: ast.expr) -> bool:
 
 
 def _is_for_show(states: KnownStates, statement: ast.AST, value: Value, made: set[ast.AST]) -> bool:
-    """Whether `statement` only notes a state that is current, or is requested in the same block.
+    """Whether `statement` only records a state, as for display, and is not meant to change it.
 
-    Such a statement is not itself meant to change the state.
+    That is so if the state `value` is already current, or the same block requests a change.
     """
     index, state = states.flow.index, states.get(value)
     if made.intersection(index.block(statement)):
@@ -241,7 +241,7 @@ def _is_for_show(states: KnownStates, statement: ast.AST, value: Value, made: se
 
 
 def _meant(states: KnownStates, target: ast.expr, carrier: ast.expr) -> str | None:
-    """The text of a hint for code that assigns to `target` but probably means `carrier`.
+    """The hint for an assignment to the wrong variable: `target` instead of `carrier`.
 
     The hint names `carrier`, or says to declare it global. None if `carrier` would be written
     differently where `target` is.

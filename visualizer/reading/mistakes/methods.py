@@ -78,10 +78,7 @@ def _is_meant_for(name: str, called: str) -> bool:
 
 
 def misnamed_handlers(machine: RawMachine) -> Iterator[SourceMistake]:
-    """Find a state and a method whose names nearly match, where `getattr` picks the method.
-
-    An example is `update_wlak` for the state "walk".
-    """
+    """Find typos that stop `getattr` finding a state's method: `update_wlak` for "walk"."""
     states, index = machine.states, machine.states.flow.index
     found = [(s, code) for s in states.all for code in s.code if code.is_function and code.owner]
     for state, handler in found[:1]:

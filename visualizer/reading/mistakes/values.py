@@ -33,10 +33,7 @@ def kind_of(value: Value) -> str | None:
 
 
 def direct_tests(states: KnownStates) -> Iterator[tuple[ast.expr, Value]]:
-    """The expressions compared with the state variable itself, each paired with its value.
-
-    A comparison with the state's name does not count.
-    """
+    """Yield `(expression, value)` for what is compared with the state itself, not its name."""
     flow, cell = states.flow, states.variable.cell
     for test in flow.index.equalities:
         for one, other in ((test.left, test.right), (test.right, test.left)):
@@ -113,7 +110,7 @@ def stray_commas(states: KnownStates) -> Iterator[SourceMistake]:
 
 
 def _has_branch(states: KnownStates, state: KnownState) -> bool:
-    """Whether any code handles `state`, under a test for it or after tests for all the others."""
+    """Whether `state` has code of its own, such as an `if state == ...` branch or a last `else`."""
     index = states.flow.index
     negated = [test.negated for test in index.equalities if test.right in state.mentions]
     if state.code or (state.handled and not (negated and all(negated))):

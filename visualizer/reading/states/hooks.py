@@ -13,16 +13,13 @@ from visualizer.reading.states.variable import is_other_time
 
 
 def hook_methods(cls: Scope, hook: Hook, by_place: Mapping[str, Hook]) -> list[Scope]:
-    """The methods of `cls`, inherited or not, that act as `hook`.
-
-    `by_place` gives the hooks that have unusual names, as found by `hooks_by_place`.
-    """
+    """The methods of `cls`, inherited or not, that act as `hook` by name or by `hooks_by_place`."""
     names = (n for base in cls.lineage for n in base.defined if by_place.get(n, hook_of(n)) == hook)
     return list(filter(None, map(cls.method, names)))
 
 
 def hooks_by_place(states: KnownStates) -> dict[str, Hook]:
-    """Find hooks with unusual names: the methods that are called only beside a change of state."""
+    """Find hooks with unusual names: methods called only just before or after a change of state."""
     index = states.flow.index
     methods = {name for cls in states.classes for name in cls.defined if name[:2] != "__"}
     places: dict[str, dict[ast.AST, Hook]] = defaultdict(dict)

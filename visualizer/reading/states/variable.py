@@ -118,7 +118,7 @@ class StateVariable:
 
     @cached_property
     def _keys(self) -> set[Cell]:
-        """The cells that hold the state's key: `name` in `self.state = self.all[self.name]`."""
+        """The fields used to look up the state: `name` in `self.state = self.all[self.name]`."""
         flow, scope_of = self.flow, self.flow.index.scope_of
         setters = {scope_of[write] for write in self.cell.writes}
         lookups = filter(None, map(syntax.as_lookup, self.cell.writes))
@@ -175,10 +175,7 @@ def is_parent_table(node: ast.AST) -> bool:
 
 
 def parallel_fields(flow: ValueFlow, cell: Cell) -> list[Cell]:
-    """The other fields that a setter fills from the same argument as `cell`.
-
-    An example is `self.name = new.name` beside `self.state = new`.
-    """
+    """The fields set along with `cell` from one argument: `self.name = new.name` in a setter."""
     parameters = {p for write in cell.writes for p in parameters_in(flow, write)}
     setters = {parameter.scope for parameter in parameters}
     nodes = (node for setter in setters if setter for node in ast.walk(setter.node))

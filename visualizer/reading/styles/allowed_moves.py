@@ -27,7 +27,7 @@ def sources_of(paths: CallPaths, write: ast.AST, target: KnownState) -> StateSet
 
 
 def for_unknown_targets(paths: CallPaths, machine: RawMachine) -> Iterator[RawTransition]:
-    """Yield the transitions that a table of allowed moves lists to states that nothing requests.
+    """Yield transitions to states that no request names, taken from a table of allowed moves.
 
     This applies only if a setter is never given a value, or some request is unresolved.
     """

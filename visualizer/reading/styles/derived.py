@@ -28,7 +28,7 @@ def is_derived(flow: ValueFlow, result: Cell) -> bool:
 
 
 def _with_tests(flow: ValueFlow, cell: Cell) -> Iterator[ast.AST]:
-    """The expressions written to `cell`, a local or a result, and the tests that choose them."""
+    """The expressions that give the local or result `cell` its value, and the tests round them."""
     for write in (node for node in cell.writes if isinstance(node, ast.expr)):
         yield write
         for outer in flow.index.ancestors(write):

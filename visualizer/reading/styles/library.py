@@ -53,10 +53,7 @@ def kept_variables(flow: ValueFlow) -> Iterator[StateVariable]:
 def stand_in(
     flow: ValueFlow, owner: Scope | Container, name: str, writes: Sequence[ast.AST]
 ) -> Cell:
-    """Make a cell to represent a state variable that is hidden inside a library.
-
-    `writes` are the expressions that count as assigned to it.
-    """
+    """Make a cell for a state variable hidden in a library, as if `writes` were assigned to it."""
     values: ValueSet = {value: None for node in writes for value in flow.values(node)}
     return Cell(owner, name, values, dict.fromkeys(writes))
 
@@ -99,10 +96,7 @@ def _has_states(flow: ValueFlow, container: Container) -> bool:
 
 
 def _class(flow: ValueFlow, node: ast.AST) -> Scope | None:
-    """The class that `node` names or instantiates, also through a lambda.
-
-    None for an Enum, or if there is not exactly one class.
-    """
+    """The one class, not an Enum, that `node` names or instantiates, even in a lambda, or None."""
     value = flow.single(node)
     made = flow.products(value) if value else []
     cls = made[0].cls if len(made) == 1 else value and class_of(value)

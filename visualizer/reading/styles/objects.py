@@ -78,7 +78,7 @@ def naming_part(paths: CallPaths, node: ast.AST) -> ast.AST | None:
 
 
 def _is_unnamed(made: Value, call: ast.Call) -> bool:
-    """Whether the state `made` is identified by what `call` calls: `Walk` in `Walk()`.
+    """Whether the state `made` takes its name from what `call` calls: `Walk` in `Walk()`.
 
     That is so for an object with no name of its own. A call like `states[name]()` counts even if
     `made` is no object, since a registry may hold entries that could not be read.
@@ -87,13 +87,13 @@ def _is_unnamed(made: Value, call: ast.Call) -> bool:
 
 
 def _is_registered(flow: ValueFlow, maker: ast.AST) -> bool:
-    """Whether `maker` may be any of several factories, as in `{"walk": lambda: Walk(player)}`."""
+    """Whether `maker` picks one of several factories, as from `{"walk": lambda: Walk(), ...}`."""
     made = [flow.products(value) for value in flow.values(maker)]
     return len(made) > 1 and (any(made) if as_lookup(maker) else all(made))
 
 
 def add_states(states: KnownStates) -> None:
-    """Add the classes and modules that are written like states, though no request names them."""
+    """Add as states the classes and modules that resemble known states but are never requested."""
     _add_modules(states)
     known = [cls for cls in states.owners if cls.is_class]
     if not states.are_objects or not known or states.variable.registries:

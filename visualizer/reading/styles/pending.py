@@ -62,7 +62,7 @@ def menus(paths: CallPaths, cursor: ast.expr, lists: list[Container]) -> list[Ce
 
 
 def _maker(states: KnownStates, items: Cell) -> Scope | None:
-    """The class that creates the list whose items are `items`, and keeps it in a field.
+    """The class that creates a list and keeps it in a field, given the cell of the list's items.
 
     None if there is no such class, or if it has subclasses.
     """
@@ -72,7 +72,7 @@ def _maker(states: KnownStates, items: Cell) -> Scope | None:
 
 
 def is_setting(states: KnownStates, origin: Origin) -> bool:
-    """Whether `origin` is stored for later by a class body or constructor: `self.next = "menu"`."""
+    """Whether a constructor or class body presets `origin` as a target: `self.next = "menu"`."""
     scope = states.flow.index.scope_of[origin.places[0]]
     return bool(origin.taken) and (scope.is_class or scope.is_constructor)
 
@@ -80,9 +80,9 @@ def is_setting(states: KnownStates, origin: Origin) -> bool:
 def counts_where_used(
     paths: CallPaths, origin: Origin, named: list[CallPath], is_row: bool
 ) -> bool:
-    """Whether a target that is stored for later gets its guards from the code that reads it.
+    """Whether a target saved by `self.next = "menu"` takes its guards from where it is read.
 
-    Otherwise they come from the code that stores it, as in `self.next = "menu"`.
+    Otherwise they come from the code that saves it.
     """
     if not origin.taken or not named:
         return False
@@ -99,7 +99,7 @@ def counts_where_used(
 
 
 def _is_another_machine(paths: CallPaths, origin: Origin, named: list[CallPath]) -> bool:
-    """Whether the field that stores the target of `origin` acts as a separate state variable.
+    """Whether the field that holds the next state, like `self.next`, is a state variable itself.
 
     It does if it is set under tests of its own value, and not always under tests of this machine's
     state.

@@ -47,7 +47,7 @@ class Registry:
         return self.items.get(key) or next(recased, None) or next(alike, None)
 
     def belongs_to(self, cls: Scope | None) -> bool:
-        """Whether `cls` fills this registry, or is the class or a base class of a state in it."""
+        """Whether the class `cls` adds states to this registry, or has an instance among them."""
         classes = filter(None, map(class_of, [*self.items.values(), *self._unkeyed]))
         return cls in self._makers or any(cls in own.lineage for own in classes)
 
@@ -102,10 +102,7 @@ class Registry:
 def items_for(
     keys: Sequence[Value], registries: Sequence[Registry], asker: Scope | None
 ) -> ValueSet:
-    """The items that `registries` hold under any of `keys`.
-
-    Items from a registry that belongs to the class `asker` take precedence over the rest.
-    """
+    """The items under any of `keys`, preferring the registries that belong to the class `asker`."""
     found = {r: item for r in registries if (item := next(filter(None, map(r.find, keys)), None))}
     own = [item for registry, item in found.items() if registry.belongs_to(asker)]
     return dict.fromkeys(own or found.values())
@@ -159,7 +156,10 @@ def _add_keys(states: KnownStates, registry: Registry) -> None:
 
 
 def _holds_states(states: KnownStates, container: Container) -> bool:
-    """Whether `container` is a registry of states, not a row, a stack or a state's own table."""
+    """Whether `container` is a registry of states, like `{"walk": Walk()}`.
+
+    A row of a table, a stack of states and a table that belongs to one state do not count.
+    """
     index = states.flow.index
     items = states.flow.cell(container, Part.ALL).values
     is_row = isinstance(index.parent[container.node], ast.Dict | ast.List | ast.Tuple)

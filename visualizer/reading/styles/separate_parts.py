@@ -10,7 +10,7 @@ from visualizer.reading.states.known import KnownState
 
 
 def split(machine: RawMachine) -> list[RawMachine]:
-    """Split `machine` into one machine for each unconnected group of states that has a start."""
+    """Split `machine` into its unconnected groups of states, if each has a starting state."""
     part = {state: [state] for state in machine.states.all}
     for transition in machine.transitions:
         if transition.target and not transition.sources.all_but:

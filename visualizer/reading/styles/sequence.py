@@ -15,7 +15,7 @@ def set_before(
     targets: Mapping[ast.AST, list[KnownState]],
     is_assigned: bool,
 ) -> list[KnownState]:
-    """The states set by the last change before `statement` in its block, if a wait lies between.
+    """The states that `statement` leaves, in a sequence like: set a state, wait, set the next.
 
     A wait is a `yield` or an `await`. If both lines assign the same variable, a call is enough.
     """

@@ -30,7 +30,7 @@ class ContextObject(NamedTuple):
 
 
 def contexts_of(flow: ValueFlow, storage: Cell) -> list[ContextObject]:
-    """The context objects that share the code which writes `storage`.
+    """The context objects whose state is set by the same code, like a player and an enemy.
 
     Empty for a singleton. If the states are handed to the class, it is also empty for a single
     context, or for too many to solve separately.

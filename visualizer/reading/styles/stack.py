@@ -74,7 +74,7 @@ class StackOperations:
         return bool(self._lists) and is_added
 
     def is_kept(self, write: ast.AST) -> bool:
-        """Whether `write` only copies the stack, as `*self.stack` in `[*self.stack, Pause()]`."""
+        """Whether `write` only copies the stack: `*self.stack` in `[*self.stack, Pause()]`."""
         return isinstance(write, ast.Starred) and self._is_list(write.value)
 
     def replaces(self, node: ast.AST) -> bool:
@@ -180,10 +180,7 @@ class StackOperations:
                     yield from earlier.body
 
     def _is_depth_test(self, test: ast.expr) -> bool:
-        """Whether `test` only asks how deep the stack is, or whether there is a current state.
-
-        Examples are `self.stack`, `len(self.stack) > 1` and `self.current`.
-        """
+        """Whether `test` only checks the depth (`len(stack) > 1`) or that a state is current."""
         match test:
             case ast.Compare(left, _, [ast.Constant(None | int())]) | ast.UnaryOp(ast.Not(), left):
                 return self._is_depth_test(left)

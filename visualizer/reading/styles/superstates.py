@@ -32,7 +32,7 @@ def add_parents(states: KnownStates) -> None:
 
 
 def share_transitions(machine: RawMachine) -> None:
-    """Merge a transition that all of a superstate's states share into one from the superstate."""
+    """Where every state in a superstate has the same transition, move it to the superstate."""
     states = machine.states
     machine.transitions = [_passed_up(states, found) for found in machine.transitions]
     # A parent that is itself ever current is drawn as a state, and not as a superstate.
@@ -102,7 +102,7 @@ def _holds_machine(states: KnownStates, cls: Scope | None) -> bool:
 
 
 def _passed_up(states: KnownStates, transition: RawTransition) -> RawTransition:
-    """Restrict a superstate's transition to the inner states that forward the call to it.
+    """Limit a superstate's transition to the inner states that call the superstate's handler.
 
     The transition is unchanged if all of the inner states do so, or none.
     """
@@ -197,9 +197,9 @@ def _owning_base(
 
 
 def _without_fallthrough(states: KnownStates, transition: RawTransition) -> RawTransition:
-    """Copy a base class's `transition` without the guards that failed in a subclass.
+    """Copy a base class's `transition`, leaving out the guards that come from its subclasses.
 
-    Those are the tests that an overriding method makes before it calls `super()`.
+    Those are the tests that fail in an overriding method before it calls `super()`.
     """
     base = _owner(states, transition)
     below = [cls for cls in base.family if cls is not base] if base else []

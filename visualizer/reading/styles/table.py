@@ -84,17 +84,14 @@ def _is_effect(states: KnownStates, node: ast.expr) -> bool:
 
 
 def _stored(states: KnownStates, origin: Origin) -> ast.AST:
-    """The whole table entry that holds an origin's target: `Walk()` rather than `Walk`."""
+    """The whole expression that gives `origin`'s target in a table: `Walk()`, not just `Walk`."""
     node = origin.places[0]
     call = states.flow.index.parent[node]
     return call if isinstance(call, ast.Call) and call.func is node else node
 
 
 def _cells(states: KnownStates, origin: Origin) -> Columns:
-    """The other entries in the table row that contains `origin`, by column.
-
-    They are gathered from the literals and calls that enclose `origin`.
-    """
+    """The other entries, by column, of the table row (a literal or a call) around `origin`."""
     index = states.flow.index
     node = _stored(states, origin)
     levels: list[Columns] = []
