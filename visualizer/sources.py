@@ -119,10 +119,7 @@ def read_program(path: Path, texts: Mapping[Path, str] | None = None) -> Program
 
 
 def _added_to_path(source: Source, top: Path) -> list[Path]:
-    """Guess which folders below `top` the file `source` adds to `sys.path`.
-
-    If the file mentions `sys.path`, these are the folders whose names appear in its strings.
-    """
+    """Guess, from the strings in `source`, which folders below `top` it adds to `sys.path`."""
     if not re.search(r"sys\.path\b|from sys import.*\bpath\b", source.text):
         return []
     texts = re.findall(r"""["']([^"'\n]+)["']""", source.text)

@@ -152,7 +152,7 @@ def _is_in_script(paths: CallPaths, origin: Origin) -> bool:
 def _requests(
     paths: CallPaths, origin: Origin, path: CallPath, is_later: bool, starts: bool
 ) -> tuple[ast.AST, ...]:
-    """The expressions that run exactly when the game asks for this transition: its requests."""
+    """The expressions to probe, because they run exactly when the game asks for this edge."""
     index = paths.states.flow.index
     site, outer = path.site or origin.node, index.parent[origin.node]
     if syntax.as_lookup(outer) and origin.node in syntax.alternatives(outer):
@@ -167,10 +167,7 @@ def _requests(
 
 
 def _guards(origin: Origin, path: CallPath) -> tuple[GuardTest, ...]:
-    """The guards on `path`, leaving out tests of a local variable that holds the target state.
-
-    An example of such a test is `if new is not None`.
-    """
+    """The guards on `path`, except tests of a local that holds the target: `if new is not None`."""
     carriers = {node.id for node in (*origin.path, *origin.taken) if isinstance(node, ast.Name)}
 
     def tests_carrier(test: GuardTest) -> bool:

@@ -94,7 +94,7 @@ def _trust(states: KnownStates, name: str) -> tuple[bool, int, int]:
 
 
 def mistyped_states(states: KnownStates, misspelt: Collection[Value]) -> dict[KnownState, str]:
-    """Map each string state that no code handles to a handled state's name that is spelt alike."""
+    """Map each state like "wlak", which no code handles, to the name probably meant: "walk"."""
     if states.are_objects:
         return {}
     strings = [s for s in states.all if isinstance(s.value, Constant) and not s.value.name]

@@ -15,9 +15,9 @@ _DYNAMIC = {"setattr", "__dict__", "__getattr__", "globals"}
 
 
 def are_unused(flow: ValueFlow, cells: list[Cell]) -> bool:
-    """Whether every cell is a function's result, or a parameter of a function that is never used.
+    """Whether it is no mistake for `cells` to hold no values. False if there are no cells.
 
-    It is not a mistake for such a cell to hold no values. False if there are no cells.
+    That is so if each is a function's result, or a parameter of a function that is never used.
     """
 
     def is_unused(scope: Scope | None) -> bool:

@@ -55,7 +55,7 @@ class Changes:
             )
 
     def look(self) -> None:
-        """Record changes in instances outside `Controller.state`."""
+        """Record any change of state in the instances that are not parts of `Controller.state`."""
         instances = self._instances
         touched, instances.touched = instances.touched, []
         for instance in (*touched, *instances.untouchable):
@@ -128,9 +128,10 @@ class Changes:
             self._note(instance, current, state)
 
     def _look_under(self, part: LiveInstance, context: LiveInstance) -> None:
-        """Record a change of `part` if the states below the top of `context`'s stack have changed.
+        """Record a change of `part` if its stack of states has changed below the top.
 
-        The top alone does not show every change, as when the same state is pushed again.
+        `context` holds the stack. The top alone hides some changes, as when the same state is
+        pushed again.
         """
         stack, top = context.read(), top_of(part.current)
         if (

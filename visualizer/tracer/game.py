@@ -98,7 +98,10 @@ class Guide:
             self._game.construct()
 
     def lead(self, player: Scene, keys: int) -> None:
-        """Copy the guide's scene fields into `player`, then run the guide's tick on `keys`."""
+        """Overwrite `player`'s fields with those of the guide's own scene, then run one tick.
+
+        Only the guide runs that tick, with `keys` as its input.
+        """
         own = self._game.player
         for field in own.FIELDS:
             part, _, name = field.rpartition(".")

@@ -53,7 +53,7 @@ class LiveInstance(Struct, eq=False):
         return self.read() is state
 
     def may_be(self, context: "LiveInstance") -> bool:
-        """Whether this part of `Controller.state` and `context` may be the same running machine."""
+        """Whether this part of `Controller.state` may duplicate the other instance `context`."""
         return self.machine in context.choices and context.machine in (self.machine, None)
 
 
@@ -206,7 +206,7 @@ class Instances:
         return instance.serial if instance else None
 
     def _identify(self, thing: object, machine: int) -> LiveInstance | None:
-        """The instance of `machine` that `thing` identifies, or None unless there is exactly one.
+        """The one instance of `machine` that `thing` belongs to. None if there are none or several.
 
         `thing` may be the instance's context, its state, or an object that holds its context.
         """

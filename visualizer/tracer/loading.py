@@ -24,7 +24,7 @@ _discarded: list[object] = []
 
 @contextmanager
 def disposable_streams() -> Iterator[None]:
-    """Give a program its own stdout and stderr, so that rewrapping them affects no later load."""
+    """Give a program its own stdout and stderr, which it may wrap or close without harm."""
     spare = [open(2, "w", 1, sys.stderr.encoding, "replace", closefd=False) for _ in range(2)]
     with redirect_stdout(spare[0]), redirect_stderr(spare[1]):
         try:

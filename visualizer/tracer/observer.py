@@ -179,5 +179,5 @@ class Observer:
 
 @lru_cache(maxsize=64)
 def _with_state_probes(source: Source) -> CodeType:
-    """Compile `source` with state probes. A search loads it hundreds of times, hence the cache."""
+    """Compile `source` with `StateProbes`. Cached, as a search loads it hundreds of times."""
     return StateProbes(source).compile()

@@ -239,10 +239,10 @@ class Requests:
         return [n for n in edges if any(read.leaves(read.edges[n], name) for name in instance.left)]
 
     def follow(self, call: Activation) -> None:
-        """Update which variable holds each pending request's target, as `call` begins a statement.
+        """Track which variable holds the state that each pending request asked for.
 
-        A request is dropped if the statement overwrites its variable, or if that variable was a
-        local of a call that has ended.
+        This runs as `call` begins a statement. A request is dropped if the statement overwrites its
+        variable, or if that variable was a local of a call that has ended.
         """
         statement = call.statement
         assert statement
@@ -292,7 +292,7 @@ class Requests:
         before: Current,
         is_loop: bool,
     ) -> None:
-        """Remove from `open` the requests in `own` that a change has fulfilled or outdated.
+        """Close those of the requests `own` that a change of state has met or made out of date.
 
         A request keeps its unused edges if it is still running, or may be waiting in a queue.
         """

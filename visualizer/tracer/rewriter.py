@@ -210,7 +210,7 @@ class AllProbes(StateProbes):
         return probe("requests.request", number)
 
     def _tap_owner(self, node: ast.expr, operand: int | None) -> None:
-        """Add a probe on the owner of an attribute that holds a state or that a guard reads."""
+        """Add a probe on the `a` of `a.b`, if `b` holds a state or a guard reads it."""
         if isinstance(node, ast.Attribute) and node.attr in self._sites.variables:
             node.value = ast.copy_location(probe("instances.touch", node.value), node)
         attribute = node.func if isinstance(node, ast.Call) else node
@@ -277,10 +277,7 @@ def _dotted(node: ast.expr) -> tuple[str, ...]:
 
 
 def _assigned(node: ast.stmt) -> list[ast.expr]:
-    """The value that `node` assigns, plus its branches and the functions or classes it calls.
-
-    For `x = A if t else B()`, these are the whole right side, `A`, `B()` and `B`.
-    """
+    """The assigned value and its pieces: `x = A if t else B()` also gives `A`, `B()` and `B`."""
     found = [node.value] if isinstance(node, ast.Assign | ast.AnnAssign) and node.value else []
     for value in found:
         if isinstance(value, ast.IfExp):

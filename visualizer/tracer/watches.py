@@ -32,7 +32,7 @@ class Watches:
 
 
 def plain(value: object, shared: Container[object] = ()) -> Value:
-    """Reduce `value` to what a recording can keep: None, a bool, a number, a name or some names."""
+    """Reduce `value` for a recording: to None, a bool, a number, or one or more raw names."""
     if value is None or type(value) in (bool, float):
         return value  # type: ignore[return-value]
     if type(value) is int:

@@ -13,10 +13,7 @@ class Choice:
         self._numbers: dict[str, int] = {}
 
     def instances(self, history: History) -> list[Instance]:
-        """One instance for each machine that has run: the one selected for display.
-
-        The machines of `Controller.state` come first.
-        """
+        """The selected instance of each machine that has run, with `Controller.state`'s first."""
         counts = {instance.machine: instance.number + 1 for instance in history.tracks}
         names = [name for name in history.machines if name in counts] or [history.main.machine]
         names.sort(key=lambda name: history.machines[name].key is None)

@@ -74,7 +74,7 @@ class ClassPicture(Struct, frozen=True, eq=False):
 
 @lru_cache(maxsize=16)
 def pictures_of(diagram: ClassDiagram) -> tuple[ClassPicture, ...]:
-    """The candidate arrangements of `diagram`, varying in shape and in the rows shown."""
+    """The arrangements of `diagram` to choose from, with more or fewer rows in each class's box."""
     count = len(diagram.classes)
     stacks = sorted({1, 2, 3, 4, round(count**0.5)}) if count > 4 else [1]
     options = product(MOST_ROWS, stacks, (False, True))
@@ -96,7 +96,7 @@ def best_picture(diagram: ClassDiagram, width: float, height: float) -> ClassPic
 
 
 def in_place_of_rest(method: str) -> str:
-    """The text for a class box's "… N more" row while `method`, which that row hides, runs."""
+    """The text that replaces "… N more" in a class's box while the unlisted `method` runs."""
     return f"{method}() …"
 
 

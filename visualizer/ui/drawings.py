@@ -34,7 +34,7 @@ class Illustration(NamedTuple):
 
 
 def of_window(view: View, size: tuple[int, int]) -> Illustration:
-    """Draw the window as an illustration, giving the hotkey bar's space to the panels."""
+    """Draw the window as an illustration without the hotkey bar, whose space the panels fill."""
     scale = scale_for(size, 1, view.large_text)
     area = Rect(0, 0, size[0] / scale, size[1] / scale)
     screen = Screen(replace(view, is_interactive=False))

@@ -49,12 +49,12 @@ class Frame(Struct, frozen=True, dict=True):
 
     @property
     def side(self) -> Side:
-        """The followed side: the side whose events the cursor steps through."""
+        """The side whose events the cursor steps through."""
         return self.playback.side
 
     @cached_property
     def instances(self) -> list[Instance]:
-        """One instance for each machine of `self.side`: the one selected for display."""
+        """The selected instance of each machine of `self.side`."""
         return self.view.choice.instances(self.side.history)
 
     @cached_property
@@ -63,10 +63,7 @@ class Frame(Struct, frozen=True, dict=True):
         return self.view.choice.instance(self.side.history)
 
     def instance_on(self, side: int) -> Instance:
-        """The counterpart of `self.instance` on `side`.
-
-        If it has none there, this is the instance that the current selection gives on that side.
-        """
+        """The instance on `side` that matches `self.instance`, or else the one selected there."""
         history = self.sides[side].history
         return self._counterpart(self.instance, side) or self.view.choice.instance(history)
 
@@ -113,10 +110,7 @@ class Frame(Struct, frozen=True, dict=True):
 
     @property
     def has_clocks(self) -> bool:
-        """Whether the controller of `self.side` has a `fixed_update`.
-
-        This is read from tick 2, when `fixed_update` is first due.
-        """
+        """Whether `self.side`'s controller has a `fixed_update`, which is first due on tick 2."""
         recording = self.side.recording
         return recording.last >= 2 and recording.values(2).fixed
 

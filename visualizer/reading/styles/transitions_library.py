@@ -98,11 +98,7 @@ class _Declaration:
             self._add_ordered(added, given.get("states"))
 
     def _given(self, given: table.Columns, name: str, *adders: str) -> list[ast.expr]:
-        """The expressions that declare the machine's `name`, such as its "states".
-
-        These are the constructor's argument `name`, and the first argument of each call to one of
-        the methods `adders`.
-        """
+        """The constructor's argument `name`, and the first argument of each call to `adders`."""
         added = (call.args[0] for adder in adders for call in self._calls(adder) if call.args)
         return [*([given[name]] if name in given else []), *added]
 
@@ -202,7 +198,7 @@ def _items(flow: ValueFlow, node: ast.expr) -> list[ast.expr]:
 
 
 def _packed(flow: ValueFlow, node: ast.AST) -> list[Container]:
-    """The containers that `f(*row)`, `f(**row)` or `{**row}` unpacks."""
+    """The lists, tuples or dicts that `row` may be in `f(*row)`, `f(**row)` or `{**row}`."""
     parts: list[ast.expr] = []
     if isinstance(node, ast.Call):
         parts += [arg.value for arg in node.args if isinstance(arg, ast.Starred)]
@@ -213,7 +209,7 @@ def _packed(flow: ValueFlow, node: ast.AST) -> list[Container]:
 
 
 def _spread(flow: ValueFlow, row: ast.expr) -> list[tuple[ast.AST, table.Columns]]:
-    """The rows of a transition table that `row` stands for, each as its node and its columns.
+    """The transitions that the expression `row` declares, each as its node and its columns.
 
     In a loop, `add_transition(**row)` stands for every row that is looped over. The loop may also
     unpack each row, as in `(name, a, b)`. Any other `row` gives only itself.

@@ -17,10 +17,7 @@ from visualizer.reading.states.known import KnownStates
 
 
 def add_states(states: KnownStates) -> None:
-    """Add the states that the state variable is compared with, as in `self.state == "idle"`.
-
-    Also attach to each state any method that is picked by its name, such as `update_idle`.
-    """
+    """Add the states tested in `self.state == "idle"`, and their methods like `update_idle`."""
     _add_tested(states)
     _add_named_handlers(states)
 
@@ -69,9 +66,9 @@ def _add_tested(states: KnownStates) -> None:
 
 
 def _add_tagged(states: KnownStates, tag: ast.Attribute) -> None:
-    """Attach to each state the class that `if scene.kind == self.state` picks for that state.
+    """Give each state its class, in code such as `if scene.kind == self.state`.
 
-    This applies only if each class has its own value of the attribute `tag`.
+    Here `tag` is `scene.kind`. This applies only if each class has its own value of it.
     """
     classes = filter(None, map(class_of, states.flow.receivers(tag)))
     tagged = {cls: states.get(own_value(states.flow, cls, tag.attr)) for cls in classes}

@@ -94,7 +94,7 @@ class VariableLog:
             self._note(cell, value, is_seen)
 
     def set_aside(self, sprite: object) -> None:
-        """Report the instances that `sprite` holds as gone. One comes back if its state changes."""
+        """Report each instance whose context is `sprite` as gone, until its state next changes."""
         for name in self.names:
             if cell := self.cells.get((id(sprite), name)):
                 self.events.append(["gone", self.tick, cell.serial])
@@ -160,10 +160,7 @@ class VariableLog:
                 self._note(cell, value, is_seen)
 
     def _sweep(self) -> None:
-        """Collect garbage, and report the contexts that the game no longer uses as gone.
-
-        An example is the enemies of a level that was replaced.
-        """
+        """Collect garbage, and report unused contexts, such as an old level's enemies, as gone."""
         began, self._has_new = real_time(), False
         gc.collect()
         for key, cell in list(self.cells.items()):

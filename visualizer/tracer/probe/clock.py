@@ -45,10 +45,7 @@ class GameClock:
 
     @property
     def ahead(self) -> float:
-        """How many seconds later than `now` the time last given to the game was, or 0.
-
-        It can be later because `_read_finely` adds a little to keep each reading different.
-        """
+        """The seconds by which `_read_finely` has pushed the game's readings past `now`, or 0."""
         return max(self._finest - self.now, 0)
 
     def _read_finely(self) -> float:
@@ -87,7 +84,7 @@ class GameClock:
         self._spins = 0
 
     def replace_time(self, epoch: float) -> None:
-        """Replace the `time` module. Loaded modules keep the real one, as `threading` must."""
+        """Make later imports of `time` use this clock. `threading` must keep the real one."""
         import_module("subprocess")  # pygame waits for one, to list the system's fonts.
         ours = sys.modules["time"] = ModuleType("time")
         vars(ours).update(vars(time), sleep=_Builtin(self._sleep))

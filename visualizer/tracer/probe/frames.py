@@ -34,7 +34,7 @@ class GameLibrary(Protocol):
     """The order of a picture's rows: 1 if the top comes first, and -1 if the bottom does."""
 
     def sizes(self) -> tuple[int, int, int, int] | None:
-        """The picture's width and height in pixels, then the window's in the game's own units."""
+        """(width, height) of the picture in pixels, then of the window in the game's own units."""
 
     def copy_picture(self, into: memoryview) -> None: ...
     def title(self) -> str: ...
@@ -42,7 +42,7 @@ class GameLibrary(Protocol):
         """Give the game its input, as each tick begins."""
 
     def pump(self) -> None:
-        """Take the system's events, so that the game is not reported as not responding."""
+        """Read the operating system's events, or it will mark the game as "not responding"."""
 
 
 class GameSound(Protocol):
@@ -129,7 +129,7 @@ class Frames:
         self._flipped_at, self.has_polled = clock.now, False
 
     def wait(self, seconds: float) -> None:
-        """Let `seconds` pass on the game's clock, and note that it sets its own frame rate."""
+        """Let `seconds` pass on the game's clock, and note that the game limits its frame rate."""
         self._is_unpaced = False
         self.clock.wait(seconds)
 
@@ -177,7 +177,7 @@ class Frames:
         return sum(item[1] for item in inputs if item[0] == "late")
 
     def _arrived(self) -> Iterator[list[Any]]:
-        """Yield the input that has arrived. A key tapped between frames stays down for a frame."""
+        """Yield the queued input, but hold back a key's release until the frame after its press."""
         while self._inbox:
             kind, *details = self._inbox[0]
             if kind in ("key", "button"):

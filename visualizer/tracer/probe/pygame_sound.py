@@ -34,9 +34,10 @@ class PygameSound:
                 voice.update_output()
 
     def end_due(self) -> None:
-        """End each finished sound that has an end event or a queued sound, or that was cut short.
+        """End the finished sounds that SDL cannot be left to end.
 
-        SDL cannot be left to end these. Other sounds end when the game asks about them.
+        These have an end event or a queued sound, or were cut short. Other sounds end when the game
+        asks about them.
         """
         for voice in (*self._channels.values(), self._music):
             if voice.end_event or voice.queued or voice.is_cut_off:

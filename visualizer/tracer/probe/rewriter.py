@@ -148,10 +148,9 @@ class _Rewriter:
         node.body[start:start] = [as_statement(tap, node) for tap in taps if tap]
 
     def _subject(self) -> list[ast.expr]:
-        """A list with just the syntax tree for `self`, the enclosing function's first parameter.
+        """The enclosing function's first parameter, usually `self`, as a list of one `ast.Name`.
 
-        The parameter may have any name. The list is empty if there is no such parameter, or if the
-        function deletes it.
+        The list is empty if there is no such parameter, or if the function deletes it.
         """
         scope = self._scopes[-1] if self._scopes else None
         if not isinstance(scope, _FUNCTIONS):
