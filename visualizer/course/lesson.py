@@ -53,10 +53,7 @@ class Lesson(Struct, frozen=True):
     """The key in `versions` of the current `programs`."""
 
     def at(self, version: str) -> "Lesson":
-        """Return this lesson with its `programs` set to `versions[version]`.
-
-        An unknown `version` gives the lesson's original programs.
-        """
+        """This lesson set to run `version` of its code, or the original if that is unknown."""
         version = version if version in self.versions else ""
         if version == self.version:
             return self
@@ -86,7 +83,7 @@ class Lesson(Struct, frozen=True):
 
     @property
     def first_zoom(self) -> str | None:
-        """The panel to enlarge at first. A bug hunt hides its code, which reveals the fault."""
+        """The panel to enlarge at first: in a bug hunt the stage, to hide the faulty code."""
         return "stage" if self.is_hunt else None
 
     @property

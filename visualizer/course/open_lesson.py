@@ -150,7 +150,7 @@ class OpenLesson:
         self.playback.seek(Cursor(tick))
 
     def show_slide(self, number: int, slide: Slide, play: bool) -> None:
-        """Jump to `slide`, or play up to it if `play` is true. Its code must already be running."""
+        """Jump to `slide`, or play up to it if `play`. The run must already use its page's code."""
         playback = self.playback
         is_on_the_way = slide.keys.startswith(self.run.keys[: playback.cursor.tick])
         self.page, self._slide, self.zoom = number, slide, slide.page.zoom

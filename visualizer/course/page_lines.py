@@ -49,10 +49,7 @@ def _lines_of(text: str, sources: tuple[Source, ...]) -> frozenset[Place]:
 
 
 def _containing(text: str, lines: list[str]) -> Iterator[int]:
-    """Yield the number of each line that contains `text`.
-
-    If `text` ends in ": ...", also yield the numbers of the indented lines below each match.
-    """
+    """Yield the numbers of the lines with `text`, and of their blocks if it ends in ": ..."."""
     has_block = text.endswith(": ...")
     for number, line in enumerate(lines, 1):
         if (text.removesuffix(" ...") if has_block else text) in line:

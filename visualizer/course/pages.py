@@ -53,10 +53,7 @@ class Slide(Struct, frozen=True):
     """The page's counts, by side."""
 
     def leads_to(self, other: "Slide") -> bool:
-        """Whether playing this slide's keys on its code would reach the tick of `other`.
-
-        That needs the same version of the code, and the same keys up to that tick.
-        """
+        """Whether this slide has the code of `other`, and the same keys up to `other`'s tick."""
         is_same_code = self.page.version == other.page.version
         return is_same_code and self.keys.startswith(other.keys[: other.cursor.tick])
 

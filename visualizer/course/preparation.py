@@ -27,7 +27,7 @@ class Preparation:
         return self._slides.result()
 
     def serves(self, lesson: Lesson) -> bool:
-        """Whether this preparation can be reused: it is for `lesson`, and has found no problem."""
+        """Whether these slides were prepared for `lesson`, with no failure so far."""
         if self.is_done and (self._slides.exception() or not self.slides.is_whole):
             return False
         return lesson == self._lesson

@@ -52,7 +52,7 @@ class Assessment(Struct, frozen=True):
 
     @property
     def message(self) -> str:
-        """A message that reports a pass, which tests failed and where, or why there is no mark."""
+        """The result in words: a pass, what the file got wrong, or why it has no mark."""
         if self.result != "fail":
             return self.doubt or "Passed."
         parts = []

@@ -51,7 +51,7 @@ class Mistake(Struct, frozen=True):
 
     @property
     def key(self) -> tuple[str, Place]:
-        """The finding's code and place, which identify a mistake however often it is seen."""
+        """The finding's kind and source line, which are the same each time the mistake is seen."""
         return self.finding.code, self.finding.place
 
 
@@ -126,10 +126,7 @@ class _Trials:
             yield from source_findings(machine, seen)
 
     def shrunk(self, mistakes: list[Mistake]) -> Iterator[Mistake]:
-        """Yield each of `mistakes` with its key script made as short as the work limit allows.
-
-        Each gets an equal share of what is left of `SHRINK_TICKS`.
-        """
+        """Yield `mistakes` with shortened key scripts, sharing `SHRINK_TICKS` of work equally."""
         end = self._work + SHRINK_TICKS
         for done, mistake in enumerate(mistakes):
             self._limit = self._work + (end - self._work) / (len(mistakes) - done)

@@ -114,7 +114,7 @@ def _with_findings(result: Assessment, run: Run, demo: bytes, evidence: Evidence
 
 
 def _take_missing_edges(run: Run, scheme: MarkScheme, evidence: Evidence) -> None:
-    """Add to `evidence` the reference's transitions that it lacks, by playing their key scripts."""
+    """Play the keys for each of the reference's edges not yet in `evidence`, and add the ticks."""
     for takings in scheme.edges.values():
         for script, _, move in takings:
             seen = (c for sample in evidence.samples for c in sample.changes)
@@ -133,7 +133,7 @@ def _borrowed_states(exercise: Exercise, program: Program) -> Iterator[str]:
 
 
 def _missing_machines(wanted: Sequence[ChangeLog], found: ChangeLog) -> list[str]:
-    """Messages for a student whose file lacks the reference's several machines, or its stack.
+    """Messages for a student's file that should have several machines, or a stack, but does not.
 
     `compare` lets both faults pass.
     """

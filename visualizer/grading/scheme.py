@@ -155,10 +155,7 @@ def _shortest(routes: dict[object, bytes]) -> list[bytes]:
 
 
 def _short_scripts() -> Iterator[bytes]:
-    """Yield short random key scripts, the same ones each time.
-
-    The first key pressed cycles through `KEYS` from one script to the next.
-    """
+    """Yield short random key scripts, the same each time, starting with each key in turn."""
     chance = random.Random(0)
     for number in range(SHORT_SCRIPTS):
         script = bytes(2) + bytes([KEYS[number % len(KEYS)]]) * 3

@@ -127,7 +127,7 @@ class _Conduct:
         return change.swap.index
 
     def _state_calls(self, sample: Sample) -> Iterator[_StateCall]:
-        """Yield the outermost calls on the state that come before any request.
+        """Yield the outermost calls to the state's methods that begin before any request.
 
         Calls of hooks and constructors are left out.
         """
@@ -145,11 +145,10 @@ class _Conduct:
             yield _StateCall(function, tuple(sample.events[index] for index in own), own)
 
     def _prefixes(self, sample: Sample) -> Iterator[tuple[int, int]]:
-        """Yield (index, running hash) for each event that ran inside a call to the state's methods.
+        """Yield (index, hash of the events so far) for each event inside the state's methods.
 
-        The hash covers that event and those yielded before it. A call that always does the same, as
-        `can_jump` may, tells only that the context made it. So it counts only if it names the
-        target.
+        A call that always does the same, as `can_jump` may, tells only that the context made it. So
+        it counts only if it names the target.
         """
         name, target, prefix = self._evidence.side.history.name, sample.target(self._instance), 0
         for call in self._calls[sample]:

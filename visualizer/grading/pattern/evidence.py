@@ -49,7 +49,7 @@ class Evidence:
         self._known: set[object] = set()
 
     def add(self, side: Side) -> None:
-        """Add a sample for each tick of `side`, from tick 1 on, unless it repeats a known one."""
+        """Add a sample for each tick of `side` after tick 0, skipping repeats of a known sample."""
         history, recording, fields = side.history, side.recording, side.scene.fields
         parts = [instance for instance, track in history.tracks.items() if track.key is not None]
         before: dict[Instance, str] = {}

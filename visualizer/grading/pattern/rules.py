@@ -64,7 +64,7 @@ class PatternTest:
         return Move(words(key or ""), decision.source, decision.target)
 
     def unobserved(self) -> list[str]:
-        """A sentence for each state whose code is not in the files that were read and recorded."""
+        """A message for each state whose code statelab neither found in the source nor saw run."""
         machines = self._evidence.side.history.machines.values()
         written = {state.name for machine in machines for state in machine.states if state.place}
         return [
@@ -149,7 +149,7 @@ class PatternTest:
             yield f"{place}: {what}, which is a state's work. Move it into that state's class."
 
     def _missing_superstates(self) -> Iterator[str]:
-        """Yield an objection for each required superstate that decides no shared transition.
+        """Yield an objection for each required superstate that decides nothing for its states.
 
         Also yield one wherever a state repeats the superstate's test in its own code.
         """

@@ -100,10 +100,10 @@ def _shared_functions(evidence: Evidence, instance: Instance) -> dict[str, _Shar
 def _served(
     evidence: Evidence, stack: CallStack, instance: Instance, current: str | None
 ) -> str | None:
-    """The name of the state of `instance` that the code at the top of `stack` is running for.
+    """The name of the state on whose behalf the innermost call in `stack` is running.
 
     The innermost call to a state's method decides; with no such call, it is `current`. If that
-    method belongs to another machine's state, the result is None.
+    state is not one of `instance`, the result is None.
     """
     for opened in reversed(stack):
         if evidence.is_on_state(opened.call):

@@ -28,7 +28,7 @@ class Accessor(NamedTuple):
 
 
 def same(a: Contents, b: Contents) -> bool:
-    """Whether `a` and `b` hold the very same objects. 1 is not True, and `__eq__` is not used."""
+    """Whether the values in `a` and `b` match pair by pair under `is`, so 1 differs from True."""
     return len(a) == len(b) and all(map(operator.is_, a, b))
 
 
@@ -41,9 +41,9 @@ def _fixed(*names: str) -> Accessor:
 
 
 def _settled(read: Callable[[Any], Contents], what: str) -> Accessor:
-    """Make an `Accessor` for contents that can be read but not written back exactly.
+    """Make an `Accessor` for data in an object that can be read but not restored exactly.
 
-    Restoring them raises Unprovable if they have changed. `what` names them in its message.
+    Restoring it raises Unprovable if it has changed. `what` names it in the message.
     """
 
     def refuse(thing: Any, contents: Contents) -> None:

@@ -44,7 +44,7 @@ class Budget:
         return self.is_late and self._looked > self._wall
 
     def allow(self, seconds: float) -> None:
-        """Add to the budget the work that a fast computer does in `seconds`."""
+        """Let the search do as much more work as a fast computer would do in `seconds`."""
         self.left = max(self.left, 0) + seconds * SECOND
 
     def begin(self, script: bytes) -> None:

@@ -34,7 +34,7 @@ class Chart:
         """The successors by situation, then by the keys asked about, then by their answers."""
 
     def changes(self) -> Iterator[tuple[str, Current]]:
-        """Yield the changes of state from every tick whose outcome has been recorded here."""
+        """Yield every change of state that the search has seen this program make."""
         steps = (
             step for by_keys in self.steps for own in by_keys.values() for step in own.values()
         )

@@ -69,7 +69,7 @@ class Judge(Struct, frozen=True):
     chart: Chart | None = None
 
     def for_many(self) -> "Judge":
-        """Return a judge for many files, exploring the reference in advance if that is possible."""
+        """Return a copy that has explored the reference, if it can, to reuse for many files."""
         if self.scene.failure:
             return self
         return replace(self, chart=self._search(self.reference, WORK[:2]).chart)

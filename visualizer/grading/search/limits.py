@@ -65,9 +65,9 @@ def screen(program: Program) -> tuple[set[str], set[str]]:
 
 
 def _used(running: list[list[Any]]) -> Callable[[str], bool]:
-    """Return a function that says whether a global name may be read by the code in `running`.
+    """Return a test of whether a program may read a given global name.
 
-    `running` has a list of syntax nodes for each file.
+    `running` has, for each file, the syntax nodes of the code that may run.
     """
     nodes, wild = list(chain(*running)), {"globals", "locals", "vars"}
     names = {node.id for node in nodes if isinstance(node, ast.Name)}
@@ -121,10 +121,7 @@ class Library:
     """The modules and classes that both sides share. A proof needs them to stay as they are."""
 
     def __init__(self) -> None:
-        """Record the attributes of the modules and classes that both sides share.
-
-        This must happen before any controller has run.
-        """
+        """Record the attributes of shared modules and classes. No controller may have run yet."""
         modules = [*map(importlib.import_module, PURE), keys, player, scene]
         classes = [v for module in modules for v in vars(module).values() if isinstance(v, type)]
         shared: list[Any] = [*modules, *classes]

@@ -83,7 +83,7 @@ class Memory:
     def _walk(
         self, changing: list[Part], roots: Iterable[Any]
     ) -> tuple[list[Any], list[Part], list[Any]]:
-        """Find the objects reachable from `roots` and `changing`.
+        """Find the objects reachable from `roots`, or from the attributes and items in `changing`.
 
         Returns the objects, a `Part` for each piece of their contents, and those contents as plain
         data, from which a snapshot's digest is made. Objects that are the same in every situation

@@ -60,14 +60,11 @@ class Pair:
 
     @property
     def namings(self) -> object:
-        """Both sides' names for their states. Earlier results hold while these stay the same."""
+        """A value that changes when a new state name is seen, making earlier results stale."""
         return self.sides[0].namings, self.sides[1].namings
 
     def keys_asked(self, first: int, last: int) -> int:
-        """A bit mask of the keys that either controller tested on ticks `first` to `last`.
-
-        The ticks are those of the key script that was played last.
-        """
+        """A mask of the keys either side tested on ticks `first` to `last` of the latest script."""
         sources = (s for side in self.sides for s in self.scene.beside(side.program).sources)
         if any(re.search(r"\.(now|before)\b", source.text) for source in sources):
             return ALL_KEYS  # It may read the keys' own bits, unseen.

@@ -29,10 +29,9 @@ def shrink(best: bytes, trial: Trial) -> bytes:
         return any(attempt(old[:start] + other + old[end:]) for other in others)
 
     def shorten(old: bytes, start: int, end: int) -> bool:
-        """Try to shorten a stretch of equal keys, and return whether that worked.
+        """Try to cut ticks from `old[start:end]`, where the keys stay the same; return success.
 
-        The first cut is a tick, or failing that a clock period. It is doubled for as long as it
-        works.
+        The first cut is a tick, or failing that a clock period. It doubles while it works.
         """
         for cut in (1, CLOCK_PERIOD):
             while cut < end - start and attempt(old[:start] + old[start + cut :]):
@@ -61,7 +60,7 @@ def shrink(best: bytes, trial: Trial) -> bytes:
 
 
 def _instead(script: bytes, start: int, end: int) -> Iterator[int]:
-    """Yield simpler keys for `script[start:end]`: no keys, the adjacent keys, or one key fewer."""
+    """Yield simpler keys to try on `script[start:end]`: none, a neighbour's, or one key fewer."""
     yield 0
     yield from script[max(start - 1, 0) : start] + script[end : end + 1]
     yield from (script[start] & ~key for key in KEYS)

@@ -29,9 +29,9 @@ def previous_keys(bits: int) -> int:
 
 
 def keys_asked(bits: int) -> int:
-    """Convert `bits`, a mask over the result of `answers`, to a mask of this tick's keys.
+    """A bit mask of the keys that a controller tested on this tick, singly or through the axis.
 
-    An axis bit counts as its key. The bits for the previous tick's keys are dropped.
+    `bits` is laid out as `answers` packs it. Its bits for the previous tick's keys are dropped.
     """
     return (bits | bits >> 2 * WIDTH) & ALL_KEYS
 
@@ -50,10 +50,7 @@ class Usage:
         self.scene = self._scene(scene)
 
     def around(self, function: Callable[..., Any], *arguments: object) -> Any:
-        """Call `function`, the controller's code, noting what it uses of the player and the keys.
-
-        The world's own reads, outside this call, do not count.
-        """
+        """Call the controller's `function`. Only inside it is use of the player and keys noted."""
         self._inside = True
         try:
             return function(*arguments)

@@ -103,7 +103,7 @@ class Visit:
         return None
 
     def _reach(self, a: Successor, b: Successor, script: bytes) -> bool:
-        """Return whether the outcomes `a` and `b` agree, and if so queue their situations."""
+        """Return whether both sides agree on a tick; if so, queue their situations to explore."""
         if not self._pair.agree(a.result, b.result, script, len(script)):
             return False
         if not self._keep_x and a.result.values != b.result.values:

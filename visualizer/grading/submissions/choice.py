@@ -53,7 +53,7 @@ def is_wanted(name: str, exercise: Exercise) -> bool:
 
 
 def is_answer(item: Item, exercise: Exercise) -> bool:
-    """Whether `item` may be a student's answer to `exercise`, or is a zip that may contain one."""
+    """Whether a file handed in may be an answer to `exercise`, or is a zip that may hold one."""
     if item.kind != "file" or item.name in exercise.given:
         return False
     return item.is_zip or is_wanted(item.name, exercise) or _has_controller(item)
@@ -78,12 +78,10 @@ def source_of(file: Item) -> bytes:
 def choose_file(
     items: Sequence[Item], exercise: Exercise, encoding: str | None, is_own_folder: bool = False
 ) -> Chosen:
-    """Choose the file to mark among a student's `items`.
+    """Choose the file to mark from the files and folders that a student handed in.
 
-    If `is_own_folder`, the items are a copy of the exercise's folder, and drafts beside the
-    exercise's file are not considered.
-
-    Raises a BadSubmission that says what is missing, ambiguous or refused.
+    If `is_own_folder`, they are a copy of the exercise's folder, and drafts beside the exercise's
+    file are not considered. Raises a BadSubmission that says what is missing, ambiguous or refused.
     """
     items, refusals = with_zips_opened(items, encoding)
     files = [item for item in items if item.kind == "file"]
@@ -141,7 +139,7 @@ def _listed(files: Sequence[Item]) -> str:
 
 
 def with_zips_opened(items: Sequence[Item], encoding: str | None) -> tuple[list[Item], list[str]]:
-    """Replace each zip in `items` by its content. Also return the reason for each refused zip."""
+    """The files handed in, with each zip replaced by its files; and why any zip was refused."""
     found, refusals, room = [], [], MAX_SUBMISSION_BYTES
     queue = [(item, 0) for item in items]
     for item, depth in queue:

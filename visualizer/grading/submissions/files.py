@@ -60,7 +60,7 @@ Entries = dict[str, list[Item]]
 
 
 def is_loose(entry: list[Item]) -> bool:
-    """Whether `entry`, the items under one top-level name, is a single file and not a folder."""
+    """Whether `entry`, what was handed in under one name, is a single file and not a folder."""
     return entry[0].kind == "file" and len(entry[0].parts) == 1
 
 
@@ -99,7 +99,7 @@ def open_zip(file: Path | IO[bytes], origin: str) -> zipfile.ZipFile:
 def zip_items(
     archive: zipfile.ZipFile, origin: str, encoding: str | None, limit: int
 ) -> list[Item]:
-    """List the items in a zip, refusing one that unpacks to more than `limit` bytes.
+    """List a zip's files and folders, refusing it if it unpacks to more than `limit` bytes.
 
     `encoding` decodes the names that are not in UTF-8.
     """
@@ -138,10 +138,7 @@ def unzipped(item: Item, encoding: str | None, limit: int) -> list[Item]:
 
 
 def _composed(name: str) -> str:
-    """Join the accents in `name` to their letters, and replace undecodable bytes by "?".
-
-    macOS stores an accent apart from its letter.
-    """
+    """Join accents to their letters (macOS stores them apart), and turn bad bytes into "?"."""
     return unicodedata.normalize("NFC", name.encode(errors="replace").decode())
 
 

@@ -65,9 +65,9 @@ class ClassFolders(Struct, frozen=True):
     ignored: list[str] = []
 
     def walk(self, items: Sequence[Item], above: Parts = ()) -> Iterator[tuple[Parts, Entries]]:
-        """Yield (path, entries) for each folder of submissions in `items`, at any depth.
+        """Yield each folder that holds students' submissions, at any depth, as (path, entries).
 
-        `entries` maps the name of each student's file or folder to the items under it.
+        `entries` maps the name of each student's file or folder to the files in it.
         """
         entries, others = self._entries(items)
         sites = site_names(entries, self.exercise)
@@ -87,7 +87,7 @@ class ClassFolders(Struct, frozen=True):
         yield above, entries
 
     def is_one_project(self, items: Sequence[Item]) -> bool:
-        """Whether `items` are one student's own copy of the exercise's folder."""
+        """Whether the files handed in are one student's copy of the exercise's folder."""
         loose = {item.name for item in items if len(item.parts) == 1}
         answers = (item for item in items if item.parts[1:] and is_answer(item, self.exercise))
         return (
@@ -100,7 +100,7 @@ class ClassFolders(Struct, frozen=True):
         return bool(self.rows_named and self.rows_named(name))
 
     def _entries(self, items: Sequence[Item]) -> tuple[Entries, list[Item]]:
-        """Group the students' `items` by top-level name, and return the other items separately.
+        """Group the students' files by top-level file or folder, and list the other files apart.
 
         The others come from the teacher, the submission site or the operating system.
         """
@@ -155,9 +155,9 @@ class ClassFolders(Struct, frozen=True):
         return _Content(names if len(names) > len(drafts) else (), False, bool(drafts), is_project)
 
     def _groups(self, entries: Entries, from_sites: int) -> list[str]:
-        """The names of the `entries` that hold several students' work, such as a section's folder.
+        """The names of the folders and zips that hold several students' work, such as a section's.
 
-        A doubtful entry counts as one student's, and gets a review.
+        A doubtful one counts as one student's, and gets a review.
         """
         contents = {top: _Content() for top, entry in entries.items() if not _is_document(entry)}
         for top in contents:
