@@ -29,7 +29,7 @@ _RENEWED = 75
 
 
 def serve(answer: Callable[[Any, Watchdog], Iterator[object]]) -> None:
-    """Answer requests until the parent goes away."""
+    """Run a worker: answer the parent process's messages until that process ends."""
     pipe, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
     # A controller reads nothing, and what it prints goes to stderr.
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)

@@ -151,7 +151,7 @@ class Scorer:
         return np.asarray(cost + _THROUGH * self.strictness * (gaps < _LINE_GAP).sum(axis=0))
 
     def _lengths(self, runs: Array, links: Array) -> Array:
-        """The cost of links that are slanted, or too long or short for their labels."""
+        """The cost of links that are slanted, long, or too short for their labels and arrows."""
         direction, length = unit(runs), abs(runs)
         hidden = reach(direction[:, None], self._end_halves[links]).sum(axis=1)
         label = 2 * reach(direction, self.graph.label_halves[links, None].astype(np.complex64))

@@ -84,7 +84,10 @@ def _broken(text: str, count: int) -> tuple[str, ...] | None:
 
 
 def _split_word(text: str, count: int) -> tuple[str, ...]:
-    """Split `text` after the `_` or `.` nearest its middle; () if none, or `count` is not 2."""
+    """Split `text` in two at the `_` or `.` that makes the widths most even.
+
+    Returns () if there is no such place, or if `count`, the number of lines, is not 2.
+    """
     cuts = [at + 1 for at, character in enumerate(text[:-1]) if character in "_."]
     if count != 2 or not cuts:
         return ()

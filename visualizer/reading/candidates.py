@@ -231,7 +231,7 @@ def _value_terms(value: Value) -> set[str]:
 
 
 def _pieces(name: str) -> Iterator[str]:
-    """The words of a name, including those of Japanese and Korean, which have no spaces."""
+    """Yield the words of `name`, then any "state" or non-ASCII state word found inside it."""
     yield from words(name)
     yield from (word for word in _UNSPACED if word in name.lower().replace("statement", ""))
 

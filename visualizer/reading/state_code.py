@@ -127,7 +127,7 @@ class _Reader:
         return condition(node.body[0]).sources != condition(node).sources
 
     def _add_functions(self) -> None:
-        """Give each state the functions that only it calls, and the hooks named after it."""
+        """Add to each state's lines the functions only it calls, and hooks named after it."""
         writes = self._states.variable.cell.writes
         setters = {cell.scope for w in writes for cell in self._flow.cells(w) if cell.is_parameter}
         by_words = {words(name): state for state, name in self._names.items()}

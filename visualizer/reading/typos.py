@@ -21,7 +21,7 @@ _USUAL_HOOKS = [
 
 
 def is_near(one: str, other: str) -> bool:
-    """Whether two names differ only in case and underscores, or by one mistyped letter."""
+    """Whether two names differ only in case, underscores or what looks like one typo."""
     a, b = sorted((name.replace("_", "").casefold() for name in (one, other)), key=len)
     start = next((i for i, (x, y) in enumerate(zip(a, b, strict=False)) if x != y), len(a))
     x, y = a[start:], b[start:]

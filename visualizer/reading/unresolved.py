@@ -15,9 +15,9 @@ _DYNAMIC = {"setattr", "__dict__", "__getattr__", "globals"}
 
 
 def are_unused(flow: ValueFlow, cells: list[Cell]) -> bool:
-    """Whether it is no mistake for `cells` to hold no values. False if there are no cells.
+    """Whether each cell is either an unused function's parameter or any function's result.
 
-    That is so if each is a function's result, or a parameter of a function that is never used.
+    It is no mistake for such cells to hold no values. False if there are no cells.
     """
 
     def is_unused(scope: Scope | None) -> bool:

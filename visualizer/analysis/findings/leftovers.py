@@ -110,7 +110,7 @@ def _overwrites(
 
 
 def _restores(side: Side, tick: int, name: str, index: int) -> bool:
-    """Whether the statement at event `index` gives field `name` its value from before `tick`."""
+    """Whether event `index` changes field `name`, yet `tick` ends with its old value."""
     field, values = written(side, tick, index).get(name), side.recording.values
     return field is not None and values(tick).end[field] == values(tick - 1).end[field]
 

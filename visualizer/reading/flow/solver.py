@@ -262,7 +262,7 @@ class ValueFlow(Evaluator):
                 self._add(cell, self.values(value))
 
     def _is_name_for(self, cell: Cell, constant: str | int) -> bool:
-        """Whether `cell` is a name for `constant`, as in `MENU = 0` or `STATES = {"menu": 0}`.
+        """Whether `cell` looks like a constant's name: `MENU = 0` or `STATES = {"menu": 0}`.
 
         A lower-case `menu = 0` counts too, if that is the only assignment to `menu`.
         """

@@ -87,7 +87,7 @@ def _named_state(states: KnownStates, node: ast.AST) -> Value | None:
 
 
 def _is_state(states: KnownStates, value: Value) -> bool:
-    """Whether a value is a state, or an object with all the methods that are called on states."""
+    """Whether `value` is a known state, or a function or non-context object like one."""
     if states.get(value):
         return True
     if isinstance(value, Scope) and value.is_function:

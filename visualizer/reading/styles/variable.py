@@ -33,7 +33,7 @@ def follow_local(paths: CallPaths, origin: Origin, cell: Cell) -> Iterator[Origi
 
 
 def _assigned(flow: ValueFlow, cell: Cell, use: ast.AST) -> list[ast.AST]:
-    """The values that the local variable `cell` may hold at `use`.
+    """The expressions assigned to the local `cell` that may reach `use`, not arguments.
 
     An assignment that always runs before `use` hides the earlier assignments.
     """

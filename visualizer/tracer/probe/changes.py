@@ -125,7 +125,7 @@ class VariableLog:
                 self._note(cell, value, is_seen=False)
 
     def end_run(self) -> None:
-        """End the last frame, and drop the unsent events that report an object as gone.
+        """Check once more for changes, and drop unsent events that say an object was freed.
 
         A crash frees objects as it unwinds, and they should not count as gone.
         """
