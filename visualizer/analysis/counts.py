@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from visualizer.errors import counted
-from visualizer.model.machine import Edge, Machine, Place
+from visualizer.model.machine import Edge, Machine, Place, state_variables
 from visualizer.model.names import words
 from visualizer.reading.flow.syntax import as_equality, last_name, literal
 from visualizer.sources import Program, Source
@@ -60,7 +60,7 @@ def _shared_variables(program: Program, machines: Sequence[Machine]) -> Count:
                         kept.setdefault(part.attr, Place(source.file, part.lineno))
                     if function != "__init__" and (owner in keepers or not is_own):
                         changed.add(part.attr)
-    changed -= {"state", *(storage.variable for storage in storages)}
+    changed -= state_variables(machines)
     names = [name for name in kept if name in changed]
     result = f"{len(names)} ({', '.join(names)})" if names else "0"
     return Count("Variables that all states share", result, frozenset(map(kept.__getitem__, names)))
@@ -97,7 +97,7 @@ def _statements_on(
 
 def _state_tests(program: Program, machines: Sequence[Machine]) -> Count:
     """Count the lines that test the current state by a `case`, a comparison or `isinstance`."""
-    variables = {"state", *(machine.storage.variable for machine in machines if machine.storage)}
+    variables = state_variables(machines)
     states = {words(a) for m in machines for s in m.states for a in (s.name, *s.aliases)}
     places = frozenset(
         Place(source.file, other.lineno)

@@ -62,7 +62,7 @@ def check(program: Program, scene: SceneFile = PLAYER, demo: bytes = b"") -> lis
 
 
 def mistakes_in(
-    run: Run, demo: bytes, on_script: Callable[[Side], None] = lambda side: None
+    run: Run, demo: bytes, on_script: Callable[[], None] = lambda: None
 ) -> list[Mistake]:
     """Find the mistakes of the controller in `run`, calling `on_script` after each key script."""
     trials = _Trials(run, on_script)
@@ -91,7 +91,7 @@ def _abridged(script: bytes) -> list[bytes]:
 class _Trials:
     """Plays key scripts on one controller, and counts the work that they take."""
 
-    def __init__(self, run: Run, on_script: Callable[[Side], None]) -> None:
+    def __init__(self, run: Run, on_script: Callable[[], None]) -> None:
         self._on_script = on_script
         self._seen: set[tuple[str, str | None]] = set()
         self._taken: set[Edge | None] = set()
@@ -160,7 +160,7 @@ class _Trials:
             raise OutOfTime
         run, side = self._run, self._side
         self._record(script)
-        self._on_script(side)
+        self._on_script()
         history = side.history
         for tick in history.eventful:
             for transition in history.ticks[tick].transitions:

@@ -72,7 +72,7 @@ def try_edges(setup: Setup, scheme: MarkScheme, renames: Mapping[str, str]) -> T
             if side.has_hung:
                 stuck_in.update(_tops(wanted, run.last).items())
             logs.append(log_of(side))
-            evidence.add(side)
+            evidence.add_recording()
     followed = {
         edge
         for edge, takings in scheme.edges.items()

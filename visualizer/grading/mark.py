@@ -102,7 +102,7 @@ def _with_findings(result: Assessment, run: Run, demo: bytes, evidence: Evidence
 
     The ticks played are added to `evidence`. A crash turns a verdict of agreement into "error".
     """
-    for mistake in mistakes_in(run, demo, evidence.add):
+    for mistake in mistakes_in(run, demo, evidence.add_recording):
         finding = mistake.finding
         text = f"{finding.place}: {describe_finding(finding)}"
         remark = Remark(text, mistake.keys, len(mistake.keys or b""))
@@ -121,7 +121,7 @@ def _take_missing_edges(run: Run, scheme: MarkScheme, evidence: Evidence) -> Non
             if all((c.source, c.target) != (move.source, move.target) for c in seen):
                 run.use_keys(scheme.scripts[script])
                 run.record()
-                evidence.add(run.sides[0])
+                evidence.add_recording()
 
 
 def _borrowed_states(exercise: Exercise, program: Program) -> Iterator[str]:

@@ -100,10 +100,10 @@ def mark_scheme(exercise: Exercise) -> MarkScheme:
                 move = Move(words(edge.key), str(change.source), str(change.target))
                 takings[edge].append(Taking(number, tick, move))
             logs.append(log_of(side))
-            evidence.add(side)
+            evidence.add_recording()
         for script in (exercise.demo, OPENING):
             list(_taken(run, script))
-            evidence.add(side)
+            evidence.add_recording()
     edges: dict[KeyedEdge, Sequence[Taking]] = {edge: takings[edge] for edge in _edges(side)}
     labels = {taking.move: edge.label for (_, edge), own in edges.items() for taking in own}
     requirements = Requirements(

@@ -236,6 +236,11 @@ class Machine(Struct, frozen=True, dict=True):
         return graph
 
 
+def state_variables(machines: Iterable[Machine]) -> set[str]:
+    """The names of the variables that hold the machines' states, and always `state`."""
+    return {"state", *(machine.storage.variable for machine in machines if machine.storage)}
+
+
 def hook_for(function: str, machines: Iterable[Machine]) -> tuple[Hook | None, str | None]:
     """Return which hook the function named `function` is, and of which state; None if unknown.
 

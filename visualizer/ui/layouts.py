@@ -1,6 +1,7 @@
 """The source of the graph panel's pictures. The layout's imports outlast a first frame."""
 
 from collections.abc import Callable
+from typing import cast
 
 from visualizer.model.machine import Machine
 from visualizer.model.picture import Picture
@@ -27,8 +28,8 @@ class LayoutWorker:
         arguments = (machine, width, height, keep)
         if self._worker:
             try:
-                pictures: list[Picture] = list(self._worker.ask(arguments))
-                return pictures[0]
+                [picture] = self._worker.ask(arguments)
+                return cast(Picture, picture)
             except WorkerDied:
                 self.close()
         return lay_out_here(*arguments)

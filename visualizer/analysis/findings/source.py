@@ -36,6 +36,7 @@ def unknown_state(typo: Typo, tick: int | None = None) -> Finding:
 
 def _reachable(machine: Machine, first: Collection[str]) -> set[str]:
     """The states that can be reached from the states in `first`, including their superstates."""
+    # Not by networkx: the window calls this, and leaves that slow import to the layout worker.
     reached: set[str] = set()
     found = {ANY, *first}
     while new := found - reached:

@@ -40,15 +40,15 @@ class _StateCall(NamedTuple):
 def decisions(evidence: Evidence) -> list[Decision]:
     """Work out whose code chose each change of state in `evidence`."""
     found = []
-    conducts = {state: _Conduct(evidence, *state) for state in evidence.states}
-    for (instance, state), conduct in conducts.items():
-        others = [c for (i, _), c in conducts.items() if i == instance and c is not conduct]
+    behaviours = {state: _StateBehaviour(evidence, *state) for state in evidence.states}
+    for (instance, state), behaviour in behaviours.items():
+        others = [c for (i, _), c in behaviours.items() if i == instance and c is not behaviour]
         # A state that leaves as soon as it is asked decides nothing, if it alone is kept waiting.
-        is_withheld = conduct.is_skipped and conduct.has_no_choice and len(others) > 1
+        is_withheld = behaviour.is_skipped and behaviour.has_no_choice and len(others) > 1
         is_withheld = is_withheld and not any(other.is_skipped for other in others)
-        for sample in conduct.samples:
+        for sample in behaviour.samples:
             for change in sample.changes_of(instance):
-                stack, made_by = conduct.decider(sample, change)
+                stack, made_by = behaviour.decider(sample, change)
                 if is_withheld:
                     stack, made_by = stack[:1], "context"
                 found.append(
@@ -57,7 +57,7 @@ def decisions(evidence: Evidence) -> list[Decision]:
     return found
 
 
-class _Conduct:
+class _StateBehaviour:
     """A record of what one state's code did on each tick, and which transition followed."""
 
     def __init__(self, evidence: Evidence, instance: Instance, state: str) -> None:

@@ -48,8 +48,9 @@ class Evidence:
         self.samples: list[Sample] = []
         self._known: set[object] = set()
 
-    def add(self, side: Side) -> None:
-        """Add a sample for each tick of `side` after tick 0, skipping repeats of a known sample."""
+    def add_recording(self) -> None:
+        """Add a sample for each tick that the side has recorded after tick 0, unless it repeats."""
+        side = self.side
         history, recording, fields = side.history, side.recording, side.scene.fields
         parts = [instance for instance, track in history.tracks.items() if track.key is not None]
         before: dict[Instance, str] = {}

@@ -8,7 +8,7 @@ from visualizer.analysis.findings.calls import CallStack
 from visualizer.analysis.findings.statements import facts_of
 from visualizer.analysis.transitions import Instance
 from visualizer.grading.pattern.evidence import Evidence, MachineState, Sample
-from visualizer.model.machine import Place
+from visualizer.model.machine import Place, state_variables
 from visualizer.model.names import words
 
 
@@ -85,10 +85,7 @@ def common_fields(reference: Evidence) -> frozenset[str]:
     side = reference.side
     facts = facts_of(side.program)
     texts = {source.file: source.text.splitlines() for source in side.program.sources}
-    variables = {
-        "state",
-        *(machine.storage.variable for machine in side.machines if machine.storage),
-    }
+    variables = state_variables(side.machines)
     states = {words(state) for _, state in reference.states}
 
     def text_at(place: Place) -> str:

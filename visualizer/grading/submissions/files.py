@@ -59,6 +59,11 @@ Entries = dict[str, list[Item]]
 """The items in one folder, grouped by the name of the top-level file or folder that they lie in."""
 
 
+def is_code_name(name: str) -> bool:
+    """Whether a file's name is that of a Python file or a zip, in any case."""
+    return name.lower().endswith((".py", ".zip"))
+
+
 def is_loose(entry: list[Item]) -> bool:
     """Whether `entry`, what was handed in under one name, is a single file and not a folder."""
     return entry[0].kind == "file" and len(entry[0].parts) == 1

@@ -18,6 +18,7 @@ from visualizer.grading.submissions.files import (
     Entries,
     Item,
     Parts,
+    is_code_name,
     is_loose,
     unzipped,
 )
@@ -76,7 +77,7 @@ class ClassFolders(Struct, frozen=True):
         groups = [] if is_last else self._groups(plain, len(sites))
         for top in groups:
             yield from self.walk(self._inside(entries.pop(top)), (*above, top))
-        documents = {top for top in plain.keys() & entries.keys() if _is_document(entries[top])}
+        documents = {top for top in plain.keys() & entries.keys() if is_document(entries[top])}
         names = {name_in(top, self.exercise) for top in entries.keys() - documents - sites.keys()}
         # A document is a student's, unless another entry has its name or all else is an export.
         is_beside_export = (groups or sites) and not names and all(map(_PAPER.search, documents))
@@ -150,7 +151,7 @@ class ClassFolders(Struct, frozen=True):
         copies = {name for name in names if is_wanted(f"{name}.py", exercise)}
         drafts |= copies if len(copies) <= _MOST_DRAFTS else copies & {stem_of(exercise.file)}
         names -= drafts
-        is_code = all(top.lower().endswith((".py", ".zip")) for top in entries) and not sites
+        is_code = all(map(is_code_name, entries)) and not sites
         is_project = is_code or any(i.name in (*exercise.given, exercise.file) for i in others)
         return _Content(names if len(names) > len(drafts) else (), False, bool(drafts), is_project)
 
@@ -159,7 +160,7 @@ class ClassFolders(Struct, frozen=True):
 
         A doubtful one counts as one student's, and gets a review.
         """
-        contents = {top: _Content() for top, entry in entries.items() if not _is_document(entry)}
+        contents = {top: _Content() for top, entry in entries.items() if not is_document(entry)}
         for top in contents:
             if not self.is_on_roster(name_in(top, self.exercise)):
                 contents[top] = self._content(self._inside(entries[top]))
@@ -183,7 +184,7 @@ class ClassFolders(Struct, frozen=True):
 
 def name_in(top: str, exercise: Exercise) -> str:
     """The student's name in a file or folder name, such as `NAME.zip` or `NAME_pattern.py`."""
-    if not top.lower().endswith((".py", ".zip")):
+    if not is_code_name(top):
         return top
     if is_wanted(top, exercise):  # Nothing else tells `pattern.py` from `pattern (1).py`.
         return PurePosixPath(top).stem
@@ -193,8 +194,8 @@ def name_in(top: str, exercise: Exercise) -> str:
     return (found[1] or found[2]) if found else " - ".join(sides) or stem or top
 
 
-def _is_document(entry: list[Item]) -> bool:
-    return is_loose(entry) and not entry[0].name.lower().endswith((".py", ".zip"))
+def is_document(entry: list[Item]) -> bool:
+    return is_loose(entry) and not is_code_name(entry[0].name)
 
 
 def _origin(item: Item) -> str:

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from visualizer.grading.submissions.choice import source_of, stem_of
 from visualizer.grading.submissions.files import Entries, Item, is_loose
-from visualizer.grading.submissions.folders import VERSION, ClassFolders, name_in
+from visualizer.grading.submissions.folders import VERSION, ClassFolders, is_document, name_in
 from visualizer.grading.submissions.sites import SiteName, site_names, time_of
 
 _IMPORT = re.compile(r"^\s*(?:from|import) +(\w+)", re.M)
@@ -80,8 +80,8 @@ def _owners(entries: Entries, folders: ClassFolders) -> Iterator[tuple[str, Site
             [(name, file)] = fits
             yield top, SiteName("NAME - file", name, file=file + suffix)
         else:
-            is_document = top in files and suffix.lower() not in (".py", ".zip")
-            yield top, SiteName("", (stem or top) if is_document else name_in(top, exercise))
+            name = (stem or top) if is_document(entries[top]) else name_in(top, exercise)
+            yield top, SiteName("", name)
 
 
 def _join_helpers(
