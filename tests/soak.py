@@ -14,6 +14,7 @@ from PIL import ImageChops
 from visualizer.course.catalogue import find_lesson
 from visualizer.course.classroom import Classroom
 from visualizer.ui.display import opengl
+from visualizer.ui.lesson_view import LessonView
 from visualizer.ui.regions import scale_for
 
 KEYS = (
@@ -103,7 +104,8 @@ def soak(events, seed=0):
     with opengl(on_screen=True):
         from visualizer.ui.window import Window
 
-        window = Window(room, (1280, 720), "dark")
+        room.limit_waits()
+        window = Window(LessonView(room), (1280, 720))
     rng, before = random.Random(seed), gpu_objects(window)
     lessons, began, megabytes = set(), time.perf_counter(), []
     for number in range(1, events + 1):

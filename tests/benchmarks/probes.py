@@ -15,12 +15,14 @@ def open_window(*target, keys=None):
     from visualizer.course.catalogue import find_lesson
     from visualizer.course.classroom import Classroom
     from visualizer.ui.display import opengl
+    from visualizer.ui.lesson_view import LessonView
 
     room = Classroom(find_lesson(target), keys)
     with opengl(on_screen=True):
         from visualizer.ui.window import Window
 
-        window = Window(room, SIZE, "dark")
+        room.limit_waits()
+        window = Window(LessonView(room), SIZE)
     room.preparation.wait()
     return window
 

@@ -15,9 +15,10 @@ from pathlib import Path
 
 from tests.benchmarks.window import probe, ratio
 from tests.helpers import ROOT, virtual_display
+from visualizer.analysis.game_run import PICTURE_TICKS, GameRun
+from visualizer.commands.run import MESHES
+from visualizer.course.open_game import OpenGame
 from visualizer.hosts.game.process import GameCommand, RunPlan
-from visualizer.playback.game_run import PICTURE_TICKS, GameRun
-from visualizer.playback.live_game import LiveGame
 from visualizer.world.keys import MAX_TICKS
 
 GAME = str(ROOT / "tests/run/games/meadow.py")
@@ -57,22 +58,22 @@ def alone(results, frames, fps, **env):
 def observed(results, frames, plan):
     with closing(GameRun(command(results, frames), plan)) as run:
         list(run.finish())
-    assert len(run.history.machines) == 2
+    assert len(run.machines) == 2
     return json.loads(results.read_text())["ms"]
 
 
 def in_window(results, frames, plan, beside=None, every=1):
     """Play the game to its end in the real window. `beside` runs meanwhile, on a thread."""
     from visualizer.ui.display import opengl
+    from visualizer.ui.game_view import GameView
     from visualizer.ui.layouts import LayoutWorker
-    from visualizer.ui.live.actions import GameView
 
     with opengl(on_screen=True):
-        from visualizer.ui.live.window import GameWindow
+        from visualizer.ui.window import Window
     run = GameRun(command(results, frames, every), plan)
-    with closing(LiveGame(run)) as game, closing(LayoutWorker()) as layouts:
-        window = GameWindow(GameView(game), (1280, 720), layouts.lay_out)
-        game.playing = True
+    with closing(OpenGame(run)) as game, closing(LayoutWorker()) as layouts:
+        window = Window(GameView(game), (1280, 720), layouts.lay_out, MESHES)
+        game.playback.playing = True
         if beside:
             threading.Thread(target=beside, args=[window], daemon=True).start()
         window.run()
@@ -86,9 +87,9 @@ def keys(results):
     def press(window):
         from pyglet import app
 
-        while window.game.tick < 240:
+        while window.room.run.last < 240:
             time.sleep(0.1)
-        while window.game.tick < 1140:
+        while window.room.run.last < 1140:
             sent.append(time.monotonic())
             for event in ("on_key_press", "on_key_release"):
                 app.platform_event_loop.post_event(window, event, ord("k"), 0)
@@ -111,13 +112,13 @@ def hour(results, frames=MAX_TICKS):
             time.sleep(0.5)
 
     run = in_window(results, frames, plan, watch, every=12)
-    assert run.history.last >= int(frames) - 1, run.failure
+    assert run.last >= int(frames) - 1, run.failure
     return {
         "window": peak(Path("/proc/self/status").read_text()),
         "layout": max(helpers),
         "game": game_peak(results),
         "pictures": len(run.pictures.ticks),
-        "changes": len(run.history.ticks),
+        "changes": sum(len(track.ticks) for track in run.history.tracks.values()),
     }
 
 

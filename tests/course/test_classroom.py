@@ -12,8 +12,8 @@ from visualizer.course.copying import copy_lesson
 from visualizer.course.narration import narrate
 from visualizer.playback.steps import Cursor
 from visualizer.ui.keyboard import Keyboard
+from visualizer.ui.lesson_view import LessonView
 from visualizer.ui.theme import DARK
-from visualizer.ui.view import View
 from visualizer.world.keys import BITS, parse_script
 
 
@@ -232,7 +232,7 @@ def test_each_press_counts_while_a_step_waits_but_a_held_key_does_not(open_room,
     room = open_room(write(tmp_path, "import os, time\n" + controller(update)), keys="")
     room.limit_waits(0.001)
     room.playback.pause()
-    keyboard = Keyboard(View(room, DARK))
+    keyboard = Keyboard(LessonView(room, DARK))
     for _ in range(3):
         keyboard.press("RIGHT")
     pass_frames(keyboard, 60)

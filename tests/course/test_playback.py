@@ -3,7 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tests.helpers import changes, controller, key_scripts, pass_frames, recorded, write
-from visualizer.playback.steps import STEPS, Cursor, next_stop, previous_stop, stops
+from visualizer.playback.script_playback import ScriptPlayback
+from visualizer.playback.steps import STEPS, Cursor, stops
 from visualizer.world.keys import BITS, format_script
 
 JUMP = "wait:5 right:10 right+jump:1 right:70"
@@ -19,11 +20,11 @@ def run(request):
 def test_forward_and_back_return_to_the_same_stop(run, keys, step, side):
     run.use_keys(keys)
     run.record()
-    side = run.sides[side]
+    stepping, side = ScriptPlayback(run, side, print).stepping(step), run.sides[side]
     ticks = sorted({*side.history.eventful[:12], 1, 2})
     for cursor in (Cursor(tick, index) for tick in ticks for index in stops(side, tick, step)):
-        if ahead := next_stop(side, cursor, step, run.last):
-            assert previous_stop(side, ahead, step) == cursor
+        if ahead := stepping.after(cursor):
+            assert stepping.before(ahead) == cursor
 
 
 def test_the_demo_plays_at_once_and_a_key_takes_over(open_room):

@@ -9,8 +9,8 @@ from visualizer.course.catalogue import find_lesson
 from visualizer.course.pages import slides_of
 from visualizer.course.scenes import find_scene
 from visualizer.errors import InputError
+from visualizer.ui.lesson_view import LessonView
 from visualizer.ui.screen import Screen
-from visualizer.ui.view import View
 
 PATTERN = """
 from scene import Gate
@@ -45,7 +45,7 @@ def gate(tmp_path):
 
 
 def texts(room):
-    layers = Screen(View(room)).layers(1280, 720)
+    layers = Screen(LessonView(room)).layers(1280, 720)
     return " ".join(s.text for layer in layers for s in layer.shapes if hasattr(s, "text"))
 
 

@@ -5,7 +5,7 @@ import pytest
 from tests.grading.search.samples import program
 from visualizer.analysis.findings import source_findings, tick_findings
 from visualizer.analysis.run import Run
-from visualizer.analysis.side import Side
+from visualizer.analysis.side import ControllerSide
 from visualizer.grading import check as checking
 from visualizer.grading.check import check
 from visualizer.hosts.lesson.jobs import Setup
@@ -254,7 +254,7 @@ def test_a_state_that_a_run_reached_is_reachable():
 @pytest.mark.parametrize("ticks, codes", [(2, []), (3, ["missing-enter"])])
 def test_a_missing_enter_waits_for_the_next_tick(ticks, codes):
     text = edited(MACHINE, "game.change(Idle()) # up", "game.state = Idle()")
-    side = Side("mine", Setup(program(text)))
+    side = ControllerSide("mine", Setup(program(text)))
     with Run([side], b"\x08\0\0") as run:
         run.record(ticks)
         assert [finding.code for finding in tick_findings(side, run.keys, 2)] == codes

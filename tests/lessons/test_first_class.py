@@ -14,14 +14,14 @@ from visualizer.course.copying import copy_lesson
 from visualizer.course.pages import slides_of
 from visualizer.course.verdicts import verdict_of
 from visualizer.grading.search.comparison import Judge
+from visualizer.ui.lesson_view import LessonView
 from visualizer.ui.screen import Screen
-from visualizer.ui.view import View
 from visualizer.world.keys import BITS
 
 
 def shown(room, page):
     room.show_page(page)
-    return " ".join(words(Screen(View(room))))
+    return " ".join(words(Screen(LessonView(room))))
 
 
 def edit(path, old, new):
@@ -83,9 +83,9 @@ def test_the_class_sees_only_its_own_combinations_until_it_has_answered(open_roo
     for keys in (BITS["down"], 0, BITS["action"]):
         room.playback.hold(keys)
         pass_frames(room, 2)
-    assert "2 impossible, so far" in " ".join(words(Screen(View(room))))
+    assert "2 impossible, so far" in " ".join(words(Screen(LessonView(room))))
     assert "3 impossible, yet reached" in shown(room, 7)
-    screen = Screen(View(room))
+    screen = Screen(LessonView(room))
     targets = [target for layer in screen.layers(1280, 720) for target in layer.targets]
     *_, last = (t for t in targets if getattr(t.press, "func", None) == room.play_keys)
     screen.press(*last.rect.centre)

@@ -5,11 +5,11 @@ import re
 import pytest
 
 from visualizer.course.catalogue import shipped
+from visualizer.ui.lesson_view import LessonView
 from visualizer.ui.panels import choices
 from visualizer.ui.screen import Screen
 from visualizer.ui.shapes import Box, Rect
 from visualizer.ui.theme import DARK
-from visualizer.ui.view import View
 
 
 def is_about_the_run(page, room):
@@ -21,13 +21,13 @@ def is_about_the_run(page, room):
 
 def give_aways(room):
     """Pairs of a page, and the question whose future it shows."""
-    screen, slides = Screen(View(room)), room.preparation.slides.pages
+    screen, slides = Screen(LessonView(room)), room.preparation.slides.pages
     found = []
     for number in range(1, len(slides) + 1):
         room.show_page(number, play=True)
-        shown = [screen.frame().last_shown]
+        shown = [screen.view.frame().last_shown]
         room.show_page(number)
-        shown.append(screen.frame().last_shown)
+        shown.append(screen.view.frame().last_shown)
         for later, asked in enumerate(slides[number - 1 :], number):
             is_open = asked.page.is_question and is_about_the_run(asked.page, room)
             if is_open and room.slide.leads_to(asked) and max(shown) > asked.cursor.tick:
@@ -67,10 +67,10 @@ def test_no_choice_is_lit_before_the_answer_in_a_lesson_opened_again(open_room, 
         encoding="utf-8",
     )
     room = open_room(tmp_path)
-    screen, lit = Screen(View(room)), []
+    screen, lit = Screen(LessonView(room)), []
     room.open(room.lesson.target)
     for _ in range(2):
         room.turn_page(1)
-        shapes = choices.draw(screen.frame(), Rect(0, 0, 800, 50)).shapes
+        shapes = choices.draw(screen.view.frame(), Rect(0, 0, 800, 50)).shapes
         lit.append([shape.color == DARK.good for shape in shapes if isinstance(shape, Box)])
     assert lit == [[False, False], [False, True]]

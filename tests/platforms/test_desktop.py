@@ -12,6 +12,7 @@ from tests.helpers import ROOT, statelab
 from visualizer.errors import InputError
 from visualizer.ui import desktop
 from visualizer.ui.display import opengl
+from visualizer.ui.lesson_view import LessonView
 from visualizer.ui.regions import scale_for
 from visualizer.ui.render import art
 
@@ -42,9 +43,9 @@ def window(drawing, monkeypatch, open_room):
 
     with monkeypatch.context() as patch:
         patch.setattr(arcade.Window, "__init__", lambda *_, **__: None)
-        for name in ("window.Renderer", "window.Screen", "panel_window.gc"):
+        for name in ("window.Renderer", "window.Screen", "window.gc"):
             patch.setattr(f"visualizer.ui.{name}", Mock())
-        return Unopened(open_room("player", keys="wait:1"), (1280, 720), "dark")
+        return Unopened(LessonView(open_room("player", keys="wait:1")), (1280, 720))
 
 
 @pytest.mark.parametrize(
@@ -77,7 +78,7 @@ def test_a_retina_window_has_the_same_room_as_a_plain_one():
 )
 def test_the_wheel_scrolls_up_under_the_pointer(window, on, system, ratio, event):
     on(system)
-    window.get_pixel_ratio = lambda: ratio
+    window.get_pixel_ratio, window.panels.in_game = lambda: ratio, lambda *_, **__: None
     window.on_mouse_scroll(*event)
     assert window.panels.scroll.mock_calls == [call(600, 520, 1)]
 
@@ -123,9 +124,8 @@ def test_macos_chooses_the_screen_to_fill(window, on):
 def test_a_mac_is_shown_the_keys_that_it_has():
     code = (
         "import visualizer.ui.desktop as d; d.MACOS = True\n"
-        "from visualizer.ui.actions import BY_KEY as k\n"
-        "from visualizer.ui.live.actions import GAME_ACTION_OF as g\n"
-        "print(ascii([k['CTRL+S'].cap, k['PAGEDOWN'].cap, k['PAGEDOWN'].help, g['F8'].cap]))"
+        "from visualizer.ui.actions import ACTIONS as a, PAUSE_CAP\n"
+        "print(ascii([a['save'].cap, a['page down'].cap, a['page down'].help, PAUSE_CAP]))"
     )
     printed = subprocess.check_output([sys.executable, "-c", code], cwd=ROOT, text=True)
     assert printed.strip() == ascii(["Cmd+S", "Fn+↓", "Next page (PageDown)", "Fn+F8"])

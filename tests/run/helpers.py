@@ -5,11 +5,11 @@ from contextlib import closing, contextmanager
 
 from tests.commands.running import run
 from tests.helpers import ROOT, write
+from visualizer.analysis.game_run import GameRun
+from visualizer.course.open_game import OpenGame
 from visualizer.hosts.game.process import GameCommand, RunPlan
-from visualizer.playback.game_run import GameRun
-from visualizer.playback.live_game import LiveGame
-from visualizer.ui.live.actions import GameView
-from visualizer.ui.live.screen import GameScreen
+from visualizer.ui.game_view import GameView
+from visualizer.ui.screen import Screen
 from visualizer.ui.shapes import Text
 
 SCENES = ROOT / "tests/run/games/scenes.py"
@@ -43,14 +43,24 @@ def looped(folder, frame, before="pass", wait="clock.tick(60)"):
 def live(file, is_silent=True):
     """A game that has shown its first frame, and waits."""
     command = GameCommand(sys.executable, str(file)).afresh()
-    game = LiveGame(GameRun(command, RunPlan(mode="pause", is_silent=is_silent)))
+    game = OpenGame(GameRun(command, RunPlan(mode="pause", is_silent=is_silent)))
     game.run.await_frame()
     return game
 
 
 class Played:
     def __init__(self, game):
-        self.game, self.screen = game, GameScreen(GameView(game))
+        self.game, self.screen = game, Screen(GameView(game))
+        self.playback = game.playback
+
+    @property
+    def tick(self):
+        return self.playback.cursor.tick
+
+    @property
+    def changes(self):
+        """The ticks of all changes."""
+        return [tick for track in self.game.run.history.tracks.values() for tick in track.ticks]
 
     def until(self, condition):
         deadline = time.monotonic() + 60
@@ -65,17 +75,19 @@ class Played:
         for key in keys:
             keyboard.press(key)
             hold or keyboard.release(key)
-            keyboard.send()
+            self.screen.view.input.send()
             self.until(
-                lambda: game.playing or game.run.end or game.run.is_stopped and not game.replay
+                lambda: (
+                    self.playback.playing or game.run.end or game.run.is_stopped and not game.replay
+                )
             )
 
     def until_paused(self):
-        self.until(lambda: not self.game.playing)
+        self.until(lambda: not self.playback.playing)
 
     def play_for(self, ticks):
-        end = self.game.tick + ticks
-        self.until(lambda: self.game.tick >= end)
+        end = self.tick + ticks
+        self.until(lambda: self.tick >= end)
 
     @property
     def text(self):
@@ -86,13 +98,12 @@ class Played:
     @property
     def corner(self):
         """Which of red, green and blue the picture is."""
-        self.screen.layers(1280, 720)
-        pixel = self.screen.picture.image().getpixel((2, 2))
+        pixel = self.screen.view.frame().picture.image().getpixel((2, 2))
         return "rgb"[pixel.index(max(pixel))]
 
 
 @contextmanager
 def playing(file, is_silent=True):
     with closing(live(file, is_silent)) as game:
-        game.play()
+        game.playback.play()
         yield Played(game)

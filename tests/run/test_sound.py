@@ -49,7 +49,7 @@ def test_sound_is_heard_in_play_and_not_in_a_pause_a_step_or_a_replay(tmp_path, 
 
     before = f"{MIXER}music = pygame.mixer.music\n{start.format(ramp(tmp_path, 20))}"
     with playing(looped(tmp_path, "pass", before), is_silent=False) as played:
-        played.until(lambda: len(heard()) > RATE / 4 and played.game.tick > 60)
+        played.until(lambda: len(heard()) > RATE / 4 and played.tick > 60)
         played.press("F8")
         wait_for_output()
         until_pause = heard()
@@ -60,7 +60,7 @@ def test_sound_is_heard_in_play_and_not_in_a_pause_a_step_or_a_replay(tmp_path, 
         played.press("R")
         wait_for_output()
         assert heard() == []
-        tick = played.game.tick
+        tick = played.tick
         played.press("F8")
         played.until(heard)
         # In a WAV file, SDL seeks only to whole seconds.
@@ -74,7 +74,7 @@ def test_a_sound_stops_at_its_maxtime_though_the_game_never_asks(tmp_path, monke
     monkeypatch.setenv("SDL_DISKAUDIOFILE", str(output))
     before = f"{MIXER}pygame.mixer.Sound({ramp(tmp_path, 1)}).play(loops=-1, maxtime=200)"
     with playing(looped(tmp_path, "pass", before), is_silent=False) as played:
-        played.until(lambda: played.game.tick > 20)
+        played.until(lambda: played.tick > 20)
         size = output.stat().st_size
         played.until(lambda: output.stat().st_size > size + 16384)
         samples = output.read_bytes()
@@ -119,7 +119,7 @@ def test_a_game_that_waits_for_a_sound_replays_alike(tmp_path):
         played.until(lambda: "A → B" in played.text)
         played.press("F8", "R")
         assert "It went the same way" in played.text
-        assert list(played.game.history.ticks) == [0, 24]
+        assert played.changes == [0, 24]
 
 
 def test_an_arcade_sound_ends_on_the_clock_of_the_game(drawing, tmp_path):
@@ -148,7 +148,7 @@ def test_a_fast_arcade_sound_goes_on_from_its_own_place(drawing, tmp_path):
         arcade.run()
     """
     with playing(write(tmp_path, game), is_silent=False) as played:
-        played.until(lambda: played.game.tick > 20)
+        played.until(lambda: played.tick > 20)
         played.press("F8", "RIGHT", "F8")
         played.until(lambda: "Playing → " in played.text)
         assert "Playing → Right" in played.text

@@ -14,8 +14,8 @@ import pytest
 from tests.commands.running import run
 from tests.helpers import ROOT, statelab, write
 from tests.run.helpers import SCENES, changes, line_of, looped, traced
+from visualizer.analysis.game_run import GameRun
 from visualizer.hosts.game.interpreter import find_python
-from visualizer.playback.game_run import GameRun
 from visualizer.tracer.probe.labels import plain
 
 

@@ -3,9 +3,9 @@
 from itertools import groupby
 
 from visualizer.playback.steps import Cursor
+from visualizer.ui.lesson_view import LessonView
 from visualizer.ui.panels.diagram import rect_of
 from visualizer.ui.screen import Screen
-from visualizer.ui.view import View
 
 
 def moving_shapes(screen):
@@ -16,7 +16,7 @@ def moving_shapes(screen):
 
 
 def test_a_ring_leaves_the_old_state_a_dot_travels_and_a_ring_closes_on_the_new(open_room):
-    screen = Screen(View(open_room("player", keys="wait:2 jump:1 wait:30")))
+    screen = Screen(LessonView(open_room("player", keys="wait:2 jump:1 wait:30")))
     playback = screen.view.room.playback
     playback.seek(Cursor(2))
     assert moving_shapes(screen) == []

@@ -13,10 +13,10 @@ from tests.ui.test_screen import faults, picture, tap, texts, words
 from visualizer.course.catalogue import shipped
 from visualizer.playback.steps import Cursor
 from visualizer.ui.actions import ACTIONS
+from visualizer.ui.lesson_view import LessonView
 from visualizer.ui.panels import code, diagram, tags, timeline
 from visualizer.ui.screen import Screen
 from visualizer.ui.shapes import Box, Sprite, Text
-from visualizer.ui.view import View
 
 HD, XGA, FULL_HD, ULTRA_HD = (1280, 720), (1024, 768), (1920, 1080), (3840, 2160)
 WINDOWS = [(HD, False), (XGA, False), (FULL_HD, False), (HD, True), (XGA, True)]
@@ -24,7 +24,7 @@ WINDOWS = [(HD, False), (XGA, False), (FULL_HD, False), (HD, True), (XGA, True)]
 
 @pytest.fixture
 def open_screen(open_room):
-    return lambda *target, **options: Screen(View(open_room(*target, **options)))
+    return lambda *target, **options: Screen(LessonView(open_room(*target, **options)))
 
 
 def regions(screen, size=HD):
@@ -141,8 +141,8 @@ def cuts(monkeypatch):
         found.extend(tags_on_boxes(picture, pills))
         return layer
 
-    def checked_timeline(self, frame, rect):
-        *bands, cursor = layers = draw_timeline(self, frame, rect)
+    def checked_timeline(self, *rest):
+        *bands, cursor = layers = draw_timeline(self, *rest)
         labels = [shape for layer in bands for shape in layer.shapes if isinstance(shape, Text)]
         lines = [s.rect for s in cursor.shapes if isinstance(s, Box) and not s.outline]
         for line, text in product(lines, labels):
@@ -251,6 +251,7 @@ def test_the_help_holds_forty_actions(open_screen, monkeypatch, size, large):
     screen = open_screen("player")
     for number in range(40 - len(ACTIONS)):
         monkeypatch.setitem(ACTIONS, str(number), replace(ACTIONS["close"], help=f"No. {number}"))
+    screen.view.actions = dict.fromkeys(ACTIONS)
     screen.view.large_text, screen.view.overlay = large, "help"
     assert overlay_faults(screen, size) == []
     assert {a.help for a in ACTIONS.values()} <= {text.text for text, _, _ in texts(screen, size)}
@@ -262,4 +263,4 @@ def test_a_narrow_stage_keeps_its_key_captions_whole(open_screen, size, large):
     screen.view.large_text = large
     shown = list(texts(screen, size))
     caps = " ".join(t.text for t, _, rect in shown if screen.regions.stages[0].holds(*rect.centre))
-    assert all(caption in caps for caption in screen.frame().side.scene.keys.values())
+    assert all(caption in caps for caption in screen.view.frame().side.scene.keys.values())

@@ -11,10 +11,10 @@ from visualizer.playback.steps import Cursor
 from visualizer.reading.structure import read_structures
 from visualizer.sources import Source
 from visualizer.ui.class_layout import pictures_of
+from visualizer.ui.lesson_view import LessonView
 from visualizer.ui.screen import Screen
 from visualizer.ui.shapes import Rect
 from visualizer.ui.theme import SPARE, THEMES, as_line, contrast, named
-from visualizer.ui.view import View
 
 NONE_FOUND = "No State classes found"
 SAMPLES = sorted((ROOT / "tests/reading/samples").glob("*.txt"))
@@ -23,7 +23,7 @@ SAMPLES = sorted((ROOT / "tests/reading/samples").glob("*.txt"))
 @pytest.fixture
 def open_classes(open_room):
     def open_classes(*target, keys=None, tick=0):
-        screen = Screen(View(open_room(*target, keys=keys)))
+        screen = Screen(LessonView(open_room(*target, keys=keys)))
         screen.view.room.playback.seek(Cursor(tick))
         screen.view.room.zoom = "classes"
         return screen
@@ -67,7 +67,7 @@ def test_in_every_style_the_names_are_in_the_source_and_no_boxes_meet(sample):
 @pytest.mark.parametrize("name", ["hero", "hierarchy", "concurrent", "stack"])
 def test_every_state_can_be_read_at_every_size(open_classes, name):
     screen = open_classes(name, tick=60)
-    frame = screen.frame()
+    frame = screen.view.frame()
     states = {state.name for state in frame.followed.machines[frame.instance.machine].states}
     for size, screen.view.large_text in WINDOWS:
         assert faults(screen, size) == []

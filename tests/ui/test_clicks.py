@@ -7,10 +7,10 @@ from tests.ui.test_back_row import WINDOWS
 from tests.ui.test_screen import faults, picture, tap, texts, words
 from visualizer.analysis.whereabouts import whereabouts
 from visualizer.playback.steps import Cursor
+from visualizer.ui.lesson_view import LessonView
 from visualizer.ui.panels.diagram import along, length_of
 from visualizer.ui.panels.folding import folded
 from visualizer.ui.screen import Screen
-from visualizer.ui.view import View
 
 SWITCH = """
 class Controller:
@@ -58,7 +58,7 @@ def screen(open_room, tmp_path):
     files = write(tmp_path, SWITCH, "switch.py"), write(tmp_path, PATTERN, "pattern.py")
     room = open_room(*files, keys="wait:5")
     room.playback.seek(Cursor(3))
-    return Screen(View(room))
+    return Screen(LessonView(room))
 
 
 def press(screen, point_of, size=(1280, 720)):

@@ -8,6 +8,7 @@ from PIL import Image, ImageChops
 from tests.helpers import need, pass_frames, statelab
 from visualizer.course.catalogue import shipped
 from visualizer.ui.display import opengl
+from visualizer.ui.lesson_view import LessonView
 from visualizer.ui.render import art
 from visualizer.ui.shapes import Layer, Rect, Sprite
 from visualizer.ui.theme import WHITE
@@ -19,7 +20,7 @@ def open_camera(drawing, open_room):
         with opengl(on_screen=False):
             from visualizer.ui.export import Camera
 
-            return Camera(open_room(name), size, "dark")
+            return Camera(LessonView(open_room(name)), size)
 
     return open_camera
 

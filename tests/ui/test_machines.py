@@ -5,8 +5,8 @@ import pytest
 from tests.helpers import MACHINES, controller, write
 from tests.ui.test_screen import click, faults, tap, words
 from visualizer.playback.steps import Cursor
+from visualizer.ui.lesson_view import LessonView
 from visualizer.ui.screen import Screen
-from visualizer.ui.view import View
 
 KEYS = {
     "hierarchy": "wait:9 right:20 right+jump:1 wait:60",
@@ -21,7 +21,7 @@ def open_screen(open_room):
     def open_screen(name, tick=0):
         room = open_room(MACHINES / f"{name}.py", keys=KEYS[name])
         room.playback.seek(Cursor(tick))
-        return Screen(View(room))
+        return Screen(LessonView(room))
 
     return open_screen
 
@@ -78,7 +78,7 @@ def test_machines_that_do_not_fit_are_chosen_by_a_key_or_a_click(open_room, tmp_
         for name in names
     )
     text = controller(update).replace("'idle'", repr(dict.fromkeys(names, "up")))
-    screen, seen = Screen(View(open_room(write(tmp_path, text), keys="right:3"))), []
+    screen, seen = Screen(LessonView(open_room(write(tmp_path, text), keys="right:3"))), []
     for act in (lambda: None, lambda: tap(screen, "V"), lambda: click(screen, "tail")):
         act()
         words(screen)

@@ -7,14 +7,14 @@ from tests.ui.test_back_row import WINDOWS, overlay_faults
 from tests.ui.test_screen import click, tap, texts, words
 from visualizer.course.menu import HUNTS, OWN, PRACTICE, TAUGHT, MenuEntry, first_sentence
 from visualizer.sources import LESSONS
+from visualizer.ui.lesson_view import LessonView
 from visualizer.ui.screen import Screen
-from visualizer.ui.view import View
 
 
 @pytest.fixture
 def screen(open_room, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    screen = Screen(View(open_room("player")))
+    screen = Screen(LessonView(open_room("player")))
     tap(screen, "M")
     return screen
 

@@ -9,6 +9,7 @@ from visualizer.analysis.moment import moment_at
 from visualizer.course.catalogue import shipped
 from visualizer.playback.steps import Cursor
 from visualizer.ui.display import opengl
+from visualizer.ui.lesson_view import LessonView
 from visualizer.ui.panels import (
     caption,
     choices,
@@ -308,7 +309,7 @@ def the_top_of_the_stack_is_filled(take):
     area = shot.regions.graph
     pile = area._replace(x=area.right - stack.WIDTH, width=stack.WIDTH)
     (top,), (_,), (bottom,) = (shot.word(name, pile) for name in ("Menu", "Paused", "Play"))
-    color = shot.screen.frame().color
+    color = shot.screen.view.frame().colors.get
     assert top[1] < bottom[1]
     assert shot.has(top[0] - 8, top[1], color("Menu"))
     assert not shot.has(bottom[0] - 8, bottom[1], color("Play"))
@@ -368,7 +369,7 @@ def open_camera(drawing, open_room):
         with opengl(on_screen=False):
             from visualizer.ui.export import Camera
 
-            camera = Camera(open_room(target, keys=keys), SIZE, "dark")
+            camera = Camera(LessonView(open_room(target, keys=keys)), SIZE)
         return lambda cursor=None: Shot(camera, cursor)
 
     return open_camera

@@ -1,26 +1,31 @@
 """The panels and their input, with no OpenGL."""
 
+import gc
 from itertools import combinations
+from types import FunctionType, ModuleType
+from unittest.mock import Mock
 
 import pytest
-from msgspec.structs import fields
+from msgspec.structs import fields, replace
 
 from tests.helpers import controller, pass_frames, write
 from visualizer.course.copying import copy_lesson
 from visualizer.playback.steps import Cursor
 from visualizer.typeface import text_width
 from visualizer.ui.actions import ACTIONS
+from visualizer.ui.frame import Clicks
+from visualizer.ui.game_view import GameView
+from visualizer.ui.lesson_view import LessonView
 from visualizer.ui.regions import scale_for
-from visualizer.ui.screen import Screen
+from visualizer.ui.screen import Panels, Screen
 from visualizer.ui.shapes import Rect, Text
 from visualizer.ui.theme import SPARE, THEMES, Theme, contrast, ink, named
-from visualizer.ui.view import View
 from visualizer.world.keys import format_script
 
 
 @pytest.fixture
 def open_screen(open_room):
-    return lambda *target, **options: Screen(View(open_room(*target, **options)))
+    return lambda *target, **options: Screen(LessonView(open_room(*target, **options)))
 
 
 def texts(screen, size=(1280, 720)):
@@ -161,7 +166,7 @@ def test_the_mouse_follows_a_side_latches_a_key_and_drags_the_timeline(open_scre
 def test_every_action_can_be_clicked_in_the_help(open_screen):
     screen = open_screen("player")
     click(screen, "Help")
-    assert {action.help for action in ACTIONS.values()} <= set(words(screen))
+    assert {ACTIONS[name].help for name in screen.view.actions} <= set(words(screen))
     click(screen, "Light or dark")
     assert (screen.view.theme, screen.view.overlay) == (THEMES["light"], None)
 
@@ -269,3 +274,29 @@ def test_in_play_every_panel_shows_the_same_tick(open_screen):
                 p.shapes for p in wanted if p.clip == rect
             ]
         assert f"tick {playback.cursor.tick}" in " ".join(words(screen))
+
+
+def test_the_panels_draw_a_frame_with_no_room_or_worker_behind_it(open_room):
+    view, whole = LessonView(open_room("stack")), Rect(0, 0, 1280, 720)
+    view.room.show_page(3)
+    frame, shown = view.frame(), words(Screen(view))
+    regions = view.regions(frame, whole)
+    view.room.close()
+    frame = replace(frame, on=Clicks())
+    reached, pending = {}, [frame]
+    for thing in pending:
+        if id(thing) not in reached and not isinstance(thing, type | ModuleType | FunctionType):
+            reached[id(thing)] = type(thing).__name__
+            pending += gc.get_referents(thing)
+    assert {"History", "Lesson"} <= {*reached.values()}
+    assert not {"Classroom", "Run", "Simulation", "ScriptPlayback", "LessonView"} & {
+        *reached.values()
+    }
+    shapes = (shape for layer in Panels().draw(frame, regions, whole) for shape in layer.shapes)
+    assert [shape.text.strip() for shape in shapes if isinstance(shape, Text)] == shown
+
+
+def test_every_action_in_the_table_is_offered_by_some_view(open_room):
+    views = LessonView(open_room("player")), GameView(Mock())
+    offered = {name for view in views for name in view.actions}
+    assert set(ACTIONS) ^ offered == {"full screen", "screenshot"}  # These need a real window.

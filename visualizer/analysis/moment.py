@@ -54,7 +54,7 @@ class Moment:
     index: int
     machines: dict[str, Machine]
     configuration: dict[Instance, Current]
-    """The state or stack of each instance so far."""
+    """The state or stack of each instance that is in the game."""
     parts: tuple[Instance, ...]
     """The instances that make up `Controller.state`."""
     values: dict[str, Value]
@@ -103,11 +103,7 @@ class Moment:
 def moment_at(side: Side, tick: int, index: int = END) -> Moment:
     history, events = side.history, side.recording.events(tick)[: index + 1]
     summary = history.ticks[tick]
-    configuration = {
-        instance: track.at(tick - 1)
-        for instance, track in history.tracks.items()
-        if track.ticks[0] <= tick
-    }
+    configuration = {i: track.at(tick - 1) for i, track in history.present(tick).items()}
     configuration |= {c.instance: c.after for c in summary.changes if c.swap.index <= index}
     calls, ran, deepest = _walk(history, events)
     is_inside = index != END and bool(events)

@@ -11,7 +11,8 @@ from visualizer.analysis.difference import (
     differing_paths,
     kept_by,
 )
-from visualizer.analysis.side import Side
+from visualizer.analysis.side import ControllerSide, Side
+from visualizer.hosts.lesson.simulation import Simulation
 from visualizer.model.events import Current, Failure, top_of
 
 BATCH = 200
@@ -21,8 +22,11 @@ BATCH = 200
 class Run:
     """A key script, and what each side has done on it so far."""
 
-    def __init__(self, sides: Sequence[Side], keys: bytes = b"", reference: int = 0) -> None:
+    def __init__(
+        self, sides: Sequence[ControllerSide], keys: bytes = b"", reference: int = 0
+    ) -> None:
         self.sides = tuple(sides)
+        self._simulations = [Simulation(side.setup, side.recording) for side in sides]
         self._reference = reference
         """The index of the side that decides which extra attributes of the player are compared."""
         self.keys = bytearray(keys)
@@ -36,18 +40,21 @@ class Run:
         return min(side.recording.last for side in self.sides)
 
     @property
-    def failures(self) -> dict[Side, Failure]:
+    def failures(self) -> dict[ControllerSide, Failure]:
         """Map each side that failed on the run's last tick to its failure. Both sides may fail."""
         found = {side: side.recording.failure for side in self.sides}
         return {side: f for side, f in found.items() if f and side.recording.last == self.last}
 
     @property
-    def failed(self) -> Side | None:
+    def failed(self) -> ControllerSide | None:
         return next(iter(self.failures), None)
 
     @property
     def failure(self) -> Failure | None:
         return next(iter(self.failures.values()), None)
+
+    def is_shown(self, machine: str) -> bool:
+        return True
 
     def drawing_failure(self) -> Failure | None:
         return next(filter(None, (side.drawing_failure() for side in self.sides)), None)
@@ -66,18 +73,18 @@ class Run:
             if deadline and time.monotonic() > deadline:
                 return False
             goal = min(until, self.last + BATCH)
-            for side in self.sides:
-                side.simulation.begin(self.keys, goal)
-            for side in self.sides:
-                side.simulation.collect(goal, deadline)
+            for simulation in self._simulations:
+                simulation.begin(self.keys, goal)
+            for simulation in self._simulations:
+                simulation.collect(goal, deadline)
             self._catch_up()
         return True
 
     def branch(self, tick: int) -> None:
         """Drop the keys and recordings that come after a tick."""
         del self.keys[tick:]
-        for side in self.sides:
-            side.simulation.rewind(tick)
+        for side, simulation in zip(self.sides, self._simulations, strict=True):
+            simulation.rewind(tick)
             side.history = side.history.until(tick)
         self._compared = min(self._compared, tick)
         if self.difference is not None and self.difference > tick:
@@ -104,8 +111,8 @@ class Run:
         return differing_fields(*(compared(own, both[self._reference], kept) for own in both))
 
     def close(self) -> None:
-        for side in self.sides:
-            side.simulation.close()
+        for simulation in self._simulations:
+            simulation.close()
 
     def __enter__(self) -> Self:
         return self

@@ -1,6 +1,6 @@
-"""One controller in a run."""
+"""One program in a run, and what was recorded of it."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property, lru_cache
 
 from msgspec.structs import replace
@@ -9,11 +9,11 @@ from visualizer.analysis.history import History
 from visualizer.errors import about
 from visualizer.hosts.lesson.jobs import Setup
 from visualizer.hosts.lesson.painter import draw_scene
-from visualizer.hosts.lesson.simulation import Simulation
+from visualizer.hosts.lesson.scene_file import PLAYER, SceneFile
 from visualizer.model.events import Failure, Value, top_of
 from visualizer.model.machine import Machine
 from visualizer.model.naming import Naming
-from visualizer.model.recording import END, KEPT_OF_A_FAILURE
+from visualizer.model.recording import END, KEPT_OF_A_FAILURE, Recording
 from visualizer.model.structure import Structure
 from visualizer.reading import read_machines
 from visualizer.reading.structure import read_structures
@@ -35,30 +35,24 @@ def machines_of(program: Program) -> tuple[Machine, ...]:
 
 
 class Side:
-    """One controller in a run: its name, program, simulation, and the history that it recorded."""
+    """One program in a run: its name, its recording and the history of that. It runs nothing."""
 
     def __init__(
         self,
         name: str,
-        setup: Setup,
-        watches: Mapping[str, str] | None = None,
+        program: Program,
+        recording: Recording,
+        scene: SceneFile = PLAYER,
+        watches: Iterable[str] = (),
         renames: Mapping[str, str] | None = None,
     ) -> None:
-        """Start a side's simulation. `watches` maps a label to an expression."""
-        machines, watches = setup.machines or machines_of(setup.program), watches or {}
-        self.name = name
-        self.machines = machines
+        """Make a side with an empty history. `watches` are the labels of its watched values."""
+        self.name, self.program, self.scene = name, program, scene
+        self.recording, self.watches = recording, tuple(watches)
+        self.machines = recording.machines
         """The machines as the source has them."""
-        self.program, self.scene = setup.program, setup.scene
-        self.watches = tuple(watches)
-        self.simulation = Simulation(
-            replace(setup, machines=machines, watches=tuple(watches.values()))
-        )
-        self.recording = self.simulation.recording
-        files = [source.file for source in setup.program.sources]
-        namings = [Naming(machine, renames) for machine in machines]
-        self.history = History(self.recording, files, namings, renames)
-        self._namings = namings
+        self.history = History(recording, renames)
+        self._renames = renames
 
     def structure(self, machine: str) -> Structure | None:
         """The class diagram and the states' source lines of the machine named `machine`."""
@@ -66,7 +60,8 @@ class Side:
 
     @cached_property
     def _structures(self) -> dict[str, Structure]:
-        pairs = zip(self._namings, read_structures(self.program.sources), strict=False)
+        namings = (Naming(machine, self._renames) for machine in self.machines)
+        pairs = zip(namings, read_structures(self.program.sources), strict=False)
         return {naming.machine.name: read.renamed(naming.name) for naming, read in pairs}
 
     @property
@@ -75,17 +70,9 @@ class Side:
         return len(self.history.ticks) - 1 - bool(self.recording.failure)
 
     @property
-    def has_hung(self) -> bool:
-        """Whether the side failed because its last tick never ended.
-
-        Running such a tick again is slow.
-        """
-        # A worker that was stopped leaves no events, and an endless loop as many as are kept.
-        recording = self.recording
-        return bool(recording.failure) and len(recording.events(recording.last)) in (
-            0,
-            KEPT_OF_A_FAILURE,
-        )
+    def has_clocks(self) -> bool:
+        """Whether the program has a `fixed_update`, which is first due on tick 2."""
+        return self.recording.last >= 2 and self.recording.values(2).fixed
 
     def state(self, tick: int) -> str | None:
         """The state of the main machine at the end of a tick."""
@@ -99,6 +86,40 @@ class Side:
         fields = zip(self.scene.fields, self.recording.values_at(tick, index), strict=False)
         ended = tick if index == END else max(tick - 1, 0)
         return dict((*fields, *self.recording.values(ended).extras))
+
+    def watched(self, tick: int, index: int = END) -> dict[str, Value]:
+        values = self.recording.values_at(tick, index)[len(self.scene.fields) :]
+        return dict(zip(self.watches, map(self.history.shown, values), strict=True))
+
+
+class ControllerSide(Side):
+    """A side that is a controller in a scene, with the setup from which a worker records it."""
+
+    def __init__(
+        self,
+        name: str,
+        setup: Setup,
+        watches: Mapping[str, str] | None = None,
+        renames: Mapping[str, str] | None = None,
+    ) -> None:
+        """Make a controller's side. `watches` maps a label to an expression."""
+        machines, watches = setup.machines or machines_of(setup.program), watches or {}
+        self.setup = replace(setup, machines=machines, watches=tuple(watches.values()))
+        recording = Recording([source.file for source in setup.program.sources], machines)
+        super().__init__(name, setup.program, recording, setup.scene, watches, renames)
+
+    @property
+    def has_hung(self) -> bool:
+        """Whether the side failed because its last tick never ended.
+
+        Running such a tick again is slow.
+        """
+        # A worker that was stopped leaves no events, and an endless loop as many as are kept.
+        recording = self.recording
+        return bool(recording.failure) and len(recording.events(recording.last)) in (
+            0,
+            KEPT_OF_A_FAILURE,
+        )
 
     def drawing(self, tick: int, index: int = END) -> SceneDrawing | Failure:
         values = self.recording.values_at(tick, index)[: len(self.scene.fields)]
@@ -118,7 +139,3 @@ class Side:
             if len(looks) == MAX_LOOKS:
                 break
         return None
-
-    def watched(self, tick: int, index: int = END) -> dict[str, Value]:
-        values = self.recording.values_at(tick, index)[len(self.scene.fields) :]
-        return dict(zip(self.watches, map(self.history.shown, values), strict=True))

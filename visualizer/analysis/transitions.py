@@ -1,7 +1,6 @@
 """What a tick did to the machines: hooks and swaps, gathered into transitions."""
 
 from collections.abc import Iterator, Sequence
-from itertools import takewhile
 from typing import Literal, NamedTuple
 
 from msgspec import Struct
@@ -101,6 +100,8 @@ class TickSummary(Struct, frozen=True):
 
     phases: tuple[Phase, ...] = ()
     transitions: tuple[Transition, ...] = ()
+    gone: tuple[Instance, ...] = ()
+    """The instances that leave the game at the end of the tick."""
 
     @property
     def changes(self) -> list[Transition]:
@@ -134,9 +135,12 @@ def with_hooks(phases: Sequence[Phase], at: int) -> tuple[Phase, ...]:
     Those are the exit and pause hooks just before it, and the enter and resume hooks just after it.
     `phases` must all be of one instance.
     """
-    exits = takewhile(lambda phase: phase.kind in LEAVING, reversed(phases[:at]))
-    enters = takewhile(lambda phase: phase.kind in ARRIVING, phases[at + 1 :])
-    return (*reversed(list(exits)), phases[at], *enters)
+    first = last = at
+    while first and phases[first - 1].kind in LEAVING:
+        first -= 1
+    while last + 1 < len(phases) and phases[last + 1].kind in ARRIVING:
+        last += 1
+    return tuple(phases[first : last + 1])
 
 
 def reentries(phases: Sequence[Phase]) -> Iterator[tuple[Phase, Phase]]:

@@ -17,10 +17,10 @@ from visualizer.files import replacing
 from visualizer.ui.display import opengl
 from visualizer.ui.drawings import of_window
 from visualizer.ui.handout.chapter import ChapterJob
+from visualizer.ui.lesson_view import LessonView
 from visualizer.ui.regions import USUAL
 from visualizer.ui.render.svg import svg_file
 from visualizer.ui.theme import THEMES
-from visualizer.ui.view import View
 
 FUTURE = 1200
 """How many ticks are recorded past the exported moment: as many as the timeline shows."""
@@ -103,22 +103,22 @@ def _draw(
     room: Classroom, output: Path, size: tuple[int, int], theme: str, large_text: bool
 ) -> None:
     kind = output.suffix.lower()
+    view = LessonView(room, THEMES[theme], large_text, is_interactive=kind != ".svg")
     if kind == ".svg":
-        drawing = of_window(View(room, THEMES[theme], large_text), size)
+        drawing = of_window(view, size)
         with replacing(output) as file:
             file.write(svg_file(*drawing, room.lesson.title))
         return
     with opengl(on_screen=False):
-        from visualizer.ui.export import Camera
+        from visualizer.ui.export import Camera, film_lesson
 
-        camera = Camera(room, size, theme)
-    camera.screen.view.large_text = large_text
+        camera = Camera(view, size)
     with replacing(output) as file, progress_bar() as progress:
         if kind == ".png":
             camera.picture().save(file, "PNG")
         else:
             task = progress.add_task("Drawing", total=room.playback.cursor.tick)
-            camera.film(file, lambda done: progress.update(task, completed=done))
+            film_lesson(camera, room, file, lambda done: progress.update(task, completed=done))
 
 
 def _finish(output: Path, failures: Sequence[object]) -> None:

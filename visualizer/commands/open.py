@@ -10,6 +10,8 @@ from visualizer.course.catalogue import find_lesson
 from visualizer.course.classroom import Classroom
 from visualizer.ui.display import opengl
 from visualizer.ui.layouts import LayoutWorker
+from visualizer.ui.lesson_view import LessonView
+from visualizer.ui.theme import THEMES
 
 
 @click.command()
@@ -51,8 +53,8 @@ def command(
         with opengl(on_screen=True):
             from visualizer.ui.window import Window
 
-            window = Window(room, size, theme, layouts.lay_out)
-        window.panels.view.large_text = large_text
+            room.limit_waits()
+            window = Window(LessonView(room, THEMES[theme], large_text), size, layouts.lay_out)
         window.show()
         room.watch()
         window.run()

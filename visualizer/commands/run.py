@@ -2,34 +2,33 @@
 
 import sys
 from bisect import bisect_right
-from collections.abc import Iterator
 from contextlib import closing
 from pathlib import Path
-from typing import Any
 
 import click
 
-from visualizer.analysis.live.history import GameHistory
+from visualizer.analysis.game_run import GameRun
 from visualizer.commands import options
 from visualizer.commands.output import BAD, FINE, complain, progress_bar, say, say_json
-from visualizer.commands.trace import change_event, error_event, hook_event, in_words
+from visualizer.commands.trace import in_words, instance_in_words, trace_events
+from visualizer.course.open_game import OpenGame
 from visualizer.errors import InputError
 from visualizer.files import replacing
 from visualizer.hosts.game.interpreter import find_python
 from visualizer.hosts.game.process import GameCommand, RunPlan
 from visualizer.hosts.game.script import GameScript, parse_game_script
-from visualizer.playback.game_run import GameRun
-from visualizer.playback.live_game import LiveGame
 from visualizer.sources import LESSONS, check_size
 from visualizer.ui.display import opengl
+from visualizer.ui.game_view import GameView
 from visualizer.ui.layouts import LayoutWorker
-from visualizer.ui.live.actions import GameView
 from visualizer.ui.theme import THEMES
 from visualizer.world.keys import MAX_TICKS, TICKS_A_SECOND
 
 SHIPPED = LESSONS / "games" / "orchard.py"
 UNSCRIPTED = 10 * TICKS_A_SECOND
 """How long a game runs with no window and no keys."""
+MESHES = 2000
+"""The most shapes that the renderer keeps. A game has few, and its pictures need the memory."""
 
 
 @click.command()
@@ -104,14 +103,14 @@ def _game(
 
 def _open(game: GameCommand, keys: GameScript, size: tuple[int, int] | None, theme: str) -> int:
     plan = RunPlan(keys.inputs, mode="pause")
-    with closing(LiveGame(GameRun(game, plan))) as live, closing(LayoutWorker()) as layouts:
+    with closing(OpenGame(GameRun(game, plan))) as live, closing(LayoutWorker()) as layouts:
         with opengl(on_screen=True):  # The game loads meanwhile.
-            from visualizer.ui.live.window import GameWindow
+            from visualizer.ui.window import Window
         live.run.await_frame()
         with opengl(on_screen=True):
-            window = GameWindow(GameView(live, THEMES[theme]), size, layouts.lay_out)
+            window = Window(GameView(live, THEMES[theme]), size, layouts.lay_out, MESHES)
         window.show()
-        live.play()
+        live.playback.play()
         window.run()
         failure = live.run.failure
     return BAD if failure else FINE
@@ -128,13 +127,20 @@ def _export(
     plan = RunPlan(inputs, end, "play", max(end, UNSCRIPTED), end, True, every, is_silent=True)
     with closing(GameRun(game, plan)) as run:
         with opengl(on_screen=False):
-            from visualizer.ui.live.export import GameCamera
+            from visualizer.ui.export import Camera, film_game, play_game
 
-            camera = GameCamera(GameView(LiveGame(run), THEMES[theme]), size)
+            camera = Camera(view := GameView(OpenGame(run), THEMES[theme]), size)
         with replacing(output) as file, progress_bar() as progress:
-            task = progress.add_task("Playing", total=end)
-            draw = camera.photograph if kind == ".png" else camera.film
-            draw(file, lambda done: progress.update(task, completed=done))
+            task, playback = progress.add_task("Playing", total=end), view.room.playback
+
+            def report(tick: int) -> None:
+                progress.update(task, completed=tick)
+
+            if kind == ".gif":
+                film_game(camera, playback, file, report)
+            else:
+                list(play_game(playback, report))
+                camera.picture().save(file, "PNG")
     say(f"Wrote {output}")
     return _status(run)
 
@@ -146,36 +152,23 @@ def _trace(game: GameCommand, keys: GameScript | None, as_json: bool) -> int:
     with closing(GameRun(game, plan)) as run:
         for _ in run.finish():
             pass
-    history, side = run.history, Path(game.name).stem if game.script else game.name
-    events = list(_events(history, side))
     if as_json:
-        for event in events:
+        for event in trace_events(run):
             say_json(event)
-        if run.failure:
-            say_json({"tick": history.last, "side": side} | error_event(run.failure))
-    elif events:
-        _print_text(history, events, keys or GameScript())
+    else:
+        _print_text(run, keys or GameScript())
     return _status(run)
 
 
-def _events(history: GameHistory, side: str) -> Iterator[dict[str, Any]]:
-    for at, tick in enumerate(history.ticks):
-        if history.instances[at].machine.is_shown:
-            transition = history.transition(at)
-            for phase in transition.phases:
-                event = change_event(transition) if phase.kind == "swap" else hook_event(phase)
-                yield {"tick": tick, "side": side} | event
-
-
-def _print_text(history: GameHistory, events: list[dict[str, Any]], keys: GameScript) -> None:
-    several = {machine.name for machine in history.machines if len(machine.instances) > 1}
-    say(f"{'tick':>6}  {'keys':<12} event")
-    for event in events:
+def _print_text(run: GameRun, keys: GameScript) -> None:
+    for number, event in enumerate(e for e in trace_events(run) if e["event"] != "error"):
+        if not number:
+            say(f"{'tick':>6}  {'keys':<12} event")
         count = bisect_right(keys.held, event["tick"], key=lambda item: item[0])
         held = keys.held[count - 1][1] if count else "wait"
-        whose = event["machine"] + f" #{event['instance']}" * (event["machine"] in several)
         where = f"  {Path(event['file']).name}:{event['line']}" if event.get("file") else ""
-        say(f"{event['tick']:>6}  {held:<12} {whose}: {in_words(event)}{where}")
+        words = instance_in_words(run.history, event) + in_words(event)
+        say(f"{event['tick']:>6}  {held:<12} {words}{where}")
 
 
 def _status(run: GameRun) -> int:
@@ -184,8 +177,8 @@ def _status(run: GameRun) -> int:
         complain(run.failure)
         return BAD
     unknown = run.unknown_machines()
-    for problem in (*run.history.source.problems, *unknown):
+    for problem in (*run.source.problems, *unknown):
         complain(problem)
-    if not run.history.machines and not unknown:
+    if not run.machines and not unknown:
         complain("No machine was found. Name its variable with --machine, as in Player.mode.")
     return BAD if unknown else FINE

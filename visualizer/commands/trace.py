@@ -8,6 +8,8 @@ from typing import Any
 import click
 from msgspec.structs import asdict
 
+from visualizer.analysis.history import History
+from visualizer.analysis.host import Host
 from visualizer.analysis.run import Run
 from visualizer.analysis.sentences import describe_difference, show_value
 from visualizer.analysis.side import Side
@@ -18,7 +20,7 @@ from visualizer.course.catalogue import find_lesson, lessons_in
 from visualizer.course.lesson import Lesson
 from visualizer.course.pages import slides_of
 from visualizer.errors import InputError, counted
-from visualizer.model.events import Failure, Value, stack_of
+from visualizer.model.events import Value, stack_of
 from visualizer.world.keys import key_names
 
 
@@ -78,28 +80,27 @@ def _trace(
     return not failures
 
 
-def trace_events(run: Run) -> Iterator[dict[str, Any]]:
+def trace_events(run: Host) -> Iterator[dict[str, Any]]:
     ticks = {tick for side in run.sides for tick in side.history.eventful if tick <= run.last}
     for tick in sorted(ticks):
         for side in run.sides:
             summary, when = side.history.ticks[tick], {"tick": tick, "side": side.name}
             changes = {change.swap: change for change in summary.changes}
             for phase in summary.begun:
+                if phase.instance and not run.is_shown(phase.instance.machine):
+                    continue
                 if phase in changes:
-                    yield when | change_event(changes[phase])
+                    yield when | _change_event(changes[phase])
                 elif phase.suspended:
-                    yield when | hook_event(phase) | {"until": _until(side, tick, phase, run.last)}
+                    yield when | _hook_event(phase) | {"until": _until(side, tick, phase, run.last)}
                 elif phase.kind != "swap":
-                    yield when | hook_event(phase)
-    for side, failure in run.failures.items():
-        yield {"tick": run.last, "side": side.name} | error_event(failure)
+                    yield when | _hook_event(phase)
+    for side in run.sides:
+        if (failure := side.recording.failure) and side.recording.last == run.last:
+            yield {"tick": run.last, "side": side.name, "event": "error", **asdict(failure)}
 
 
-def error_event(failure: Failure) -> dict[str, Any]:
-    return {"event": "error", **asdict(failure)}
-
-
-def change_event(change: Transition) -> dict[str, Any]:
+def _change_event(change: Transition) -> dict[str, Any]:
     edge, place = change.edge, change.chosen_at
     event = {
         "event": "change",
@@ -121,7 +122,7 @@ def _as_json(value: Value) -> Value:
     return str(value) if isinstance(value, float) and not math.isfinite(value) else value
 
 
-def hook_event(hook: Phase) -> dict[str, Any]:
+def _hook_event(hook: Phase) -> dict[str, Any]:
     machine, number = hook.instance or (None, None)
     return {"event": hook.kind, "state": hook.state, "machine": machine, "instance": number}
 
@@ -134,19 +135,25 @@ def _until(side: Side, tick: int, hook: Phase, last: int) -> int | None:
 
 def _print_text(run: Run) -> None:
     width = max(len(side.name) for side in run.sides)
-    tracks = {side.name: side.history.tracks for side in run.sides}
+    histories = {side.name: side.history for side in run.sides}
     say(f"{'tick':>6}  {'keys':<12} {'side':<{width}}  event")
     for event in trace_events(run):
-        whose = ""
-        if len(instances := tracks[event["side"]]) > 1 and event.get("machine"):
-            has_several = (event["machine"], 1) in instances
-            whose = event["machine"] + f" #{event['instance']}" * has_several + ": "
+        history = histories[event["side"]]
+        whose = instance_in_words(history, event) * (len(history.tracks) > 1)
         keys = key_names(run.keys_on(event["tick"]))
         say(f"{event['tick']:>6}  {keys:<12} {event['side']:<{width}}  {whose}{in_words(event)}")
     if run.difference is not None:
         say(f"The sides first differ on tick {run.difference}. {describe_difference(run)}")
     elif len(run.sides) > 1 and not run.failure:
         say(f"Both sides agree for {counted(run.last, 'tick')}.")
+
+
+def instance_in_words(history: History, event: dict[str, Any]) -> str:
+    """The start of an event's line that says whose it is, such as "Enemy.state #2: "."""
+    if not (machine := event.get("machine")):
+        return ""
+    number = f" #{event['instance']}" * (history.counts[machine] > 1)
+    return f"{machine}{number}: "
 
 
 def in_words(event: dict[str, Any]) -> str:

@@ -1,6 +1,6 @@
 """Turning pages, opening another lesson, and reloading the files that are saved."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 
 from msgspec.structs import replace
 
@@ -14,6 +14,8 @@ from visualizer.course.verdicts import StepVerdict, Verdicts, verdict_of
 from visualizer.errors import InputError
 from visualizer.playback.waiting import Steps, Waiting
 
+FRAME_PATIENCE = 0.012
+"""Seconds that a window's frame waits for a tick. A slower tick is shown on a later frame."""
 STALL_SECONDS = 0.5
 """How long a tick or a page may take before the window says that it is waiting."""
 LINGER_SECONDS = 0.1
@@ -41,8 +43,6 @@ class Classroom(OpenLesson):
         """Why a lesson was skipped or failed to open. It is cleared at the next page turn."""
         self.unreadable: str | None = None
         """Why the last save could not be loaded."""
-        self.wake: Callable[[], object] = lambda: None
-        """A callback that the reloading thread calls when a save needs `update` to be called."""
         self._reloader: Reloader | None = None
         self._waiting = Waiting()
         self._waited = 0.0
@@ -50,7 +50,7 @@ class Classroom(OpenLesson):
         self._prepared = {lesson.target: self.preparation}
         """Each lesson's preparation by target, so that a reopened lesson has its pages at once."""
 
-    def limit_waits(self, patience: float) -> None:
+    def limit_waits(self, patience: float = FRAME_PATIENCE) -> None:
         """Set the longest time that any call waits for a controller, in seconds."""
         self.playback.patience = patience
 
@@ -58,7 +58,7 @@ class Classroom(OpenLesson):
     def busy(self) -> bool:
         is_waiting = self._waiting.busy or not self.is_prepared
         is_checking = self.has_wait_limit and bool(self._verdicts.missing(self.lesson))
-        return self.playback.busy or is_waiting or is_checking or self.notice is not None
+        return super().busy or is_waiting or is_checking
 
     def verdict(self, step: str) -> StepVerdict | None:
         """The verdict on a refactoring step, or None while it is still being worked out."""

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from visualizer.analysis.run import Run
-from visualizer.analysis.side import Side
+from visualizer.analysis.side import ControllerSide, Side
 from visualizer.course.lesson_file import Flags
 from visualizer.errors import InputError
 from visualizer.hosts.lesson.jobs import Setup
@@ -50,7 +50,7 @@ def combinations_of(flags: Flags, program: Program, scene: SceneFile) -> Combina
     setup = Setup(program, scene=scene, line_values=False, quiet=True)
     reached: dict[Combination, Arrival] = {}
     found: list[Combination] = []
-    with Run([Side(flags.side, setup, flags.watches)]) as run:
+    with Run([ControllerSide(flags.side, setup, flags.watches)]) as run:
         for opening in (bytes(PAUSE), _noise()):
             done = len(found)
             found += _play(flags, run, opening, reached)

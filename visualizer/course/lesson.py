@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from visualizer.analysis.cost import Cost
 from visualizer.analysis.run import Run
-from visualizer.analysis.side import Side
+from visualizer.analysis.side import ControllerSide
 from visualizer.course.lesson_file import Flags, Page
 from visualizer.hosts.lesson.jobs import Setup
 from visualizer.hosts.lesson.scene_file import SceneFile
@@ -102,7 +102,7 @@ class Lesson(Struct, frozen=True):
     ) -> Run:
         """Create a run on `keys`, or else on the demo. It has no ticks yet. Close it after use."""
         sides = [
-            Side(
+            ControllerSide(
                 name,
                 Setup(program, scene=self.scene, line_values=line_values, quiet=quiet),
                 self.watches.get(name),

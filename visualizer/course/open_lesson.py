@@ -11,31 +11,30 @@ from visualizer.course.lesson import Lesson
 from visualizer.course.lesson_file import Page
 from visualizer.course.pages import Slide
 from visualizer.course.reloading import Loaded
+from visualizer.course.room import Room
 from visualizer.errors import InputError
 from visualizer.files import new_file
 from visualizer.model.recording import END
-from visualizer.playback.playback import Playback
+from visualizer.playback.script_playback import ScriptPlayback
 from visualizer.playback.steps import Cursor
 from visualizer.world.keys import MAX_TICKS, format_script
 
 RUN_UP = 75
 """The most ticks that play before a page's moment when the page is turned to."""
-NOTICE_SECONDS = 4.0
 
 
-class OpenLesson:
+class OpenLesson(Room[ScriptPlayback]):
     """A loaded lesson, and its run, playback and current page. It reads no files itself."""
 
     def __init__(self, loaded: Loaded, keys: bytes | None) -> None:
-        self.notice: str | None = None
-        self._notice_left = 0.0
+        super().__init__()
         self._clicked: tuple[Pick | None, Cursor] | None = None
         self.begin(loaded, None, keys)
 
     def begin(self, loaded: Loaded, patience: float | None, keys: bytes | None = None) -> None:
         """Play a lesson from its start. `patience` limits each wait for a tick, in seconds."""
         self.lesson, run, self.preparation = loaded
-        self.playback = Playback(run, self.lesson.followed, self.tell, patience)
+        self.playback = ScriptPlayback(run, self.lesson.followed, self.tell, patience)
         self.playback.stop_at_difference = self.lesson.is_hunt
         self.zoom = self.lesson.first_zoom
         self._broken_page: str | None = None
@@ -47,6 +46,10 @@ class OpenLesson:
     @property
     def run(self) -> Run:
         return self.playback.run
+
+    @property
+    def title(self) -> str:
+        return self.lesson.title
 
     @property
     def slide(self) -> Slide | None:
@@ -114,15 +117,6 @@ class OpenLesson:
     def source_findings(self, side: Side) -> list[Finding]:
         machines = side.history.machines.values()
         return [finding for machine in machines for finding in source_findings(machine)]
-
-    def tell(self, notice: str, seconds: float = NOTICE_SECONDS) -> None:
-        self.notice, self._notice_left = notice, seconds
-
-    def update(self, seconds: float) -> None:
-        self.playback.update(seconds)
-        self._notice_left -= seconds
-        if self._notice_left <= 0:
-            self.notice = None
 
     def restart(self) -> None:
         """Play the demo, or the keys that were given, from the start."""

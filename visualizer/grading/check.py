@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from visualizer.analysis.findings import Finding, source_findings, tick_findings
 from visualizer.analysis.run import Run
-from visualizer.analysis.side import Side
+from visualizer.analysis.side import ControllerSide
 from visualizer.grading.search.budget import OutOfTime
 from visualizer.grading.search.scripts import CHORDS, KEYS, MASHING, OPENING, scripts
 from visualizer.grading.search.shrinking import shrink
@@ -57,7 +57,7 @@ class Mistake(Struct, frozen=True):
 
 def check(program: Program, scene: SceneFile = PLAYER, demo: bytes = b"") -> list[Mistake]:
     """Find a controller's mistakes, in source order, listing each kind once for each line."""
-    with Run([Side("", Setup(program, scene=scene, quiet=True, batched=True))]) as run:
+    with Run([ControllerSide("", Setup(program, scene=scene, quiet=True, batched=True))]) as run:
         return mistakes_in(run, demo)
 
 

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from visualizer.analysis.difference import differing_fields, differing_paths
 from visualizer.analysis.run import Run
-from visualizer.analysis.side import Side
+from visualizer.analysis.side import ControllerSide
 from visualizer.grading.assessment import Assessment
 from visualizer.grading.pattern.evidence import Evidence
 from visualizer.grading.pattern.rules import Move, listed
@@ -61,7 +61,7 @@ def try_edges(setup: Setup, scheme: MarkScheme, renames: Mapping[str, str]) -> T
     Each tick starts with the scene's fields set as they are for the reference.
     """
     guided = replace(setup, quiet=True, outputs=True, guide=scheme.judge.reference)
-    side = Side("", guided, renames=renames)
+    side = ControllerSide("", guided, renames=renames)
     evidence, logs = Evidence(side), []
     stuck_in: set[tuple[object, str]] = set()
     with Run([side]) as run:

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from visualizer.analysis.findings import describe_finding
 from visualizer.analysis.run import Run
-from visualizer.analysis.side import Side, machines_of
+from visualizer.analysis.side import ControllerSide, machines_of
 from visualizer.errors import InputError
 from visualizer.grading.assessment import AGREEING, Assessment, Remark
 from visualizer.grading.check import ERROR, mistakes_in
@@ -41,7 +41,7 @@ def mark_file(path: Path, exercise: Exercise, scheme: MarkScheme) -> Assessment:
 
     batched = comparison.verdict != "error"
     setup = Setup(program, scene=exercise.scene, quiet=True, batched=batched, outputs=True)
-    side = Side("", setup)
+    side = ControllerSide("", setup)
     evidence = Evidence(side)
     with Run([side]) as run:
         result = _with_findings(compared, run, exercise.demo, evidence)

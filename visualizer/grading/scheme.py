@@ -9,7 +9,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from visualizer.analysis.run import Run
-from visualizer.analysis.side import Side
+from visualizer.analysis.side import ControllerSide, Side
 from visualizer.analysis.transitions import Transition
 from visualizer.grading.exercise import Exercise
 from visualizer.grading.pattern.evidence import Evidence
@@ -90,7 +90,9 @@ class MarkScheme(Struct, frozen=True):
 
 
 def mark_scheme(exercise: Exercise) -> MarkScheme:
-    side = Side("", Setup(exercise.reference, scene=exercise.scene, quiet=True, batched=True))
+    side = ControllerSide(
+        "", Setup(exercise.reference, scene=exercise.scene, quiet=True, batched=True)
+    )
     evidence, logs = Evidence(side), []
     takings: dict[KeyedEdge, list[Taking]] = defaultdict(list)
     with Run([side]) as run:

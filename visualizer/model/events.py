@@ -1,4 +1,4 @@
-"""The events of one tick. States go by their raw names, as the program spelt them."""
+"""The events of one tick, from any host. States go by their raw names, as they were spelt."""
 
 from typing import NamedTuple
 
@@ -109,7 +109,13 @@ class Output(_Event, frozen=True, tag=5):
     """
 
 
-Event = Line | Call | Return | Evaluation | Change | Output
+class Gone(_Event, frozen=True, tag=6):
+    """The event that an instance has left the game: it was freed, or its sprite was removed."""
+
+    instance: int
+
+
+Event = Line | Call | Return | Evaluation | Change | Output | Gone
 
 
 class Values(msgspec.Struct, frozen=True, array_like=True, gc=False):

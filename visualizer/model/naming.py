@@ -58,6 +58,10 @@ class Naming:
                 naming = Naming(machine, renames, (*seen, raw))
         return naming
 
+    def keeps_names_of(self, other: Naming) -> bool:
+        """Whether every state that `other` names has the same shown name here."""
+        return other._names.items() <= self._names.items()
+
     def _renamed(self, name: str) -> str:
         return self._renames.get(words(name), name)
 

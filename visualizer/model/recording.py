@@ -1,25 +1,34 @@
 """One side's ticks, kept compactly."""
 
 from array import array
+from collections.abc import Sequence
 from functools import lru_cache
 
 from msgspec import msgpack
 
 from visualizer.model.events import Event, Failure, PackedTick, Value, Values
+from visualizer.model.machine import Machine
 
 END = 1 << 30
 """The event index that stands for the end of a tick, after all its events and the physics."""
 KEPT_OF_A_FAILURE = 2000
 """The most events kept from a tick that fails. Nobody steps through all of an endless loop."""
 
-_decode_events = lru_cache(maxsize=256)(msgpack.Decoder(tuple[Event, ...]).decode)
+decode_events = lru_cache(maxsize=256)(msgpack.Decoder(tuple[Event, ...]).decode)
 _decode_values = msgpack.Decoder(Values).decode
+_NOTHING = PackedTick(msgpack.encode(()), msgpack.encode(Values(())))
 
 
 class Recording:
     """The events and values of each tick so far. It is only data, and runs nothing."""
 
-    def __init__(self) -> None:
+    def __init__(
+        self, files: Sequence[str] = (), machines: Sequence[Machine] = (), is_detailed: bool = True
+    ) -> None:
+        self.files, self.machines = list(files), list(machines)
+        """The files and machines that events refer to by number. A game adds more as it runs."""
+        self.is_detailed = is_detailed
+        """Whether every line, call and guard is recorded, and not just the changes and hooks."""
         self.failure: Failure | None = None
         """The failure that stopped the last tick."""
         self.packed_events: list[bytes] = []
@@ -33,7 +42,7 @@ class Recording:
         return len(self.packed_events) - 1
 
     def events(self, tick: int) -> tuple[Event, ...]:
-        return _decode_events(self.packed_events[tick])
+        return decode_events(self.packed_events[tick])
 
     def values(self, tick: int) -> Values:
         return _decode_values(self._values[self._ends[tick] : self._ends[tick + 1]])
@@ -57,6 +66,14 @@ class Recording:
         self._values += tick.values
         self._ends.append(len(self._values))
         self.failure = tick.failure
+
+    def extend(self, tick: int, events: Sequence[Event]) -> None:
+        """Add `events` to the last tick or to a later `tick`, for a host that has no values."""
+        while self.last < tick:
+            self.append(_NOTHING)
+        if events:
+            packed = msgpack.encode((*self.events(self.last), *events))
+            self.packed_events[-1] = self._distinct.setdefault(packed, packed)
 
     def truncate(self, last: int) -> None:
         if last < self.last:

@@ -2,7 +2,6 @@
 
 from collections import deque
 from collections.abc import Iterable
-from typing import Any
 
 from msgspec import Struct
 
@@ -71,11 +70,3 @@ class Animation:
             self._elapsed = 0.0
         elif self.shown and self._elapsed > SECONDS[self.shown[-1].phase.kind] + LINGER:
             self.shown = []
-
-
-def move_on(animations: dict[Any, Animation], seconds: float) -> None:
-    """Update each animation, and drop those that have ended."""
-    for key, animation in list(animations.items()):
-        animation.update(seconds)
-        if not animation.busy:
-            del animations[key]

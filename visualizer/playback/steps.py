@@ -1,13 +1,15 @@
 """Where a step stops, among the ticks that are recorded."""
 
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable
-from typing import Literal
+from collections.abc import Callable, Iterable, Sequence
+from heapq import merge
+from typing import Literal, NamedTuple
 
 from msgspec import Struct
 
 from visualizer.analysis.moment import is_on_a_line
 from visualizer.analysis.side import Side
+from visualizer.analysis.transitions import Transition
 from visualizer.model.events import Call, Line
 from visualizer.model.recording import END
 
@@ -22,7 +24,40 @@ class Cursor(Struct, frozen=True, order=True):
     index: int = END
 
 
-def stops(side: Side, tick: int, step: Step) -> list[int]:
+class Stepping(NamedTuple):
+    """A size of step on one side, with the ticks and the transitions at which it may stop."""
+
+    side: Side
+    step: Step
+    ticks: Sequence[Sequence[int]]
+    """Sorted lists of ticks. A step may stop on a tick that is in any of them."""
+    is_wanted: Callable[[Transition], bool] = bool
+
+    def after(self, cursor: Cursor) -> Cursor | None:
+        later = (self._stops(tick) for tick in self.ticks_from(cursor.tick))
+        return next((stop for found in later for stop in found if stop > cursor), None)
+
+    def before(self, cursor: Cursor) -> Cursor | None:
+        earlier = (self._stops(tick) for tick in self.ticks_from(cursor.tick, backwards=True))
+        return next((stop for found in earlier for stop in found[::-1] if stop < cursor), None)
+
+    def ticks_from(self, start: int, backwards: bool = False) -> Iterable[int]:
+        """The ticks at which the step may stop, from `start` onwards or else `backwards`."""
+
+        def part(ticks: Sequence[int]) -> Iterable[int]:
+            onwards = range(bisect_left(ticks, start), len(ticks))
+            back = reversed(range(bisect_right(ticks, start)))
+            return (ticks[at] for at in (back if backwards else onwards))
+
+        return merge(*map(part, self.ticks), reverse=backwards)
+
+    def _stops(self, tick: int) -> list[Cursor]:
+        return [Cursor(tick, index) for index in stops(self.side, tick, self.step, self.is_wanted)]
+
+
+def stops(
+    side: Side, tick: int, step: Step, is_wanted: Callable[[Transition], bool] = bool
+) -> list[int]:
     """The event indices in `tick` at which a step of size `step` stops, in order."""
     if step == "tick":
         return [END]
@@ -30,7 +65,8 @@ def stops(side: Side, tick: int, step: Step) -> list[int]:
     if step == "transition":
         # Each is shown complete: just before the next one begins, or at the end of the tick.
         pairs = zip(taken, taken[1:], strict=False)
-        return [max(later.begin - 1, one.swap.index) for one, later in pairs] + [END] * bool(taken)
+        ends = [*(max(later.begin - 1, one.swap.index) for one, later in pairs), END]
+        return [end for one, end in zip(taken, ends, strict=False) if is_wanted(one)]
     events = side.recording.events(tick)
     found = {END, *(t.swap.index for t in taken if t.swap.kind == "swap")}
     if step == "line":
@@ -48,32 +84,3 @@ def first_line(side: Side, tick: int, call: int) -> int:
         case (Call(continued=False), Line()):
             return call + 1
     return call
-
-
-def next_stop(side: Side, cursor: Cursor, step: Step, last: int) -> Cursor | None:
-    for tick in _ticks(side, step, cursor.tick, last):
-        for index in stops(side, tick, step):
-            if Cursor(tick, index) > cursor:
-                return Cursor(tick, index)
-    return None
-
-
-def previous_stop(side: Side, cursor: Cursor, step: Step) -> Cursor | None:
-    for tick in _ticks(side, step, cursor.tick, 0, backwards=True):
-        for index in reversed(stops(side, tick, step)):
-            if Cursor(tick, index) < cursor:
-                return Cursor(tick, index)
-    return None
-
-
-def _ticks(side: Side, step: Step, start: int, stop: int, backwards: bool = False) -> Iterable[int]:
-    """The ticks from `start` to `stop` inclusive in which a step of size `step` may stop."""
-    low, high = (stop, start) if backwards else (start, stop)
-    order = -1 if backwards else 1
-    if step != "transition":
-        return range(low, high + 1)[::order]
-    eventful = side.history.eventful
-    return (
-        eventful[at]
-        for at in range(bisect_left(eventful, low), bisect_right(eventful, high))[::order]
-    )

@@ -1,80 +1,62 @@
-"""The one table behind the hotkeys, the buttons and the help."""
+"""The one table behind the hotkeys, the buttons and the help. A view offers those it can do."""
 
+from msgspec import Struct
 from msgspec.structs import replace
 
-from visualizer.playback.steps import Cursor
 from visualizer.ui.desktop import MACOS
-from visualizer.ui.hotkeys import Action
-from visualizer.ui.view import View
 
-MOVES = {
-    "LEFT": "left",
-    "RIGHT": "right",
-    "SPACE": "jump",
-    "UP": "jump",
-    "DOWN": "down",
-    "X": "action",
+PAUSE_KEYS = ("F8", "PAUSE")
+"""The keys that pause a game, which gets all the others while it plays."""
+PAUSE_CAP = "Fn+F8" if MACOS else "F8"
+"""The name of the pause key. On a Mac, F8 alone starts the music player."""
+
+
+class Action(Struct, frozen=True):
+    """Something that a hotkey or a button does."""
+
+    keys: tuple[str, ...]
+    """The hotkeys, each by its pyglet name or the character that it types."""
+    cap: str
+    """The key's name as the window prints it."""
+    help: str
+    repeats: bool = False
+
+
+ACTIONS = {
+    "play": Action(
+        ("RETURN", "ENTER", "NUM_ENTER", "P", *PAUSE_KEYS), "Enter", "Pause or resume (also P)"
+    ),
+    "back": Action(("LEFT",), "←", "Step back, while paused", repeats=True),
+    "forward": Action(("RIGHT",), "→", "Step forward, while paused", repeats=True),
+    "larger step": Action(("UP",), "↑", "Larger step: tick, transition"),
+    "smaller step": Action(("DOWN",), "↓", "Smaller step: call, line"),
+    "home": Action(("HOME",), "Home", "Go to the start"),
+    "end": Action(("END",), "End", "Go to the end"),
+    "previous": Action(("B",), "B", "Previous transition"),
+    "next": Action(("N",), "N", "Next transition"),
+    "stop": Action(("T",), "T", "Stop at every transition"),
+    "difference": Action(("D",), "D", "Go to the first difference"),
+    "other": Action(("O",), "O", "Follow the other side"),
+    "machine": Action(("V",), "V", "View the next machine"),
+    "instance": Action(("I",), "I", "View the next instance"),
+    "slower": Action(("-",), "−", "Slower"),
+    "faster": Action(("+", "="), "+", "Faster"),
+    "restart": Action(("R",), "R", "Restart"),
+    "start over": Action(("S",), "S", "Start over, with no replay"),
+    "page up": Action(("PAGEUP",), "PgUp", "Previous page"),
+    "page down": Action(("PAGEDOWN",), "PgDn", "Next page"),
+    "menu": Action(("M",), "M", "Lessons"),
+    "zoom": Action(("TAB",), "Tab", "Zoom to the next panel"),
+    "classes": Action(("U",), "U", "Class diagram (UML)"),
+    "full screen": Action(("F",), "F", "Full screen"),
+    "arrange": Action(("G",), "G", "Arrange the graph afresh"),
+    "text": Action(("A",), "A", "Larger text"),
+    "theme": Action(("L",), "L", "Light or dark"),
+    "screenshot": Action(("C",), "C", "Save a screenshot"),
+    "save": Action(("CTRL+S",), "Ctrl+S", "Save this run's keys"),
+    "help": Action(("H", "?"), "H", "This help"),
+    "close": Action(("ESCAPE",), "Esc", "Close this"),
 }
-"""The move for each key while playing. A key is its pyglet name or the character it types."""
-
-
-def _follow_other(view: View) -> None:
-    playback = view.room.playback
-    playback.follow((playback.followed + 1) % len(playback.run.sides))
-
-
-def _swap_stopping(view: View) -> None:
-    view.room.playback.stop_at_transitions ^= True
-
-
-def _end(view: View) -> None:
-    view.room.playback.seek(Cursor(view.room.run.last))
-
-
-# fmt: off
-ACTIONS: dict[str, Action[View]] = {
-    "play": Action(("RETURN", "ENTER", "NUM_ENTER", "P"), "Enter", "Pause or resume (also P)",
-                   lambda view: view.room.playback.toggle()),
-    "back": Action(("LEFT",), "←", "Step back, while paused",
-                   lambda view: view.room.playback.back(), repeats=True),
-    "forward": Action(("RIGHT",), "→", "Step forward, while paused",
-                      lambda view: view.room.playback.forward(), repeats=True),
-    "larger step": Action(("UP",), "↑", "Larger step: tick, transition",
-                          lambda view: view.room.playback.change_step(-1)),
-    "smaller step": Action(("DOWN",), "↓", "Smaller step: call, line",
-                           lambda view: view.room.playback.change_step(1)),
-    "home": Action(("HOME",), "Home", "Go to the start",
-                   lambda view: view.room.playback.seek(Cursor(0))),
-    "end": Action(("END",), "End", "Go to the end", _end),
-    "previous": Action(("B",), "B", "Previous transition",
-                       lambda view: view.room.playback.back("transition")),
-    "next": Action(("N",), "N", "Next transition",
-                   lambda view: view.room.playback.forward("transition")),
-    "stop": Action(("T",), "T", "Stop at every transition", _swap_stopping),
-    "difference": Action(("D",), "D", "Go to the first difference", View.go_to_difference),
-    "other": Action(("O",), "O", "Follow the other side", _follow_other),
-    "machine": Action(("V",), "V", "View the next machine", View.next_machine),
-    "instance": Action(("I",), "I", "View the next instance", View.next_instance),
-    "slower": Action(("-",), "−", "Slower", lambda view: view.room.playback.change_speed(-1)),
-    "faster": Action(("+", "="), "+", "Faster", lambda view: view.room.playback.change_speed(1)),
-    "restart": Action(("R",), "R", "Restart", lambda view: view.room.restart()),
-    "page up": Action(("PAGEUP",), "PgUp", "Previous page", lambda view: view.room.turn_page(-1)),
-    "page down": Action(("PAGEDOWN",), "PgDn", "Next page", lambda view: view.room.turn_page(1)),
-    "menu": Action(("M",), "M", "Lessons", lambda view: view.toggle("menu")),
-    "zoom": Action(("TAB",), "Tab", "Zoom to the next panel", View.next_zoom),
-    "classes": Action(("U",), "U", "Class diagram (UML)", View.swap_classes),
-    "full screen": Action(("F",), "F", "Full screen",
-                          lambda view: view.window_jobs["full screen"]()),
-    "arrange": Action(("G",), "G", "Arrange the graph afresh", View.rearrange),
-    "text": Action(("A",), "A", "Larger text", View.swap_text_size),
-    "theme": Action(("L",), "L", "Light or dark", View.swap_theme),
-    "screenshot": Action(("C",), "C", "Save a screenshot",
-                         lambda view: view.window_jobs["screenshot"]()),
-    "save": Action(("CTRL+S",), "Ctrl+S", "Save this run's keys", View.save_keys),
-    "help": Action(("H", "?"), "H", "This help", lambda view: view.toggle("help")),
-    "close": Action(("ESCAPE",), "Esc", "Close this", View.close),
-}
-# fmt: on
 if MACOS:  # A MacBook has none of these keys, and the captions speak of PageDown.
     ACTIONS |= {
         "home": replace(ACTIONS["home"], cap="Fn+←"),
@@ -83,4 +65,5 @@ if MACOS:  # A MacBook has none of these keys, and the captions speak of PageDow
         "page down": replace(ACTIONS["page down"], cap="Fn+↓", help="Next page (PageDown)"),
         "save": replace(ACTIONS["save"], cap="Cmd+S"),
     }
-BY_KEY = {key: action for action in ACTIONS.values() for key in action.keys}
+BY_KEY = {key: name for name, action in ACTIONS.items() for key in action.keys}
+"""The name of each hotkey's action."""

@@ -14,7 +14,7 @@ class Choice:
 
     def instances(self, history: History) -> list[Instance]:
         """The selected instance of each machine that has run, with `Controller.state`'s first."""
-        counts = {instance.machine: instance.number + 1 for instance in history.tracks}
+        counts = history.counts
         names = [name for name in history.machines if name in counts] or [history.main.machine]
         names.sort(key=lambda name: history.machines[name].key is None)
         numbers = (min(self._numbers.get(name, 0), counts.get(name, 1) - 1) for name in names)

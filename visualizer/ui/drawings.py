@@ -6,12 +6,13 @@ from msgspec.structs import replace
 
 from visualizer.model.machine import Machine
 from visualizer.ui.layouts import lay_out_here
+from visualizer.ui.palette import colors_of
 from visualizer.ui.panels import diagram
 from visualizer.ui.regions import CONTROLS, GAP, scale_for
 from visualizer.ui.screen import Screen
 from visualizer.ui.shapes import Layer, Rect
 from visualizer.ui.theme import Theme
-from visualizer.ui.view import View
+from visualizer.ui.view import AnyView
 
 GRAPH = (640, 360)
 ENLARGEMENTS = (1, 1.5, 2.25)
@@ -33,11 +34,11 @@ class Illustration(NamedTuple):
         return round(self.area.width * self.scale), round(self.area.height * self.scale)
 
 
-def of_window(view: View, size: tuple[int, int]) -> Illustration:
+def of_window(view: AnyView, size: tuple[int, int]) -> Illustration:
     """Draw the window as an illustration without the hotkey bar, whose space the panels fill."""
     scale = scale_for(size, 1, view.large_text)
     area = Rect(0, 0, size[0] / scale, size[1] / scale)
-    screen = Screen(replace(view, is_interactive=False))
+    screen = Screen(view)
     layers = screen.layers(area.width, area.height + CONTROLS - GAP / 2)
     assert screen.regions
     return Illustration([one for one in layers if one.clip != screen.regions.controls], area, scale)
@@ -63,6 +64,6 @@ def of_machine(
     else:
         scale, area = min(2, LARGEST / max(across, down)), Rect(0, 0, across, down)
     offset = ((area.width - picture.width) / 2, (area.height - picture.height) / 2)
-    drawn = diagram.draw(diagram.colors_of(theme, machine), picture, None, {}, set())
+    drawn = diagram.draw(colors_of(theme, machine), picture, None, {}, set())
     layer = replace(drawn, clip=area, offset=offset, background=theme.panel)
     return Illustration([layer], area, scale), left_out

@@ -1,73 +1,58 @@
-"""Turn key presses into moves and actions."""
+"""Route each key press: to the menu, to whatever is playing, or else to its action."""
 
-from visualizer.ui.actions import ACTIONS, BY_KEY, MOVES
-from visualizer.ui.hotkeys import Action, KeyRepeat
-from visualizer.ui.view import View
-from visualizer.world.keys import BITS
+from visualizer.ui.actions import ACTIONS, BY_KEY
+from visualizer.ui.view import AnyView
 
-_MENU = {"UP": -1, "PAGEUP": -1, "DOWN": 1, "PAGEDOWN": 1}
-_MENU_GROUPS = {"LEFT": -1, "RIGHT": 1, "TAB": 1}
+REPEAT_AFTER, REPEAT_EVERY = 0.4, 0.06
 
 
 class Keyboard:
-    """The window's keyboard: it knows which keys are down, and repeats a held step."""
+    """The window's keyboard, which repeats a step while its key is held.
 
-    def __init__(self, view: View) -> None:
+    The system's own repeat is not used, because it cannot tell whether a key was already down
+    before a pause.
+    """
+
+    def __init__(self, view: AnyView) -> None:
         self._view = view
-        self._moving: set[str] = set()
-        self._repeat = KeyRepeat(view)
+        self._repeating: str | None = None
+        """The name of the action whose key is held."""
+        self._wait = 0.0
 
     @property
     def busy(self) -> bool:
-        return self._repeat.action is not None
+        return self._repeating is not None
 
     def press(self, key: str) -> None:
-        view, playback = self._view, self._view.room.playback
-        action = BY_KEY.get(key)
-        if view.overlay == "menu" and key in _MENU:
-            view.move_in_menu(_MENU[key])
-        elif view.overlay == "menu" and key in _MENU_GROUPS:
-            view.change_menu_group(_MENU_GROUPS[key])
-        elif view.overlay == "menu" and (key == "SPACE" or action is ACTIONS["play"]):
-            view.open(view.menu_entry)
-        elif playback.playing and key in MOVES:
-            self._moving.add(key)
-            self._send_moves()
-        elif action:
-            self.perform(action)
-            self._repeat.press(action)
-        elif key in MOVES and not view.overlay:
-            view.room.tell("Paused. Press Enter to play, or click a key on the stage to hold it.")
+        """Take a key by its pyglet name, with "CTRL+" or "ALT+" before it if that is held."""
+        if not (self._view.press_in_menu(key) or self._view.input.press(key)):
+            self._press_hotkey(key)
 
-    def perform(self, action: Action[View]) -> None:
-        if action not in (ACTIONS["help"], ACTIONS["menu"], ACTIONS["close"]):
-            self._view.overlay = None
-        action.run(self._view)
-        self._forget_if_paused()
+    def type(self, text: str) -> None:
+        """Take typed text. Punctuation counts as a hotkey, as its key varies between keyboards."""
+        if not (self._view.input.type(text) or text.isalnum()):
+            self._press_hotkey(text)
 
     def release(self, key: str) -> None:
-        self._repeat.release(key)
-        if key in self._moving:
-            self._moving.remove(key)
-            self._send_moves()
+        if BY_KEY.get(key) == self._repeating:
+            self._repeating = None
+        self._view.input.release(key)
 
     def release_all(self) -> None:
-        self._repeat.action = None
-        self._moving.clear()
-        self._send_moves()
+        self._repeating = None
+        self._view.input.release_all()
 
     def update(self, seconds: float) -> None:
-        self._forget_if_paused()
-        if self._view.room.playback.playing:
-            self._repeat.action = None
-        if not self._view.room.playback.is_waiting:  # Repeats would pile up, and overshoot.
-            self._repeat.update(seconds)
-
-    def _forget_if_paused(self) -> None:
-        if not self._view.room.playback.playing:
-            self._moving.clear()
-
-    def _send_moves(self) -> None:
         playback = self._view.room.playback
         if playback.playing:
-            playback.hold(sum({BITS[MOVES[key]] for key in self._moving}))
+            self._repeating = None
+        if not playback.is_waiting:  # Repeats would pile up, and overshoot.
+            self._wait -= seconds
+            if self._repeating and self._wait <= 0:
+                self._wait = REPEAT_EVERY
+                self._view.perform(self._repeating)
+
+    def _press_hotkey(self, key: str) -> None:
+        if (name := BY_KEY.get(key)) in self._view.actions:
+            self._view.perform(name)
+            self._repeating, self._wait = name if ACTIONS[name].repeats else None, REPEAT_AFTER

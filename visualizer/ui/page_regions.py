@@ -2,28 +2,29 @@
 
 from msgspec.structs import replace
 
+from visualizer.course.classroom import Classroom
+from visualizer.ui.frame import Frame
 from visualizer.ui.panels.choices import height as height_of_choices
 from visualizer.ui.regions import GAP, PANE, Regions, arrange
 from visualizer.ui.shapes import Rect
 from visualizer.ui.subject import subject_of
-from visualizer.ui.view import View
 
 VERDICT = 176
 """The height of the panel that shows the verdict on a refactoring step."""
 
 
-def arrange_page(view: View, whole: Rect, caption: float, timeline: float) -> Regions:
+def arrange_page(
+    room: Classroom, frame: Frame, large_text: bool, whole: Rect, caption: float, timeline: float
+) -> Regions:
     """The regions for the current page. `caption` and `timeline` are heights."""
-    room, zoom = view.room, view.room.zoom
+    zoom = room.zoom
     page = room.slide.page if room.slide else None
-    choices = height_of_choices(room, whole.width - 2 * GAP)
+    choices = height_of_choices(frame.page, whole.width - 2 * GAP)
     has_notes = bool(page and page.has_notes)
     takes_all = zoom in ("classes", "step") or (zoom == "notes" and has_notes)
     usual = "code" if takes_all else None if zoom == "notes" else zoom
     sides, words_height = len(room.run.sides), caption + choices
-    regions = arrange(
-        whole, sides, usual, words_height, timeline, subject_of(room), view.large_text
-    )
+    regions = arrange(whole, sides, usual, words_height, timeline, subject_of(room), large_text)
     if choices:
         words = regions.caption._replace(height=caption)
         below = words._replace(y=words.bottom, height=choices)

@@ -1,11 +1,33 @@
-"""The colours of states: each has the one that its character was first seen to wear in it."""
+"""The colours of states: those that a lesson's character wears in them, or else spare ones."""
 
 from bisect import bisect_left
+from functools import lru_cache
+from itertools import cycle
+
+from msgspec import Struct
 
 from visualizer.analysis.run import Run
 from visualizer.analysis.side import Side
 from visualizer.model.events import stack_of
-from visualizer.ui.theme import SPARE, Color, named
+from visualizer.model.machine import Machine
+from visualizer.ui.theme import SPARE, Color, Theme, named
+
+
+class StateColors(Struct, frozen=True):
+    """A theme, and the colour of each state. Any other state is grey."""
+
+    theme: Theme
+    by_state: dict[str | None, Color]
+
+    def color(self, state: str | None) -> Color:
+        return self.by_state.get(state) or named("gray")
+
+
+@lru_cache(maxsize=64)
+def colors_of(theme: Theme, machine: Machine) -> StateColors:
+    """Give a machine's states the spare colours, in their order."""
+    pairs = zip(machine.states, cycle(SPARE))
+    return StateColors(theme, {state.name: named(color) for state, color in pairs})
 
 
 class Palette:

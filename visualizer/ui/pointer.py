@@ -32,6 +32,18 @@ class Pointer:
         if scroll := next((target.scroll for target in self._targets(x, y) if target.scroll), None):
             scroll(notches)
 
+    def in_game(self, x: float, y: float, is_held: bool = False) -> tuple[int, int] | None:
+        """The pixel of a game's picture that is at the point (`x`, `y`), or None if none is.
+
+        While a button `is_held`, a point outside the picture gives the nearest pixel.
+        """
+        for layer in self._layers:
+            if layer.picture and (is_held or layer.clip.holds(x, y)):
+                (width, height), rect = layer.picture.game_size, layer.clip
+                column, row = (x - rect.x) * width / rect.width, (y - rect.y) * height / rect.height
+                return min(max(int(column), 0), width - 1), min(max(int(row), 0), height - 1)
+        return None
+
     def _targets(self, x: float, y: float) -> list[Target]:
         """The mouse targets that contain the point (`x`, `y`), topmost first."""
         return [t for layer in self._layers for t in layer.targets if t.rect.holds(x, y)][::-1]

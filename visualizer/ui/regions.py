@@ -36,10 +36,17 @@ class Regions(Struct, frozen=True):
     classes: Rect | None = None
     choices: Rect | None = None
     verdict: Rect | None = None
+    stacked_graphs: int = 0
+    """The most graphs to draw one above another, or 0 to draw them side by side."""
 
     @property
     def panels(self) -> tuple[Rect, ...]:
-        others = (self.graph, self.notes, self.classes, self.verdict)
+        others = (
+            None if self.stacked_graphs else self.graph,
+            self.notes,
+            self.classes,
+            self.verdict,
+        )
         return (*self.stages, *self.code, *filter(None, others))
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from visualizer.errors import printable
+from visualizer.hosts.game.pictures import GamePicture
 from visualizer.model.picture import Point
 from visualizer.typeface import Face, shorten, text_width
 from visualizer.ui.theme import Color, ink
@@ -124,6 +125,12 @@ class Layer(Struct):
     zoom: float = 1
     shapes: list[Shape] = []
     targets: list[Target] = []
+    picture: GamePicture | None = None
+    """A game's picture, which fills `clip` in place of a background."""
+
+    @property
+    def is_opaque(self) -> bool:
+        return bool(self.background or self.picture)
 
     def placed(self, clip: Rect, offset: Point, zoom: float) -> "Layer":
         """A layer that draws the same shapes somewhere else. The mouse targets do not move."""

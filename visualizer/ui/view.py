@@ -1,117 +1,120 @@
-"""How the window is set, apart from the lesson: theme, text size, overlay."""
+"""How the window is set, and what its actions do, whether it shows a lesson or a game."""
 
-from collections.abc import Callable, Mapping
-from typing import Literal
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from typing import Any, Generic, TypeVar
 
-from msgspec import Struct, field
-
-from visualizer.course.classroom import Classroom
-from visualizer.course.lesson_file import ZOOMS
-from visualizer.course.menu import PRACTICE, MenuEntry, menu_of, own_copy
-from visualizer.errors import InputError
+from visualizer.course.room import Room
 from visualizer.playback.steps import Cursor
-from visualizer.ui.choice import Choice
-from visualizer.ui.layouts import LayOut, lay_out_here
+from visualizer.ui.actions import ACTIONS
+from visualizer.ui.frame import Clicks, Frame, Overlay
+from visualizer.ui.player_input import PlayerInput
+from visualizer.ui.regions import Regions
+from visualizer.ui.shapes import Rect
 from visualizer.ui.theme import DARK, LIGHT, Theme
 
-Overlay = Literal["help", "menu"]
+R = TypeVar("R", bound=Room[Any])
 
 
-class View(Struct):
-    """The settings of one window."""
+class View(ABC, Generic[R]):
+    """The settings of one window on a room. It makes each frame, and carries out the actions."""
 
-    room: Classroom
-    theme: Theme = DARK
-    large_text: bool = False
-    is_interactive: bool = True
-    """Whether the view takes keys and clicks. If not, as in an export, it must mention neither."""
-    overlay: Overlay | None = None
-    menu: list[MenuEntry] = []
-    """The menu's entries, as they were when it was last opened."""
-    menu_entry: int = 0
-    choice: Choice = field(default_factory=Choice)
-    lay_out: LayOut = lay_out_here
-    rearranged: int = 0
-    """The number of times that the user has asked for a fresh layout of the graph."""
-    window_jobs: Mapping[str, Callable[[], object]] = {}
-    """The actions that only a real window can perform, by name."""
+    zooms: tuple[str, ...]
+    """The panels that Tab enlarges in turn."""
 
-    def swap_theme(self) -> None:
-        self.theme = LIGHT if self.theme is DARK else DARK
+    def __init__(
+        self, room: R, theme: Theme = DARK, large_text: bool = False, is_interactive: bool = True
+    ) -> None:
+        """Make a view. One that is not interactive, as in an export, mentions no keys or clicks."""
+        self.room, self.theme, self.large_text = room, theme, large_text
+        self.is_interactive = is_interactive
+        self.overlay: Overlay | None = None
+        self.input = PlayerInput()
+        self.on = Clicks(self.perform, self._seek, self._scrub)
+        self._rearranged = 0
+        """The number of times that the user has asked for a fresh layout of the graph."""
+        self.actions: dict[str, Callable[[], object]] = {
+            "play": lambda: room.playback.toggle(),
+            "back": lambda: room.playback.back(),
+            "forward": lambda: room.playback.forward(),
+            "home": lambda: self._seek(0),
+            "end": lambda: self._seek(room.playback.run.last),
+            "previous": lambda: room.playback.back("transition"),
+            "next": lambda: room.playback.forward("transition"),
+            "stop": lambda: room.playback.swap_stopping(),
+            "restart": room.restart,
+            "zoom": self._next_zoom,
+            "arrange": self._rearrange,
+            "text": self._swap_text_size,
+            "theme": self._swap_theme,
+            "help": lambda: self.toggle("help"),
+            "close": self.close,
+        }
+        """What each action on offer does, by its name in `ACTIONS`."""
+        self._set_up()
 
-    def swap_text_size(self) -> None:
-        self.large_text = not self.large_text
+    @abstractmethod
+    def frame(self) -> Frame:
+        """Gather all that the panels are to show now."""
 
-    def rearrange(self) -> None:
-        self.rearranged += 1
+    @abstractmethod
+    def regions(self, frame: Frame, whole: Rect) -> Regions:
+        """Divide the window among the panels."""
 
-    def next_machine(self) -> None:
-        self.choice.next_machine(self.room.playback.side.history)
+    def perform(self, name: str) -> None:
+        if name not in ("help", "menu", "close"):
+            self.overlay = None
+        self.actions[name]()
 
-    def next_instance(self) -> None:
-        self.choice.next_instance(self.room.playback.side.history)
-
-    def next_zoom(self) -> None:
-        order = (None, *ZOOMS)
-        at = order.index(self.room.zoom) if self.room.zoom in order else -1
-        self.room.zoom = order[(at + 1) % len(order)]
-
-    def go_to_difference(self) -> None:
-        if (tick := self.room.run.difference) is None:
-            self.room.tell("The sides have not differed so far.")
-        else:
-            self.room.playback.seek(Cursor(tick))
-
-    def save_keys(self) -> None:
-        try:
-            self.room.tell(f"Saved the keys as {self.room.save_keys()}. Replay them with --keys.")
-        except OSError as error:
-            self.room.tell(f"Could not save the keys: {error.strerror}.")
-
-    def swap_classes(self) -> None:
-        self.room.zoom = None if self.room.zoom == "classes" else "classes"
-
-    def close(self) -> None:
-        """Close the help or the menu. If neither is open, deselect the clicked state or edge."""
-        if not self.overlay:
-            self.room.choose(None)
-        self.toggle(None)
+    def press_in_menu(self, key: str) -> bool:
+        """Offer a key press to the menu, and return whether it was taken."""
+        return False
 
     def toggle(self, overlay: Overlay | None) -> None:
         self.overlay = None if self.overlay == overlay else overlay
         if self.overlay:
             self.room.playback.pause()
-        if self.overlay == "menu":
-            self.menu, target = menu_of(self.room), self.room.lesson.target
-            here = (number for number, entry in enumerate(self.menu) if entry.target == target)
-            self.menu_entry = next(here, self.menu_entry % len(self.menu))
 
-    def choose_in_menu(self, entry: int) -> None:
-        self.menu_entry = entry
+    def close(self) -> None:
+        self.toggle(None)
 
-    def move_in_menu(self, by: int) -> None:
-        self.menu_entry = (self.menu_entry + by) % len(self.menu)
+    @abstractmethod
+    def _set_up(self) -> None:
+        """Add the input, the actions and the clicks that are particular to this kind of room."""
 
-    def scroll_menu(self, notches: float) -> None:
-        self.menu_entry = min(max(self.menu_entry - round(notches), 0), len(self.menu) - 1)
+    def _settings(self) -> dict[str, Any]:
+        """The fields of a frame that are the same for every kind of room."""
+        playback = self.room.playback
+        return {
+            "theme": self.theme,
+            "sides": playback.run.sides,
+            "followed_side": playback.followed,
+            "playing": playback.playing,
+            "actions": [name for name in ACTIONS if name in self.actions] * self.is_interactive,
+            "overlay": self.overlay,
+            "notice": self.room.notice,
+            "on": self.on,
+        }
 
-    def change_menu_group(self, by: int) -> None:
-        groups = [entry.group for entry in self.menu]
-        order = list(dict.fromkeys(groups))
-        at = order.index(groups[self.menu_entry])
-        self.menu_entry = groups.index(order[(at + by) % len(order)])
+    def _seek(self, tick: int) -> None:
+        self.room.playback.seek(Cursor(tick))
 
-    def open(self, number: int) -> None:
-        self.overlay, self.menu_entry, entry = None, number, self.menu[number]
-        if entry.group != PRACTICE:
-            self.room.open(entry.target)
-            return
-        try:
-            folder = own_copy(*entry.target)
-        except InputError as error:
-            self.room.tell(str(error))
-        except OSError as error:
-            self.room.tell(f"Could not copy the exercise: {error.strerror}.")
-        else:
-            self.room.tell(f"The task is in README.md. Edit your copy in {folder}")
-            self.room.open((str(folder),))
+    def _scrub(self, ticks: int) -> None:
+        self._seek(max(self.room.playback.cursor.tick + ticks, 0))
+
+    def _next_zoom(self) -> None:
+        order = (None, *self.zooms)
+        at = order.index(self.room.zoom) if self.room.zoom in order else -1
+        self.room.zoom = order[(at + 1) % len(order)]
+
+    def _rearrange(self) -> None:
+        self._rearranged += 1
+
+    def _swap_text_size(self) -> None:
+        self.large_text = not self.large_text
+
+    def _swap_theme(self) -> None:
+        self.theme = LIGHT if self.theme is DARK else DARK
+
+
+AnyView = View[Any]

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from visualizer.analysis.run import Run
 from visualizer.analysis.sentences import describe_difference
-from visualizer.analysis.side import Side, machines_of
+from visualizer.analysis.side import ControllerSide, machines_of
 from visualizer.errors import InputError, counted
 from visualizer.grading.search.budget import TRAIL_BYTES, read_trail
 from visualizer.grading.search.chart import Chart
@@ -114,7 +114,7 @@ class Judge(Struct, frozen=True):
         for name, program in zip(names, programs, strict=True):
             seeded = replace(program, seed=seed)
             setup = Setup(seeded, machines_of(program), self.scene, line_values=False, quiet=True)
-            sides.append(Side(name, setup, {}, self.renames))
+            sides.append(ControllerSide(name, setup, {}, self.renames))
         with Run(sides, keys) as run:
             run.record()
             if run.failed and run.failure:

@@ -4,5 +4,7 @@ interpreter         which Python that is
 script              key scripts over the real keyboard
 usage, source       the game's files, and what the probe is to tap in them
 messages, process   the two pipes
+recorder            turns the probe's reports into the events of a recording
+machines, causes    which variables are machines, and which edge each change took
 pictures            the pictures to step back through
 """

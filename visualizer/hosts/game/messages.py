@@ -58,6 +58,8 @@ class HookCall(_Message, frozen=True, tag="hook"):
     tick: int
     number: int
     owner: str | None
+    serials: tuple[int, ...]
+    """The variables of the objects whose methods are running, innermost first."""
 
 
 class ContextGone(_Message, frozen=True, tag="gone"):

@@ -93,6 +93,7 @@ class GameProcess:
         self._writing, self._copying = threading.Lock(), threading.Lock()
         self._room = threading.Semaphore(MOST_PICTURES)
         self._is_closed = False
+        self._is_set_up = threading.Event()
         environment = os.environ | {"SDL_VIDEODRIVER": "dummy", "PYGAME_HIDE_SUPPORT_PROMPT": "1"}
         environment |= {"PYTHONHASHSEED": str(command.seed % 2**32)}
         # These are settings of statelab's own window.
@@ -115,6 +116,7 @@ class GameProcess:
         threading.Thread(target=self._read, args=[setup], daemon=True).start()
 
     def send(self, *message: object) -> None:
+        self._is_set_up.wait()
         self._write(message)
 
     def reports(self, seconds: float = 0) -> Iterator[Report]:
@@ -162,7 +164,8 @@ class GameProcess:
 
     def _read(self, setup: dict[str, object]) -> None:
         assert self._process.stdout
-        self._write(setup)  # Before any order, however long Python takes to start.
+        self._write(setup)
+        self._is_set_up.set()
         with self._process.stdout as pipe:
             if GREETING not in pipe:
                 python = self._command.python

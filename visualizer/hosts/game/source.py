@@ -12,12 +12,12 @@ from visualizer.errors import InputError
 from visualizer.hosts.game.key_names import key_comparisons
 from visualizer.hosts.game.usage import GameUsage, lasting_locals, name_of
 from visualizer.model.machine import Edge, Machine, Span, hook_for
-from visualizer.model.names import Hook
 from visualizer.reading import read_machines
 from visualizer.reading.project_files import is_own_file
 from visualizer.sources import Source, imported_modules, locate_module, read_python
 from visualizer.tracer.probe.for_arcade import VIEW
 from visualizer.tracer.probe.trees import mangled
+from visualizer.tracer.sites import Function
 
 STATELAB = Path(__file__).resolve().parents[2]
 _read_machines = lru_cache(maxsize=8)(read_machines)
@@ -51,8 +51,7 @@ class GameSource:
         self.operands: list[Span] = []
         self.key_names: dict[Span, dict[Span, str]] = defaultdict(dict)
         """The named keys that each operand is compared with."""
-        self.hooks: list[tuple[Hook, str | None]] = []
-        """The kind of each hook, and any state that its name includes, as in `on_enter_walk`."""
+        self.hooks: list[Function] = []
         self.done_flags: set[int] = set()
         """Requests such as `self.done = True`, which leave a state whatever comes next."""
         self._numbers: dict[tuple[str, Span], int] = {}
@@ -175,7 +174,7 @@ class GameSource:
                 hook, state = hook_for(node.name, self.machines)
                 if hook:
                     hooks[str(node.lineno)] = len(self.hooks)
-                    self.hooks.append((hook, state))
+                    self.hooks.append(Function(number, node.lineno, node.name, hook, state))
 
         def numbered(wanted: str) -> dict[str, int]:
             return {

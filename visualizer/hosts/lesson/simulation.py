@@ -22,9 +22,8 @@ class Simulation:
     It never waits past a deadline, so a stuck controller cannot hold up the window.
     """
 
-    def __init__(self, setup: Setup) -> None:
-        self.setup = setup
-        self.recording = Recording()
+    def __init__(self, setup: Setup, recording: Recording) -> None:
+        self.setup, self.recording = setup, recording
         self._worker: Worker | None = fresh_worker(SERVICE, setup.quiet)
         self._is_in_step = False
         """Whether the worker's game stands where the recording ends, once its job is done."""

@@ -159,6 +159,11 @@ class VariableLog:
             if is_stack(value := stored(cell.context(), name)):
                 self._note(cell, value, is_seen)
 
+    def running(self) -> list[int]:
+        """The serial numbers of the variables of each running method's object, innermost first."""
+        keys = ((owner, name) for owner in _owners(self._callers()) for name in self.names)
+        return [self.cells[key].serial for key in keys if key in self.cells]
+
     def _sweep(self) -> None:
         """Collect garbage, and report unused contexts, such as an old level's enemies, as gone."""
         began, self._has_new = real_time(), False
@@ -267,6 +272,10 @@ def _subjects(cell: _Cell, state: int, frames: list[FrameType]) -> set[int]:
 
     These are its context, its previous state, each caller's first argument, and None.
     """
+    return {id(cell.context()), state, id(None), *_owners(frames)}
+
+
+def _owners(frames: list[FrameType]) -> list[int]:
+    """The id of the first argument, usually `self`, of each of `frames` that has one."""
     methods = (frame for frame in frames if frame.f_code.co_argcount)
-    running = {id(frame.f_locals.get(frame.f_code.co_varnames[0])) for frame in methods}
-    return {id(cell.context()), state, id(None), *running}
+    return [id(frame.f_locals.get(frame.f_code.co_varnames[0])) for frame in methods]

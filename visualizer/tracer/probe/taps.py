@@ -90,7 +90,8 @@ class Taps:
         frame = sys._getframe(1)
         is_super = frame.f_back and frame.f_back.f_code.co_name == frame.f_code.co_name
         if not (is_super and self._last_hook == id(owner)):
-            self.changes.events.append(["hook", self.changes.tick, number, label(owner)])
+            changes = self.changes
+            changes.events.append(["hook", changes.tick, number, label(owner), changes.running()])
         self._last_hook = id(owner)
 
 

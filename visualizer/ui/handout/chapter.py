@@ -20,10 +20,9 @@ from visualizer.ui.handout.code import code_of
 from visualizer.ui.handout.figures import Figures
 from visualizer.ui.handout.stops import TIMELESS, Stop, highlights, stops_of
 from visualizer.ui.layouts import lay_out_here
-from visualizer.ui.panels.header import agreement
+from visualizer.ui.lesson_view import LessonView
 from visualizer.ui.render.svg import SvgWriter
 from visualizer.ui.theme import THEMES
-from visualizer.ui.view import View
 
 _KANA, _KOREAN_WORD = re.compile("[\u3041-\u30fa]"), re.compile("[\uac00-\ud7a3]+")
 """Patterns for kana and Hangul, which identify a text as Japanese or Korean."""
@@ -65,8 +64,8 @@ def write_chapter(job: ChapterJob) -> Chapter:
     try:
         if job.keys is None and room.page_problem:
             raise InputError(room.page_problem)
-        view = View(room, THEMES[job.theme], is_interactive=False, lay_out=_lay_out)
-        pages = _Pages(room, Figures(view, writer), job.key)
+        view = LessonView(room, THEMES[job.theme], is_interactive=False)
+        pages = _Pages(room, Figures(view, writer, _lay_out), job.key)
         body = pages.of_lesson() if lesson.pages and job.keys is None else pages.of_run()
     finally:
         room.close()
@@ -143,9 +142,9 @@ class _Pages:
     def _figure(self, stop: Stop, is_own: bool, notes: str) -> str:
         self._room.playback.seek(stop.cursor)
         frame = self._figures.frame()
-        agreed = agreement(frame)
+        verdict = frame.heading.verdict
         phase = f"{stop.name}: {stop.told}" if stop.told else ""
-        status = " · ".join(filter(None, (f"Tick {stop.cursor.tick}", phase, agreed and agreed[0])))
+        status = " · ".join(filter(None, (f"Tick {stop.cursor.tick}", phase, verdict)))
         if self._room.zoom in TIMELESS:
             status = ""
         pictures = self._figures.draw(frame, ", ".join(map(_describe, frame.moments)), notes)

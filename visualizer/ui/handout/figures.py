@@ -9,14 +9,16 @@ from msgspec.structs import fields, replace
 from visualizer.model.picture import Point
 from visualizer.typeface import text_width
 from visualizer.ui.frame import Frame
+from visualizer.ui.layouts import LayOut
+from visualizer.ui.lesson_view import LessonView
 from visualizer.ui.page_regions import arrange_page
 from visualizer.ui.panels.corners import corners
 from visualizer.ui.panels.machine import FEW_EDGES
+from visualizer.ui.panels.timeline import timeline_height
 from visualizer.ui.regions import GAP, HEADER, PANE, USUAL, Regions
 from visualizer.ui.render.svg import SvgWriter
-from visualizer.ui.screen import Screen
+from visualizer.ui.screen import Panels
 from visualizer.ui.shapes import Layer, Rect, Text
-from visualizer.ui.view import View
 
 WIDE = Rect(0, 0, USUAL[0], 660)
 """The area of the window, leaving out the caption, which the handout shows as text."""
@@ -36,15 +38,15 @@ Panel = tuple[Rect, list[Layer]]
 
 
 class Figures:
-    """Draws pages as SVG. Each layout has its own `Screen`, so that states stay in place."""
+    """Draws pages as SVG. Each layout has its own `Panels`, so that states stay in place."""
 
-    def __init__(self, view: View, writer: SvgWriter) -> None:
-        self._view, self._writer = view, writer
-        self._wide = Screen(view)
-        self._narrow: dict[object, Screen] = {}
+    def __init__(self, view: LessonView, writer: SvgWriter, lay_out: LayOut) -> None:
+        self._view, self._writer, self._lay_out = view, writer, lay_out
+        self._wide = Panels(lay_out)
+        self._narrow: dict[object, Panels] = {}
 
     def frame(self) -> Frame:
-        return self._wide.frame()
+        return self._view.frame()
 
     def draw(self, frame: Frame, description: str, notes: str) -> str:
         """Draw `frame` as HTML that holds SVG for a wide screen and for a phone.
@@ -68,8 +70,8 @@ class Figures:
 
         The handout shows a question's choices as text, so the timeline takes their place.
         """
-        rows = self._wide.timeline.height(frame, USUAL[1])
-        regions = arrange_page(self._view, WIDE, 0, rows)
+        rows = timeline_height(frame, USUAL[1])
+        regions = arrange_page(self._view.room, frame, False, WIDE, 0, rows)
         timeline = regions.timeline and regions.timeline._replace(y=regions.caption.y + GAP)
         return replace(regions, choices=None, timeline=timeline)
 
@@ -85,7 +87,7 @@ class Figures:
         places = {field.name: _rects(getattr(regions, field.name)) for field in fields(regions)}
         del places["notes"]
         names = [name for name, rects in places.items() if rects and rects[0] in regions.panels]
-        first = ("verdict", "code") if regions.verdict else (frame.room.zoom,)
+        first = ("verdict", "code") if regions.verdict else (self._view.room.zoom,)
         names.sort(key=lambda name: first.index(name) if name in first else len(first))
         for name in names:
             own = getattr(regions, name)
@@ -98,7 +100,7 @@ class Figures:
                 cells = (Rect(0, n * (tall + GAP), PANE, tall) for n in range(len(own)))
                 panes = self._drawn(frame, name, tuple(cells))
                 # What runs is then on one screen with the graph.
-                is_last_first = regions.graph and frame.playback.followed
+                is_last_first = regions.graph and frame.followed_side
                 yield from reversed(panes) if is_last_first else panes
             elif name == "verdict":
                 yield from self._drawn(frame, name, Rect(0, 0, PHONE, own.height + 24))
@@ -106,26 +108,22 @@ class Figures:
                 yield from self._diagrams(frame, name, own)
         if regions.timeline and names:
             screen = self._screen("timeline")
-            rect = Rect(0, 0, PHONE, screen.timeline.height(frame, USUAL[1]))
+            rect = Rect(0, 0, PHONE, timeline_height(frame, USUAL[1]))
             yield rect._replace(y=-GAP, height=rect.height + GAP), screen.timeline.draw(frame, rect)
 
     def _diagrams(self, frame: Frame, name: str, own: Rects) -> Iterator[Panel]:
         """Yield a separate panel for each machine's graph, or for each side's class diagram."""
-        choice, playback = self._view.choice, frame.playback
         if name == "graph":
-            chosen = frame.instance
             for instance in frame.instances:
-                choice.choose(instance)
+                chosen = [*frame.chosen]
+                chosen[frame.followed_side] = instance
                 is_small = len(frame.followed.machines[instance.machine].edges) <= FEW_EDGES
-                sizes = SIZES if is_small else SIZES[1:]
-                yield from self._legible(replace(frame), name, own, sizes, instance.machine)
-            choice.choose(chosen)
+                sizes, on_it = SIZES if is_small else SIZES[1:], replace(frame, chosen=chosen)
+                yield from self._legible(on_it, name, own, sizes, instance.machine)
         elif name == "classes":
-            followed = playback.followed
-            for playback.followed in range(len(frame.sides)):
+            for side in range(len(frame.sides)):
                 # It would fit the smallest by leaving members out, and a wide one has both sides.
-                yield from self._legible(replace(frame), name, own, SIZES[1:3])
-            playback.followed = followed
+                yield from self._legible(replace(frame, followed_side=side), name, own, SIZES[1:3])
         else:
             yield from self._legible(frame, name, own, SIZES)
 
@@ -151,19 +149,19 @@ class Figures:
             for rect in _rects(place)
         ]
 
-    def _screen(self, key: object) -> Screen:
+    def _screen(self, key: object) -> Panels:
         if key not in self._narrow:
-            self._narrow[key] = Screen(self._view)
+            self._narrow[key] = Panels(self._lay_out)
         return self._narrow[key]
 
 
-def _at_rest(screen: Screen, frame: Frame, regions: Regions) -> list[Layer]:
+def _at_rest(screen: Panels, frame: Frame, regions: Regions) -> list[Layer]:
     """Draw the panels as they look once a large graph has scrolled to its active state."""
-    layers = screen.panels(frame, regions)
+    layers = screen.draw_main(frame, regions)
     if not screen.graph.busy:
         return layers
     screen.graph.update(1)
-    return screen.panels(frame, regions)
+    return screen.draw_main(frame, regions)
 
 
 def _rects(place: Rects | None) -> tuple[Rect, ...]:

@@ -1,11 +1,11 @@
-"""The parts of a lesson's timeline and of a game's: an axis, bands, and the playhead."""
+"""The parts of the timeline: an axis, bands, and the playhead."""
 
 import math
-from collections.abc import Callable
 from functools import lru_cache
 
 from visualizer.typeface import text_width
-from visualizer.ui.panels.diagram import Colors
+from visualizer.ui.frame import Clicks
+from visualizer.ui.palette import StateColors
 from visualizer.ui.shapes import TEXT, Layer, Rect, Shape, Sprite, Target, Text, around
 from visualizer.ui.theme import Color, Theme, ink
 
@@ -39,7 +39,7 @@ class TickAxis:
 
     def band(
         self,
-        colors: Colors,
+        colors: StateColors,
         row: Rect,
         state: str | None,
         ticks: range,
@@ -54,18 +54,15 @@ class TickAxis:
         color = colors.color(state) if state else colors.theme.raised
         return _band(band, state or "no state", color, marks)
 
-    def target(self, rect: Rect, now: Callable[[], int], seek: Callable[[int], object]) -> Target:
-        """Make a mouse target that lets the user move through the ticks by dragging or scrolling.
-
-        A drag calls `seek` with the tick under the mouse. A scroll moves from the tick `now()`.
-        """
+    def target(self, rect: Rect, on: Clicks) -> Target:
+        """Make a mouse target that moves through the ticks by a drag or a scroll."""
 
         def drag(x: float) -> None:
             share = min(max((x - self.track.x) / self.track.width, 0), 0.9999)
-            seek(self.start + int(share * self.span))
+            on.seek(self.start + int(share * self.span))
 
         def scroll(notches: float) -> None:
-            seek(max(now() - round(notches * self.span / 20), 0))
+            on.scrub(-round(notches * self.span / 20))
 
         return Target(rect, drag=drag, scroll=scroll)
 

@@ -3,9 +3,8 @@
 from functools import lru_cache
 
 from visualizer.course.lesson_file import Page
-from visualizer.course.narration import Caption, narrate
+from visualizer.course.narration import Caption
 from visualizer.typeface import wrap
-from visualizer.ui.frame import Frame
 from visualizer.ui.shapes import TEXT, Layer, Rect
 from visualizer.ui.theme import Theme
 
@@ -36,12 +35,8 @@ def _scale(width: float) -> float:
     return LARGER if width >= WIDE else 1
 
 
-def draw(frame: Frame, rect: Rect) -> Layer:
-    return layer_of(frame.theme, narrate(frame.room), rect)
-
-
 @lru_cache(maxsize=2)
-def layer_of(theme: Theme, caption: Caption, rect: Rect) -> Layer:
+def draw(theme: Theme, caption: Caption, rect: Rect) -> Layer:
     layer = Layer(rect)
     tones = {"question": theme.accent, "answer": theme.good, "trouble": theme.bad}
     text, width = f"{caption.prefix} {caption.text}"[:1500], rect.width - 2 * PAD

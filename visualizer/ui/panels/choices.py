@@ -2,17 +2,20 @@
 
 from string import ascii_uppercase
 
-from visualizer.course.classroom import Classroom
 from visualizer.typeface import text_width, wrap
-from visualizer.ui.frame import Frame
+from visualizer.ui.frame import Frame, PageShown
 from visualizer.ui.shapes import Layer, Rect
 from visualizer.ui.theme import ink
 
 SIZE, LINE, GAP, LETTER = 20, 24, 8, 44
 
 
-def height(room: Classroom, width: float) -> float:
-    choices = room.lesson.choices_on(room.page)[0] if room.slide else ()
+def _choices(page: PageShown) -> tuple[tuple[str, ...], str | None]:
+    return page.lesson.choices_on(page.number) if page.lesson and page.slide else ((), None)
+
+
+def height(page: PageShown, width: float) -> float:
+    choices, _ = _choices(page)
     if not choices:
         return 0
     columns, _, lines = _grid(choices, width)
@@ -20,8 +23,7 @@ def height(room: Classroom, width: float) -> float:
 
 
 def draw(frame: Frame, rect: Rect) -> Layer:
-    layer, theme, room = Layer(rect), frame.theme, frame.room
-    choices, answer = room.lesson.choices_on(room.page) if room.slide else ((), None)
+    layer, theme, (choices, answer) = Layer(rect), frame.theme, _choices(frame.page)
     if not choices:
         return layer
     columns, width, count = _grid(choices, rect.width)

@@ -6,8 +6,9 @@ from pathlib import Path
 from visualizer.analysis.dispatch import Calling, calling_at
 from visualizer.model.structure import ClassDiagram
 from visualizer.typeface import text_width
+from visualizer.ui.cache import LastValueCache
 from visualizer.ui.class_layout import ClassPicture, best_picture
-from visualizer.ui.frame import Frame, LastValueCache
+from visualizer.ui.frame import Frame
 from visualizer.ui.panels import uml
 from visualizer.ui.panels.header import side_heading
 from visualizer.ui.shapes import TEXT, Layer, Rect, Target
@@ -26,28 +27,30 @@ class ClassPanel:
     def draw(self, frame: Frame, rect: Rect) -> list[Layer]:
         base, theme = Layer(rect, frame.theme.panel), frame.theme
         diagrams = tuple(_diagram(frame, side) for side in range(len(frame.sides)))
-        layers, cells = [base], _cells(diagrams, frame.playback.followed, rect)
+        layers, cells = [base], _cells(diagrams, frame.followed_side, rect)
         if not cells:
-            _title(base, frame, frame.playback.followed, rect, "", 1)
+            _title(base, frame, frame.followed_side, rect, "", 1)
             words = "No State classes found, and no other states in the source."
             base.text(*rect.centre, words, theme.text, 18, align=0.5)
         for side, cell, picture, zoom in cells:
-            state = frame.moments[side].state_of(frame.instance_on(side))
+            moment, instance = frame.moments[side], frame.instance_on(side)
+            state = moment.state_of(instance)
+            colors = frame.colors_for(moment.machines[instance.machine])
             calling = _calling(frame, side, picture.diagram)
             _title(base, frame, side, cell, _told(picture.diagram, calling), len(cells))
             drawn = self._drawn[side].get(
-                (picture, state, calling, theme, frame.colors),
-                partial(uml.draw, frame, picture, state, calling),
+                (picture, state, calling, colors),
+                partial(uml.draw, colors, picture, state, calling),
             )
             x = cell.centre[0] - picture.width * zoom / 2
             y = cell.y + TITLE + (_height(cell, picture.diagram) - picture.height * zoom) * 0.4
             layers.append(drawn.placed(cell, (x, y), zoom))
             if not picture.diagram.has_objects:
                 _note(base, frame, cell, picture.diagram)
-            base.targets.insert(0, Target(cell, partial(frame.playback.follow, side)))
+            base.targets.insert(0, Target(cell, partial(frame.on.follow_side, side)))
             for name, at in uml.state_areas(picture):
                 area = Rect(x + at.x * zoom, y + at.y * zoom, at.width * zoom, at.height * zoom)
-                base.targets.append(Target(area, partial(frame.room.choose, name)))
+                base.targets.append(Target(area, partial(frame.on.pick, name)))
         return layers
 
 
@@ -111,11 +114,11 @@ def _calling(frame: Frame, side: int, diagram: ClassDiagram) -> Calling:
 
     While playing, a hook stays highlighted for as long as the graph's animation shows it.
     """
-    moment, playback = frame.moments[side], frame.playback
+    moment = frame.moments[side]
     tick, index = moment.tick, moment.index
-    if frame.sides[side] is playback.side and playback.playing:
-        animation = playback.animations.get(frame.instance)
-        if animation and animation.shown and animation.shown[-1].tick <= playback.run.last:
+    if side == frame.followed_side and frame.playing:
+        animation = frame.animations.get(frame.instance)
+        if animation and animation.shown and animation.shown[-1].tick <= frame.side.recording.last:
             tick, index = animation.shown[-1].tick, animation.shown[-1].phase.index
     return calling_at(frame.sides[side], diagram, tick, index)
 
@@ -148,7 +151,7 @@ def _title(layer: Layer, frame: Frame, side: int, cell: Rect, calls: str, shown:
     x, right = side_heading(layer, frame, side, cell, y, shown < len(frame.sides))
     name, file = frame.sides[side].name, Path(frame.sides[side].program.main.file)
     name = file.name if file.stem == name else name
-    if len(frame.view.choice.instances(frame.sides[side].history)) > 1:
+    if len(frame.machines[side]) > 1:
         name += frame.with_hotkey(f": {frame.instance_on(side).machine}", "machine")
     x += layer.text(x, y, name, theme.text, TEXT + 1, "bold", room=right - x) + 14
     while " › " in calls and text_width(calls, TEXT + 1) > right - x:

@@ -11,7 +11,8 @@ from visualizer.analysis.whereabouts import Whereabouts, whereabouts
 from visualizer.errors import counted
 from visualizer.model.recording import END
 from visualizer.typeface import text_width, wrap
-from visualizer.ui.frame import Frame, LastValueCache
+from visualizer.ui.cache import LastValueCache
+from visualizer.ui.frame import Frame
 from visualizer.ui.panels import file_map
 from visualizer.ui.panels import listing as listings
 from visualizer.ui.panels.header import side_heading
@@ -35,7 +36,7 @@ class CodePane:
     def draw(self, frame: Frame, side: int, rect: Rect, alone: bool) -> list[Layer]:
         """Draw a side's code. `alone` means that there is no room for the other side's pane."""
         moment, theme = frame.moments[side], frame.theme
-        pick, machine = frame.room.pick, frame.instance_on(side).machine
+        pick, machine = frame.page.pick, frame.instance_on(side).machine
         picked = self._picked.get(
             (frame.sides[side], machine, pick),
             lambda: whereabouts(frame.sides[side], machine, pick) if pick else None,
@@ -48,38 +49,30 @@ class CodePane:
         body = Rect(rect.x, top, rect.width - (file_map.WIDTH + 4) * bool(picked), count * LINE)
         listing = _with_marks(frame, side, listing, picked, count)
         rows, text = self._in_view(theme, listing, body)
-        findings = frame.room.source_findings(frame.sides[side])
+        findings = frame.findings.get(frame.sides[side], ())
         suspect = {f.place.line for f in findings if f.place.file == listing.file}
 
         def head_and_marks() -> tuple[Layer, Layer]:
             head, marks = Layer(rect, theme.panel), Layer(body, offset=text.offset)
-            follow = partial(frame.playback.follow, side)
+            follow = partial(frame.on.follow_side, side)
             head.targets.append(Target(rect, follow, scroll=self._scroll))
             for number, line in enumerate(summary):
                 y = rect.y + TITLE + 9 + number * (LINE + 1)
                 head.text(rect.x + 12, y, line, theme.accent, TEXT + 1)
             if picked:
                 strip = Rect(body.right, rect.y + TITLE, file_map.WIDTH, rect.height - TITLE - 8)
-                color = frame.color(picked.state) if picked.state else theme.name
+                colors = frame.colors_for(moment.machines[machine])
+                color = colors.color(picked.state) if picked.state else theme.name
                 programs = [other.program for other in frame.sides]
                 file_map.draw(head, theme, strip, programs, side, picked.code, color)
             _title(head, frame, side, listing, rows, alone, bool(costs))
             _marks(marks, theme, listing, rows, bool(moment.failure), suspect)
             return head, marks
 
-        setting = (rect, alone, theme, frame.colors, frame.sides, frame.side, frame.room.slide)
+        setting = (rect, alone, theme, frame.colors, frame.sides, frame.side, frame.page.slide)
         content = (listing, rows, summary, picked, suspect, moment.path, moment.failure)
-        key = (setting, content, frame.playback.playing)
+        key = (setting, content, frame.playing)
         return [*self._marks.get(key, head_and_marks), text]
-
-    def draw_listing(self, theme: Theme, listing: Listing, rect: Rect, failed: bool) -> list[Layer]:
-        """Draw the lines of `listing`, leaving room above for the caller to draw a title."""
-        count = int(max(rect.height - TITLE - 2, 0) // LINE)
-        body = Rect(rect.x, rect.y + TITLE, rect.width, count * LINE)
-        rows, text = self._in_view(theme, listing, body)
-        marks = Layer(body, offset=text.offset, targets=[Target(rect, scroll=self._scroll)])
-        _marks(marks, theme, listing, rows, failed, set())
-        return [marks, text]
 
     def _in_view(self, theme: Theme, listing: Listing, body: Rect) -> tuple[range, Layer]:
         """The range of rows that are scrolled into view, and the layer of their text."""
@@ -114,8 +107,8 @@ class CodePane:
 
 def _listing(frame: Frame, side: int, alone: bool) -> tuple[Listing, list[str]]:
     """The code or diff to show for a side, and the lines of summary to print above it."""
-    moment, slide, lesson = frame.moments[side], frame.room.slide, frame.room.lesson
-    if slide and slide.page.change and not frame.room.pick:
+    moment, slide, lesson = frame.moments[side], frame.page.slide, frame.page.lesson
+    if lesson and slide and slide.page.change and not frame.page.pick:
         costs, name = lesson.changes[slide.page.change], moment.side
         if lesson.is_hunt and slide.page.change == "fix":
             return listings.of_change(costs[name], "+-" if alone else "-+"[side], None), []
@@ -141,7 +134,7 @@ def _listing(frame: Frame, side: int, alone: bool) -> tuple[Listing, list[str]]:
 def _with_marks(
     frame: Frame, side: int, listing: Listing, picked: Whereabouts | None, rows: int
 ) -> Listing:
-    slide, moment = frame.room.slide, frame.moments[side]
+    slide, moment = frame.page.slide, frame.moments[side]
     places = slide.marked.get(moment.side, frozenset()) if slide else frozenset()
     if picked:
         places = picked.code.lines
@@ -163,15 +156,15 @@ def _title(
     layer: Layer, frame: Frame, side: int, listing: Listing, rows: range, alone: bool, counts: bool
 ) -> None:
     theme, rect, moment = frame.theme, layer.clip, frame.moments[side]
-    y, followed = rect.y + 16, side == frame.playback.followed
+    y, followed = rect.y + 16, side == frame.followed_side
     x, right = side_heading(layer, frame, side, rect, y, alone)
     name = Path(listing.file).name
     if Path(listing.file).stem != moment.side:
         name = f"{moment.side}: {name}"
     x += layer.text(x, y, name, theme.text, TEXT + 1, "bold", room=(right - x) * 0.6) + 14
-    slide, scope = frame.room.slide, _scope(listing, rows)
+    slide, scope = frame.page.slide, _scope(listing, rows)
     shown = {line.number for line in listing.lines[rows.start : rows.stop]}
-    is_change = bool(slide and slide.page.change and not frame.room.pick)
+    is_change = bool(slide and slide.page.change and not frame.page.pick)
     if followed and not is_change and listing.current in shown:
         callers = _callers(moment.path, right - x - text_width(scope, TEXT, "bold"))
         x += layer.text(x, y, callers, theme.accent)

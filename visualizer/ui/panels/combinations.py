@@ -4,11 +4,11 @@ import math
 from functools import partial
 from itertools import combinations as subsets
 
-from visualizer.course.classroom import Classroom
 from visualizer.course.combinations import Arrival, Combination, Combinations, arrivals
 from visualizer.model.picture import Point
 from visualizer.typeface import text_width
-from visualizer.ui.frame import Frame, LastValueCache
+from visualizer.ui.cache import LastValueCache
+from visualizer.ui.frame import Frame, PageShown
 from visualizer.ui.panels import diagram
 from visualizer.ui.shapes import TEXT, Layer, Rect, Target, around
 from visualizer.ui.theme import Theme, mix
@@ -26,13 +26,13 @@ class CombinationsPanel:
         self._own: LastValueCache[dict[Combination, Arrival]] = LastValueCache()
 
     def draw(self, frame: Frame, rect: Rect) -> list[Layer]:
-        found, flags = frame.room.combinations, frame.room.lesson.flags
-        is_whole = not _would_spoil(frame.room)
-        if flags and not (found or is_whole or frame.room.page_problem):
+        found, flags = frame.page.combinations, frame.page.lesson and frame.page.lesson.flags
+        is_whole = not _would_spoil(frame.page)
+        if flags and not (found or is_whole or frame.page.problem):
             found = Combinations(flags, {})  # The run's own need not wait for the search.
         if found is None:
             layer = Layer(rect, frame.theme.panel)
-            words = frame.room.page_problem and "The flags could not be read."
+            words = frame.page.problem and "The flags could not be read."
             layer.text(*rect.centre, words or "Trying keys…", frame.theme.muted, 18, align=0.5)
             return [layer]
         now = found.flags.set_in(frame.followed.watched)
@@ -42,19 +42,20 @@ class CombinationsPanel:
             history, side = frame.side.history, frame.side
             own = self._own.get(
                 (history, len(history.eventful), found),
-                lambda: arrivals(found.flags, side, frame.room.run.keys, [0, *history.eventful]),
+                lambda: arrivals(found.flags, side, frame.keys, [0, *history.eventful]),
             )
             reached = {one: way for one, way in own.items() if len(way.keys) <= frame.followed.tick}
         key = (found, now, rect, frame.theme, reached)
         return self._layers.get(key, lambda: _draw(frame, found, reached, now, rect, is_whole))
 
 
-def _would_spoil(room: Classroom) -> bool:
+def _would_spoil(shown: PageShown) -> bool:
     """Whether showing every combination of the flags could give away a question's answer.
 
     That is so if the previous page, this page or any later page is a question.
     """
-    return any(page.is_question for page in room.lesson.pages[max(room.page - 2, 0) :])
+    pages = shown.lesson.pages if shown.lesson else ()
+    return any(page.is_question for page in pages[max(shown.number - 2, 0) :])
 
 
 def _draw(
@@ -88,7 +89,7 @@ def _draw(
             route = _route(boxes[source], box, across - wide, down / len(columns[len(target)]))
             diagram.draw_arrow(layer, route, color, 2)
         spot = Rect(area.x + box.x * zoom, area.y + box.y * zoom, wide * zoom, box.height * zoom)
-        base.targets.append(Target(spot, partial(frame.room.play_keys, keys)))
+        base.targets.append(Target(spot, partial(frame.on.play_keys, keys)))
     for one, box in boxes.items():
         kind = "meant" if found.is_meant(one) else "impossible" if one in reached else "other"
         if one == now:
@@ -161,6 +162,6 @@ def _legend(layer: Layer, frame: Frame, whole: int, meant: int, wrong: int, is_w
         _node(layer, theme, Rect(x, y - 8, 20, 16), kind)
         x += 36 if kind == "impossible" else 27
         x += layer.text(x, y, words, theme.text, size, room=right - x) + 16
-    has_hint = wrong and frame.view.is_interactive
+    has_hint = wrong and frame.actions
     if has_hint and text_width(hint := "Click one to play it", size) < right - x:
         layer.text(right - 4, y, hint, theme.muted, size, align=1)

@@ -4,12 +4,9 @@ import math
 from collections.abc import Set
 from functools import lru_cache
 from itertools import pairwise, starmap
-from typing import Protocol
-
-from msgspec import Struct
 
 from visualizer.analysis.marks import Mark
-from visualizer.model.machine import ANY, Edge, Machine
+from visualizer.model.machine import ANY, Edge
 from visualizer.model.picture import (
     ARROW_LENGTH,
     ARROW_WIDTH,
@@ -26,34 +23,9 @@ from visualizer.model.picture import (
     Point,
     SuperstateBox,
 )
+from visualizer.ui.palette import StateColors
 from visualizer.ui.shapes import Layer, Rect, Shape, Sprite, Stroke, around
-from visualizer.ui.theme import SPARE, Color, Theme, as_line, ink, mix, named
-
-
-class Colors(Protocol):
-    """The part of a `Frame` that a diagram needs: the theme and the states' colours."""
-
-    @property
-    def theme(self) -> Theme: ...
-
-    def color(self, state: str | None) -> Color: ...
-
-
-class StateColors(Struct, frozen=True):
-    """The colours of one machine's states, assigned in the order of the states."""
-
-    theme: Theme
-    states: tuple[str, ...]
-
-    def color(self, state: str | None) -> Color:
-        if state not in self.states:
-            return named("gray")
-        return named(SPARE[self.states.index(state) % len(SPARE)])
-
-
-@lru_cache(maxsize=64)
-def colors_of(theme: Theme, machine: Machine) -> StateColors:
-    return StateColors(theme, tuple(state.name for state in machine.states))
+from visualizer.ui.theme import Color, Theme, as_line, ink, mix
 
 
 def mark_color(theme: Theme, mark: Mark) -> Color:
@@ -62,14 +34,14 @@ def mark_color(theme: Theme, mark: Mark) -> Color:
 
 
 def draw(
-    frame: Colors,
+    colors: StateColors,
     picture: Picture,
     active: str | None,
     results: dict[Edge, Mark],
     taken: Set[Edge],
     unlabelled: Set[Edge] = frozenset(),
 ) -> Layer:
-    layer, theme = Layer(Rect(0, 0, picture.width, picture.height)), frame.theme
+    layer, theme = Layer(Rect(0, 0, picture.width, picture.height)), colors.theme
     current = (ANY, *picture.lineage(active))
     for box in picture.boxes:
         _box(layer, theme, box, box.name in current)
@@ -94,7 +66,7 @@ def draw(
         color = theme.accent if edge in taken else theme.text if near else theme.muted
         _label(layer, theme, arrow, color, results.get(edge))
     for node in picture.nodes:
-        _node(layer, frame, node, picture.name_size, node.name == active)
+        _node(layer, colors, node, picture.name_size, node.name == active)
     return layer
 
 
@@ -128,6 +100,13 @@ def _labels_of(picture: Picture, sources: tuple[str, ...]) -> list[Arrow]:
                 shown.append(arrow)
                 filled.append(rect_of(arrow.label))
     return shown
+
+
+def arrow_of(picture: Picture, edge: Edge | None) -> Arrow | None:
+    """The arrow that stands for `edge`: its own, or else the one that bundles it with others."""
+    ends = edge and (edge.source, edge.target)
+    between = [arrow for arrow in picture.arrows if (arrow.edge.source, arrow.edge.target) == ends]
+    return next((a for a in between if a.edge == edge or len(between) == 1), None)
 
 
 def rect_of(node: Node | Label | SuperstateBox) -> Rect:
@@ -216,8 +195,8 @@ def _box(layer: Layer, theme: Theme, box: SuperstateBox, active: bool) -> None:
     layer.text(title.x, title.y, title.lines[0], color, TITLE_SIZE, "bold", 0.5)
 
 
-def _node(layer: Layer, frame: Colors, node: Node, size: float, active: bool) -> None:
-    theme, rect, color = frame.theme, rect_of(node), frame.color(node.name)
+def _node(layer: Layer, colors: StateColors, node: Node, size: float, active: bool) -> None:
+    theme, rect, color = colors.theme, rect_of(node), colors.color(node.name)
     radius = node.height
     if node.name in PSEUDO_NODES:
         layer.box(rect, theme.raised, 8)

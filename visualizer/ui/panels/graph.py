@@ -7,11 +7,12 @@ from msgspec.structs import replace
 from visualizer.analysis.marks import Mark, marks, operands
 from visualizer.analysis.sentences import show_value
 from visualizer.analysis.transitions import Instance
-from visualizer.model.events import Value, stack_of
+from visualizer.model.events import Value
 from visualizer.model.machine import Edge, Machine, State
 from visualizer.typeface import text_width
 from visualizer.ui.actions import ACTIONS
 from visualizer.ui.frame import Frame
+from visualizer.ui.layouts import LayOut
 from visualizer.ui.panels import diagram, stack
 from visualizer.ui.panels.machine import MachinePanel
 from visualizer.ui.shapes import TEXT, Layer, Rect, Target, pill_width
@@ -25,7 +26,8 @@ LEGEND: tuple[Mark, ...] = ("true", "false", "not reached")
 class GraphPanel:
     """The panel of graphs, which keeps a `MachinePanel` for each machine that it has shown."""
 
-    def __init__(self) -> None:
+    def __init__(self, lay_out: LayOut) -> None:
+        self._lay_out = lay_out
         self.shown: dict[str, MachinePanel] = {}
         """The panels shown on the last frame, by the machine's name."""
         self._subject: object = None
@@ -41,8 +43,8 @@ class GraphPanel:
             panel.update(seconds)
 
     def draw(self, frame: Frame, rect: Rect) -> list[Layer]:
-        if (subject := (frame.room.lesson.target, frame.view.rearranged)) != self._subject:
-            self._subject, self._panels, self._last_read = subject, {}, None
+        if frame.subject != self._subject:
+            self._subject, self._panels, self._last_read = frame.subject, {}, None
         base, instances = Layer(rect, frame.theme.panel), frame.instances
         has_tabs = len(instances) > 1 or (instances[0].machine, 1) in frame.side.history.tracks
         top = TABS * has_tabs
@@ -51,24 +53,22 @@ class GraphPanel:
         if has_tabs:
             _tabs(base, frame, cells)
         # A question is about the next tick, and this tick's marks would only mislead.
-        has_marks = not frame.playback.playing and not frame.room.hides_future
+        has_marks = not frame.playing and not frame.page.is_question
         layers, self.shown = [base], {}
         shown_marks: set[Mark] = set()
         for instance, cell in cells.items():
             machine = self._machine(frame, instance)
             found: dict[Edge, Mark] = marks(frame.followed, instance) if has_marks else {}
-            panel = self.shown[machine.name] = self._panel(frame, machine, len(cells) > 1)
-            area = _graph_area(frame, instance, cell)
-            layers += panel.draw(frame, machine, instance, area, found)
+            panel = self.shown[machine.name] = self._panel(machine, len(cells) > 1)
+            area = stack.beside(frame, instance, cell)
+            graph = panel.place(machine, frame.followed.state_of(instance), area)
+            shown = frame.machines[frame.followed_side][instances.index(instance)]
+            layers += panel.diagram.draw(frame, shown, graph, found)
             shown_marks.update(found.values())
-            base.targets.insert(0, Target(cell, partial(frame.view.choice.choose, instance)))
-            if area != cell:
-                column = Rect(area.right, cell.y, stack.WIDTH, cell.height)
-                stack.draw(
-                    base, frame, stack_of(frame.followed.configuration.get(instance)), column
-                )
+            base.targets.insert(0, Target(cell, partial(frame.on.choose_instance, instance)))
+            stack.draw(base, frame, instance, cell)
             if not machine.states:
-                hint = "The graph appears once the file runs." if frame.room.run.failed else ""
+                hint = "The graph appears once the file runs." if frame.has_failed else ""
                 base.text(*rect.centre, hint or "No states yet.", frame.theme.muted, 18, align=0.5)
         _strip(base, frame, list(cells), shown_marks)
         return layers
@@ -83,26 +83,24 @@ class GraphPanel:
         }
         for instance, cell in cells.items():
             machine = self._machine(frame, instance)
-            if not self._panel(frame, machine, True).fits(
-                machine, _graph_area(frame, instance, cell)
-            ):
+            if not self._panel(machine, True).fits(machine, stack.beside(frame, instance, cell)):
                 return None
         return cells
 
-    def _panel(self, frame: Frame, machine: Machine, has_company: bool) -> MachinePanel:
+    def _panel(self, machine: Machine, has_company: bool) -> MachinePanel:
         """The panel for `machine`, made on first use.
 
         The two sides share a panel for the same part of `Controller.state`.
         """
         key = (machine.name if machine.key is None else f"[{machine.key}]", has_company)
         if key not in self._panels:
-            self._panels[key] = MachinePanel(frame.view.lay_out)
+            self._panels[key] = MachinePanel(self._lay_out)
         return self._panels[key]
 
     def _machine(self, frame: Frame, instance: Instance) -> Machine:
         machine = frame.followed.machines[instance.machine]
         # A save that does not compile has no graph, and the last one is still the best to show.
-        if machine.states or not frame.room.run.failed:
+        if machine.states or not frame.has_failed:
             self._last_read = machine
         machine = self._last_read or machine
         for _, state in frame.states_of_sides(instance):
@@ -111,20 +109,13 @@ class GraphPanel:
         return machine
 
 
-def _graph_area(frame: Frame, instance: Instance, cell: Rect) -> Rect:
-    """The area of `cell` to draw the graph in, leaving room for the instance's stack, if any."""
-    is_stack = frame.side.history.is_stack(instance)
-    return cell._replace(width=cell.width - stack.WIDTH) if is_stack else cell
-
-
 def _tabs(layer: Layer, frame: Frame, cells: dict[Instance, Rect]) -> None:
     """Draw each machine's name above its graph, or as a tab if not every graph is drawn."""
-    theme, rect, choice = frame.theme, layer.clip, frame.view.choice
-    history, y = frame.side.history, rect.y + TABS / 2 + 2
+    theme, rect = frame.theme, layer.clip
+    counts, y = frame.side.history.counts, rect.y + TABS / 2 + 2
     are_all_drawn = len(cells) == len(frame.instances)
-    counts = {instance.machine: instance.number + 1 for instance in history.tracks}
     x, right = rect.x + 10, rect.right - 10
-    if not are_all_drawn and frame.view.is_interactive:
+    if not are_all_drawn and frame.actions:
         hint = f"{ACTIONS['machine'].cap}: next"
         right -= layer.text(right, y, hint, theme.muted, align=1) + 10
     texts = {
@@ -144,9 +135,9 @@ def _tabs(layer: Layer, frame: Frame, cells: dict[Instance, Rect]) -> None:
         is_lit = instance == frame.instance and not are_all_drawn
         fill, color = (theme.text, None) if is_lit else (theme.raised, theme.text)
         tab = layer.pill(x, y, texts[instance], fill, color, align=0, room=right - x)
-        press = partial(choice.choose, instance)
+        press = partial(frame.on.choose_instance, instance)
         if instance in cells and counts[instance.machine] > 1:
-            press = partial(choice.next_instance, history, instance.machine)
+            press = partial(frame.on.next_instance, instance.machine)
         layer.targets.append(Target(tab, press))
         x = tab.right + 6
 

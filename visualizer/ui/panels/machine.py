@@ -1,18 +1,15 @@
-"""One machine's live graph: its picture, which part of that is in view, and what happens on it."""
+"""One machine's live graph: its picture, and which part of that is in view."""
 
 import math
 
 from msgspec.structs import replace
 
-from visualizer.analysis.marks import Mark
-from visualizer.analysis.transitions import Instance
-from visualizer.model.machine import ANY, BACK, Edge, Machine
+from visualizer.model.machine import ANY, BACK, Machine
 from visualizer.model.picture import Picture, Point
-from visualizer.ui.frame import Frame
 from visualizer.ui.layouts import LayOut
-from visualizer.ui.panels import diagram, picking, tags
-from visualizer.ui.panels.tagged_diagram import TaggedDiagram
-from visualizer.ui.shapes import Layer, Rect, Target
+from visualizer.ui.panels import tags
+from visualizer.ui.panels.tagged_diagram import Placed, TaggedDiagram
+from visualizer.ui.shapes import Rect
 
 SMALL = 6
 USUAL = (628, 239)
@@ -36,7 +33,7 @@ class MachinePanel:
         self._model: Picture | None = None
         """The picture from which each size's picture is made, so that resizing causes no drift."""
         self._laid_out = (Machine(), 0.0, 0.0)
-        self._diagram = TaggedDiagram()
+        self.diagram = TaggedDiagram()
         self._pan: Point | None = None
         self._goal: Point = (0, 0)
 
@@ -58,10 +55,8 @@ class MachinePanel:
         picture = self._picture(machine, *view)
         return picture.width <= view[0] + 1 and picture.height <= view[1] + 1
 
-    def place(
-        self, machine: Machine, state: str | None, area: Rect, least: float = 1
-    ) -> tuple[Picture, Point, float]:
-        """Lay out `machine` in `area`, and return its picture, offset and zoom.
+    def place(self, machine: Machine, state: str | None, area: Rect, least: float = 1) -> Placed:
+        """Lay out `machine` in `area`, and return its picture and where that goes.
 
         A picture that is too large shrinks, by a factor no smaller than `least`, and then pans to
         keep `state` in view.
@@ -73,40 +68,7 @@ class MachinePanel:
         pan = self._follow(picture, state, view)
         spare = [max(room, 0) / 2 for room in (view[0] - picture.width, view[1] - picture.height)]
         x, y = (spare[0] - pan[0]) * zoom, (tags.MARGIN / share + spare[1] - pan[1]) * zoom
-        return picture, (area.x + x, area.y + y), zoom
-
-    def draw(
-        self,
-        frame: Frame,
-        machine: Machine,
-        instance: Instance,
-        area: Rect,
-        marks: dict[Edge, Mark],
-    ) -> list[Layer]:
-        state = frame.followed.state_of(instance)
-        picture, offset, zoom = self.place(machine, state, area)
-
-        flashes = tags.flashes_shown(frame, instance)
-        taken = {flash.edge for flash, reached in flashes if flash.edge and reached}
-        if not frame.playback.playing and not frame.is_before_answer:
-            taken |= {
-                t.edge for t in frame.followed.transitions if t.edge and t.instance == instance
-            }
-        showing = (picture, state, marks, taken)
-        groups = tags.tags_of(frame, instance, flashes)
-        still, tagged = self._diagram.draw(frame, frame.colors, showing, groups)
-
-        def click(x: float, y: float) -> None:
-            frame.view.choice.choose(instance)
-            point = ((x - offset[0]) / zoom, (y - offset[1]) / zoom)
-            if pick := picking.pick_at(machine, picture, diagram.labelled(*showing), point):
-                frame.room.choose(pick)
-
-        moving = Layer(area, targets=[Target(area, press_at=click)])
-        tags.animate(moving, frame.playback.animations.get(instance), frame.theme.accent, picture)
-        if instance == frame.instance:
-            picking.draw_ring(moving, frame, picture)
-        return [part.placed(area, offset, zoom) for part in (still, moving, tagged)]
+        return Placed(machine, picture, area, (area.x + x, area.y + y), zoom)
 
     def _picture(self, machine: Machine, width: float, height: float) -> Picture:
         """The picture of `machine` at this size. States keep their places on a resize or reload."""

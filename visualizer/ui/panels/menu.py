@@ -1,6 +1,7 @@
 """The menu: a tab for each group, and a line on each of the chosen group's entries."""
 
 from collections import Counter
+from collections.abc import Sequence
 from functools import partial
 
 from visualizer.course.menu import PRACTICE, MenuEntry
@@ -14,7 +15,7 @@ LEAST_ROW, ROW, TITLE = 28, 38, 18
 HINT = "↑ ↓ choose, ← → change the group, Enter or a click opens, Esc closes."
 
 
-def size(entries: list[MenuEntry], room: Rect) -> tuple[float, float]:
+def size(entries: Sequence[MenuEntry], room: Rect) -> tuple[float, float]:
     """The menu's width and height, sized for the largest group of `entries`.
 
     One size for every group stops the tabs from moving when the user switches between them.
@@ -24,15 +25,15 @@ def size(entries: list[MenuEntry], room: Rect) -> tuple[float, float]:
 
 
 def draw(layer: Layer, frame: Frame, rect: Rect) -> None:
-    view, theme, entries = frame.view, frame.theme, frame.view.menu
-    chosen = entries[view.menu_entry]
-    layer.targets.append(Target(rect, lambda: None, scroll=view.scroll_menu))
+    on, theme, entries = frame.on, frame.theme, frame.menu
+    chosen = entries[frame.menu_entry]
+    layer.targets.append(Target(rect, lambda: None, scroll=on.scroll_menu))
     _tabs(layer, frame, rect, chosen.group)
 
     numbers = [number for number, entry in enumerate(entries) if entry.group == chosen.group]
     body = Rect(rect.x + 16, rect.y + HEAD, rect.width - 32, rect.height - HEAD - FOOT)
     each = max(int(body.height // LEAST_ROW), 1)
-    sheet, sheets = numbers.index(view.menu_entry) // each, -(-len(numbers) // each)
+    sheet, sheets = numbers.index(frame.menu_entry) // each, -(-len(numbers) // each)
     pitch = min(body.height / min(len(numbers), each), ROW)
     widest = max(text_width(entries[number].title, TITLE, "bold") for number in numbers)
     column = min(widest + 32, body.width * 0.42)
@@ -43,14 +44,14 @@ def draw(layer: Layer, frame: Frame, rect: Rect) -> None:
         strong, weak = [ink(theme.accent)] * 2 if is_chosen else (theme.text, theme.muted)
         layer.text(line.x + 12, y, entry.title, strong, TITLE, "bold", room=column - 20)
         layer.text(line.x + column, y, entry.about, weak, room=line.width - column - 6)
-        layer.targets.append(Target(line, partial(view.open, number)))
+        layer.targets.append(Target(line, partial(on.open_in_menu, number)))
 
     right = body.right
     if sheets > 1:
         words, y = f"More: {sheet + 1} of {sheets}", rect.bottom - FOOT / 2
         more = layer.pill(right, y, words, theme.raised, theme.text, align=1)
         following = numbers[(sheet + 1) % sheets * each]
-        layer.targets.append(Target(more, partial(view.choose_in_menu, following)))
+        layer.targets.append(Target(more, partial(on.choose_in_menu, following)))
         right = more.x - 10
     is_cut = text_width(chosen.about, TEXT) > body.width - column - 6
     note = chosen.about if is_cut else HINT
@@ -63,10 +64,10 @@ def draw(layer: Layer, frame: Frame, rect: Rect) -> None:
 
 
 def _tabs(layer: Layer, frame: Frame, rect: Rect, chosen: str) -> None:
-    theme, groups = frame.theme, [entry.group for entry in frame.view.menu]
+    theme, groups = frame.theme, [entry.group for entry in frame.menu]
     x = rect.x + 16
     for group, count in Counter(groups).items():
         fill, color = (theme.text, None) if group == chosen else (theme.raised, theme.text)
         tab = layer.pill(x, rect.y + 30, f"{group} · {count}", fill, color, align=0, size=20)
-        layer.targets.append(Target(tab, partial(frame.view.choose_in_menu, groups.index(group))))
+        layer.targets.append(Target(tab, partial(frame.on.choose_in_menu, groups.index(group))))
         x = tab.right + 8

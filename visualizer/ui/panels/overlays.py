@@ -1,9 +1,10 @@
 """The help, the lesson menu and passing notices, drawn over everything else."""
 
 import math
+from functools import partial
 
 from visualizer.ui.actions import ACTIONS
-from visualizer.ui.frame import Frame
+from visualizer.ui.frame import Button, Frame
 from visualizer.ui.panels import menu
 from visualizer.ui.panels.controls import button, cap_width
 from visualizer.ui.regions import CONTROLS
@@ -16,12 +17,12 @@ MARGIN = 8
 
 def draw(frame: Frame, whole: Rect) -> Layer:
     layer = Layer(whole)
-    if frame.view.overlay == "help":
+    if frame.overlay == "help":
         _help(layer, frame)
-    elif frame.view.overlay == "menu":
-        size = menu.size(frame.view.menu, whole.grown(-MARGIN))
+    elif frame.overlay == "menu":
+        size = menu.size(frame.menu, whole.grown(-MARGIN))
         menu.draw(layer, frame, _dialog(layer, frame, *size))
-    if notice := frame.room.notice:
+    if notice := frame.notice:
         bar = Rect(0, whole.bottom - CONTROLS + 2, whole.width, CONTROLS - 2)
         layer.box(bar, frame.theme.text)
         layer.text(*bar.centre, notice, frame.theme.window, 18, "bold", 0.5, whole.width - 20)
@@ -33,26 +34,26 @@ def _dialog(layer: Layer, frame: Frame, width: float, height: float) -> Rect:
     layer.box(layer.clip, faded(theme.window, 0.8))
     layer.box(dialog, theme.panel, 14)
     layer.box(dialog, theme.line, 14, 1)
-    layer.targets.append(Target(layer.clip, frame.perform("close"), scroll=lambda _notches: None))
+    layer.targets.append(
+        Target(layer.clip, partial(frame.on.perform, "close"), scroll=lambda _notches: None)
+    )
     return dialog
 
 
 def _help(layer: Layer, frame: Frame) -> None:
-    theme, rows = frame.theme, math.ceil(len(ACTIONS) / 2)
+    theme, rows = frame.theme, math.ceil(len(frame.actions) / 2)
     pitch = min((layer.clip.height - 2 * MARGIN - TOP - 12) / rows, ROW)
     dialog = _dialog(layer, frame, WIDTH, TOP + rows * pitch + 12)
-    hint = (
-        "While playing: ← → move, Space or ↑ jumps, ↓ is down, X is action. Click any line below."
-    )
+    clicks, hint = frame.hints
     layer.text(dialog.x + 24, dialog.y + 30, "Keys", theme.text, 24, "bold")
-    clicks = "A click on a state or an edge goes to its code."
     layer.text(dialog.right - 24, dialog.y + 32, clicks, theme.muted, 17, align=1)
     layer.text(dialog.x + 24, dialog.y + 60, hint, theme.muted, 17)
-    for number, (name, action) in enumerate(ACTIONS.items()):
+    for number, name in enumerate(frame.actions):
+        action = ACTIONS[name]
         column, row = divmod(number, rows)
         x, y = dialog.x + 24 + column * (WIDTH / 2 - 12), dialog.y + TOP + row * pitch
         line = Rect(x, y, 360, pitch)
         left = x + 66 - cap_width(action.cap)
-        button(layer, frame, left, line.centre[1], name, "", height=pitch - 4)
+        button(layer, frame, left, line.centre[1], Button(name), pitch - 4)
         layer.text(x + 80, line.centre[1], action.help, theme.text, 18, room=line.width - 80)
-        layer.targets.append(Target(line, frame.perform(name)))
+        layer.targets.append(Target(line, partial(frame.on.perform, name)))

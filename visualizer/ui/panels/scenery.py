@@ -5,7 +5,6 @@ from typing import Any
 
 from msgspec import Struct
 
-from visualizer.analysis.moment import Moment
 from visualizer.analysis.side import Side
 from visualizer.course.narration import where
 from visualizer.model.events import Failure
@@ -47,9 +46,10 @@ class Shot(Struct, frozen=True):
         return getattr(self.theme, name) if name in THEME_COLORS else named(name)
 
 
-def draw(layer: Layer, frame: Frame, side: Side, moment: Moment) -> Point:
-    """Draw a side's scene, and return the point at which to show the state's name."""
-    rect, drawing = layer.clip, side.drawing(moment.tick, moment.index)
+def draw(layer: Layer, frame: Frame, number: int) -> Point:
+    """Draw the scene of side `number`, and return the point at which to show the state's name."""
+    side, moment, drawing = frame.sides[number], frame.moments[number], frame.drawings[number]
+    rect = layer.clip
     if isinstance(drawing, Failure):
         _failure(layer, frame.theme, drawing)
         return rect.centre[0], rect.bottom - GROUND

@@ -1,14 +1,27 @@
 """A machine's stack, drawn as a pile with the current state on top."""
 
-from visualizer.ui.panels.diagram import Colors
+from visualizer.analysis.transitions import Instance
+from visualizer.model.events import stack_of
+from visualizer.ui.frame import Frame
 from visualizer.ui.shapes import TEXT, Layer, Rect, Stroke
 from visualizer.ui.theme import ink, mix
 
 WIDTH, ROW = 112, 30
 
 
-def draw(layer: Layer, frame: Colors, states: tuple[str, ...], rect: Rect) -> None:
-    theme = frame.theme
+def beside(frame: Frame, instance: Instance, cell: Rect) -> Rect:
+    """The area of `cell` to draw the graph in, leaving room for the instance's stack, if any."""
+    is_stack = frame.side.history.is_stack(instance)
+    return cell._replace(width=cell.width - WIDTH) if is_stack else cell
+
+
+def draw(layer: Layer, frame: Frame, instance: Instance, cell: Rect) -> None:
+    """Draw the stack of `instance`, if it has one, along the right of `cell`."""
+    if not frame.side.history.is_stack(instance):
+        return
+    theme, colors = frame.theme, frame.colors_for(frame.followed.machines[instance.machine])
+    states = stack_of(frame.followed.configuration.get(instance))
+    rect = cell._replace(x=cell.right - WIDTH, width=WIDTH)
     left, right, floor = rect.x + 6, rect.right - 10, rect.bottom - 24
     rows = max(int((floor - rect.y - 12) // ROW), 2)
     top = floor - min(max(len(states) + 1, 3), rows) * ROW - 4
@@ -21,7 +34,7 @@ def draw(layer: Layer, frame: Colors, states: tuple[str, ...], rect: Rect) -> No
         if state is None:
             layer.text(*slot.centre, f"{hidden} more", theme.muted, align=0.5)
             continue
-        color, is_top = frame.color(state), row == min(len(states), rows) - 1
+        color, is_top = colors.color(state), row == min(len(states), rows) - 1
         layer.box(slot, color if is_top else mix(theme.panel, color, 0.1), 6)
         layer.box(slot, color, 6, 2)
         text = ink(color) if is_top else theme.text

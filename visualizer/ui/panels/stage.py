@@ -1,4 +1,4 @@
-"""One side's stage: its scene, its keys, and the values that its conditions read."""
+"""One side's stage: a game's picture, or a scene with its keys and the values that guards read."""
 
 from collections.abc import Iterator, Mapping
 from functools import lru_cache, partial
@@ -14,7 +14,6 @@ from visualizer.errors import printable
 from visualizer.model.machine import Machine
 from visualizer.model.picture import Point
 from visualizer.model.recording import END
-from visualizer.playback.playback import Playback
 from visualizer.typeface import text_width
 from visualizer.ui.frame import Frame
 from visualizer.ui.panels import scenery
@@ -42,6 +41,8 @@ class _Reading(NamedTuple):
 def draw(frame: Frame, rects: tuple[Rect, ...]) -> list[Layer]:
     """Draw each side's scene, keys and values. Sides that look the same share their shapes."""
     layers: list[Layer] = []
+    if not frame.drawings:
+        return [layer for rect in rects for layer in _picture(frame, rect)]
     sides = tuple(moment.side for moment in frame.moments)
     first: tuple[object, Layer, Point] | None = None
     for number, rect in enumerate(rects):
@@ -49,7 +50,7 @@ def draw(frame: Frame, rects: tuple[Rect, ...]) -> list[Layer]:
         readings = tuple(_readings(frame, moment, rect))
         words, below = _head(frame.theme, rect, moment.side, sides, readings)
         caps, keys = _keys(frame, rect, moment.tick)
-        follow = Target(rect, partial(frame.playback.follow, number))
+        follow = Target(rect, partial(frame.on.follow_side, number))
         head = Layer(rect, shapes=words, targets=[follow, *keys])
         look = (moment.values, rect.width, rect.height)
         if first and first[0] == look and frame.difference is None:
@@ -57,11 +58,23 @@ def draw(frame: Frame, rects: tuple[Rect, ...]) -> list[Layer]:
             scene, badge = first[1].placed(rect, (x, y), 1), (first[2][0] + x, first[2][1] + y)
         else:
             scene = Layer(rect, frame.theme.sky)
-            badge = scenery.draw(scene, frame, frame.sides[number], moment)
+            badge = scenery.draw(scene, frame, number)
             scene.shapes += caps
             first = (look, scene, badge)
         layers += [*_named(frame, moment, scene, badge, below), head]
     return layers
+
+
+def _picture(frame: Frame, rect: Rect) -> list[Layer]:
+    """Draw a game's own picture, as large as it fits. While paused, a click on it plays on."""
+    base = Layer(rect, frame.theme.panel)
+    if not frame.playing:
+        base.targets.append(Target(rect, partial(frame.on.perform, "play")))
+    if not frame.picture:
+        return [base]
+    across, down = frame.picture.size
+    scale = min(rect.width / across, rect.height / down)
+    return [base, Layer(around(*rect.centre, across * scale, down * scale), picture=frame.picture)]
 
 
 def _name(moment: Moment) -> str:
@@ -76,7 +89,9 @@ def _named(frame: Frame, moment: Moment, scene: Layer, badge: Point, below: floa
     rect, name, size = scene.clip, _name(moment), 18
     half = min(pill_width(name, size), rect.width - 8) / 2
     x = min(max(badge[0], rect.x + half + 4), rect.right - half - 4)
-    fill = frame.color(moment.state) if moment.state else frame.theme.bad
+    fill = frame.theme.bad
+    if moment.state:
+        fill = frame.colors_for(moment.machines[moment.parts[0].machine]).color(moment.state)
     y = max(badge[1], rect.y + below + 14)
     if y > badge[1]:  # A low stage: the scene's own words give way to the readings and the name.
         areas = (around(x, y, 2 * half, size), Rect(rect.x, rect.y, rect.width, below))
@@ -97,9 +112,8 @@ def _is_text_in(shape: Shape, rects: list[Rect]) -> bool:
 
 
 def _readings(frame: Frame, moment: Moment, rect: Rect) -> Iterator[_Reading]:
-    may_differ = moment.index == END and frame.difference is not None
-    differing = frame.room.run.differing_fields(moment.tick) if may_differ else []
-    seen = {} if frame.playback.playing else operands(moment)
+    differing = frame.differing_fields if moment.index == END else ()
+    seen = {} if frame.playing else operands(moment)
     before = {operand.field: operand.value for operand in seen.values()}
     fields = frame.sides[0].scene.fields
     read = _fields_read(tuple(frame.followed.machines.values()), fields)
@@ -180,10 +194,10 @@ def _caps(captions: Mapping[str, str], room: float) -> list[dict[str, str]]:
 
 
 def _keys(frame: Frame, rect: Rect, tick: int) -> tuple[list[Shape], list[Target]]:
-    playback, captions = frame.playback, tuple(frame.side.scene.keys.items())
-    shapes, places = _key_shapes(rect, captions, playback.run.keys_on(tick), playback.latched)
-    release = partial(playback.hold, 0)
-    targets = [Target(key, partial(_click, playback, bit), None, release) for bit, key in places]
+    captions, hold = tuple(frame.side.scene.keys.items()), frame.on.hold_key
+    down = frame.keys[tick - 1] if 0 < tick <= len(frame.keys) else 0
+    shapes, places = _key_shapes(rect, captions, down, frame.latched)
+    targets = [Target(key, partial(hold, bit), None, partial(hold, 0)) for bit, key in places]
     return shapes, targets
 
 
@@ -212,10 +226,3 @@ def _key_shapes(
             *key.centre, cap, ink(_DOWN if down else _UP), TEXT, "bold" if down else "sans", 0.5
         )
     return layer.shapes, places
-
-
-def _click(playback: Playback, key: int) -> None:
-    if playback.playing:
-        playback.hold(key)
-    else:
-        playback.latch(key)

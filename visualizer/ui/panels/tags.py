@@ -10,10 +10,10 @@ from visualizer.analysis.transitions import LEAVING, Instance
 from visualizer.errors import counted
 from visualizer.model.picture import Arrow, Node, Picture, SuperstateBox
 from visualizer.playback.animation import Animation, Flash, flashes
-from visualizer.ui.frame import Frame
-from visualizer.ui.panels.diagram import Colors, along, length_of, rect_of
+from visualizer.ui.frame import Frame, ShownMachine
+from visualizer.ui.panels.diagram import along, arrow_of, length_of, rect_of
 from visualizer.ui.shapes import Layer, Rect, Stroke, pill_width
-from visualizer.ui.theme import Color, faded
+from visualizer.ui.theme import Color, Theme, faded
 
 TAG = 22
 MARGIN = 15
@@ -37,23 +37,23 @@ def flashes_shown(frame: Frame, instance: Instance) -> list[tuple[Flash, bool]]:
     They come from the current tick while paused, and from the animation while playing.
     """
     moment = frame.followed
-    if not frame.playback.playing:
+    if not frame.playing:
         summary = frame.side.history.ticks[moment.tick]
         own = [phase for phase in summary.begun if phase.instance == instance][:12]
         found = flashes(moment.tick, own, summary.transitions)
         shown = [(flash, flash.phase.index <= moment.index) for flash in found]
         return [pair for pair in shown if pair[1] or not frame.is_before_answer]
-    if animation := frame.playback.animations.get(instance):
+    if animation := frame.animations.get(instance):
         return [(f, True) for f in animation.shown] + [(f, False) for f in animation.upcoming]
     return []
 
 
-def tags_of(frame: Frame, instance: Instance, shown: list[tuple[Flash, bool]]) -> Groups:
-    return [list(_phase_tags(frame, instance, shown)), list(_value_tags(frame, instance))]
+def tags_of(frame: Frame, machine: ShownMachine, shown: list[tuple[Flash, bool]]) -> Groups:
+    return [list(_phase_tags(frame, machine.instance, shown)), list(_value_tags(frame, machine))]
 
 
 def draw(
-    frame: Colors,
+    theme: Theme,
     picture: Picture,
     groups: Groups,
     needed: Sequence[Arrow],
@@ -79,9 +79,9 @@ def draw(
                 widths = tuple(pill_width(words) for words, _, _ in tags)
                 pills = _free_places(picture, nodes[state], widths, tuple(placed), *labels)
                 placed += pills
-                layer.shapes += _leader(pills, rect_of(nodes[state]), frame.theme.muted)
+                layer.shapes += _leader(pills, rect_of(nodes[state]), theme.muted)
                 for pill, (words, fill, color) in zip(pills, tags, strict=True):
-                    layer.box(pill.grown(1.5), frame.theme.panel, TAG)
+                    layer.box(pill.grown(1.5), theme.panel, TAG)
                     layer.pill(*pill.centre, words, fill, color)
     return layer
 
@@ -106,8 +106,8 @@ def _phase_tags(
     awaited = [hook for hook in moment.awaited if hook.instance == instance]
     waiting = {(hook.kind, hook.state) for hook in awaited}
     latest = moment.under_way
-    if shown and frame.playback.playing:
-        latest = frame.playback.animations[instance].shown[-1].phase
+    if frame.playing and (animation := frame.animations.get(instance)) and animation.shown:
+        latest = animation.shown[-1].phase
     for number, (flash, reached) in enumerate(shown, 1):
         phase = flash.phase
         if (phase.kind, phase.state) not in waiting:
@@ -120,22 +120,26 @@ def _phase_tags(
         yield hook.state, (f"awaiting {hook.kind}", theme.accent, None)
 
 
-def _value_tags(frame: Frame, instance: Instance) -> Iterator[tuple[str | None, Tag]]:
+def _value_tags(frame: Frame, shown: ShownMachine) -> Iterator[tuple[str | None, Tag]]:
     """Yield (state, tag) for the notes beside states, such as "2 others" or "no change".
 
     Others mark a state that a value in `frame.followed.watched` names, a state that another side
     is in, and the target of a transition whose edge is unknown.
     """
-    theme, moment = frame.theme, frame.followed
+    theme, moment, instance = frame.theme, frame.followed, shown.instance
     state = moment.state_of(instance)
     for label, value in moment.watched.items():
         for item in value if isinstance(value, tuple) else (value,):
             if isinstance(item, str) and item != state:
                 yield item, (label, theme.name, None)
     others = [i for i in moment.configuration if i.machine == instance.machine and i != instance]
-    for other, count in Counter(map(moment.state_of, others)).items():
-        yield other, (counted(count, "other"), theme.raised, theme.text)
-    if not (frame.playback.playing or frame.room.hides_future):
+    if shown.is_singled_out:
+        for other, count in Counter(map(moment.state_of, others)).items():
+            yield other, (counted(count, "other"), theme.raised, theme.text)
+    elif others:
+        counts = Counter(map(moment.state_of, [*others, instance]))
+        yield from ((one, (f"×{counts[one]}", theme.text, None)) for one in sorted(counts, key=str))
+    if not (frame.playing or frame.page.is_question):
         if is_ignored(moment, instance):
             yield state, ("no change", theme.raised, theme.text)
         for taken in moment.transitions:
@@ -253,7 +257,7 @@ def animate(layer: Layer, animation: Animation | None, accent: Color, picture: P
     if not animation or not animation.shown or (progress := animation.progress) >= 1:
         return
     flash = animation.shown[-1]
-    if arrow := next((arrow for arrow in picture.arrows if arrow.edge == flash.edge), None):
+    if arrow := arrow_of(picture, flash.edge):
         length = length_of(arrow.points)
         for trail in range(4, 0, -1):
             point, _ = along(arrow.points, length * progress - trail * 7)

@@ -18,7 +18,7 @@ from visualizer.ui.class_layout import (
     PlacedClass,
     in_place_of_rest,
 )
-from visualizer.ui.frame import Frame
+from visualizer.ui.palette import StateColors
 from visualizer.ui.shapes import Layer, Rect, Sprite, Stroke, around
 from visualizer.ui.theme import Color, as_line, ink, mix
 
@@ -27,8 +27,8 @@ _LISTS = ("enum", "values")
 Line = tuple[Point, ...]
 
 
-def draw(frame: Frame, picture: ClassPicture, state: str | None, calling: Calling) -> Layer:
-    layer, theme, diagram = Layer(Rect(0, 0, 1, 1)), frame.theme, picture.diagram
+def draw(colors: StateColors, picture: ClassPicture, state: str | None, calling: Calling) -> Layer:
+    layer, theme, diagram = Layer(Rect(0, 0, 1, 1)), colors.theme, picture.diagram
     lit: list[set[str]] = [set() for _ in picture.classes]
     followed: set[int] = set()
     for call in calling.dispatches:
@@ -49,18 +49,18 @@ def draw(frame: Frame, picture: ClassPicture, state: str | None, calling: Callin
         line = _across(picture, (root.x, root.y + root.rules[0] / 2))
         _arrow(layer, line, *((theme.accent, 3) if is_through else (theme.line, 1.6)))
 
-    _box(layer, frame, picture.context, None, set(), set(calling.context))
+    _box(layer, colors, picture.context, None, set(), set(calling.context))
     for position, placed in enumerate(picture.classes):
-        _box(layer, frame, placed, state, lit[position], set() if position else asked)
+        _box(layer, colors, placed, state, lit[position], set() if position else asked)
     if state and (current := diagram.class_of(state)) is not None:
         line = _to_current(picture, picture.classes[current], state)
-        color = as_line(frame.color(state), theme)
+        color = as_line(colors.color(state), theme)
         layer.dot(*line[0], 5, color)
         _arrow(layer, line, color, 4)
         if diagram.has_objects and len(diagram.classes[current].states) > 1:
             # Several states are objects of this class, so its box does not say which.
             (left, y), (right, _) = line[2:4]
-            layer.pill((left + right) / 2, y - 8, state, frame.color(state), room=right - left - 8)
+            layer.pill((left + right) / 2, y - 8, state, colors.color(state), room=right - left - 8)
     return layer
 
 
@@ -79,18 +79,23 @@ def _band(placed: PlacedClass, row: ClassRow) -> Rect:
 
 
 def _box(
-    layer: Layer, frame: Frame, placed: PlacedClass, state: str | None, ran: Set[str], on: Set[str]
+    layer: Layer,
+    colors: StateColors,
+    placed: PlacedClass,
+    state: str | None,
+    ran: Set[str],
+    on: Set[str],
 ) -> None:
     """Draw a class's box, highlighting the methods in `ran` and outlining those in `on`.
 
     `ran` has the methods that a call ended in, and `on` the methods that it passed through.
     """
-    theme, box = frame.theme, placed.box
+    theme, box = colors.theme, placed.box
     rect, is_list = Rect(placed.x, placed.y, placed.width, placed.height), box.role in _LISTS
     head, fill, rim = rect._replace(height=placed.rules[0]), theme.raised, theme.line
     color = theme.text
     if box.role == "state" and not (len(box.states) > 1 and state not in box.states):
-        own = frame.color(state if state in box.states else box.states[0])
+        own = colors.color(state if state in box.states else box.states[0])
         rim, fill = as_line(own, theme), own if state in box.states else mix(theme.panel, own, 0.15)
         color = ink(fill) if state in box.states else color
     layer.box(rect, theme.panel)
@@ -107,8 +112,8 @@ def _box(
             row = row._replace(name=called[0], text=in_place_of_rest(called[0]))
         color = theme.text if row.name else theme.muted
         if is_list and not is_method and box.states[number] == state:
-            layer.box(_band(placed, row), frame.color(state), 4)
-            color = ink(frame.color(state))
+            layer.box(_band(placed, row), colors.color(state), 4)
+            color = ink(colors.color(state))
         elif is_method and row.name in ran:
             layer.box(_band(placed, row), theme.accent, 4)
             color = ink(theme.accent)

@@ -12,12 +12,12 @@ CHECKING, HIDDEN = "checking…", "?"
 
 
 def draw(frame: Frame, rect: Rect) -> Layer:
-    layer, theme, lesson = Layer(rect, frame.theme.panel), frame.theme, frame.room.lesson
-    if lesson.version not in lesson.steps:
+    layer, theme, lesson = Layer(rect, frame.theme.panel), frame.theme, frame.page.lesson
+    if not lesson or lesson.version not in lesson.steps:
         return layer
-    step, verdict = lesson.steps[lesson.version], frame.room.verdict(lesson.version)
+    step, verdict = lesson.steps[lesson.version], frame.page.verdict
     # A question may be about what the verdict says.
-    is_hidden = frame.room.hides_future
+    is_hidden = frame.page.is_question
     sentences = [] if is_hidden else [*_sentences(verdict), *_counts(frame)]
     x, y, width = rect.x + PAD, rect.y + 22, rect.width - 2 * PAD
     fitting = (size for size in (22, 19) if text_width(step.title, size, "bold") <= width)
@@ -54,7 +54,7 @@ def _fill(theme: Theme, word: str) -> Color:
 
 def _counts(frame: Frame) -> list[str]:
     """A sentence, "title: before → after.", for each count compared across a refactoring step."""
-    counts = frame.room.slide.counts if frame.room.slide else {}
+    counts = frame.page.slide.counts if frame.page.slide else {}
     pairs = zip(*counts.values(), strict=True)
     return [f"{before.title}: {before.result} → {after.result}." for before, after in pairs]
 

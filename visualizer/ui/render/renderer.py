@@ -13,8 +13,8 @@ from pyglet import gl
 from visualizer.ui.render import mesh
 from visualizer.ui.render.atlas import Atlas, AtlasFull
 from visualizer.ui.render.mesh import Bounds, Mesh, Pixels
+from visualizer.ui.render.pictures import PictureBuffer
 from visualizer.ui.shapes import Layer, Shape
-from visualizer.ui.theme import Color
 
 KEPT_MESHES = 12_000
 
@@ -35,7 +35,8 @@ class _Batch(NamedTuple):
 
     area: Pixels
     offset: tuple[int, int]
-    background: Color | None
+    first: _Drawn
+    """The first layer, whose background or picture goes under the vertices."""
     vertices: list[bytes]
 
 
@@ -54,6 +55,7 @@ class Renderer:
             [BufferDescription(self._buffer, mesh.FORMAT, mesh.ATTRIBUTES)]
         )
         self._target = self._framebuffer((1, 1))
+        self._pictures = PictureBuffer(context)
         self._scale = 0.0
         self._drawn: list[_Drawn] = []
 
@@ -89,7 +91,9 @@ class Renderer:
         """Copy the picture to the window. Arcade's own copy scales twice on a HiDPI screen."""
         self._context.screen.use()
         width, height = self._target.size
-        copy_pixels(self._target, (0, height, width, 0), gl.GL_NEAREST)
+        gl.glDisable(gl.GL_SCISSOR_TEST)
+        _copy_pixels(self._target, (0, height, width, 0), gl.GL_NEAREST)
+        gl.glEnable(gl.GL_SCISSOR_TEST)
         gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, 0)
 
     def image(self) -> Image.Image:
@@ -128,13 +132,15 @@ class Renderer:
 
     def _repaint(self, damage: list[Pixels]) -> None:
         context = self._context
-        self._target.use()
+        for picture in filter(None, (drawn.layer.picture for drawn in self._drawn)):
+            self._pictures.upload(picture)  # Beforehand, since that changes what is bound.
+        self._target.use(force=True)
         self._atlas.texture.use(0)
         self._program["screen"] = self._target.size
         self._program["atlas_size"] = self._atlas.texture.size
         context.enable(context.BLEND)
         context.blend_func = (context.ONE, context.ONE_MINUS_SRC_ALPHA)
-        visible = [d for d in reversed(self._drawn) if d.meshes or d.layer.background]
+        visible = [d for d in reversed(self._drawn) if d.meshes or d.layer.is_opaque]
         stacks = [_parts(visible, area) for area in damage]
         # Where the bottom layer is the same twice, as on the stages of sides that agree, a
         # copy costs far less than shading it again.
@@ -159,9 +165,15 @@ class Renderer:
         for batch in batches:
             left, top, right, bottom = batch.area
             gl.glScissor(left, top, right - left, bottom - top)
-            if batch.background:
+            if picture := batch.first.layer.picture:
+                left, top, right, bottom = batch.first.clip
+                top, bottom = (top, bottom)[:: picture.rows]
+                source = self._pictures.upload(picture)
+                _copy_pixels(source, (left, top, right, bottom), gl.GL_LINEAR)
+                gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, self._target.glo)  # type: ignore[attr-defined]
+            elif background := batch.first.layer.background:
                 # Clearing is far cheaper than shading, on a machine without a graphics card.
-                gl.glClearColor(*(channel / 255 for channel in batch.background))
+                gl.glClearColor(*(channel / 255 for channel in background))
                 gl.glClear(gl.GL_COLOR_BUFFER_BIT)
             if count := sum(map(len, batch.vertices)) // mesh.VERTEX_BYTES:
                 if offset != batch.offset:
@@ -170,12 +182,10 @@ class Renderer:
                 first += count
 
 
-def copy_pixels(source: Framebuffer, to: Pixels, filtering: int) -> None:
+def _copy_pixels(source: Framebuffer, to: Pixels, filtering: int) -> None:
     """Copy all of `source` into the area `to` of the framebuffer that is in use."""
-    gl.glDisable(gl.GL_SCISSOR_TEST)
     gl.glBindFramebuffer(gl.GL_READ_FRAMEBUFFER, source.glo)  # type: ignore[attr-defined]
     gl.glBlitFramebuffer(0, 0, *source.size, *to, gl.GL_COLOR_BUFFER_BIT, filtering)
-    gl.glEnable(gl.GL_SCISSOR_TEST)
 
 
 def _content(drawn: _Drawn, area: Pixels) -> object:
@@ -194,7 +204,7 @@ def _parts(topmost_first: list[_Drawn], area: Pixels) -> list[Part]:
         if a < right and c > left and b < bottom and d > top:
             part = (max(a, left), max(b, top), min(c, right), min(d, bottom))
             parts.append((drawn, part))
-            if part == area and drawn.layer.background:
+            if part == area and drawn.layer.is_opaque:
                 break  # It covers all that is under it.
     return parts[::-1]
 
@@ -206,7 +216,7 @@ def _batches(parts: list[Part]) -> list[_Batch]:
     """
     batches: list[_Batch] = []
     for drawn, area in parts:
-        (x, y), background = drawn.offset, drawn.layer.background
+        (x, y), is_opaque = drawn.offset, drawn.layer.is_opaque
         left, top, right, bottom = area[0] - x, area[1] - y, area[2] - x, area[3] - y
         vertices = [
             one.vertices
@@ -214,10 +224,10 @@ def _batches(parts: list[Part]) -> list[_Batch]:
             for a, b, c, d in [one.bounds]
             if a < right and c > left and b < bottom and d > top
         ]
-        if batches and not background and batches[-1][:2] == (area, drawn.offset):
+        if batches and not is_opaque and batches[-1][:2] == (area, drawn.offset):
             batches[-1].vertices.extend(vertices)
-        elif vertices or background:
-            batches.append(_Batch(area, drawn.offset, background, vertices))
+        elif vertices or is_opaque:
+            batches.append(_Batch(area, drawn.offset, drawn, vertices))
     return batches
 
 
@@ -250,7 +260,8 @@ def _joined(areas: Iterable[Pixels]) -> list[Pixels]:
 
 
 def _setting(drawn: _Drawn) -> object:
-    return (drawn.clip, drawn.offset, drawn.layer.zoom, drawn.layer.background)
+    layer = drawn.layer
+    return (drawn.clip, drawn.offset, layer.zoom, layer.background, layer.picture)
 
 
 def _enclosing(bounds: Iterable[Bounds], offset: tuple[int, int]) -> Pixels:

@@ -5,14 +5,18 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
-from visualizer.analysis.live.history import MAX_CHANGES, GameHistory
+from visualizer.analysis.history import History
+from visualizer.analysis.side import Side
 from visualizer.errors import InputError, nearest
+from visualizer.hosts.game.machines import GameMachine
 from visualizer.hosts.game.messages import CurrentLine, FrameReport, GameEnd
 from visualizer.hosts.game.pictures import GamePicture, KeptPictures
 from visualizer.hosts.game.process import GameCommand, GameProcess, RunPlan
+from visualizer.hosts.game.recorder import MAX_CHANGES, GameRecorder
 from visualizer.hosts.game.script import Input
 from visualizer.model.events import Failure
 from visualizer.model.machine import Place
+from visualizer.sources import Program, Source
 from visualizer.worker import POLL_SECONDS
 
 PICTURE_TICKS = 6
@@ -30,7 +34,12 @@ class GameRun:
     def __init__(self, command: GameCommand, plan: RunPlan) -> None:
         self.command, self.plan = command, plan
         self.process = GameProcess(command, plan)
-        self.history = GameHistory(self.process.source)
+        self.source = self.process.source
+        self._recorder = GameRecorder(self.source)
+        name = Path(command.name).stem if command.script else command.name
+        unread = Program((Source(name, command.name, ""),))
+        self.sides = (Side(name, unread, self._recorder.recording),)
+        self._catch_up()
         self.inputs: dict[int, list[Input]] = defaultdict(list)
         """The input that the game has been given, by tick."""
         self.pictures = KeptPictures()
@@ -38,7 +47,6 @@ class GameRun:
         """The latest picture, at full size."""
         self.title = ""
         self.end: GameEnd | None = None
-        self.failure: Failure | None = None
         self.stuck_at: Place | None = None
         self.is_stopped = False
         """Whether the game waits for an order."""
@@ -47,6 +55,29 @@ class GameRun:
         self._shown_on: dict[int, int] = {}
         """The tick of the first picture that shows a tick's changes, where the two ticks differ."""
         self._unshown: set[int] = set()
+
+    @property
+    def history(self) -> History:
+        return self.sides[0].history
+
+    @property
+    def last(self) -> int:
+        return self._recorder.recording.last
+
+    @property
+    def failure(self) -> Failure | None:
+        return self._recorder.recording.failure
+
+    @property
+    def machines(self) -> list[GameMachine]:
+        return self._recorder.machines
+
+    @property
+    def is_full(self) -> bool:
+        return self._recorder.changes >= MAX_CHANGES
+
+    def is_shown(self, machine: str) -> bool:
+        return self._recorder.machine(machine).is_shown
 
     @property
     def silence(self) -> float:
@@ -61,18 +92,13 @@ class GameRun:
     @property
     def is_catching_up(self) -> bool:
         """Whether the game is still running at full speed towards the end of a replay."""
-        return self.history.last < self.plan.replay_to and not self.end
+        return self.last < self.plan.replay_to and not self.end
 
     def expect(self) -> None:
         self._heard = time.monotonic()
 
-    def reports(self, seconds: float = 0) -> Iterator[tuple[FrameReport, list[int]]]:
-        """Add the game's new frame reports to `history`, and yield each with its state changes.
-
-        A change is given as its position in `history`. Only machines with `is_shown` set are
-        included.
-        """
-        history = self.history
+    def reports(self, seconds: float = 0) -> Iterator[FrameReport]:
+        """Record and yield the game's reports, waiting up to `seconds` unless the game pauses."""
         for report, picture in self.process.reports(seconds):
             if isinstance(report, CurrentLine):
                 self.stuck_at = self._place(report.file, report.line)
@@ -82,38 +108,36 @@ class GameRun:
                 self.end = report
                 if report.failure:
                     place = self._place(*report.failure[:2])
-                    self.failure = Failure(
-                        place.file, place.line, self._explained(*report.failure[2:])
-                    )
+                    self._fail(place, self._explained(*report.failure[2:]))
                 continue
-            changes = [at for at in history.add(report) if history.instances[at].machine.is_shown]
+            self._unshown |= self._recorder.add(report)
+            self._catch_up()
             self.is_stopped = report.stopped == self._orders
             for tick, given in report.inputs:
                 self.inputs[tick].append(given)
-            self._unshown.update(history.ticks[at] for at in changes)
             if picture and report.picture:
                 self.title = report.picture.title
                 self._take(picture, is_stop=report.stopped is not None)
-            yield report, changes
+            yield report
 
-    def finish(self) -> Iterator[tuple[FrameReport, list[int]]]:
+    def finish(self) -> Iterator[FrameReport]:
         """Record and yield reports, as `reports` does, until the game ends or gets stuck."""
         while not self.end:
             yield from self.reports(POLL_SECONDS)
-            if self.history.is_full:
+            if self.is_full:
                 raise InputError(f"The run is over the limit of {MAX_CHANGES:,} changes of state.")
             if self.stuck_at:
                 message = "stuck on this line, so it was stopped. Is it an endless loop?"
-                self.failure = Failure(self.stuck_at.file, self.stuck_at.line, message)
+                self._fail(self.stuck_at, message)
                 return
             if self.silence > STUCK_SECONDS:
                 self.process.send("where")
 
     def await_frame(self) -> None:
         """Wait for a paused run's first frame. Raises InputError if the program shows none."""
-        for report, _ in self.finish():
+        for report in self.finish():
             if report.stopped is not None:
-                if self.picture or self.history.last > LOOPLESS_TICKS:
+                if self.picture or self.last > LOOPLESS_TICKS:
                     break
                 self.order("step")
         if not self.picture:
@@ -144,17 +168,27 @@ class GameRun:
 
     def unknown_machines(self) -> list[str]:
         """A warning for each name given with --machine that has matched no variable."""
-        known = [machine.name for machine in self.history.source.machines]
-        known += [machine.name for machine in self.history.machines]
+        known = [machine.name for machine in self.source.machines]
+        known += [machine.name for machine in self.machines]
         return [
             f"No variable {name} has held a state."
             + (f" Did you mean {near}?" if (near := nearest(name, set(known) - {name})) else "")
             for name in self.command.machines
-            if name not in self.history.found
+            if name not in self._recorder.found
         ]
 
     def close(self, grace: float = 0) -> None:
         self.process.close(grace)
+
+    def _catch_up(self) -> None:
+        (side,) = self.sides
+        side.history = side.history.caught_up()
+        if self.source.sources and side.program.sources != tuple(self.source.sources):
+            side.program = Program(tuple(self.source.sources))
+
+    def _fail(self, place: Place, message: str) -> None:
+        self._catch_up()
+        self._recorder.recording.failure = Failure(place.file, place.line, message)
 
     def _take(self, picture: GamePicture, is_stop: bool) -> None:
         self.picture, kept = picture, self.pictures.ticks
@@ -164,7 +198,7 @@ class GameRun:
         self._unshown = set()
 
     def _place(self, file: int | None, line: int) -> Place:
-        sources = self.history.source.sources
+        sources = self.source.sources
         return Place(sources[file or 0].file if sources else self.command.name, line)
 
     def _explained(self, message: str, missing: str | None) -> str:

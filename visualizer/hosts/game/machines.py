@@ -1,56 +1,23 @@
-"""A variable of a running game as a machine: what the reader saw of it, and what the run adds."""
+"""Which of a running game's variables are machines, and what their states are called."""
 
 from __future__ import annotations
 
-from array import array
-from bisect import bisect_right
-from collections import defaultdict
-
-from msgspec import Struct, field
-from msgspec.structs import replace
-
-from visualizer.analysis.transitions import Instance, Transition
 from visualizer.hosts.game.messages import NewVariable
 from visualizer.hosts.game.source import GameSource, variable_of
 from visualizer.hosts.game.usage import sounds_like_state
 from visualizer.model.events import Current, stack_of, top_of
-from visualizer.model.machine import Edge, Machine, State, learnt_edge
+from visualizer.model.machine import Edge, Machine
 from visualizer.model.names import MAX_STATES, words
 from visualizer.model.naming import Naming
 from visualizer.tracer.probe.for_arcade import VIEW
 from visualizer.tracer.probe.labels import NAMED
 
-MOST_EDGES, MOST_LABELS = 14, 40
 MOST_VALUES, MOST_IF_NAMED = 20, 40
 """The most values that a variable found by the run may take, and still be a machine."""
 
 
-class GameInstance(Struct, eq=False):
-    """One running copy of a game's machine. `changes` are positions in the game's history."""
-
-    machine: GameMachine
-    number: int
-    current: Current = None
-    changes: array[int] = field(default_factory=lambda: array("I"))
-    ticks: array[int] = field(default_factory=lambda: array("I"))
-    gone: int | None = None
-    """The tick on which the instance left the game."""
-
-    @property
-    def name(self) -> Instance:
-        return Instance(self.machine.name, self.number)
-
-    def latest(self, upto: int) -> int | None:
-        """The index in the game's history of this instance's last change up to index `upto`."""
-        count = bisect_right(self.changes, upto)
-        return self.changes[count - 1] if count else None
-
-
 class GameMachine:
-    """One machine of a running game, including its instances and what only the run has shown.
-
-    States go by their raw names until they are shown, since a new one may alter the others'.
-    """
+    """A variable of a running game that may be a machine, and the evidence that it is one."""
 
     def __init__(
         self, read: Machine, variable: str, is_certain: bool, constants: dict[str, str]
@@ -63,18 +30,14 @@ class GameMachine:
         """The count of state changes, capped at 2, except any that mirror another machine's."""
         self.has_many = False
         """Whether the machine has had three instances at once, or two that both changed state."""
-        self.instances: list[GameInstance] = []
-        self.present: dict[GameInstance, None] = {}
-        """The instances that are in the game now."""
+        self.present: dict[int, int] = {}
+        """The number of states that each instance in the game has had, by serial number."""
         self.naming = Naming(read)
         self._source_naming = self.naming
         self._constants = constants
         self._raws: dict[str, str] = {}
         """The raw name of each state, by the probe's label."""
         self._seen: dict[str, None] = {}
-        self._learnt: dict[Edge, None] = {}
-        """The edges that only the run has shown, between raw names."""
-        self._machine: Machine | None = None
 
     @property
     def has_moved(self) -> bool:
@@ -82,10 +45,13 @@ class GameMachine:
 
     @property
     def is_shown(self) -> bool:
-        if self.is_certain:
-            return len(self._seen) <= MAX_STATES and (self.has_moved or self._is_as_read)
+        is_worth_it = self.has_moved or (self.is_certain and self._is_as_read)
+        return is_worth_it and not self.has_too_many_states
+
+    @property
+    def has_too_many_states(self) -> bool:
         most = MOST_IF_NAMED if sounds_like_state(self.variable) else MOST_VALUES
-        return self.has_moved and len(self._seen) <= most
+        return len(self._seen) > (MAX_STATES if self.is_certain else most)
 
     @property
     def _is_as_read(self) -> bool:
@@ -95,41 +61,11 @@ class GameMachine:
             self.is_named or not self.read.states or (is_known and sounds_like_state(self.variable))
         )
 
-    @property
-    def is_outermost(self) -> bool:
-        """Whether the machine has only ever had one instance, and that has existed since tick 0.
-
-        This is typical of the machine that switches between a game's screens.
-        """
-        return [instance.ticks[0] for instance in self.instances[:2]] == [0]
-
-    @property
-    def machine(self) -> Machine:
-        """The machine to draw, including the states and edges that only the run has shown."""
-        if self._machine is None:
-            read, name = self.read, self.shown
-            known = {state.name for state in read.states}
-            seen = dict.fromkeys(str(name(raw)) for raw in self._seen)
-            states = (*read.states, *(State(state) for state in seen if state not in known))
-            learnt = (
-                replace(e, source=name(e.source), target=name(e.target)) for e in self._learnt
-            )
-            edges = (*read.edges, *dict.fromkeys(learnt))
-            initial = read.initial or next(iter(seen), None)
-            self._machine = replace(read, initial=initial, states=states, edges=_bundled(edges))
-        return self._machine
-
-    def arrow(self, transition: Transition) -> Edge | None:
-        """The edge of the drawn graph that stands for `transition`, or None if that is unclear.
-
-        It is the transition's own edge if that is drawn, or else the only one between its states.
-        """
-        if transition.edge in self.machine.edges:
-            return transition.edge
-        found = self.machine.edges_between(transition.before, transition.after)
-        if edge := transition.edge:
-            found = [e for e in found if (e.source, e.target) == (edge.source, edge.target)]
-        return found[0] if len(found) == 1 else None
+    def count_change(self, serial: int) -> None:
+        """Count a change of the instance `serial`, and note whether the machine now has many."""
+        self.present[serial] = self.present.get(serial, 0) + 1
+        if not self.has_many:
+            self.has_many = len(self.present) > 2 or sum(n > 1 for n in self.present.values()) > 1
 
     def shown(self, current: Current) -> Current:
         return self.naming.shown(current)
@@ -158,8 +94,8 @@ class GameMachine:
         """Record the state or stack that the probe calls `labels`, and return its raw names."""
         raws = tuple(map(self.raw, stack_of(labels)))
         for raw in raws:
-            if raw not in self._seen and len(self._seen) <= MAX_STATES:
-                self._seen[raw], self._machine = None, None
+            if raw not in self._seen and not self.has_too_many_states:
+                self._seen[raw] = None
                 self.naming = self.naming.including(raw)
         return raws if isinstance(labels, tuple) else top_of(raws)
 
@@ -167,32 +103,9 @@ class GameMachine:
         """The edges in the source that lead from `before` to `after`."""
         return self.read.edges_between(self.shown(before), self.shown(after))
 
-    def learn(self, before: Current, after: Current) -> None:
-        edge = learnt_edge(before, after)
-        if edge and edge not in self._learnt and len(self._seen) <= MAX_STATES:
-            self._learnt[edge], self._machine = None, None
-
-    def learnt(self, before: Current, after: Current) -> Edge | None:
-        """The edge that `learn` added for a change from `before` to `after`, if any."""
-        is_learnt = learnt_edge(before, after) in self._learnt
-        return learnt_edge(self.shown(before), self.shown(after)) if is_learnt else None
-
-
-def _bundled(edges: tuple[Edge, ...]) -> tuple[Edge, ...]:
-    """Simplify a large graph's `edges` for drawing, by merging those with the same two ends.
-
-    If more than `MOST_LABELS` edges remain, their labels are dropped too.
-    """
-    if len(edges) <= MOST_EDGES:
-        return edges
-    bundles: dict[tuple[str, str], list[Edge]] = defaultdict(list)
-    for edge in edges:
-        bundles[edge.source, edge.target].append(edge)
-    drawn = tuple(
-        Edge(*ends, f"{len(bundle)} ways") if bundle[1:] else bundle[0]
-        for ends, bundle in bundles.items()
-    )
-    return tuple(replace(edge, label="") for edge in drawn) if drawn[MOST_LABELS:] else drawn
+    def state_named(self, label: str) -> str | None:
+        """The raw name for the probe's `label`, or None if the machine has no such state."""
+        return self.raw(label) if self.naming.name(self.raw(label)) else None
 
 
 def read_as(source: GameSource, variable: NewVariable) -> list[Machine]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import cache
 from typing import NamedTuple
 
-from visualizer.analysis.live.machines import GameMachine
+from visualizer.hosts.game.machines import GameMachine
 from visualizer.hosts.game.messages import NewValue, SeenRequest
 from visualizer.hosts.game.source import GameSource
 from visualizer.model.events import Current, Value, top_of

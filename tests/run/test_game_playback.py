@@ -12,8 +12,8 @@ from tests.helpers import statelab, write
 from tests.run.helpers import SCENES, Played, line_of, live, looped, playing
 from visualizer.hosts.game.pictures import GamePicture, KeptPictures
 from visualizer.ui.desktop import first_size
-from visualizer.ui.live.actions import GameView
-from visualizer.ui.live.screen import GameScreen
+from visualizer.ui.game_view import GameView
+from visualizer.ui.screen import Screen
 from visualizer.ui.shapes import Text
 
 
@@ -25,17 +25,17 @@ def test_stepping_back_shows_each_transition_with_its_picture_and_runs_nothing()
         played.press("RIGHT", hold=True)
         played.until(lambda: "Stand → Run" in played.text)
         played.press("F8")
-        last = played.game.history.last
-        played.game.follow("Control.scene")
+        last = played.game.run.last
+        played.playback.follow("Control.scene")
         played.press("B")
         assert "Menu.exit, swap, Level.enter" in played.text and "# menu is done" in played.text
         assert played.corner == "g"
         played.press("LEFT")
-        assert (played.corner, played.game.history.last) == ("b", last)
+        assert (played.corner, played.game.run.last) == ("b", last)
 
-        played.game.follow("Player.state")
+        played.playback.follow("Player.state")
         played.press("END", "RIGHT", "RIGHT")
-        assert played.game.history.last == last + 2 and "Stand → Run" in played.text
+        assert played.game.run.last == last + 2 and "Stand → Run" in played.text
         played.press("T", "F8")  # The key was let go of meanwhile.
         played.until_paused()
         assert "Run → Stand" in played.text
@@ -49,6 +49,8 @@ def test_many_instances_have_counts_and_one_can_be_followed():
         played.until_paused()
         assert "following #1, one of 3" in played.text
         assert "Slime.state #1: Sit → Hop" in played.text and "ticks = 150" in played.text
+        assert "1 other" in played.text or "2 others" in played.text
+        played.playback.follow("Slime.state")
         assert "×2" in played.text and "×1" in played.text
 
 
@@ -57,13 +59,12 @@ def test_the_timeline_has_a_band_for_each_stay_and_a_click_goes_to_its_tick(tmp_
     with playing(looped(tmp_path, frame, "n = 0")) as played:
         played.play_for(120)
         played.press("F8")
-        (band,) = (
-            layer for layer in played.screen.layers(1280, 720) if any(t.drag for t in layer.targets)
-        )
-        names = {shape.text: shape for shape in band.shapes if isinstance(shape, Text)}
+        layers, band = played.screen.layers(1280, 720), played.screen.regions.timeline
+        shapes = (shape for layer in layers if layer.clip == band for shape in layer.shapes)
+        names = {shape.text: shape for shape in shapes if isinstance(shape, Text)}
         assert list(names) == ["state", "A", "Walking", "Sleeping"]
         played.screen.press(names["Walking"].x, names["Walking"].y)
-        assert 39 <= played.game.tick < 79
+        assert 39 <= played.tick < 79
 
 
 def test_the_clock_stands_still_in_a_pause(tmp_path):
@@ -74,7 +75,7 @@ def test_the_clock_stands_still_in_a_pause(tmp_path):
         time.sleep(0.7)
         played.press("F8")
         played.play_for(5)
-        assert len(played.game.history.ticks) == 1
+        assert played.changes == [0]
 
 
 def test_a_state_that_only_the_run_shows_is_added(tmp_path):
@@ -82,8 +83,8 @@ def test_a_state_that_only_the_run_shows_is_added(tmp_path):
     with playing(looped(tmp_path, frame)) as played:
         played.press("Q")
         played.until(lambda: "A → Qqq" in played.text)
-        (machine,) = played.game.history.machines
-        assert [(e.source, e.target) for e in machine.machine.edges if e.learnt] == [("A", "Qqq")]
+        (machine,) = played.game.run.history.machines.values()
+        assert [(e.source, e.target) for e in machine.edges if e.learnt] == [("A", "Qqq")]
 
 
 def test_a_crash_is_mended_by_a_save_and_one_key(tmp_path):
@@ -93,7 +94,7 @@ def test_a_crash_is_mended_by_a_save_and_one_key(tmp_path):
         played.play_for(5)
         played.press("X")
         played.until_paused()
-        game, crashed, run = played.game, played.game.tick, played.game.run
+        game, crashed, run = played.game, played.tick, played.game.run
         line = line_of(file, "raise ValueError")
         assert f"game.py, line {line}: ValueError: no such move" in played.text
         assert "3 instances" in played.text
@@ -109,9 +110,9 @@ def test_a_crash_is_mended_by_a_save_and_one_key(tmp_path):
         mended = "self.player.change(Run())"
         file.write_text(SCENES.read_text().replace('raise ValueError("no such move")', mended))
         played.press("R")
-        assert (game.tick, game.run.failure) == (crashed, None)
+        assert (played.tick, game.run.failure) == (crashed, None)
         assert "on the new code" in played.text
-        assert game.history.transition(game.change - 1).target == "Run"
+        assert "Run" in [t.target for t in game.run.history.ticks[crashed].transitions]
 
 
 @pytest.mark.parametrize(
@@ -129,9 +130,9 @@ def test_a_replay_of_unchanged_code_says_how_it_went(tmp_path, before, said):
         played.press("K", hold=True)
         played.play_for(20)
         played.press("F8")
-        tick = played.game.tick
+        tick = played.tick
         played.press("R")
-        assert played.game.tick == tick and said in played.text
+        assert played.tick == tick and said in played.text
 
 
 def test_pictures_stay_within_their_budget_and_transitions_keep_theirs():
@@ -175,7 +176,7 @@ def test_a_crashed_game_leaves_no_folder_even_if_the_window_is_ended_outright(tm
     with closing(live(looped(tmp_path, "1 / (pygame.time.get_ticks() < 50)"))) as game:
         folder, played = Path(game.run.process._folder), Played(game)
         assert folder.exists()
-        game.play()
+        game.playback.play()
         played.until(lambda: game.run.failure and not folder.exists())
         assert "ZeroDivisionError" in played.text
 
@@ -194,7 +195,7 @@ def test_three_small_machines_fit_the_window_on_a_screen_of_720_lines():
         played.press("RETURN")
         played.until(lambda: "3 instances" in played.text)
         played.screen.layers(*first_size(1280, 720, 1))
-        assert len(played.screen.graphs.shown) == 3
+        assert len(played.screen.column.shown) == 3
 
 
 def test_a_machine_that_keeps_changing_is_shown_before_those_that_changed_once(tmp_path):
@@ -206,7 +207,7 @@ def test_a_machine_that_keeps_changing_is_shown_before_those_that_changed_once(t
     with playing(looped(tmp_path, frame, f"n = 0\n{' = '.join(names)} = 'in'")) as played:
         played.play_for(10)
         assert "z_state" in played.text
-        assert "z_state" in [machine.name for machine in played.screen.graphs.shown]
+        assert "z_state" in played.screen.column.shown
 
 
 def test_a_graph_is_scaled_to_its_panel_until_it_is_laid_out_again():
@@ -222,7 +223,7 @@ def test_a_graph_is_scaled_to_its_panel_until_it_is_laid_out_again():
         return min(layer.zoom for layer in screen.layers(width, 720))
 
     with closing(live(SCENES)) as game:
-        screen = GameScreen(GameView(game), executor=(executor := Stalling()))
+        screen = Screen(GameView(game), executor=(executor := Stalling()))
         zoom(1280)
         executor.is_stalled = True
         assert zoom(1280) == 1 and zoom(800) == pytest.approx(0.62, abs=0.05)

@@ -1,0 +1,146 @@
+"""The window on a student's own game: its frames, its regions, and following a machine."""
+
+from dataclasses import replace
+
+from visualizer.analysis.moment import Moment, moment_at
+from visualizer.analysis.transitions import Instance
+from visualizer.course.open_game import OpenGame
+from visualizer.hosts.game.machines import GameMachine
+from visualizer.hosts.game.pictures import GamePicture
+from visualizer.playback.game_playback import Taken
+from visualizer.ui import game_words
+from visualizer.ui.frame import Frame, ShownMachine
+from visualizer.ui.panels import bands, code
+from visualizer.ui.player_input import GameInput
+from visualizer.ui.regions import CONTROLS, GAP, HEADER, Regions
+from visualizer.ui.shapes import Rect
+from visualizer.ui.view import View
+
+CAPTION = 44
+TIMELINE = 3 * bands.BAND + bands.PAD
+"""The timeline's height, which is fixed so that a new machine does not move every panel."""
+LEAST_CODE = code.TITLE + 6 * code.LINE + 4
+SHARES = {None: 0.5, "stage": 0.68, "graph": 0.28, "code": 0.5}
+"""The share of the width for the game and the code, by zoom."""
+
+
+class GameView(View[OpenGame]):
+    """The view of a game."""
+
+    zooms = ("stage", "graph", "code")
+
+    def _set_up(self) -> None:
+        self.input = GameInput(self.room.playback)
+        self._picture: GamePicture | None = None
+        """The last picture shown, which stays until a restarted game has drawn one."""
+        self.actions |= {
+            "machine": self._next_machine,
+            "instance": self._next_instance,
+            "start over": self.room.start_afresh,
+        }
+        self.on = self.on._replace(choose_instance=self._follow, next_instance=self._next_instance)
+
+    def frame(self) -> Frame:
+        game, run, playback = self.room, self.room.run, self.room.playback
+        moment, change = self._moment(), playback.change
+        line = change and change.transition.chosen_at
+        moment = replace(moment, line=moment.line if moment.failure else run.stuck_at or line)
+        machines = self._machines(moment, change)
+        first = min(machines, key=lambda shown: shown.rank, default=ShownMachine(Instance("")))
+        self._picture = run.picture_at(moment.tick) or self._picture
+        return Frame(
+            **self._settings(),
+            moments=[moment],
+            machines=[machines],
+            chosen=[first.instance],
+            last_shown=run.last,
+            animations={one.instance: playback.animation_of(one.instance) for one in machines},
+            subject=self._rearranged,
+            picture=self._picture,
+            heading=game_words.heading_of(game, moment.failure),
+            caption=game_words.caption_of(game, moment.failure, change),
+            buttons=game_words.buttons_of(game),
+            hints=game_words.HINTS,
+        )
+
+    def regions(self, frame: Frame, whole: Rect) -> Regions:
+        zoom = self.room.zoom
+        buttons = Rect(GAP, whole.height - CONTROLS, whole.width - 2 * GAP, CONTROLS)
+        band = buttons._replace(y=buttons.y - TIMELINE, height=TIMELINE)
+        words = band._replace(y=band.y - CAPTION, height=CAPTION)
+        left = Rect(GAP, HEADER, round(words.width * SHARES[zoom] - GAP / 2), words.y - HEADER)
+        right = Rect(left.right + GAP, HEADER, words.width - left.width - GAP, left.height)
+        stage, panes = left, list[Rect]()
+        if zoom != "stage":
+            across, down = frame.picture.size if frame.picture else (16, 9)
+            most = left.height / 4 if zoom == "code" else left.height - LEAST_CODE - GAP
+            stage = left._replace(height=round(min(left.width * down / across, most)))
+            panes = [Rect(left.x, stage.bottom + GAP, left.width, left.height - stage.height - GAP)]
+        graphs = 1 if zoom == "graph" and self.room.playback.machine else len(frame.instances) + 1
+        header = Rect(0, 0, whole.width, HEADER)
+        return Regions(
+            header, (stage,), right, (*panes,), words, band, buttons, stacked_graphs=graphs
+        )
+
+    def _moment(self) -> Moment:
+        playback = self.room.playback
+        return moment_at(playback.side, playback.cursor.tick, playback.cursor.index)
+
+    def _machines(self, moment: Moment, change: Taken | None) -> list[ShownMachine]:
+        """The game's machines. First in rank is the followed one, or the one that is paused on."""
+        run, playback, machines = self.room.run, self.room.playback, self.room.run.machines
+        told = change and change.transition.instance
+        first = playback.machine or (told and not playback.playing and told.machine)
+        scenes = next((m for m in machines if m.has_moved and self._is_outermost(m)), None)
+        ranked = sorted(machines, key=lambda m: (m.name != first, m != scenes, -m.moves))
+        tracks = run.history.tracks
+        by_age = sorted(
+            moment.configuration, key=lambda i: (i == told, tracks[i].since(moment.tick))
+        )
+        lit = {instance.machine: instance for instance in by_age}
+        if playback.machine and playback.number is not None:
+            lit[playback.machine] = Instance(playback.machine, playback.number)
+        return [
+            ShownMachine(
+                lit.get(machine.name, Instance(machine.name)),
+                is_singled_out=machine.name == playback.machine and playback.number is not None,
+                is_followed=machine.name == playback.machine,
+                has_many=machine.has_many,
+                rank=ranked.index(machine),
+            )
+            for machine in machines
+        ]
+
+    def _is_outermost(self, machine: GameMachine) -> bool:
+        """Whether `machine` has had just one instance, since tick 0, as a game's screens do."""
+        history = self.room.run.history
+        is_alone = history.counts[machine.name] == 1
+        return is_alone and history.tracks[Instance(machine.name)].ticks[0] == 0
+
+    def _follow(self, instance: Instance) -> None:
+        """Follow the machine of `instance`, or stop following it."""
+        playback = self.room.playback
+        playback.follow(None if playback.machine == instance.machine else instance.machine)
+
+    def _next_machine(self) -> None:
+        playback = self.room.playback
+        names = [None, *(machine.name for machine in self.room.run.machines)]
+        at = names.index(playback.machine) if playback.machine in names else 0
+        playback.follow(names[(at + 1) % len(names)])
+
+    def _next_instance(self, of: str | None = None) -> None:
+        """Follow the next instance of a machine that has several, preferring the machine `of`.
+
+        After the last instance, follow all of the machine's instances.
+        """
+        playback, present = self.room.playback, self._moment().configuration
+        numbers = {
+            machine.name: own
+            for machine in self.room.run.machines
+            if len(own := [number for name, number in present if name == machine.name]) > 1
+        }
+        if numbers:
+            name = next((n for n in numbers if n == (of or playback.machine)), next(iter(numbers)))
+            past = playback.number if name == playback.machine else None
+            later = (number for number in numbers[name] if past is None or number > past)
+            playback.follow(name, min(later, default=None))
