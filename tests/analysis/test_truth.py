@@ -1,17 +1,20 @@
 """The lit edge, the marks and the values, held against what a generator knows."""
 
 import random
+import sys
+from contextlib import closing
 
 import pytest
 
 from tests.analysis import generated
 from tests.analysis.generated import PERIOD, STYLES, TABLES, as_enemies, play, random_machine
 from tests.helpers import recorded, write
-from tests.run.helpers import traced
+from visualizer.analysis.game_run import GameRun
 from visualizer.analysis.marks import marks
 from visualizer.analysis.moment import moment_at
 from visualizer.analysis.transitions import Instance
-from visualizer.world.keys import BITS
+from visualizer.hosts.game.process import GameCommand, RunPlan
+from visualizer.world.keys import BITS, MAX_TICKS
 
 GAME_LOOP = """
 import time
@@ -84,31 +87,24 @@ def test_what_is_shown_is_what_ran(tmp_path, style, has_company):
 
 @pytest.mark.parametrize("has_company", [False, True], ids=["alone", "one-of-three"])
 @pytest.mark.parametrize("style", [*STYLES, *TABLES], ids=lambda style: style.__name__)
-def test_what_is_shown_of_a_game_is_what_ran(tmp_path, style, has_company):
-    """A game's probe sees no self-loop, and may not see which row of a table was taken."""
-    machine = random_machine(1, with_counts=style not in TABLES[:2])
-    chance, is_late = random.Random(1), style is generated.pending
+@pytest.mark.parametrize("seed", range(2))
+def test_what_is_shown_of_a_game_is_what_ran(tmp_path, style, has_company, seed):
+    machine = random_machine(seed, with_counts=style not in TABLES[:2])
+    chance, is_late = random.Random(seed), style is generated.pending
     keys = [chance.randrange(32) & chance.randrange(32) for _ in range(200)]
     text = as_enemies(style(machine)) if has_company else style(machine)
     game = write(tmp_path, text + GAME_LOOP.format(bits=BITS, keys=keys), "game.py")
-    instance = ("Enemy.state", 1) if has_company else ("Controller.state", 0)
-    rows = [
-        row
-        for row in traced(game).rows
-        if row["event"] == "change"
-        and row["tick"]
-        and (row["machine"], row["instance"]) == instance
-    ]
-    taken = [
-        (tick, *taken)
-        for tick, (_, _, taken) in enumerate(play(machine, keys, is_late), 1)
-        if taken and taken[0] != taken[1].target
-    ]
-    assert len(taken) > 10
-    assert [(row["tick"], row["from"], row["to"]) for row in rows] == [
-        (tick, source, way.target) for tick, source, way in taken
-    ]
-    for row, (tick, _, way) in zip(rows, taken, strict=True):
-        if row["label"] or style not in TABLES:
-            assert row["label"] == label(way, style)
-            assert row["values"] == values(way, tick - is_late, style)
+    instance = Instance("Enemy.state", 1) if has_company else Instance("Controller.state")
+    plan = RunPlan(replay_to=MAX_TICKS, has_pictures=False)
+    with closing(GameRun(GameCommand(sys.executable, str(game)), plan)) as run:
+        list(run.finish())
+    for tick, (_, _, taken) in enumerate(play(machine, keys, is_late), 1):
+        lit = [
+            (t.source, t.target, t.edge and t.edge.label, dict(t.values))
+            for t in moment_at(run.sides[0], tick).transitions
+            if t.instance == instance
+        ]
+        assert lit == [
+            (source, way.target, label(way, style), values(way, tick - is_late, style))
+            for source, way in filter(None, [taken])
+        ], f"tick {tick}\n{text}"

@@ -600,3 +600,27 @@ def test_a_key_has_the_name_that_it_was_found_equal_to(tmp_path, test, key):
     frame += "\nif state == 'b' and not events: state = 'a'"
     (row,) = [r for r in traced(looped(tmp_path, frame), "enter:1").rows if r.get("to") == "B"]
     assert row["values"] == {"type": "KEYDOWN", "key": key}
+
+
+def test_a_default_in_a_loop_at_the_top_level_is_no_change(tmp_path):
+    frame = "state = 'a'\nif pygame.key.get_pressed()[pygame.K_k]:\n    state = 'b'"
+    result = traced(looped(tmp_path, frame), "wait:5 k:60 wait:5")
+    assert changes(result) == [(0, "A"), (6, "B"), (66, "A")]
+
+
+def test_one_function_under_two_names_is_two_hooks(tmp_path):
+    text = """
+        class Title:
+            def exit(self): pass
+            pause = exit
+            def update(self): game.push(Pause())
+        class Pause(Title): pass
+        class Game:
+            def __init__(self): self.stack = [Title()]
+            def push(self, scene):
+                self.stack[-1].pause()
+                self.stack.append(scene)
+        game = Game()
+        game.stack[-1].update()
+    """
+    assert [row["event"] for row in traced(write(tmp_path, text)).rows][1:] == ["pause", "change"]

@@ -208,12 +208,13 @@ class Summariser:
         owners = [machine for machine, name in names.items() if name and self.counts[machine]]
         instance = self.instance(call.instance)
         if not (instance and instance.machine in owners):
-            # Those that enter or leave this state, nearest in time first.
+            # Those that enter or leave this state, nearest first on the hook's usual side.
+            is_arriving = call.hook in ARRIVING
+            order = sorted(swaps, key=lambda at: ((at < index) != is_arriving, abs(at - index)))
             near = (
                 swap.instance
-                for at, swap in sorted(swaps.items(), key=lambda item: abs(item[0] - index))
-                if names[swap.instance.machine]
-                == (swap.target if call.hook in ARRIVING else swap.source)
+                for swap in map(swaps.__getitem__, order)
+                if names[swap.instance.machine] == (swap.target if is_arriving else swap.source)
             )
             is_alone = sum(self.counts[machine] for machine in owners) == 1
             instance = Instance(owners[0]) if is_alone else next(near, None)

@@ -1,19 +1,19 @@
 """Note each change of any instance as an event, with what was seen to cause it."""
 
 from collections import defaultdict
-from collections.abc import Sequence
 from functools import partial
 
 from msgspec.structs import replace
 
 from visualizer.model.events import Change, Current, Line, stack_of, top_of
-from visualizer.model.machine import Machine
 from visualizer.model.names import MAX_STATES
 from visualizer.tracer.calls import Calls
 from visualizer.tracer.game import current_of
 from visualizer.tracer.instances import Instances, LiveInstance
+from visualizer.tracer.probe.replacements import Replacements
 from visualizer.tracer.requests import Cause, Requests
 from visualizer.tracer.sites import Sites, Statement
+from visualizer.tracer.writers import writer_of
 
 
 class Changes:
@@ -21,14 +21,14 @@ class Changes:
 
     def __init__(
         self,
-        machines: Sequence[Machine],
         sites: Sites,
         calls: Calls,
         instances: Instances,
         requests: Requests,
+        replacements: Replacements,
     ) -> None:
-        self._machines, self._sites, self._calls = machines, sites, calls
-        self._instances, self._requests = instances, requests
+        self._machines, self._sites, self._calls = sites.machines, sites, calls
+        self._instances, self._requests, self._replacements = instances, requests, replacements
         self._current_of = partial(current_of, shared=sites.shared_names)
         self.behind: list[LiveInstance] = []
         """The contexts that `Controller.state` used when it was last read."""
@@ -38,7 +38,7 @@ class Changes:
         """The context that holds the stack, for each part that gives only the top state."""
         self._names: dict[int | None, set[str]] = defaultdict(set)
 
-    def note_part(self, key: str, current: Current, state: object) -> None:
+    def note_part(self, key: str, current: Current, state: object, replaces: bool) -> None:
         """Record a change that the observer saw in `Controller.state`."""
         part = self._instances.part(key)
         part.gives_stack = isinstance(current, tuple)
@@ -46,8 +46,8 @@ class Changes:
         if isinstance(current, str) and part in self._lists:
             state = self._lists[part].read()
             current = (*stack_of(self._current_of(state))[:-1], current)
-        self._note(part, current, state)
-        if earlier:
+        self._note(part, current, state, replaces)
+        if earlier and not replaces:
             index, first = earlier
             change = self._calls.events.pop()
             self._calls.events[index] = replace(
@@ -87,7 +87,7 @@ class Changes:
         controller can reach it. That is when the part got it too, so that change is returned with
         its index.
         """
-        instances, events = self._instances, self._calls.events
+        instances = self._instances
         # A `state` that is only a copy does not show whose it is.
         contexts = list(filter(part.may_be, dict.fromkeys(self.behind))) or list(
             filter(part.may_be, instances.others)
@@ -95,13 +95,10 @@ class Changes:
         contexts = [context for context in contexts if context.state_is(state)] or contexts
         earlier = None
         for context in contexts:
-            if context.first_events is not None and not context.is_hidden:
+            if context.is_new and not context.is_hidden:
                 instances.hide(context, part)
-                for index in context.first_events:
-                    change = events[index]
-                    assert isinstance(change, Change)
-                    events[index] = Line(change.file, change.line, change.line)
-                    earlier = (index, change)
+                for index in context.changed_at:
+                    earlier = (index, self._take_back(index))
         if len(contexts) != 1:
             return None
         if part.machine is not None and self._machines[part.machine].is_stack:
@@ -125,7 +122,8 @@ class Changes:
         if len(names) > MAX_STATES:
             self._instances.hide(instance)
         if not instance.is_hidden:
-            self._note(instance, current, state)
+            replaces, _ = self._replacements.changed(instance, instance.current, current)
+            self._note(instance, current, state, replaces)
 
     def _look_under(self, part: LiveInstance, context: LiveInstance) -> None:
         """Record a change of `part` if its stack of states has changed below the top.
@@ -139,24 +137,44 @@ class Changes:
             and stack
             and (current := (*stack_of(self._current_of(stack))[:-1], top)) != part.current
         ):
-            self._note(part, current, stack)
+            self._note(part, current, stack, replaces=False)
 
-    def _note(self, instance: LiveInstance, current: Current, state: object) -> None:
-        before, calls = instance.current, self._calls
+    def _take_back(self, index: int) -> Change:
+        """Remove and return the change at `index`. Its line takes its place, so no index moves."""
+        change = self._calls.events[index]
+        assert isinstance(change, Change)
+        self._calls.events[index] = Line(change.file, change.line, change.line)
+        return change
+
+    def _note(
+        self, instance: LiveInstance, current: Current, state: object, replaces: bool
+    ) -> None:
+        """Record a change, in place of the instance's last one if it `replaces` that."""
+        calls = self._calls
+        if replaces and instance.changed_at:
+            instance.current = self._take_back(instance.changed_at.pop()).before
+        before = instance.current
         cause = self._requests.cause(instance, before, current)
-        if not (cause and cause.chosen_at):
-            cause = Cause(chosen_at=self._writer(instance, current))
+        if replaces and before == current:
+            instance.state = state
+            return
+        here = calls.place and (calls.place.file, calls.place.line)
+        if not cause or (cause.edge is None and cause.chosen_at in (None, here)):
+            is_in_doubt = bool(cause and not cause.chosen_at)
+            writer = self._writer(instance, current, is_in_doubt)
+            cause = Cause(chosen_at=writer or (cause.chosen_at if cause else None))
         instance.left.append(self._instances.name(instance, before))
         calls.changes += 1
-        if instance.first_events is not None:
-            instance.first_events.append(len(calls.events))
+        instance.changed_at.append(len(calls.events))
         self._append(instance, current, cause)
         instance.current, instance.state = current, state
 
-    def _writer(self, instance: LiveInstance, current: Current) -> tuple[int, int] | None:
+    def _writer(
+        self, instance: LiveInstance, current: Current, is_in_doubt: bool
+    ) -> tuple[int, int] | None:
         """The file and line of the statement that set the state to `current`, or None if unknown.
 
-        This is used for a change that no request explains.
+        If several requests may have caused the change, so that it `is_in_doubt`, that is the write.
         """
         sites, place = self._sites, self._calls.place
         machine = None if instance.machine is None else self._machines[instance.machine]
@@ -165,7 +183,16 @@ class Changes:
             is_initial = self._instances.name(instance, current) == machine.initial
             if is_initial and statement and not statement.function:  # A default of its class.
                 return statement.event.file, statement.event.line
-        return (place.file, place.line) if place and not self.is_late else None
+        if not place or self.is_late:
+            return None
+        callers = (call.statement for call in reversed(self._calls.stack[:-1]))
+        lines = [
+            place,
+            *(statement.event for statement in callers if statement and not is_in_doubt),
+        ]
+        calls = [(sites.sources[line.file], line.line) for line in lines]
+        chosen = lines[writer_of(calls, machine, instance.current, current)]
+        return chosen.file, chosen.line
 
     def _append(self, instance: LiveInstance, current: Current, cause: Cause) -> None:
         place = self._calls.place

@@ -15,6 +15,7 @@ from visualizer.model.machine import Machine
 from visualizer.model.names import words
 from visualizer.model.naming import Naming
 from visualizer.tracer.calls import Activation
+from visualizer.tracer.probe.labels import attributes_of
 from visualizer.tracer.probe.trees import mangled
 
 MAX_INSTANCES = 200
@@ -40,8 +41,10 @@ class LiveInstance(Struct, eq=False):
     gives_stack: bool = False
     left: list[str | None] = []
     """The states that the instance has left on this tick."""
-    first_events: list[int] | None = []
-    """The event indices of the instance's changes. None after the tick of its first change."""
+    changed_at: list[int] = []
+    """The event indices of the instance's changes on this tick."""
+    is_new: bool = True
+    """Whether the instance had no state before this tick."""
     is_hidden: bool = False
     part: "LiveInstance | None" = None
     """The part of `Controller.state` that shows this context's state, if there is one."""
@@ -165,8 +168,8 @@ class Instances:
             found[:] = [i for i in found if not i.is_hidden and i.context() is not None]
         for instance in (*self.parts.values(), *self.others):
             instance.left.clear()
-            if instance.current is not None:
-                instance.first_events = None
+            instance.changed_at.clear()
+            instance.is_new &= instance.current is None
 
     def name(self, instance: LiveInstance, current: Current) -> str | None:
         """The source's name for the state `current`, or for its top state if it is a stack."""
@@ -215,7 +218,7 @@ class Instances:
         found = self._held_by(thing, machine)
         found = found or [i for i in self.shown[machine] if _has_state(i, thing)]
         if not found and type(thing).__name__ != "Controller":
-            found = [i for v in _attributes(thing).values() for i in self._held_by(v, machine)]
+            found = [i for v in attributes_of(thing).values() for i in self._held_by(v, machine)]
         return found[0] if len(found) == 1 else None
 
     def _held_by(self, context: object, machine: int) -> list[LiveInstance]:
@@ -244,14 +247,6 @@ def _parameters(frame: Any) -> tuple[str, ...]:
     return tuple(frame.f_code.co_varnames[: frame.f_code.co_argcount])
 
 
-def _attributes(thing: object) -> dict[str, Any]:
-    """An object's attributes, read without running any property."""
-    try:
-        return dict(object.__getattribute__(thing, "__dict__"))
-    except AttributeError:
-        return {}
-
-
 def _follow(frame: Any, names: Sequence[str]) -> Iterator[object]:
     """Yield each object along a dotted name: `self`, `self.boss`, `self.boss.machine`."""
     scope: Mapping[str, Any] = ChainMap(frame.f_locals, frame.f_globals)
@@ -259,4 +254,4 @@ def _follow(frame: Any, names: Sequence[str]) -> Iterator[object]:
         if name not in scope:
             return
         yield scope[name]
-        scope = _attributes(scope[name])
+        scope = attributes_of(scope[name])

@@ -1,6 +1,6 @@
 """Run a game tick by tick, and see each change of `Controller.state`.
 
-This is the one place that says what a change is, for the search and for recordings alike.
+The search and a lesson's recording both see changes through this.
 """
 
 import operator
@@ -15,6 +15,7 @@ from visualizer.model.names import MAX_STATES, raw_name
 from visualizer.sources import Program, Source
 from visualizer.tracer.game import ContractError, Game, Runaway, current_of
 from visualizer.tracer.loading import Modules, disposable_streams
+from visualizer.tracer.probe.replacements import Replacements
 from visualizer.tracer.rewriter import StateProbes
 from visualizer.world.scene import Scene
 
@@ -26,6 +27,8 @@ class Observer:
     """A runner for a freshly loaded program, which checks its state between any two statements."""
 
     def __init__(self, program: Program, scene: type[Scene], machines: Sequence[Machine]) -> None:
+        self.replacements = Replacements(lambda: self.muted)
+        self._machines = tuple(machines)
         self.game = Game(Modules(program, self._rewrite, self._probes()), scene)
         self.configuration: dict[str, Current] = {}
         """The state or stack of each machine of `Controller.state`, by key."""
@@ -72,7 +75,12 @@ class Observer:
 
     def look(self) -> None:
         """Note any change of `Controller.state`. This probe also runs as each function ends."""
-        if self.muted or "" in self._derived:
+        if not self.muted:
+            self._look_at_parts()
+            self.replacements.latest = None
+
+    def _look_at_parts(self) -> None:
+        if "" in self._derived:
             return
         self.muted = True
         try:
@@ -102,6 +110,7 @@ class Observer:
 
     def _run(self, function: Callable[[], None], is_first: bool = False) -> None:
         self.changes = []
+        self.replacements.settle()
         self.muted = False
         try:
             function()
@@ -145,9 +154,14 @@ class Observer:
 
     def _note(self, key: str, current: Current, state: object) -> None:
         if len(self._names) <= MAX_STATES:
+            replaces, before = self.replacements.changed(key, self.configuration.get(key), current)
             self.configuration[key], self._has_changed = current, True
             self._names.update((key, name) for name in stack_of(current))
-            self._changed(key, current, state)
+            if replaces:
+                del self.changes[max(at for at, (own, _) in enumerate(self.changes) if own == key)]
+            if before != current:
+                self.changes.append((key, current))
+            self._changed(key, current, state, replaces)
 
     def _check_lines(self) -> None:
         if self._lines_left < 0:
@@ -164,20 +178,20 @@ class Observer:
     def _update(self) -> None:
         self.game.update()
 
-    def _changed(self, key: str, current: Current, state: object) -> None:
-        self.changes.append((key, current))
+    def _changed(self, key: str, current: Current, state: object, replaces: bool) -> None:
+        """Take note of a change, which `replaces` the last one of that part if that is true."""
 
     def _states(self) -> dict[str, object]:
         return self.game.states()
 
     def _rewrite(self, source: Source) -> CodeType:
-        return _with_state_probes(source)
+        return _with_state_probes(source, self._machines)
 
     def _probes(self) -> Mapping[str, object]:
-        return {"observer": self}
+        return {"observer": self, "replacements": self.replacements}
 
 
 @lru_cache(maxsize=64)
-def _with_state_probes(source: Source) -> CodeType:
+def _with_state_probes(source: Source, machines: tuple[Machine, ...]) -> CodeType:
     """Compile `source` with `StateProbes`. Cached, as a search loads it hundreds of times."""
-    return StateProbes(source).compile()
+    return StateProbes(source, machines).compile()

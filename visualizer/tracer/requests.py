@@ -15,9 +15,11 @@ from msgspec import Struct
 
 from visualizer.model.events import Current, Evaluation, Line, Value, stack_of
 from visualizer.model.machine import ANY, BACK, Guard, Machine
+from visualizer.model.names import raw_name
 from visualizer.tracer.calls import Activation, Calls
 from visualizer.tracer.instances import Instances, LiveInstance
 from visualizer.tracer.observer import Observer
+from visualizer.tracer.probe.rows import Rows
 from visualizer.tracer.sites import Sites, Statement
 from visualizer.tracer.watches import plain
 
@@ -124,6 +126,16 @@ class Requests:
         """Each guard's test and the outcome that it needs, by machine and edge."""
         for number, machine in enumerate(machines):
             self._index(number, machine)
+        self.rows = Rows(self._pick, self._name_of)
+        """The probes on tables. A row goes by its machine's number and its edge's position."""
+        self.rows.follow(
+            {
+                (number, position): [sites.entries[span] for span in edge.row]
+                for number, machine in enumerate(machines)
+                for position, edge in enumerate(machine.edges)
+                if edge.row
+            }
+        )
 
     def _index(self, number: int, machine: Machine) -> None:
         tests, requests = self._sites.tests, self._sites.requests
@@ -187,9 +199,27 @@ class Requests:
                 event = Evaluation(place.file, place.line, machine, serial, tuple(ready))
                 self._calls.events.append(event)
             if ready or not edges or (instance is None or instance.current is None):
-                self.add(machine, instance, ready, statement, number in self._sites.assigned)
+                self._add(machine, instance, ready, statement, number in self._sites.assigned)
 
-    def add(
+    def _pick(self, rows: list[tuple[int, int]], is_assigned: bool) -> None:
+        stack = self._calls.stack
+        if self._observer.muted or not stack or not (statement := stack[-1].statement):
+            return
+        for machine in dict.fromkeys(machine for machine, _ in rows):
+            instance, edges = self.subject(machine, statement), [n for m, n in rows if m == machine]
+            if edges := self.ways_out(machine, instance, edges, now=True):
+                self._add(machine, instance, dict.fromkeys(edges, ()), statement, is_assigned)
+
+    def _name_of(self, value: object) -> str | None:
+        muted, self._observer.muted = self._observer.muted, True  # A `name` may be a property.
+        try:
+            return raw_name(value)
+        except Exception:
+            return None  # It is not ready yet.
+        finally:
+            self._observer.muted = muted
+
+    def _add(
         self,
         machine: int,
         instance: LiveInstance | None,
@@ -309,7 +339,7 @@ class Requests:
 
     def _concerns(self, request: OpenRequest, instance: LiveInstance) -> bool:
         # What is asked for while an object is being made cannot name that object yet.
-        is_new = instance.first_events is not None and self._is_running(request)
+        is_new = instance.is_new and self._is_running(request)
         is_own = request.instance in (instance, None) or is_new
         if request.variable and request.variable.is_gone:
             return False

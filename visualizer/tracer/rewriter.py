@@ -24,125 +24,103 @@ The real names begin with "@", so that no program can have them.
 """
 
 import ast
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator, Sequence
 from types import CodeType
 from typing import Any
 
 from msgspec.structs import replace
 
 from visualizer.model.events import Line
-from visualizer.model.machine import Span, hook_for
+from visualizer.model.machine import Machine, Span, hook_for
 from visualizer.sources import Source
-from visualizer.tracer.probe.trees import UNTOUCHED, after, as_statement, compile_rewritten, probe
+from visualizer.tracer.probe.replacements import ReplacementProbes
+from visualizer.tracer.probe.trees import (
+    Rewriter,
+    after,
+    as_statement,
+    compile_rewritten,
+    is_load,
+    mangled,
+    probe,
+)
 from visualizer.tracer.sites import Function, Sites, Statement
 
-_FunctionDef = ast.FunctionDef | ast.AsyncFunctionDef
 _READERS = ("pressed", "held", "isinstance", "type", "len", "abs")
 """The names of functions taken to change nothing. A program's own versions have probes."""
-_Comprehension = ast.ListComp | ast.SetComp | ast.GeneratorExp
 
 
-class StateProbes:
+class StateProbes(Rewriter):
     """A rewriter that makes one file check its state between any two statements."""
 
-    def __init__(self, source: Source) -> None:
-        self._source = source
-        self._in_function = False
+    def __init__(self, source: Source, machines: Sequence[Machine]) -> None:
+        super().__init__()
+        self._source, self._machines = source, machines
 
     def compile(self) -> CodeType:
-        source = self._source
+        source, machines = self._source, self._machines
         # Python's own errors and warnings are about the text as it was written.
         compile(source.text, source.file, "exec", dont_inherit=True)
-        return compile_rewritten(lambda: self._visit(source.parse()), source.file)
+        stacks = {m.storage.variable for m in machines if m.storage and m.is_stack}
+        storages = (machine.storage for machine in machines if machine.storage)
+        variables = {"state", *(mangled(storage.variable, storage.owner) for storage in storages)}
+        last = ReplacementProbes(variables, stacks, lambda f: bool(hook_for(f.name, machines)[0]))
+        return compile_rewritten(lambda: last.visit(self.visit(source.parse())), source.file)
 
-    def _visit(self, node: Any) -> Any:
-        for name, value in ast.iter_fields(node):
-            if name == "body" and isinstance(node, _FunctionDef | ast.ClassDef):
-                node.body = self._definition(node)
-            elif isinstance(value, list) and name not in UNTOUCHED:
-                value[:] = [new for child in value for new in self._child(child)]
-            elif isinstance(value, ast.AST) and name not in UNTOUCHED:
-                setattr(node, name, self._visit(value))
-        return node
-
-    def _child(self, child: object) -> list[Any]:
-        if isinstance(child, ast.stmt):
-            return self._statement(child)
-        return [self._visit(child) if isinstance(child, ast.AST) else child]
-
-    def _definition(self, node: _FunctionDef | ast.ClassDef) -> list[ast.stmt]:
-        docstring = node.body[:1] if ast.get_docstring(node, clean=False) is not None else []
-        with self._setting(_in_function=not isinstance(node, ast.ClassDef)):
-            body = [new for old in node.body[len(docstring) :] for new in self._statement(old)]
-        if isinstance(node, ast.ClassDef):
-            return [*docstring, *body]
-        return [*docstring, ast.copy_location(self._around(node, body or [ast.Pass()]), node)]
+    def _body(self, definition: Any, body: list[ast.stmt]) -> list[ast.stmt]:
+        body = super()._body(definition, body)
+        if not self._in_function:
+            return body
+        return [ast.copy_location(self._around(body or [ast.Pass()]), definition)]
 
     def _statement(self, node: ast.stmt) -> list[ast.stmt]:
         probes = [as_statement(probe("observer.line"), node)] if self._in_function else []
-        return [*probes, self._visit(node)]
+        return [*probes, self.visit(node)]
 
-    def _around(self, function: _FunctionDef, body: list[ast.stmt]) -> ast.stmt:
+    def _around(self, body: list[ast.stmt]) -> ast.stmt:
         return ast.Try(body, [], [], [ast.Expr(probe("observer.look"))])
-
-    @contextmanager
-    def _setting(self, **attributes: object) -> Iterator[None]:
-        before = {name: getattr(self, name) for name in attributes}
-        vars(self).update(attributes)
-        yield
-        vars(self).update(before)
 
 
 class AllProbes(StateProbes):
     """A rewriter that gives one file every probe that a recording needs, and fills in `sites`."""
 
     def __init__(self, source: Source, file: int, sites: Sites) -> None:
-        super().__init__(source)
+        super().__init__(source, sites.machines)
         self._file, self._sites = file, sites
-        self._scope = ""
+        self._prefix = ""
+        """The start of the qualified name of whatever is defined here."""
         self._function: Function | None = None
         self._current = Statement(Line(file, 1, 1), None)
-        self._assigned: list[ast.expr] = []
-        """The expressions whose value the current statement assigns unchanged."""
-        self._loop_names: list[str] = []
         self._can_suspend = False
 
-    def _definition(self, node: _FunctionDef | ast.ClassDef) -> list[ast.stmt]:
-        name, function = self._scope + node.name, None
-        if not isinstance(node, ast.ClassDef):
-            self._sites.has_coroutines |= isinstance(node, ast.AsyncFunctionDef)
-            around = self._scope[:-1].rpartition(".")[2]
-            named = hook_for(node.name, self._sites.machines)
+    def _body(self, definition: Any, body: list[ast.stmt]) -> list[ast.stmt]:
+        name, function = self._prefix + definition.name, None
+        if self._in_function:
+            self._sites.has_coroutines |= isinstance(definition, ast.AsyncFunctionDef)
+            around = self._prefix[:-1].rpartition(".")[2]
+            named = hook_for(definition.name, self._machines)
             function = Function(
-                self._file, node.lineno, name, *named, "" if around == "<locals>" else around
+                self._file, definition.lineno, name, *named, "" if around == "<locals>" else around
             )
-        scope = f"{name}.<locals>." if function else f"{name}."
-        with self._setting(
-            _scope=scope, _function=function, _loop_names=[], _can_suspend=bool(function)
-        ):
-            return super()._definition(node)
+        prefix = f"{name}.<locals>." if function else f"{name}."
+        with self._setting(_prefix=prefix, _function=function, _can_suspend=bool(function)):
+            return super()._body(definition, body)
 
-    def _around(self, function: _FunctionDef, body: list[ast.stmt]) -> ast.stmt:
+    def _around(self, body: list[ast.stmt]) -> ast.stmt:
         assert self._function
         self._sites.functions.append(self._function)
-        first = [argument.arg for argument in (*function.args.posonlyargs, *function.args.args)][:1]
-        call = probe("calls.call", len(self._sites.functions) - 1, *_loads(first))
+        call = probe("calls.call", len(self._sites.functions) - 1, *self._first_parameter())
         return ast.With([ast.withitem(call, ast.Name("@call", ast.Store()))], body)
 
     def _statement(self, node: ast.stmt) -> list[ast.stmt]:
-        statement, assigned = _describe(node, self._file, self._function), _assigned(node)
-        hooks = ((name, hook_for(name, self._sites.machines)) for name in sorted(statement.reads))
+        statement = _describe(node, self._file, self._function)
+        hooks = ((name, hook_for(name, self._machines)) for name in sorted(statement.reads))
         statement = replace(statement, hooks=tuple((n, h) for n, (h, s) in hooks if h and not s))
-        is_loop = isinstance(node, ast.For)
-        loop_names = _names(node.target) if isinstance(node, ast.For) else self._loop_names
-        with self._setting(_current=statement, _assigned=assigned, _loop_names=loop_names):
+        with self._setting(_current=statement):
             probes = [self._line(statement)] if self._in_function else []
             if not isinstance(node, ast.Expr) and (request := self._request(node)):
                 probes.append(request)
-            if self._sites.entries and not is_loop and statement.reads.intersection(loop_names):
-                probes.append(probe("rows.use", *_loads(loop_names)))
-            node = self._visit(node)
+            probes += self._row_use(node) if self._sites.entries else []
+            node = self.visit(node)
         if self._sites.outputs and self._in_function and (output := _output_of(node)):
             node.value = ast.copy_location(probe("calls.output", output), node)
         if isinstance(node, ast.While) and self._in_function:
@@ -176,20 +154,19 @@ class AllProbes(StateProbes):
         yield case
         yield probing(probe("requests.test", number, False))
 
-    def _visit(self, node: Any) -> Any:
-        if not isinstance(node, ast.expr):
-            return super()._visit(node)
-        # A lambda or a generator expression is no part of the call that made it.
-        is_apart = isinstance(node, ast.Lambda | ast.GeneratorExp)
-        with self._setting(_can_suspend=self._can_suspend and not is_apart):
-            super()._visit(node)
+    def visit(self, node: Any) -> Any:
+        if not isinstance(node, ast.Lambda | ast.GeneratorExp):
+            return super().visit(node)
+        with self._setting(_can_suspend=False):  # It is no part of the call that made it.
+            return super().visit(node)
+
+    def _expression(self, node: ast.expr) -> ast.expr:
         sites, span = self._sites, Span.of(self._source.file, node)
         self._tap_owner(node, sites.operands.get(span))
-        if not isinstance(getattr(node, "ctx", ast.Load()), ast.Load):
+        if not is_load(node) or isinstance(node, ast.Starred | ast.Slice | ast.FormattedValue):
             return node
-        if isinstance(node, ast.Starred | ast.Slice | ast.FormattedValue):
-            return node
-        new = self._tap_suspension(self._tap_rows(node))
+        has_rows = sites.entries and self._in_function
+        new = self._tap_suspension(self._row_lookup(node) if has_rows else node)
         if _called(node) in sites.owners:
             new = probe("instances.touch", new)
         for name, numbers in (("rows.entry", sites.entries), ("requests.read", sites.operands)):
@@ -218,21 +195,6 @@ class AllProbes(StateProbes):
             owner = probe("requests.owner", operand, attribute.value)
             attribute.value = ast.copy_location(owner, node)
 
-    def _tap_rows(self, node: ast.expr) -> ast.expr:
-        """Add a probe to `node` if it may pick a row out of a transition table."""
-        if not self._sites.entries or not self._in_function:
-            return node
-        assigned = node in self._assigned
-        match node:
-            case ast.Subscript(table, key) if not _has(key, ast.Slice | ast.Starred):
-                return probe("rows.item", assigned, table, key)
-            case ast.Call(ast.Attribute(attr="get") as get, [_, *_] as arguments, []):
-                return probe("rows.get", assigned, get, *arguments)
-        if isinstance(node, _Comprehension):
-            names = [name for loop in node.generators for name in _names(loop.target)]
-            node.elt = after(probe("rows.use", *_loads(names)), node.elt)
-        return node
-
     def _tap_suspension(self, node: ast.expr) -> ast.expr:
         self._sites.has_coroutines |= isinstance(node, ast.Yield | ast.YieldFrom)
         if isinstance(node, ast.Await) and self._can_suspend:
@@ -249,19 +211,6 @@ def _call() -> ast.expr:
     return ast.Name("@call", ast.Load())
 
 
-def _loads(names: list[str]) -> list[ast.expr]:
-    return [ast.Name(name, ast.Load()) for name in names]
-
-
-def _names(target: ast.expr) -> list[str]:
-    nodes = (node for node in ast.walk(target) if isinstance(node, ast.Name))
-    return [node.id for node in nodes if isinstance(node.ctx, ast.Store)]
-
-
-def _has(node: ast.AST, kind: Any) -> bool:
-    return any(isinstance(part, kind) for part in ast.walk(node))
-
-
 def _end(node: Any) -> int:
     return int(node.end_lineno or node.lineno)
 
@@ -274,17 +223,6 @@ def _dotted(node: ast.expr) -> tuple[str, ...]:
         case ast.Attribute(owner, name) if names := _dotted(owner):
             return (*names, name)
     return ()
-
-
-def _assigned(node: ast.stmt) -> list[ast.expr]:
-    """The assigned value and its pieces: `x = A if t else B()` also gives `A`, `B()` and `B`."""
-    found = [node.value] if isinstance(node, ast.Assign | ast.AnnAssign) and node.value else []
-    for value in found:
-        if isinstance(value, ast.IfExp):
-            found += [value.body, value.orelse]
-        elif isinstance(value, ast.Call):
-            found.append(value.func)
-    return found
 
 
 def _output_of(node: ast.stmt) -> ast.expr | None:

@@ -7,6 +7,7 @@ from msgspec import Struct
 from visualizer.model.events import Line
 from visualizer.model.machine import Machine, Span
 from visualizer.model.names import Hook
+from visualizer.sources import Source
 
 
 class Function(Struct, frozen=True, eq=False):
@@ -48,8 +49,10 @@ class Statement(Struct, frozen=True, eq=False):
 class Sites:
     """The expressions that the machines' edges depend on, and what the rewriter found there."""
 
-    def __init__(self, machines: Sequence[Machine], outputs: bool = False) -> None:
-        self.machines, self.outputs = machines, outputs
+    def __init__(
+        self, sources: Sequence[Source], machines: Sequence[Machine], outputs: bool
+    ) -> None:
+        self.sources, self.machines, self.outputs = sources, machines, outputs
         edges = [edge for machine in machines for edge in machine.edges]
         guards = [guard for edge in edges for guard in edge.guards]
         storages = [

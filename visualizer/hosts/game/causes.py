@@ -1,8 +1,6 @@
 """Which line asked for a change in a running game, and which edge it was, if that was seen."""
 
-import ast
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from visualizer.hosts.game.machines import GameMachine
@@ -10,7 +8,7 @@ from visualizer.hosts.game.messages import NewValue, SeenRequest
 from visualizer.hosts.game.source import GameSource
 from visualizer.model.events import Current, Value, top_of
 from visualizer.model.machine import Edge, Place, Span
-from visualizer.model.names import words
+from visualizer.tracer.writers import writer_of
 
 
 class SeenCause(NamedTuple):
@@ -26,24 +24,31 @@ class Causes:
 
     def __init__(self, source: GameSource) -> None:
         self._source = source
-        self._passes_on = cache(self._only_passes_on)
 
-    def of(self, machine: GameMachine, before: Current, after: Current, new: NewValue) -> SeenCause:
-        source = self._source
+    def of(
+        self, machine: GameMachine, left: Sequence[Current], after: Current, new: NewValue
+    ) -> SeenCause:
+        """Find the cause of a change. `left` has the states left on this tick, the latest last."""
+        source, before = self._source, left[-1]
         lines = [Place(source.sources[file].file, line) for file, line in new.lines]
-        requests = [(source.requests[request.number], request) for request in new.requests]
+        requests = [(self._span_of(request), request) for request in new.requests]
         done = [s.place for s, r in requests if r.number in source.done_flags and r.is_by_state]
         requests = [(s, r) for s, r in requests if r.number not in source.done_flags]
-        writer = next((p for p in lines if not self._passes_on(p)), lines[0] if lines else None)
+        calls = [(source.sources[file], line) for file, line in new.lines]
+        writer = lines[writer_of(calls, machine.read, before, after)] if lines else None
         if before is None:
             site = machine.read.initial_site
             is_initial = top_of(machine.shown(after)) == machine.read.initial
             has_run = not lines or any(span == site for span, _ in requests)
             return SeenCause(None, site.place if site and is_initial and has_run else writer)
         edges = machine.possible_edges(before, after)
-        fitting = [(s, r, edge) for s, r in requests for edge in edges if s in edge.requests]
-        fitting = [found for found in fitting if not self._is_refuted(found[2], found[1])]
+        fitting = self._fitting(requests, edges)
         running = [found for found in fitting if _is_running(found[0], lines)]
+        if not running:  # The code of a state that was left on this tick may still be running.
+            earlier = [edge for state in left[:-1] for edge in machine.possible_edges(state, after)]
+            running = [
+                one for one in self._fitting(requests, earlier) if _is_running(one[0], lines)
+            ]
         asking = (span for span, _ in requests if _asks(machine, span))
         if not running and any(_is_running(span, lines[:1]) for span in asking):
             return SeenCause(None, writer)  # The write itself asked, by an edge that was not read.
@@ -52,13 +57,33 @@ class Causes:
         if not fitting:
             vague = (span for span, _ in requests if span in machine.read.unresolved)
             places = {span.place for span in vague if not _is_running(span, lines)}
+        writer = lines[0] if lines and fitting else writer  # Of several requests, none is chosen.
         place = done[-1] if done and not running else places.pop() if len(places) == 1 else writer
-        if not fitting and len(edges) == 1 and edges[0].row:
+        if not fitting and len(edges) == 1 and edges[0].row and before != after:
             return SeenCause(edges[0], place)  # The table has no other row that leads there.
         if len({edge for _, _, edge in fitting}) != 1:
             return SeenCause(None, place)
         _, request, edge = fitting[-1]
         return SeenCause(edge, place, (*dict(self._values(edge, request)).items(),))
+
+    def _span_of(self, request: SeenRequest) -> Span:
+        """The code that ran for `request`, which for a table's row is the line that picked it."""
+        if not request.picked_at:
+            return self._source.requests[request.number]
+        file, line = request.picked_at
+        return Span(self._source.sources[file].file, line, 0, line, 0)
+
+    def _fitting(
+        self, requests: list[tuple[Span, SeenRequest]], edges: list[Edge]
+    ) -> list[tuple[Span, SeenRequest, Edge]]:
+        """Pair each of `requests` with those of `edges` that it may have asked for."""
+        return [
+            (span, request, edge)
+            for span, request in requests
+            for edge in edges
+            if self._source.requests[request.number] in (*edge.requests, *edge.row[-1:])
+            if not self._is_refuted(edge, request)
+        ]
 
     def _is_refuted(self, edge: Edge, request: SeenRequest) -> bool:
         read = {self._source.operands[number]: value for number, _, value in request.operands}
@@ -87,32 +112,6 @@ class Causes:
                     if is_equal and type(value) is int:
                         yield (operand.name, value), name
 
-    def _only_passes_on(self, place: Place) -> bool:
-        """Whether the line at `place` just passes on a parameter, as in `self.state = new_state`.
-
-        The function's caller then chose the state. Any line of a function with "pop" in its name
-        counts too.
-        """
-        tree = self._source.trees.get(place.file, ast.Module([], []))
-        around = [node for node in ast.walk(tree) if _holds(node, place.line)]
-        functions = [n for n in around if isinstance(n, ast.FunctionDef | ast.AsyncFunctionDef)]
-        if not functions:
-            return False
-        if "pop" in words(functions[-1].name):
-            return True
-        given = {node.arg for node in ast.walk(functions[-1].args) if isinstance(node, ast.arg)}
-        given -= {"self", "cls"}
-        for node in ast.walk(functions[-1]):
-            match node:
-                case ast.Assign([ast.Name(name)], value) if _is_given(value, given):
-                    given.add(name)
-        match around[-1]:
-            case ast.Assign(_, value):
-                return _is_given(value, given)
-            case ast.Expr(ast.Call(_, [first, *_])) | ast.Return(ast.Call(_, [first, *_])):
-                return _is_given(first, given)
-        return False
-
 
 def _asks(machine: GameMachine, span: Span) -> bool:
     return any(span in edge.requests for edge in machine.read.edges)
@@ -120,19 +119,3 @@ def _asks(machine: GameMachine, span: Span) -> bool:
 
 def _is_running(span: Span, lines: list[Place]) -> bool:
     return any(p.file == span.file and span.line <= p.line <= span.end_line for p in lines)
-
-
-def _holds(node: ast.AST, line: int) -> bool:
-    return isinstance(node, ast.stmt) and node.lineno <= line <= (node.end_lineno or node.lineno)
-
-
-def _is_given(node: ast.expr, given: set[str]) -> bool:
-    """Whether `node` has the form `x`, `x()`, `d[x]` or `d.get(x)`, for a name `x` in `given`."""
-    match node:
-        case ast.Name(name):
-            return name in given
-        case ast.Subscript(_, key) | ast.Call(ast.Attribute(attr="get"), [key, *_]):
-            return _is_given(key, given)
-        case ast.Call(called):
-            return _is_given(called, given)
-    return False

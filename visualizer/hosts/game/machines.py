@@ -70,6 +70,10 @@ class GameMachine:
     def shown(self, current: Current) -> Current:
         return self.naming.shown(current)
 
+    def is_same(self, before: Current, after: Current) -> bool:
+        """Whether two raw names, or stacks of them, are spellings of the same state."""
+        return self.shown(before) == self.shown(after)
+
     def knows(self, label: str | None) -> bool:
         """Whether the source shows the state that the probe reports as `label`."""
         return any(map(self._source_naming.name, (label or "").split(NAMED)))

@@ -35,10 +35,12 @@ class SeenRequest(NamedTuple):
     """Whether the request ran in a method of the state that is being left."""
     operands: tuple[tuple[int, int, Value], ...]
     """The number, stamp and value of each operand."""
+    picked_at: tuple[int, int] | None
+    """For a table's row, the file and line that picked it."""
 
 
 class NewValue(_Message, frozen=True, tag="change"):
-    """The message that one context's variable has a new value."""
+    """The message that one context's variable has a new value or, in a self-loop, the same."""
 
     tick: int
     variable: int
@@ -57,9 +59,14 @@ class HookCall(_Message, frozen=True, tag="hook"):
 
     tick: int
     number: int
+    name: str
+    """The name by which the function was called."""
     owner: str | None
     serials: tuple[int, ...]
     """The variables of the objects whose methods are running, innermost first."""
+    is_suspended: bool
+    is_continued: bool = False
+    """Whether the hook began on an earlier tick, and now ends."""
 
 
 class ContextGone(_Message, frozen=True, tag="gone"):

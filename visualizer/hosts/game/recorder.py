@@ -1,5 +1,6 @@
 """Turn a game's reports into the events of a recording, the same events that a lesson has."""
 
+from collections import defaultdict
 from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
@@ -11,12 +12,14 @@ from visualizer.hosts.game.machines import GameMachine, is_wanted, name_of_varia
 from visualizer.hosts.game.messages import ContextGone, FrameReport, HookCall, NewValue, NewVariable
 from visualizer.hosts.game.source import GameSource
 from visualizer.model.events import Call, Change, Current, Event, Gone, Return, Value, top_of
-from visualizer.model.machine import Machine
+from visualizer.model.machine import Machine, hook_for
 from visualizer.model.recording import Recording
 from visualizer.tracer.probe.for_arcade import VIEW
 from visualizer.tracer.probe.labels import NAMED
 
 MAX_CHANGES = 1_500_000
+MOST_LEFT = 8
+"""The most earlier states of one tick whose code is looked for among the running calls."""
 
 
 class _Move(NamedTuple):
@@ -43,6 +46,9 @@ class GameRecorder:
         """Each instance's machine and state, by serial number."""
         self._causes = Causes(source)
         self._moves: list[_Move] = []
+        self._left: dict[int, list[Current]] = {}
+        """The states that each instance has left on the tick `_left_on`."""
+        self._left_on = -1
 
     @property
     def machines(self) -> list[GameMachine]:
@@ -81,7 +87,11 @@ class GameRecorder:
             recording.extend(tick, [event for _, event in pairs])
         recording.extend(report.tick, ())
         changes = ((tick, event) for tick, event in timed if isinstance(event, Change))
-        return {tick for tick, change in changes if self._instances[change.instance][0].is_shown}
+        return {
+            tick
+            for tick, change in changes
+            if change.before != change.after and self._instances[change.instance][0].is_shown
+        }
 
     def _events_of(self, message: NewVariable | NewValue | ContextGone) -> list[Event]:
         if isinstance(message, NewValue):
@@ -100,14 +110,18 @@ class GameRecorder:
         )
         after = machine.see(new.after)
         self._instances[new.serial] = machine, after
-        is_same = before is not None and machine.shown(before) == machine.shown(after)
-        if is_same or machine.has_too_many_states:
+        if machine.has_too_many_states or (before != after and machine.is_same(before, after)):
             return []
-        machine.count_change(new.serial)
-        if before is not None and not new.is_setup:
-            self._moves.append(_Move(machine, new.context, after))
-        self.changes += 1
-        cause, read = self._causes.of(machine, before, after, new), machine.read
+        if self._left_on != new.tick:
+            self._left_on, self._left = new.tick, defaultdict(list)
+        left = self._left[new.serial] = [*self._left[new.serial][-MOST_LEFT:], before]
+        cause, read = self._causes.of(machine, left, after, new), machine.read
+        if before != after:
+            self.changes += 1
+            machine.count_change(new.serial)
+            self._moves += [_Move(machine, new.context, after)] * bool(before and not new.is_setup)
+        elif not cause.edge:
+            return []
         place = cause.chosen_at
         change = Change(
             *(new.lines[0] if new.lines else (0, 1)),
@@ -153,6 +167,7 @@ class GameRecorder:
     def _hook(self, call: HookCall) -> list[Event]:
         """Convert `call` to events. There are none if its owner is no state of a likely machine."""
         function = self.source.hooks[call.number]
+        hook = hook_for(call.name, self.source.machines)[0] or function.hook
         near = [(self._instances[n][0], n) for n in call.serials if n in self._instances]
         for machine, serial in (*near, *((machine, None) for machine in self._machines.values())):
             label = function.state or call.owner
@@ -162,8 +177,8 @@ class GameRecorder:
             if state:
                 owner = None if function.state else state
                 place = (function.file, function.line)
-                event = Call(*place, function.name, owner, None, function.hook, state, serial)
-                return [event, Return(*place)]
+                event = Call(*place, call.name, owner, None, hook, state, serial, call.is_continued)
+                return [event, Return(*place, call.is_suspended)]
         return []
 
 

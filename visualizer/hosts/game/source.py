@@ -54,6 +54,7 @@ class GameSource:
         self.hooks: list[Function] = []
         self.done_flags: set[int] = set()
         """Requests such as `self.done = True`, which leave a state whatever comes next."""
+        self._entries: list[Span] = []
         self._numbers: dict[tuple[str, Span], int] = {}
         self._files: dict[Path, int] = {}
         self._homes: list[Path] = []
@@ -127,12 +128,23 @@ class GameSource:
         usage = self.usage
         requests_of: dict[str, list[int]] = defaultdict(list)
         operands_of: dict[int, list[int]] = defaultdict(list)
+        loops_of: dict[str, list[int]] = defaultdict(list)
+        rows: dict[str, list[int]] = {}
         for machine in self.machines:
+            variable = variable_of(machine)
             for span, positions in machine.requests().items():
                 number = self._number("request", span, self.requests)
-                requests_of[variable_of(machine)].append(number)
-                spans = self._operands_of([machine.edges[position] for position in positions])
+                edges = [machine.edges[position] for position in positions]
+                requests_of[variable].append(number)
+                loops_of[variable] += [number for edge in edges if edge.source == edge.target]
+                spans = self._operands_of(edges)
                 operands_of[number] += [self._number("operand", s, self.operands) for s in spans]
+            for edge in (edge for edge in machine.edges if edge.row):
+                number = self._number("row", edge.row[-1], self.requests)
+                requests_of[variable].append(number)
+                loops_of[variable] += [number] * (edge.source == edge.target)
+                rows[str(number)] = [self._number("entry", s, self._entries) for s in edge.row]
+        tables = {variable_of(m) for m in self.machines if any(edge.row for edge in m.edges)}
         read = {variable_of(machine) for machine in self.machines}
         names = {"state", "__class__", *filter(usage.may_be_state, list(usage.names)), *read}
         for name in (variable_of(Machine(name=name)) for name in self.wanted):
@@ -151,6 +163,9 @@ class GameSource:
             "made": sorted(usage.with_subclasses(defaults - on_class)),
             "holding_classes": sorted(on_class),
             "requests_of": {name: sorted({*requests_of[name], *flags}) for name in names | {VIEW}},
+            "loops_of": {name: loops for name, loops in loops_of.items() if loops},
+            "rows": rows,
+            "tables": sorted({*tables, "state"} if tables else ()),
             "operands_of": {str(number): sorted(set(n)) for number, n in operands_of.items()},
         }
 
@@ -188,6 +203,7 @@ class GameSource:
             "requests": numbered("request"),
             "flags": numbered("flag"),
             "operands": numbered("operand"),
+            "entries": numbered("entry"),
             "hooks": hooks,
             "locals": sorted(set(lasting_locals(tree))),
         }

@@ -19,7 +19,6 @@ from visualizer.tracer.instances import Instances
 from visualizer.tracer.observer import Observer
 from visualizer.tracer.requests import Requests
 from visualizer.tracer.rewriter import AllProbes
-from visualizer.tracer.rows import Rows
 from visualizer.tracer.sites import Sites
 from visualizer.tracer.watches import Watches
 from visualizer.world.extras import extras_of
@@ -34,7 +33,7 @@ def _rewritten(
 
     Both are cached, since every rewind loads the program again.
     """
-    return Sites(machines, outputs), {}
+    return Sites(program.sources, machines, outputs), {}
 
 
 class Recorder(Observer):
@@ -46,9 +45,10 @@ class Recorder(Observer):
         self._calls = Calls(self._sites, self)
         self._instances = Instances(machines)
         self._requests = Requests(machines, self._sites, self._calls, self._instances, self)
-        self._rows = Rows(machines, self._sites, self._calls, self._requests, self)
-        self._changes = Changes(machines, self._sites, self._calls, self._instances, self._requests)
         super().__init__(setup.program, setup.scene.load(setup.program.seed), machines)
+        self._changes = Changes(
+            self._sites, self._calls, self._instances, self._requests, self.replacements
+        )
         self._fields = fields_getter(setup.scene.fields)
         self._watches = Watches(self.game, setup.watches)
         self._values: tuple[Value, ...] = ()
@@ -122,14 +122,14 @@ class Recorder(Observer):
     def look(self) -> None:
         if self.muted:
             return
-        super().look()
+        self._look_at_parts()
         self.muted = True
         try:
             if self._reads_each_line and not self._calls.is_full:
                 self._note_writes()
             self._changes.look()
         finally:
-            self.muted = False
+            self.muted, self.replacements.latest = False, None
 
     def statement_ends(self, call: Activation) -> None:
         if self._requests.open and call.statement and call.statement.stores:
@@ -187,8 +187,8 @@ class Recorder(Observer):
         finally:
             self._changes.behind, instances.touched = instances.touched, touched
 
-    def _changed(self, key: str, current: Current, state: object) -> None:
-        self._changes.note_part(key, current, state)
+    def _changed(self, key: str, current: Current, state: object, replaces: bool) -> None:
+        self._changes.note_part(key, current, state, replaces)
 
     def _rewrite(self, source: Source) -> CodeType:
         if source not in self._code:
@@ -201,5 +201,6 @@ class Recorder(Observer):
             "calls": self._calls,
             "instances": self._instances,
             "requests": self._requests,
-            "rows": self._rows,
+            "rows": self._requests.rows,
+            "replacements": self.replacements,
         }

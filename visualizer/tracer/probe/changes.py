@@ -7,16 +7,19 @@ import sys
 import weakref
 from collections.abc import Callable
 from itertools import count
-from types import FrameType
+from types import CellType, FrameType
 from typing import Any
 
 from .clock import TICK, real_time
 from .labels import MISSING, is_stack, label, of_class, own_modules, stack_labels, stored
-from .requests import RequestLog
+from .replacements import Replacements
+from .requests import RequestLog, owners
 
 CALLERS = 8
 MOST_VALUES = 200
 """The most values that a variable may have, before it counts as no state and is dropped."""
+FEW = 5
+"""The most instances of a machine for which a self-loop is reported on tick after tick."""
 SWEEP_TICKS = 30
 SWEEP_SHARE = 0.005
 """The largest share of the game's time that is spent finding out which objects are gone."""
@@ -34,7 +37,7 @@ class _Variable:
 class _Cell:
     """One variable of one context. It keeps neither the context nor the state alive."""
 
-    __slots__ = ("variable", "serial", "context", "identity", "kind", "current", "since")
+    __slots__ = ("variable", "serial", "context", "identity", "kind", "current", "since", "looped")
 
     def __init__(self, variable: _Variable, serial: int, context: Callable[[], Any]) -> None:
         self.variable, self.serial, self.context = variable, serial, context
@@ -43,6 +46,8 @@ class _Cell:
         self.current: str | list[str] | None = None
         self.since = 0
         """The stamp (sequence number) of the variable's last change."""
+        self.looped = -2
+        """The tick of the variable's last self-loop."""
 
 
 class _StrongReference:
@@ -60,11 +65,13 @@ class VariableLog:
 
     def __init__(self, sweeps: bool) -> None:
         self.tick = 0
-        self.has_changes = False
+        self.news = 0
+        """How many of `events` are changes, or self-loops that were not taken a tick before."""
         self.events: list[list[Any]] = []
-        self.requests = RequestLog()
+        self.replacements = Replacements()
         self.files: dict[str, int] = {}
         """The game's own files, each with statelab's number for it."""
+        self.requests = RequestLog(self.files)
         self.scopes: dict[int, str] = {}
         """The file of each dict of globals, by its id."""
         self.names: set[str] = set()
@@ -74,6 +81,8 @@ class VariableLog:
         self._polled: dict[tuple[int, str], _Cell] = {}
         self._in_dicts: dict[tuple[int, str], _Cell] = {}
         self._emptied: dict[_Cell, list[Any]] = {}
+        self._earlier: dict[int, tuple[list[Any], int]] = {}
+        """Each cell's last unsent change, and the cell's `since` from before it."""
         self._serials = count()
         self._sweep_at = 0.0 if sweeps else float("inf")
         self._has_new = False
@@ -108,8 +117,9 @@ class VariableLog:
         for cell, event in list(self._emptied.items()):
             cell.current, event[1] = None, self.tick
             self.events.append(event)
-            self.has_changes = True
+            self.news += 1
         self._emptied.clear()
+        self.replacements.settle()
 
     def end_frame(self) -> None:
         self._poll()
@@ -133,7 +143,9 @@ class VariableLog:
         self.events = [event for event in self.events if event[0] != "gone"]
 
     def take(self) -> list[list[Any]]:
-        events, self.events, self.has_changes = self.events, [], False
+        events, self.events, self.news = self.events, [], 0
+        self._earlier.clear()
+        self.replacements.settle()
         return events
 
     def change_class(self, changed: Any, kind: type) -> None:
@@ -161,7 +173,7 @@ class VariableLog:
 
     def running(self) -> list[int]:
         """The serial numbers of the variables of each running method's object, innermost first."""
-        keys = ((owner, name) for owner in _owners(self._callers()) for name in self.names)
+        keys = ((owner, name) for owner in owners(self._callers()) for name in self.names)
         return [self.cells[key].serial for key in keys if key in self.cells]
 
     def _sweep(self) -> None:
@@ -210,11 +222,11 @@ class VariableLog:
         file = self.scopes.get(id(context))
         if (kind, file, name) not in self._variables:
             variable = self._variables[kind, file, name] = _Variable(len(self._variables), name)
-            owners = [
+            bases = [
                 [base.__name__, self.files.get(own_modules.get(base.__module__, ""))]
                 for base in (() if file else kind.__mro__[:-1])
             ]
-            self.events.append(["variable", variable.number, name, self.files.get(file), owners])  # type: ignore[arg-type]
+            self.events.append(["variable", variable.number, name, self.files.get(file), bases])  # type: ignore[arg-type]
         return self._variables[kind, file, name]
 
     def _note(self, cell: _Cell, value: Any, is_seen: bool) -> None:
@@ -229,32 +241,66 @@ class VariableLog:
             self._emptied.pop(cell, None)
         else:
             return
-        if current == cell.current or len(variable.values) > MOST_VALUES:
+        is_loop = current == cell.current
+        if is_loop and not (is_seen and current and self.requests.may_loop(variable.name)):
+            return
+        if len(variable.values) > MOST_VALUES:
             return
         variable.values.update([current] if isinstance(current, str) else current or ())
         frames = self._callers() if is_seen else []
-        lines = [[self.files[frame.f_code.co_filename], frame.f_lineno] for frame in frames]
         subjects = _subjects(cell, before, frames) if variable.cells > 1 else None
+        if current is not None and not is_loop and self._is_taken_back(cell, current, frames):
+            return
+        lines = [[self.files[frame.f_code.co_filename], frame.f_lineno] for frame in frames]
         requests = self.requests.since(cell.since, variable.name, before, subjects)
-        context = id(cell.context())
+        self.requests.use_loops(variable.name, subjects)
         is_setup = bool(frames) and frames[0].f_code.co_name == "__init__"
-        event = [
-            "change",
-            self.tick,
-            variable.number,
-            cell.serial,
-            context,
-            current,
-            lines,
-            requests,
-            is_setup,
-        ]
+        whose = [variable.number, cell.serial, id(cell.context())]
+        event = ["change", self.tick, *whose, current, lines, requests, is_setup]
         if current is None:
             self._emptied[cell] = event
-            return
-        self.events.append(event)
-        self.has_changes = True
-        cell.current, cell.since = current, next(self.requests.stamps)
+        elif is_loop:
+            self._note_loop(cell, event, {number for _, number, *_ in requests})
+        else:
+            self.events.append(event)
+            self.news += 1
+            self._earlier[cell.serial] = (event, cell.since)
+            cell.current, cell.since = current, next(self.requests.stamps)
+
+    def _is_taken_back(
+        self, cell: _Cell, current: str | list[str], frames: list[FrameType]
+    ) -> bool:
+        """Drop the cell's last change if this one replaces it. Return whether none is then left."""
+        name, context = cell.variable.name, cell.context()
+        if frames and isinstance(current, str) and self._is_assignment(frames[0]):
+            is_plain = type(context) is CellType or id(context) in self.scopes
+            self.replacements.write(None if is_plain else context, name, frames[0])
+        elif not self.replacements.has_popped:
+            self.replacements.latest = None
+        replaces, cell.current = self.replacements.changed(cell.serial, cell.current, current)
+        if replaces:
+            event, cell.since = self._earlier.pop(cell.serial)
+            del self.events[next(n for n in count(-1, -1) if self.events[n] is event)]
+            self.news -= 1
+        return bool(cell.current == current)
+
+    def _is_assignment(self, frame: FrameType) -> bool:
+        """Whether the game's code in `frame` made a change itself, and not through a library.
+
+        The top level of a file counts only once the game's loop is running.
+        """
+        caller = sys._getframe()
+        while caller.f_back and caller.f_globals.get("__package__") == __package__:
+            caller = caller.f_back
+        return caller is frame and (frame.f_code.co_name != "<module>" or self.tick > 0)
+
+    def _note_loop(self, cell: _Cell, event: list[Any], requests: set[int]) -> None:
+        if requests.intersection(self.requests.loops[cell.variable.name]):
+            is_new, cell.looped = cell.looped < self.tick - 1, self.tick
+            if is_new or cell.variable.cells <= FEW:
+                self.events.append(event)
+                self.news += is_new
+            cell.since = next(self.requests.stamps)
 
     def _callers(self) -> list[FrameType]:
         """The stack frames of the game's own code, innermost first, up to `CALLERS` of them."""
@@ -272,10 +318,4 @@ def _subjects(cell: _Cell, state: int, frames: list[FrameType]) -> set[int]:
 
     These are its context, its previous state, each caller's first argument, and None.
     """
-    return {id(cell.context()), state, id(None), *_owners(frames)}
-
-
-def _owners(frames: list[FrameType]) -> list[int]:
-    """The id of the first argument, usually `self`, of each of `frames` that has one."""
-    methods = (frame for frame in frames if frame.f_code.co_argcount)
-    return [id(frame.f_locals.get(frame.f_code.co_varnames[0])) for frame in methods]
+    return {id(cell.context()), state, id(None), *owners(frames)}

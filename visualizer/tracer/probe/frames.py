@@ -206,11 +206,11 @@ class Frames:
         self._has_more = False
         self._just_down.clear()
         self._changes.end_frame()
-        self._owes_picture |= self._changes.has_changes
+        self._owes_picture |= self._changes.news > 0
         is_replay = self._reported < self._replay_to
         with self._ordered:
             stops = self._mode in ("pause", "step") or (
-                self._mode == "change" and self._changes.has_changes
+                self._mode == "change" and self._changes.news > 0
             )
             stops = stops and not is_replay
             order = self._order

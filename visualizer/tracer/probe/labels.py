@@ -38,6 +38,15 @@ def stored(context: Any, name: str) -> Any:
     return MISSING if hasattr(type(found), "__get__") else found
 
 
+def attributes_of(thing: object) -> dict[str, Any]:
+    """An object's own attributes, read without running any of its code."""
+    try:
+        return dict(object.__getattribute__(thing, "__dict__"))
+    except AttributeError:
+        slots = {name: stored(thing, name) for name in getattr(type(thing), "__slots__", ())}
+        return {name: value for name, value in slots.items() if value is not MISSING}
+
+
 def of_class(kind: type, name: str) -> Any:
     return next((vars(base)[name] for base in kind.__mro__ if name in vars(base)), MISSING)
 

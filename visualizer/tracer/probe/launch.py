@@ -26,7 +26,7 @@ from .for_arcade import ArcadeLibrary, prepare_pyglet
 from .for_pygame import PygameLibrary
 from .frames import Frames
 from .labels import own_modules
-from .rewriter import TAPS, compile_with_taps
+from .rewriter import compile_with_taps
 from .taps import Taps
 
 _MACHINE_LIBRARIES = ("transitions.core", "statemachine.statemachine", "statemachine.configuration")
@@ -63,7 +63,10 @@ class _Launch:
             shadow = "." not in name and PathFinder.find_spec(name, sys.path[:1])
             if shadow and shadow.loader and name not in sys.builtin_module_names:
                 del sys.modules[name]  # The game has a queue.py of its own.
-        vars(builtins)[TAPS] = self._taps
+        changes = self._changes
+        probes = {"taps": self._taps, "rows": changes.requests.rows}
+        for name, probe in (*probes.items(), ("replacements", changes.replacements)):
+            vars(builtins)[f"@{name}"] = probe
         _seed_random(self._setup["seed"])
         self._hook_imports()
         failure = None

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import sys
-from types import BuiltinMethodType, ModuleType
+from types import BuiltinMethodType, CodeType, ModuleType
 from typing import Any
 
 from .changes import VariableLog
-from .labels import label, stored
+from .labels import label, of_class, stored
+from .requests import owners
 
 
 class Taps:
@@ -20,7 +21,10 @@ class Taps:
         self.changes, self.items = changes, _Items(changes)
         requests = changes.requests
         self.request, self.flag, self.read = requests.request, requests.flag, requests.read
-        self._last_hook = 0
+        self._requests = requests
+        self._hooks: set[CodeType] = set()
+        self._suspended: dict[int, list[Any]] = {}
+        """The event of each unfinished hook that may be suspended, by the id of its frame."""
 
     def __setitem__(self, key: tuple[Any, str], value: Any) -> None:
         context, name = key
@@ -36,7 +40,8 @@ class Taps:
                 return
             self.changes.notice(context, name)
         setattr(context, name, value)
-        if cell is None or cell.identity != id(value) or cell.kind is not type(value):
+        is_same = cell and cell.identity == id(value) and cell.kind is type(value)
+        if not is_same or name in self._requests.loops:
             self.changes.write(context, name, value)
 
     def __getitem__(self, key: tuple[Any, str]) -> Any:
@@ -86,13 +91,30 @@ class Taps:
         self.changes.look_at_stacks(is_seen=True)
         return result
 
-    def hook(self, number: int, owner: object = None) -> None:
-        frame = sys._getframe(1)
-        is_super = frame.f_back and frame.f_back.f_code.co_name == frame.f_code.co_name
-        if not (is_super and self._last_hook == id(owner)):
-            changes = self.changes
-            changes.events.append(["hook", changes.tick, number, label(owner), changes.running()])
-        self._last_hook = id(owner)
+    def hook(self, number: int, can_suspend: bool, owner: object = None) -> None:
+        """Note that a hook begins, unless another hook of `owner` calls it, as with `super()`."""
+        frame, changes = sys._getframe(1), self.changes
+        code, caller = frame.f_code, frame.f_back or frame
+        is_part = caller.f_code in self._hooks and owners([caller]) == [id(owner)]
+        self._hooks.add(code)
+        if is_part:
+            return
+        # After `pause = exit` one function is two hooks, and only the caller shows which.
+        methods = {name: of_class(type(owner), name) for name in caller.f_code.co_names}
+        names = [name for name, method in methods.items() if getattr(method, "__code__", 0) is code]
+        name = names[0] if len(names) == 1 else code.co_name
+        event = ["hook", changes.tick, number, name, label(owner), changes.running(), can_suspend]
+        changes.events.append(event)
+        if can_suspend:
+            self._suspended[id(frame)] = event
+
+    def hook_ends(self) -> None:
+        """Note the end of a hook that may have been suspended."""
+        if event := self._suspended.pop(id(sys._getframe(1)), None):
+            event[-1] = False
+            if event[1] != self.changes.tick or not any(e is event for e in self.changes.events):
+                self.changes.events.append(["hook", self.changes.tick, *event[2:], True])
+                event[-1] = True
 
 
 class _Items:
