@@ -16,7 +16,6 @@ from pathlib import Path
 from tests.benchmarks.window import probe, ratio
 from tests.helpers import ROOT, virtual_display
 from visualizer.analysis.game_run import PICTURE_TICKS, GameRun
-from visualizer.commands.run import MESHES
 from visualizer.course.open_game import OpenGame
 from visualizer.hosts.game.process import GameCommand, RunPlan
 from visualizer.world.keys import MAX_TICKS
@@ -65,7 +64,7 @@ def observed(results, frames, plan):
 def in_window(results, frames, plan, beside=None, every=1):
     """Play the game to its end in the real window. `beside` runs meanwhile, on a thread."""
     from visualizer.ui.display import opengl
-    from visualizer.ui.game_view import GameView
+    from visualizer.ui.game_view import MESHES, GameView
     from visualizer.ui.layouts import LayoutWorker
 
     with opengl(on_screen=True):

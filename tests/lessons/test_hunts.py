@@ -51,7 +51,8 @@ def test_dead_machine():
 def test_overlap():
     with recorded("hunt-overlap") as run:
         overlaps = [
-            [(hook.kind, hook.state) for hook in hooks] for hooks in run.sides[0].history.awaited
+            [(hook.kind, hook.state) for hook in hooks]
+            for hooks in map(run.sides[0].history.awaited, range(run.last + 1))
         ]
         assert [("enter", "Attack"), ("enter", "Damage")] in overlaps
 

@@ -101,7 +101,7 @@ def test_the_swap_comes_between_the_awaited_hooks():
             ["exit Wait"],
             ["swap Attack", "enter Attack"],
         )
-        assert [(h.kind, h.since) for t in (72, 73) for h in side.history.awaited[t]] == [
+        assert [(h.kind, h.since) for t in (72, 73) for h in side.history.awaited(t)] == [
             ("exit", 61),
             ("enter", 73),
         ]
@@ -111,7 +111,7 @@ def test_changes_queue_behind_a_hook():
     with recorded("async") as run:
         side = run.sides[1]
         assert (side.state(210), side.watched(210)["queued"]) == ("Attack", ("Damage",))
-        assert max(map(len, side.history.awaited)) == 1
+        assert max(len(side.history.awaited(tick)) for tick in range(side.recording.last)) == 1
 
 
 def test_wanting_the_same_state_does_nothing_and_states_are_disposed_of():

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.commands.running import compare, run
-from tests.helpers import MACHINES, controller, write
+from tests.helpers import MACHINES, controller, recorded, transitions, write
 
 
 def trace(file, keys, *fields):
@@ -160,3 +160,9 @@ def test_a_private_state_is_found_under_its_mangled_name(tmp_path, owner):
         "        elif self.__state == 'open': self.__state = 'shut'\n"
     ) + controller("self.door.update()", f"self.door, self.state = {owner}(), 'idle'")
     assert (1, "Shut", "Open") in trace(write(tmp_path, text), "wait:1", "tick", "from", "to")
+
+
+def test_a_request_of_one_part_is_no_self_loop_of_another_of_its_class():
+    with recorded("hunt-shared-state", keys="left+right:1 wait:200") as run:
+        taken = [(t.instance.machine, t.target) for tick, t in transitions(run.sides[1]) if tick]
+    assert taken == [("A", "Stunned"), ("B", "Stunned"), ("A", "Awake"), ("B", "Awake")]

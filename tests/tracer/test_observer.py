@@ -100,7 +100,7 @@ def test_resuming_inside_an_await_gives_the_same_future(tick):
         side, keys = run.sides[1], bytes(run.keys)
         before = (
             list(side.recording.packed_events),
-            list(side.history.awaited),
+            [*map(side.history.awaited, range(run.last + 1))],
             side.watched(tick + 1, 3),
         )
         run.branch(tick)
@@ -108,7 +108,7 @@ def test_resuming_inside_an_await_gives_the_same_future(tick):
         run.record()
         assert (
             side.recording.packed_events,
-            side.history.awaited,
+            [*map(side.history.awaited, range(run.last + 1))],
             side.watched(tick + 1, 3),
         ) == before
 

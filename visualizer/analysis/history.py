@@ -8,6 +8,7 @@ from collections import Counter, defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from copy import copy
 from functools import partial
+from operator import itemgetter
 from typing import Any, overload
 
 from msgspec.structs import replace
@@ -18,7 +19,7 @@ from visualizer.model.events import Current
 from visualizer.model.naming import Naming
 from visualizer.model.recording import END, Recording, decode_events
 
-KEPT_SUMMARIES = 512
+KEPT_SUMMARIES = 256
 """The most summaries in memory. An hour of a game has too many, so others are made again."""
 
 
@@ -26,12 +27,14 @@ class Summaries(Sequence[TickSummary]):
     """The summary of each tick, made from its packed events when it is wanted."""
 
     def __init__(self, summarise: Callable[[bytes], TickSummary], packed: list[bytes]) -> None:
-        self.packed = packed
+        self.length = 0
+        """How many of the ticks in `packed` have been read into the history."""
+        self._packed = packed
         self.kept: dict[bytes, TickSummary] = {}
         self._summarise = summarise
 
     def __len__(self) -> int:
-        return len(self.packed)
+        return self.length
 
     @overload
     def __getitem__(self, tick: int) -> TickSummary: ...
@@ -39,8 +42,8 @@ class Summaries(Sequence[TickSummary]):
     def __getitem__(self, tick: slice) -> list[TickSummary]: ...
     def __getitem__(self, tick: int | slice) -> Any:
         if isinstance(tick, slice):
-            return list(map(self.of, self.packed[tick]))
-        return self.of(self.packed[tick])
+            return [self[one] for one in range(self.length)[tick]]
+        return self.of(self._packed[range(self.length)[tick]])
 
     def of(self, packed: bytes) -> TickSummary:
         if packed not in self.kept:
@@ -63,13 +66,15 @@ class History(Summariser):
         namings: Mapping[str, Naming] | None = None,
     ) -> None:
         super().__init__(recording, renames, namings)
-        self.ticks = Summaries(self._summarise_packed, [])
-        self.awaited: list[tuple[Awaited, ...]] = []
-        """The hooks that are suspended at the end of each tick."""
+        self.ticks = Summaries(self._summarise_packed, recording.packed_events)
         self.eventful = array("I")
         """The ticks on which a transition or a hook begins."""
         self.moves: dict[str | Instance, array[int]] = defaultdict(partial(array, "I"))
         """The eventful ticks on which a state is left, by machine and also by instance."""
+        self._awaited: list[tuple[int, tuple[Awaited, ...]]] = [(-1, ())]
+        """The hooks that are suspended from the end of a tick, for each tick that alters them."""
+        self._last: tuple[bytes, TickSummary] | None = None
+        """The last tick's packed events, and their summary."""
         self._recent: dict[Instance, Track] = {}
         """The tracks, without some that have left the game by the last tick."""
 
@@ -82,6 +87,10 @@ class History(Summariser):
     def current(self, instance: Instance, tick: int) -> Current:
         """The state or stack that an instance is in at the end of a tick."""
         return self.tracks[instance].at(tick) if instance in self.tracks else None
+
+    def awaited(self, tick: int) -> tuple[Awaited, ...]:
+        """The hooks that are suspended at the end of `tick`."""
+        return self._awaited[bisect_right(self._awaited, tick, key=itemgetter(0)) - 1][1]
 
     def present(self, tick: int) -> dict[Instance, Track]:
         """The tracks of the instances that are in the game on `tick`."""
@@ -101,8 +110,8 @@ class History(Summariser):
         If a new state changes the shown names, build and return a new history instead.
         """
         history, recorded = self, self._recording.packed_events
-        if self.ticks and self.ticks.packed[-1] != recorded[len(self.ticks) - 1]:
-            self._drop_last()  # A game may report one tick in several parts.
+        if self._last and self._last[0] != recorded[len(self.ticks) - 1]:
+            self._drop_last(self._last[1])  # A game may report one tick in several parts.
         while (tick := len(history.ticks)) < len(recorded):
             if (packed := recorded[tick]) not in history.ticks.kept:
                 namings = history._namings_for(decode_events(packed))
@@ -121,8 +130,9 @@ class History(Summariser):
         Its machines still include the states and edges that were first seen on later ticks.
         """
         past = copy(self)
-        past.ticks = Summaries(past._summarise_packed, self.ticks.packed[: last + 1])
-        past.awaited = self.awaited[: last + 1]
+        past.ticks = Summaries(past._summarise_packed, self._recording.packed_events)
+        past.ticks.length, past._last = min(last + 1, len(self.ticks)), None
+        past._awaited = [pair for pair in self._awaited if pair[0] <= last]
         past.eventful = self.eventful[: bisect_right(self.eventful, last)]
         past.tracks = {
             instance: replace(track, ticks=track.ticks[:kept], currents=track.currents[:kept])
@@ -140,9 +150,11 @@ class History(Summariser):
         return self._summarise(decode_events(packed))
 
     def _append(self, tick: int, packed: bytes) -> None:
-        summary, awaited = self.ticks.of(packed), self.awaited[-1] if self.awaited else ()
+        summary = self.ticks.of(packed)
         if summary.phases:
-            awaited = summary.awaited(awaited, tick, END)
+            before = self._awaited[-1][1]
+            if (awaited := summary.awaited(before, tick, END)) != before:
+                self._awaited.append((tick, awaited))
             for change in summary.changes:
                 track = self._recent[change.instance] = self.tracks[change.instance]
                 track.ticks.append(tick)
@@ -157,16 +169,15 @@ class History(Summariser):
                     self.moves[mover].append(tick)
         for instance in summary.gone:
             self.tracks[instance].gone = self.tracks[instance].gone or tick + 1
-        self.ticks.packed.append(packed)
-        self.awaited.append(awaited)
+        self.ticks.length, self._last = tick + 1, (packed, summary)
 
-    def _drop_last(self) -> None:
-        summary, tick = self.ticks[-1], len(self.ticks) - 1
+    def _drop_last(self, summary: TickSummary) -> None:
+        tick = self.ticks.length = len(self.ticks) - 1
         for change in summary.changes:
             del self.tracks[change.instance].ticks[-1], self.tracks[change.instance].currents[-1]
         for ticks in (self.eventful, *(self.moves[mover] for mover in _movers(summary))):
             del ticks[bisect_left(ticks, tick) :]
-        del self.ticks.packed[-1], self.awaited[-1]
+        del self._awaited[bisect_left(self._awaited, tick, key=itemgetter(0)) :]
 
 
 def _movers(summary: TickSummary) -> set[str | Instance]:

@@ -127,7 +127,7 @@ def moment_at(side: Side, tick: int, index: int = END) -> Moment:
         transitions=tuple(t for t in summary.transitions if t.begin <= index),
         phases=tuple(summary.begun),
         under_way=under_way if is_inside else None,
-        awaited=summary.awaited(history.awaited[tick - 1] if tick else (), tick, index),
+        awaited=summary.awaited(history.awaited(tick - 1), tick, index),
         failure=failure,
         _find_results=partial(_results, history, events, side.recording.values(tick).operands),
     )

@@ -19,7 +19,7 @@ from visualizer.hosts.game.process import GameCommand, RunPlan
 from visualizer.hosts.game.script import GameScript, parse_game_script
 from visualizer.sources import LESSONS, check_size
 from visualizer.ui.display import opengl
-from visualizer.ui.game_view import GameView
+from visualizer.ui.game_view import MESHES, GameView
 from visualizer.ui.layouts import LayoutWorker
 from visualizer.ui.theme import THEMES
 from visualizer.world.keys import MAX_TICKS, TICKS_A_SECOND
@@ -27,8 +27,6 @@ from visualizer.world.keys import MAX_TICKS, TICKS_A_SECOND
 SHIPPED = LESSONS / "games" / "orchard.py"
 UNSCRIPTED = 10 * TICKS_A_SECOND
 """How long a game runs with no window and no keys."""
-MESHES = 2000
-"""The most shapes that the renderer keeps. A game has few, and its pictures need the memory."""
 
 
 @click.command()

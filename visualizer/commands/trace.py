@@ -130,7 +130,7 @@ def _hook_event(hook: Phase) -> dict[str, Any]:
 def _until(side: Side, tick: int, hook: Phase, last: int) -> int | None:
     """The tick on which the suspended `hook` ends, or None if it is still suspended at `last`."""
     awaited = Awaited(hook.kind, hook.state, hook.instance, tick)
-    return next((t for t in range(tick, last + 1) if awaited not in side.history.awaited[t]), None)
+    return next((t for t in range(tick, last + 1) if awaited not in side.history.awaited(t)), None)
 
 
 def _print_text(run: Run) -> None:

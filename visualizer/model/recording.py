@@ -16,7 +16,7 @@ KEPT_OF_A_FAILURE = 2000
 
 decode_events = lru_cache(maxsize=256)(msgpack.Decoder(tuple[Event, ...]).decode)
 _decode_values = msgpack.Decoder(Values).decode
-_NOTHING = PackedTick(msgpack.encode(()), msgpack.encode(Values(())))
+_NO_EVENTS, _NO_VALUES = msgpack.encode(()), Values(())
 
 
 class Recording:
@@ -28,7 +28,7 @@ class Recording:
         self.files, self.machines = list(files), list(machines)
         """The files and machines that events refer to by number. A game adds more as it runs."""
         self.is_detailed = is_detailed
-        """Whether every line, call and guard is recorded, and not just the changes and hooks."""
+        """Whether every line, call, guard and value is recorded, not just changes and hooks."""
         self.failure: Failure | None = None
         """The failure that stopped the last tick."""
         self.packed_events: list[bytes] = []
@@ -45,6 +45,8 @@ class Recording:
         return decode_events(self.packed_events[tick])
 
     def values(self, tick: int) -> Values:
+        if not self.is_detailed:
+            return _NO_VALUES
         return _decode_values(self._values[self._ends[tick] : self._ends[tick + 1]])
 
     def values_at(self, tick: int, event: int) -> tuple[Value, ...]:
@@ -68,12 +70,13 @@ class Recording:
         self.failure = tick.failure
 
     def extend(self, tick: int, events: Sequence[Event]) -> None:
-        """Add `events` to the last tick or to a later `tick`, for a host that has no values."""
-        while self.last < tick:
-            self.append(_NOTHING)
+        """Add `events` to the last tick or a later `tick`, in a recording with no values."""
+        self.packed_events += [_NO_EVENTS] * (tick - self.last)
         if events:
             packed = msgpack.encode((*self.events(self.last), *events))
-            self.packed_events[-1] = self._distinct.setdefault(packed, packed)
+            # Few of a game's ticks are alike, but for a self-loop that is taken on every one.
+            before = self.packed_events[max(self.last - 1, 0)]
+            self.packed_events[-1] = before if packed == before else packed
 
     def truncate(self, last: int) -> None:
         if last < self.last:

@@ -306,6 +306,8 @@ class Requests:
         if len(possible) != 1:
             return Cause() if possible else None
         (request,) = possible
+        if fitting[request]:
+            self.open = [other for other in self.open if not self._is_twin(other, request)]
         chosen_at = (request.place.file, request.place.line)
         if len(fitting[request]) != 1:
             return Cause(chosen_at=chosen_at)
@@ -336,6 +338,15 @@ class Requests:
                     del request.edges[number]
             if not request.edges and (fitting[request] or not is_loop):
                 self.open.remove(request)
+
+    def _is_twin(self, other: OpenRequest, request: OpenRequest) -> bool:
+        """Whether `other` is the same run of code as `request`, noted for another machine.
+
+        Two parts of `Controller.state` may be objects of one class, and only one of them asked.
+        """
+        one, two = self._machines[other.machine], self._machines[request.machine]
+        is_same_run = (other.call, other.serial) == (request.call, request.serial)
+        return is_same_run and one is not two and bool(one.storage) and one.storage == two.storage
 
     def _concerns(self, request: OpenRequest, instance: LiveInstance) -> bool:
         # What is asked for while an object is being made cannot name that object yet.

@@ -16,6 +16,8 @@ from visualizer.ui.regions import CONTROLS, GAP, HEADER, Regions
 from visualizer.ui.shapes import Rect
 from visualizer.ui.view import View
 
+MESHES = 2000
+"""The most shapes that the renderer keeps. A game has few, and its pictures need the memory."""
 CAPTION = 44
 TIMELINE = 3 * bands.BAND + bands.PAD
 """The timeline's height, which is fixed so that a new machine does not move every panel."""

@@ -113,7 +113,7 @@ def missing_exit(side: Side, tick: int, change: Transition) -> Iterator[Finding]
     if (due := _enter_due(side, tick)) is None:
         return
     # An awaited exit may have begun many ticks before its swap.
-    awaited = [hook.since for hook in history.awaited[tick - 1] if hook.state == state]
+    awaited = [hook.since for hook in history.awaited(tick - 1) if hook.state == state]
     summaries = history.ticks[min(awaited, default=tick - 1) : due + 1]
     if not any(p.kind in LEAVING and p.state == state for s in summaries for p in s.phases):
         yield Finding("missing-exit", line_of(side, tick, change.swap), (state,), due)
@@ -166,7 +166,7 @@ def _enter_due(side: Side, tick: int) -> int | None:
 
     It is the tick after `tick`, or the tick after an awaited hook ends.
     """
-    return next((t + 1 for t in range(tick, side.last_whole) if not side.history.awaited[t]), None)
+    return next((t + 1 for t in range(tick, side.last_whole) if not side.history.awaited(t)), None)
 
 
 def unknown_entered(side: Side, tick: int, change: Transition) -> Iterator[Finding]:
@@ -192,7 +192,7 @@ def _has_run(side: Side, tick: int, place: Place) -> bool:
 
 def overlapping_hooks(side: Side, tick: int, hook: Phase) -> Iterator[Finding]:
     history = side.history
-    before = history.awaited[tick - 1] if tick else ()
+    before = history.awaited(tick - 1)
     for other in history.ticks[tick].awaited(before, tick, hook.index):
         if other.state != hook.state and hook.instance and other.instance == hook.instance:
             arguments = (hook.state, hook.kind, other.state, other.kind)

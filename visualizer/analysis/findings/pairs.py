@@ -83,7 +83,7 @@ def _is_by_swap(side: Side, hook: _HookCall) -> bool:
 
 def missing_resume(side: Side, tick: int, change: Transition) -> Iterator[Finding]:
     history, state = side.history, change.target
-    if not (change.is_pop and state and lasts(side, tick, change)) or history.awaited[tick + 1]:
+    if not (change.is_pop and state and lasts(side, tick, change)) or history.awaited(tick + 1):
         return
     if _has_both_hooks(side, change.instance, state, tick):
         past = _past(side, change.instance, state, tick + 1, None)

@@ -221,7 +221,7 @@ class Timeline:
         """The ticks in view with a finding or a failure. Findings in the source go at tick 0."""
         history, start, known = side.history, self._axis.start, self._troubled.get(side.name, {})
         # A finding may depend on the ticks just after it, until awaited hooks have ended.
-        unsettled = 0 if history.awaited[-1] else side.recording.last
+        unsettled = 0 if history.awaited(side.recording.last) else side.recording.last
         ticks = [0] * (start == 0 and bool(frame.findings.get(side)))
         troubled = self._troubled[side.name] = {}
         suspect = {*self._in_view(history.eventful, end), *[1] * (start <= 1 < end)}
