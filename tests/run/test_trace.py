@@ -16,7 +16,7 @@ from tests.helpers import ROOT, statelab, write
 from tests.run.helpers import SCENES, changes, line_of, looped, traced
 from visualizer.analysis.game_run import GameRun
 from visualizer.hosts.game.interpreter import find_python
-from visualizer.tracer.probe.labels import plain
+from visualizer.tracer.standalone.labels import plain
 
 
 @pytest.fixture(scope="module")
@@ -564,7 +564,7 @@ def test_a_scene_that_knew_its_next_all_along_in_a_file_from_windows(tmp_path):
 
 
 def test_the_probe_needs_only_the_standard_library_of_an_old_python():
-    for file in (ROOT / "visualizer/tracer/probe").glob("*.py"):
+    for file in (ROOT / "visualizer/tracer/standalone").glob("*.py"):
         nodes = list(ast.walk(ast.parse(file.read_text("utf-8"), feature_version=(3, 9))))
         names = [a.name for node in nodes if isinstance(node, ast.Import) for a in node.names]
         names += [n.module for n in nodes if isinstance(n, ast.ImportFrom) and not n.level]

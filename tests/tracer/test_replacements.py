@@ -36,6 +36,7 @@ DEFAULTS = {
     "another object's state read": (defaulted("other = Other(); other.state"), ONCE),
     "read": (defaulted("self.player.dust = self.state == 'walk'"), FLICKER),
     "read in a text": (defaulted("f'{self.state}'"), FLICKER),
+    "read by an addition": (defaulted("self.state += ''"), FLICKER),
     "read in a helper": (defaulted("self.paint()"), FLICKER),
     "a hook between": (defaulted("self.on_enter_idle()"), FLICKER),
     "set by a call that has ended": (controller("self.rest()\nself.steer()") + HELPERS, FLICKER),

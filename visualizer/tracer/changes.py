@@ -10,9 +10,9 @@ from visualizer.model.names import MAX_STATES
 from visualizer.tracer.calls import Calls
 from visualizer.tracer.game import current_of
 from visualizer.tracer.instances import Instances, LiveInstance
-from visualizer.tracer.probe.replacements import Replacements
 from visualizer.tracer.requests import Cause, Requests
 from visualizer.tracer.sites import Sites, Statement
+from visualizer.tracer.standalone.replacements import Replacements
 from visualizer.tracer.writers import writer_of
 
 

@@ -15,8 +15,8 @@ from visualizer.model.machine import Machine
 from visualizer.model.names import words
 from visualizer.model.naming import Naming
 from visualizer.tracer.calls import Activation
-from visualizer.tracer.probe.labels import attributes_of
-from visualizer.tracer.probe.trees import mangled
+from visualizer.tracer.standalone.labels import attributes_of
+from visualizer.tracer.standalone.trees import mangled
 
 MAX_INSTANCES = 200
 """The most instances of one machine that are shown. Later instances are hidden."""

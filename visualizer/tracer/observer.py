@@ -15,8 +15,8 @@ from visualizer.model.names import MAX_STATES, raw_name
 from visualizer.sources import Program, Source
 from visualizer.tracer.game import ContractError, Game, Runaway, current_of
 from visualizer.tracer.loading import Modules, disposable_streams
-from visualizer.tracer.probe.replacements import Replacements
 from visualizer.tracer.rewriter import StateProbes
+from visualizer.tracer.standalone.replacements import Replacements
 from visualizer.world.scene import Scene
 
 MAX_LINES = 100_000

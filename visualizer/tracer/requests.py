@@ -19,8 +19,8 @@ from visualizer.model.names import raw_name
 from visualizer.tracer.calls import Activation, Calls
 from visualizer.tracer.instances import Instances, LiveInstance
 from visualizer.tracer.observer import Observer
-from visualizer.tracer.probe.rows import Rows
 from visualizer.tracer.sites import Sites, Statement
+from visualizer.tracer.standalone.rows import Rows
 from visualizer.tracer.watches import plain
 
 T = TypeVar("T")

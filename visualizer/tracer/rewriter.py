@@ -33,8 +33,9 @@ from msgspec.structs import replace
 from visualizer.model.events import Line
 from visualizer.model.machine import Machine, Span, hook_for
 from visualizer.sources import Source
-from visualizer.tracer.probe.replacements import ReplacementProbes
-from visualizer.tracer.probe.trees import (
+from visualizer.tracer.sites import Function, Sites, Statement
+from visualizer.tracer.standalone.replacements import ReplacementProbes
+from visualizer.tracer.standalone.trees import (
     Rewriter,
     after,
     as_statement,
@@ -43,7 +44,6 @@ from visualizer.tracer.probe.trees import (
     mangled,
     probe,
 )
-from visualizer.tracer.sites import Function, Sites, Statement
 
 _READERS = ("pressed", "held", "isinstance", "type", "len", "abs")
 """The names of functions taken to change nothing. A program's own versions have probes."""
@@ -162,11 +162,11 @@ class AllProbes(StateProbes):
 
     def _expression(self, node: ast.expr) -> ast.expr:
         sites, span = self._sites, Span.of(self._source.file, node)
-        self._tap_owner(node, sites.operands.get(span))
+        self._probe_owner(node, sites.operands.get(span))
         if not is_load(node) or isinstance(node, ast.Starred | ast.Slice | ast.FormattedValue):
             return node
         has_rows = sites.entries and self._in_function
-        new = self._tap_suspension(self._row_lookup(node) if has_rows else node)
+        new = self._probe_suspension(self._row_lookup(node) if has_rows else node)
         if _called(node) in sites.owners:
             new = probe("instances.touch", new)
         for name, numbers in (("rows.entry", sites.entries), ("requests.read", sites.operands)):
@@ -186,7 +186,7 @@ class AllProbes(StateProbes):
             self._sites.assigned.add(number)
         return probe("requests.request", number)
 
-    def _tap_owner(self, node: ast.expr, operand: int | None) -> None:
+    def _probe_owner(self, node: ast.expr, operand: int | None) -> None:
         """Add a probe on the `a` of `a.b`, if `b` holds a state or a guard reads it."""
         if isinstance(node, ast.Attribute) and node.attr in self._sites.variables:
             node.value = ast.copy_location(probe("instances.touch", node.value), node)
@@ -195,7 +195,7 @@ class AllProbes(StateProbes):
             owner = probe("requests.owner", operand, attribute.value)
             attribute.value = ast.copy_location(owner, node)
 
-    def _tap_suspension(self, node: ast.expr) -> ast.expr:
+    def _probe_suspension(self, node: ast.expr) -> ast.expr:
         self._sites.has_coroutines |= isinstance(node, ast.Yield | ast.YieldFrom)
         if isinstance(node, ast.Await) and self._can_suspend:
             node.value = probe("calls.awaiting", _call(), node.value)

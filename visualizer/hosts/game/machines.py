@@ -9,8 +9,8 @@ from visualizer.model.events import Current, stack_of, top_of
 from visualizer.model.machine import Edge, Machine
 from visualizer.model.names import MAX_STATES, words
 from visualizer.model.naming import Naming
-from visualizer.tracer.probe.for_arcade import VIEW
-from visualizer.tracer.probe.labels import NAMED
+from visualizer.tracer.standalone.for_arcade import VIEW
+from visualizer.tracer.standalone.labels import NAMED
 
 MOST_VALUES, MOST_IF_NAMED = 20, 40
 """The most values that a variable found by the run may take, and still be a machine."""
@@ -36,7 +36,7 @@ class GameMachine:
         self._source_naming = self.naming
         self._constants = constants
         self._raws: dict[str, str] = {}
-        """The raw name of each state, by the probe's label."""
+        """The raw name of each state, by the tracer's label."""
         self._seen: dict[str, None] = {}
 
     @property
@@ -75,11 +75,11 @@ class GameMachine:
         return self.shown(before) == self.shown(after)
 
     def knows(self, label: str | None) -> bool:
-        """Whether the source shows the state that the probe reports as `label`."""
+        """Whether the source shows the state that the tracer reports as `label`."""
         return any(map(self._source_naming.name, (label or "").split(NAMED)))
 
     def raw(self, label: str) -> str:
-        """The raw name of the state that the probe reports as `label`.
+        """The raw name of the state that the tracer reports as `label`.
 
         A label may hold both the state's class name and its `name` attribute. A spelling that
         appears in the source is preferred.
@@ -95,7 +95,7 @@ class GameMachine:
         return self.is_certain or sounds_like_state(self.variable)
 
     def see(self, labels: Current) -> Current:
-        """Record the state or stack that the probe calls `labels`, and return its raw names."""
+        """Record the state or stack that the tracer calls `labels`, and return its raw names."""
         raws = tuple(map(self.raw, stack_of(labels)))
         for raw in raws:
             if raw not in self._seen and not self.has_too_many_states:
@@ -108,7 +108,7 @@ class GameMachine:
         return self.read.edges_between(self.shown(before), self.shown(after))
 
     def state_named(self, label: str) -> str | None:
-        """The raw name for the probe's `label`, or None if the machine has no such state."""
+        """The raw name for the tracer's `label`, or None if the machine has no such state."""
         return self.raw(label) if self.naming.name(self.raw(label)) else None
 
 

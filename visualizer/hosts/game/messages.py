@@ -1,4 +1,4 @@
-"""The probe's messages. Files, requests, operands and hooks go by their numbers in `GameSource`."""
+"""The tracer's messages. Files, requests, operands and hooks go by numbers in `GameSource`."""
 
 from typing import NamedTuple
 

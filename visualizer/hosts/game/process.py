@@ -1,4 +1,4 @@
-"""A source of ticks that is a real game: its process, and the pipes to the probe in it."""
+"""A source of ticks that is a real game: its process, and the pipes to the tracer in it."""
 
 import json
 import os
@@ -21,9 +21,9 @@ from visualizer.hosts.game.messages import CurrentLine, FrameReport, GameEnd, Sh
 from visualizer.hosts.game.pictures import GamePicture
 from visualizer.hosts.game.script import Input
 from visualizer.hosts.game.source import GameSource
-from visualizer.tracer import probe
-from visualizer.tracer.probe.channel import GREETING
-from visualizer.tracer.probe.slots import PictureSlots
+from visualizer.tracer import standalone
+from visualizer.tracer.standalone.channel import GREETING
+from visualizer.tracer.standalone.slots import PictureSlots
 from visualizer.worker import temporary_folder
 
 SCRIPT_EPOCH = 1_750_000_000.0
@@ -78,7 +78,7 @@ class RunPlan(Struct, frozen=True):
 
 
 class GameProcess:
-    """A running game's process. A thread reads the probe's messages, and answers its questions."""
+    """A running game's process. A thread reads the tracer's messages, and answers its questions."""
 
     def __init__(self, command: GameCommand, plan: RunPlan) -> None:
         self.source = GameSource(command.machines)
@@ -101,7 +101,7 @@ class GameProcess:
             environment.pop(name, None)
         if plan.is_silent:
             environment |= {"SDL_AUDIODRIVER": "dummy", "PYGLET_AUDIO": "silent"}
-        start = Path(probe.__file__).with_name("start.py")
+        start = Path(standalone.__file__).with_name("start.py")
         try:
             self._process = subprocess.Popen(
                 [command.python, "-B", str(start)],
@@ -186,7 +186,7 @@ class GameProcess:
         self._remove_folder()
 
     def _take(self, line: bytes) -> bool:
-        """Handle one line from the probe, and return whether that line reports the game's end."""
+        """Handle one line from the tracer, and return whether that line reports the game's end."""
         message = messages.decode(line)
         if isinstance(message, messages.PlanWanted):
             file, roots = Path(message.file), list(map(Path, message.roots))

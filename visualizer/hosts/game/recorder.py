@@ -14,8 +14,8 @@ from visualizer.hosts.game.source import GameSource
 from visualizer.model.events import Call, Change, Current, Event, Gone, Return, Value, top_of
 from visualizer.model.machine import Machine, hook_for
 from visualizer.model.recording import Recording
-from visualizer.tracer.probe.for_arcade import VIEW
-from visualizer.tracer.probe.labels import NAMED
+from visualizer.tracer.standalone.for_arcade import VIEW
+from visualizer.tracer.standalone.labels import NAMED
 
 MAX_CHANGES = 1_500_000
 MOST_LEFT = 8
@@ -194,7 +194,7 @@ def _is_echo(move: _Move, moves: list[_Move]) -> bool:
 
 
 def _raw(machine: GameMachine, value: Value) -> Value:
-    """Convert a value that a guard read from the probe's label to a raw name, if it is text."""
+    """Convert a value that a guard read from the tracer's label to a raw name, if it is text."""
     if not isinstance(value, str):
         return value
     return machine.state_named(value) or value.rpartition(NAMED)[2]

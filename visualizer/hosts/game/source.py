@@ -1,4 +1,4 @@
-"""A game's own files, found as it imports them, and the plan of what to tap in each."""
+"""A game's own files, found as it imports them, and the plan of the probes for each."""
 
 import ast
 from collections import Counter, defaultdict
@@ -15,9 +15,9 @@ from visualizer.model.machine import Edge, Machine, Span, hook_for
 from visualizer.reading import read_machines
 from visualizer.reading.project_files import is_own_file
 from visualizer.sources import Source, imported_modules, locate_module, read_python
-from visualizer.tracer.probe.for_arcade import VIEW
-from visualizer.tracer.probe.trees import mangled
 from visualizer.tracer.sites import Function
+from visualizer.tracer.standalone.for_arcade import VIEW
+from visualizer.tracer.standalone.trees import mangled
 
 STATELAB = Path(__file__).resolve().parents[2]
 _read_machines = lru_cache(maxsize=8)(read_machines)

@@ -159,7 +159,7 @@ def _title(
     y, followed = rect.y + 16, side == frame.followed_side
     x, right = side_heading(layer, frame, side, rect, y, alone)
     name = Path(listing.file).name
-    if Path(listing.file).stem != moment.side:
+    if Path(listing.file).stem != moment.side and len(frame.sides) > 1:
         name = f"{moment.side}: {name}"
     x += layer.text(x, y, name, theme.text, TEXT + 1, "bold", room=(right - x) * 0.6) + 14
     slide, scope = frame.page.slide, _scope(listing, rows)

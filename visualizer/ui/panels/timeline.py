@@ -126,21 +126,24 @@ class Timeline:
     def _stays(self, row: TimelineRow, end: int) -> list[Stays]:
         history, machine = row.side.history, row.shown.instance.machine
         if row.shown.is_singled_out:
-            return [self._stays_of(history, row.shown.instance, end)]
+            return [self._stays_of(history, row.shown.instance, end, end)]
         if row.shown.has_many:
             ticks = reversed(self._in_view(history.moves[machine], end))
             return [Stays(None, [*{tick // GRAIN: tick for tick in ticks}.values()])]
-        numbers = range(history.counts[machine])[-MOST_IN_TURN:]
-        return [self._stays_of(history, Instance(machine, number), end) for number in numbers]
+        instances = [Instance(machine, n) for n in range(history.counts[machine])[-MOST_IN_TURN:]]
+        # Each gives way to the next, as a title screen's hero does to the level's.
+        nexts = [*(history.tracks[later].ticks[0] for later in instances[1:]), end]
+        pairs = zip(instances, nexts, strict=True)
+        return [self._stays_of(history, instance, end, until) for instance, until in pairs]
 
-    def _stays_of(self, history: History, instance: Instance, end: int) -> Stays:
+    def _stays_of(self, history: History, instance: Instance, end: int, until: int) -> Stays:
+        """The bars of `instance` up to the tick `until`. The ticks in view stop at `end`."""
         track, start = history.tracks.get(instance), self._axis.start
-        changes = self._in_view(track.ticks, end) if track else []
+        until = min(until, end, track and track.gone or end)
+        changes = self._in_view(track.ticks, until) if track else []
         is_made_later = track and track.key is None and start < track.ticks[0]
         starts = changes if is_made_later or start in changes[:1] else [start, *changes]
-        if track and track.gone is not None and track.gone < end:
-            return Stays(instance, [*starts, track.gone])
-        return Stays(instance, starts, is_open=True)
+        return Stays(instance, starts, True) if until == end else Stays(instance, [*starts, until])
 
     def _draw_finished(
         self, frame: Frame, rect: Rect, stays: list[list[Stays]], marks: list[TimelineMark]

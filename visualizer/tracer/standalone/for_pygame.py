@@ -1,4 +1,4 @@
-"""pygame and pygame-ce: SDL draws into memory, and the probe is its keyboard, mouse and clock."""
+"""pygame and pygame-ce: SDL draws into memory, and the tracer is its keyboard, mouse and clock."""
 
 from __future__ import annotations
 
@@ -39,7 +39,7 @@ def _pressed(keys: dict[int, int]) -> _Pressed:
 
 
 class PygameLibrary:
-    """The probe's patch for pygame, which takes over time, input and the showing of frames."""
+    """The tracer's patch for pygame, which takes over time, input and the showing of frames."""
 
     layout, rows = "BGRX", 1
 

@@ -1,4 +1,4 @@
-"""The taps that a rewritten game calls. Each does what the game wrote, and logs it."""
+"""The probes that a rewritten game calls. Each does what the game wrote, and logs it."""
 
 from __future__ import annotations
 
@@ -11,10 +11,10 @@ from .labels import label, of_class, stored
 from .requests import owners
 
 
-class Taps:
-    """The probes that a rewritten game calls, under the name `@taps`.
+class GameProbes:
+    """The probes that a rewritten game calls, under the name `@probes`.
 
-    `taps[context, "state"] = value` stands for `context.state = value`.
+    `probes[context, "state"] = value` stands for `context.state = value`.
     """
 
     def __init__(self, changes: VariableLog) -> None:
@@ -46,6 +46,7 @@ class Taps:
 
     def __getitem__(self, key: tuple[Any, str]) -> Any:
         """Read an attribute, as `+=` does before it writes."""
+        self.changes.replacements.read(*key)
         return getattr(*key)
 
     def setattr(self, function: Any, context: Any, name: Any, value: Any) -> Any:
@@ -118,7 +119,7 @@ class Taps:
 
 
 class _Items:
-    """The probe on items: `taps.items[context, "state"] = x` stands for `context["state"] = x`."""
+    """The probe on items: `probes.items[context, "state"] = x` is for `context["state"] = x`."""
 
     def __init__(self, changes: VariableLog) -> None:
         self._changes = changes

@@ -13,7 +13,7 @@ from .clock import POLL, TICK, GameClock, real_sleep, real_time
 from .slots import PictureSlots
 
 QUIET_TICKS = 15
-"""How many ticks may pass without a frame before the probe reports anyway, and can pause."""
+"""How many ticks may pass without a frame before the tracer reports anyway, and can pause."""
 MOST_LATE = 6
 """Ticks that a slow frame may add to the clock. A longer stall is dropped."""
 PICTURE_TICKS = 30
@@ -26,7 +26,7 @@ LOADING_SECONDS = 5.0
 
 
 class GameLibrary(Protocol):
-    """The interface that the probe needs of pygame or Arcade."""
+    """The interface that the tracer needs of pygame or Arcade."""
 
     layout: str
     """The order of a pixel's bytes, as Pillow names it."""

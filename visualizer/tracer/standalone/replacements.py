@@ -162,6 +162,7 @@ class ReplacementProbes(Rewriter):
     ) -> None:
         super().__init__()
         self._variables, self._stacks, self._is_hook = variables, stacks, is_hook
+        self._is_augmented = False
 
     def _body(self, definition: Any, body: list[ast.stmt]) -> list[ast.stmt]:
         body = super()._body(definition, body)
@@ -173,7 +174,8 @@ class ReplacementProbes(Rewriter):
         return [as_statement(ast.BoolOp(ast.And(), [is_open, call]), definition), *body]
 
     def _statement(self, node: ast.stmt) -> list[ast.stmt]:
-        node = self.visit(node)
+        with self._setting(_is_augmented=isinstance(node, ast.AugAssign)):
+            node = self.visit(node)
         target = node.targets[0] if isinstance(node, ast.Assign) else None
         if isinstance(target, ast.Name) and target.id in self._variables and self._in_function:
             return [node, as_statement(probe("replacements.write", None, target.id), node)]
@@ -191,7 +193,7 @@ class ReplacementProbes(Rewriter):
         if is_on_stack and (name == "pop" or isinstance(node.ctx, ast.Del)):
             node.value = ast.copy_location(probe("replacements.pop", owner), owner)
         elif name in self._variables:
-            kind = "read" if is_load(node) else "write"
+            kind = "read" if is_load(node) or self._is_augmented else "write"
             node.value = ast.copy_location(probe(f"replacements.{kind}", owner, name), node)
         elif is_on_stack and isinstance(node, ast.Subscript) and is_load(node):
             return ast.copy_location(probe("replacements.look_at", node), node)

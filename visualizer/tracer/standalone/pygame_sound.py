@@ -1,6 +1,6 @@
 """pygame's mixer on the game's clock: a sound ends on the same tick in every run, heard or not.
 
-A game is told what is playing from the probe's records. SDL gets only what is to be heard now.
+A game is told what is playing from the tracer's records. SDL gets only what is to be heard now.
 """
 
 from __future__ import annotations

@@ -1,4 +1,4 @@
-"""Arcade: its window stays hidden and draws into a framebuffer, and the probe is its event loop."""
+"""Arcade: its hidden window draws into a framebuffer, and the tracer is its event loop."""
 
 from __future__ import annotations
 
@@ -44,7 +44,7 @@ def _no_controllers(pyglet: Any) -> ModuleType:
 
 
 class ArcadeLibrary:
-    """The probe's patch for Arcade, which keeps the window off the screen and runs the loop."""
+    """The tracer's patch for Arcade, which keeps the window off the screen and runs the loop."""
 
     layout, rows = "BGRX", -1
 

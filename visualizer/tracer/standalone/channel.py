@@ -12,8 +12,8 @@ from collections.abc import Callable
 from queue import SimpleQueue
 from typing import Any, NoReturn
 
-GREETING = b"statelab probe\n"
-"""The first line that the probe sends. What Python prints before it is no message."""
+GREETING = b"statelab tracer\n"
+"""The first line that the tracer sends. What Python prints before it is no message."""
 
 
 class Channel:

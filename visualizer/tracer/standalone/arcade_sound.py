@@ -14,7 +14,7 @@ LATENCY = 0.04
 
 
 class ArcadeSound:
-    """A patch that lets the probe silence pyglet's players, and ends sounds on the game's clock."""
+    """A patch that can silence pyglet's players, and ends sounds on the game's clock."""
 
     def __init__(self, pyglet: Any, clock: GameClock) -> None:
         media, self._loop = pyglet.media, pyglet.app.platform_event_loop

@@ -1,9 +1,9 @@
-"""Put taps into a game's syntax tree, where statelab's plan wants them.
+"""Put probes into a game's syntax tree, where statelab's plan wants them.
 
-    if self.ticks > 15:             if taps.read(0, self.ticks) > 15:
-        self.state = WALK               taps[self, "state"] = taps.request(0, self) or WALK
+    if self.ticks > 15:         if probes.read(0, self.ticks) > 15:
+        self.state = WALK           probes[self, "state"] = probes.request(0, self) or WALK
 
-Everything is evaluated once, and in the same order. The real name is "@taps", which no game has.
+Everything is evaluated once, and in the same order. The real name is "@probes", which no game has.
 """
 
 from __future__ import annotations
@@ -28,19 +28,19 @@ _MUTATORS = {"append", "pop", "clear", "insert", "remove", "extend", "appendleft
 _PLAIN_CONTEXTS = {"dict", "SimpleNamespace"}
 
 
-def compile_with_taps(source: bytes, file: str, plan: dict[str, Any]) -> CodeType:
+def compile_with_probes(source: bytes, file: str, plan: dict[str, Any]) -> CodeType:
     tree = compile(source, file, "exec", ast.PyCF_ONLY_AST, dont_inherit=True)
     last = ReplacementProbes(
         plan["names"], plan["stacks"], lambda f: str(f.lineno) in plan["hooks"]
     )
-    return compile_rewritten(lambda: last.visit(GameProbes(plan).visit(tree)), file)
+    return compile_rewritten(lambda: last.visit(LightProbes(plan).visit(tree)), file)
 
 
 def _span(node: Any) -> str:
     return f"{node.lineno}:{node.col_offset}:{node.end_lineno}:{node.end_col_offset}"
 
 
-class GameProbes(Rewriter):
+class LightProbes(Rewriter):
     """A rewriter that gives a game's file the few probes that see its changes and their causes."""
 
     def __init__(self, plan: dict[str, Any]) -> None:
@@ -67,29 +67,29 @@ class GameProbes(Rewriter):
             return body
         arguments = definition.args
         parameters = (*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs)
-        taps = [self._after_store(ast.Name(p.arg, ast.Store())) for p in parameters]
+        probes = [self._after_store(ast.Name(p.arg, ast.Store())) for p in parameters]
         if (number := self._plan["hooks"].get(str(definition.lineno))) is not None:
-            taps.append(probe("taps.hook", number, can_suspend, *self._first_parameter()))
+            probes.append(probe("probes.hook", number, can_suspend, *self._first_parameter()))
             if can_suspend and body:
-                ending = [as_statement(probe("taps.hook_ends"), definition)]
+                ending = [as_statement(probe("probes.hook_ends"), definition)]
                 body = [ast.copy_location(ast.Try(body, [], [], ending), definition)]
-        return [*(as_statement(tap, definition) for tap in taps if tap), *body]
+        return [*(as_statement(call, definition) for call in probes if call), *body]
 
     def _statement(self, node: ast.stmt) -> list[ast.stmt]:
         request = None if isinstance(node, ast.Expr) else self._request(node)
         first = [request, *(self._row_use(node) if self._has_rows else ())]
         later = [self._after_store(part) for part in _stored_by(node)]
         if isinstance(node, ast.ClassDef) and node.name in self._plan["holding_classes"]:
-            later.append(probe("taps.made", ast.Name(node.name, ast.Load())))
+            later.append(probe("probes.made", ast.Name(node.name, ast.Load())))
         return [
-            *(as_statement(tap, node) for tap in first if tap),
+            *(as_statement(call, node) for call in first if call),
             self.visit(node),
-            *(as_statement(tap, node) for tap in later if tap),
+            *(as_statement(call, node) for call in later if call),
         ]
 
     def _after_store(self, target: ast.expr) -> ast.expr | None:
         if isinstance(target, ast.Subscript) and last_name(target.value) in self._stacks:
-            return probe("taps.look")
+            return probe("probes.look")
         if not (isinstance(target, ast.Name) and isinstance(target.ctx, ast.Store)):
             return None
         scope = self._scope
@@ -100,10 +100,10 @@ class GameProbes(Rewriter):
         )
         value = ast.Name(target.id, ast.Load())
         if is_global:
-            return probe("taps.name", target.id, value)
+            return probe("probes.name", target.id, value)
         if scope and [scope.lineno, target.id] in self._plan["locals"]:
             nothing = ast.arguments([], [], None, [], [], None, [])
-            return probe("taps.name", target.id, value, ast.Lambda(nothing, value))
+            return probe("probes.name", target.id, value, ast.Lambda(nothing, value))
         return None
 
     def _expression(self, node: ast.expr) -> ast.expr:
@@ -113,46 +113,46 @@ class GameProbes(Rewriter):
             return node
         new = self._call(node) if isinstance(node, ast.Call) else node
         if isinstance(node, ast.Dict) and any(self._is_key(key) for key in node.keys):
-            new = probe("taps.made", node)
+            new = probe("probes.made", node)
         if new is node and self._has_rows:
             new = self._row_lookup(node)
         span, flags = _span(node), self._plan["flags"]
-        for name, kind in (("rows.entry", "entries"), ("taps.read", "operands")):
+        for name, kind in (("rows.entry", "entries"), ("probes.read", "operands")):
             if span in self._plan[kind]:
                 new = probe(name, self._plan[kind][span], ast.copy_location(new, node))
         if span in flags:
-            new = probe("taps.flag", flags[span], new, *self._first_parameter())
+            new = probe("probes.flag", flags[span], new, *self._first_parameter())
         new, request = ast.copy_location(new, node), self._request(node)
         return after(request, new) if request else new
 
     def _store(self, node: ast.expr) -> ast.expr:
-        taps: ast.expr = ast.Name("@taps", ast.Load())
+        probes: ast.expr = ast.Name("@probes", ast.Load())
         if isinstance(node, ast.Attribute) and mangled(node.attr, self._class) in self._names:
             key = [node.value, ast.Constant(mangled(node.attr, self._class))]
         elif isinstance(node, ast.Subscript) and self._is_key(node.slice):
-            taps, key = ast.Attribute(taps, "items", ast.Load()), [node.value, node.slice]
+            probes, key = ast.Attribute(probes, "items", ast.Load()), [node.value, node.slice]
         else:
             return node
-        return ast.Subscript(taps, ast.Tuple(key, ast.Load()), ast.Store())
+        return ast.Subscript(probes, ast.Tuple(key, ast.Load()), ast.Store())
 
     def _call(self, node: ast.Call) -> ast.expr:
         called = node.func
         name = last_name(called)
         if name == "setattr" and len(node.args) == 3 and not node.keywords:
-            return probe("taps.setattr", called, *node.args)
+            return probe("probes.setattr", called, *node.args)
         has_state = any(keyword.arg in self._names for keyword in node.keywords)
         if name in self._plan["made"] or (has_state and name in _PLAIN_CONTEXTS):
-            return probe("taps.made", node)
+            return probe("probes.made", node)
         if name == "update" and any(word.arg in self._plan["keys"] for word in node.keywords):
-            node.func, node.args = probe("taps.update").func, [called, *node.args]
+            node.func, node.args = probe("probes.update").func, [called, *node.args]
             return node
         if isinstance(called, ast.Attribute) and name in _MUTATORS:
-            return probe("taps.look", node) if last_name(called.value) in self._stacks else node
+            return probe("probes.look", node) if last_name(called.value) in self._stacks else node
         return node
 
     def _request(self, node: ast.AST) -> ast.expr | None:
         number = self._plan["requests"].get(_span(node))
-        return None if number is None else probe("taps.request", number, *self._first_parameter())
+        return None if number is None else probe("probes.request", number, *self._first_parameter())
 
     def _is_key(self, node: ast.AST | None) -> bool:
         return isinstance(node, ast.Constant) and node.value in self._plan["keys"]

@@ -1,4 +1,4 @@
-"""Run the game as Python would, with taps in its own files and its library on the probe's clock."""
+"""Run the game as Python would, with probes in its files and its library on the game's clock."""
 
 from __future__ import annotations
 
@@ -26,15 +26,15 @@ from .for_arcade import ArcadeLibrary, prepare_pyglet
 from .for_pygame import PygameLibrary
 from .frames import Frames
 from .labels import own_modules
-from .rewriter import compile_with_taps
-from .taps import Taps
+from .probes import GameProbes
+from .rewriter import compile_with_probes
 
 _MACHINE_LIBRARIES = ("transitions.core", "statemachine.statemachine", "statemachine.configuration")
-_PROBE = os.path.dirname(os.path.abspath(__file__))
+_TRACER = os.path.dirname(os.path.abspath(__file__))
 
 
 def launch(loaded: set[str]) -> None:
-    """Run the game. `loaded` are the modules that Python had before the probe's own imports."""
+    """Run the game. `loaded` are the modules that Python had before the tracer's own imports."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl+C ends statelab, and that ends the game.
     _Launch(Channel()).run(loaded)
 
@@ -43,10 +43,10 @@ class _Launch:
     def __init__(self, channel: Channel) -> None:
         self._channel, self._setup = channel, channel.setup
         self._changes = VariableLog(sweeps=self._setup["folder"] is not None)
-        self._taps = Taps(self._changes)
+        self._probes = GameProbes(self._changes)
         self._frames = Frames(channel, self._changes, self._setup)
         self._thread = threading.get_ident()
-        self._libraries = [_folder(sysconfig.get_path("stdlib")), _folder(_PROBE)]
+        self._libraries = [_folder(sysconfig.get_path("stdlib")), _folder(_TRACER)]
         self._home = ""
         """The main file's folder, whose files are the game's even among installed packages."""
 
@@ -64,7 +64,7 @@ class _Launch:
             if shadow and shadow.loader and name not in sys.builtin_module_names:
                 del sys.modules[name]  # The game has a queue.py of its own.
         changes = self._changes
-        probes = {"taps": self._taps, "rows": changes.requests.rows}
+        probes = {"probes": self._probes, "rows": changes.requests.rows}
         for name, probe in (*probes.items(), ("replacements", changes.replacements)):
             vars(builtins)[f"@{name}"] = probe
         _seed_random(self._setup["seed"])
@@ -102,7 +102,7 @@ class _Launch:
         sys.argv[:] = [script or file, *self._setup["arguments"]]
         self._launcher = sys.modules["__main__"]  # Its globals would be cleared without this.
         sys.modules["__main__"], own_modules["__main__"] = main, file
-        exec(self._with_taps(name, file, is_main=True), vars(main))  # type: ignore[arg-type]
+        exec(self._with_probes(name, file, is_main=True), vars(main))  # type: ignore[arg-type]
 
     def _hook_imports(self) -> None:
         """Patch imports to put probes into the game's files, and to patch libraries as they load.
@@ -117,13 +117,13 @@ class _Launch:
             "pyglet": prepare_pyglet,
             "arcade": lambda arcade: ArcadeLibrary(arcade, frames, self._changes),
             "arcade.sprite.base": self._forget_killed("BasicSprite", "remove_from_sprite_lists"),
-            **dict.fromkeys(_MACHINE_LIBRARIES, self._tap_library),
+            **dict.fromkeys(_MACHINE_LIBRARIES, self._probe_library),
             "asyncio": frames.clock.patch_asyncio,
             "numpy.random": lambda module: module.seed(self._setup["seed"] % 2**32),
         }
 
-        def get_tapped_code(loader: SourceFileLoader, name: str) -> CodeType | None:
-            code = self._is_own(loader.path) and self._with_taps(name, loader.path)
+        def get_probed_code(loader: SourceFileLoader, name: str) -> CodeType | None:
+            code = self._is_own(loader.path) and self._with_probes(name, loader.path)
             return code or get_code(loader, name)
 
         def exec_and_patch(loader: SourceFileLoader, module: ModuleType) -> None:
@@ -132,7 +132,7 @@ class _Launch:
                 patches[module.__name__](module)
                 gc.freeze()  # A library's objects stay, and would slow every collection.
 
-        SourceFileLoader.get_code = get_tapped_code  # type: ignore[assignment, method-assign]
+        SourceFileLoader.get_code = get_probed_code  # type: ignore[assignment, method-assign]
         SourceFileLoader.exec_module = exec_and_patch  # type: ignore[assignment, method-assign]
 
     def _forget_killed(self, sprite: str, method: str) -> Callable[[Any], None]:
@@ -148,9 +148,9 @@ class _Launch:
 
         return patch
 
-    def _tap_library(self, module: Any) -> None:
+    def _probe_library(self, module: Any) -> None:
         """Put a probe on `setattr` in a state-machine library, which sets states for the game."""
-        module.setattr = partial(self._taps.setattr, setattr)
+        module.setattr = partial(self._probes.setattr, setattr)
 
     def _is_own(self, file: str) -> bool:
         path = _folder(file)
@@ -161,7 +161,7 @@ class _Launch:
             return False
         return not {"site-packages", "dist-packages"}.intersection(path.split(os.sep))
 
-    def _with_taps(self, name: str, file: str, is_main: bool = False) -> CodeType | None:
+    def _with_probes(self, name: str, file: str, is_main: bool = False) -> CodeType | None:
         roots = [entry or os.getcwd() for entry in map(str, sys.path)]
         roots = [os.path.abspath(root) for root in roots if self._is_own(root)]
         plan = self._channel.ask("file", name, os.path.abspath(file), roots, is_main)
@@ -170,7 +170,7 @@ class _Launch:
         self._changes.files[file], own_modules[name] = plan["file"], file
         self._changes.follow(plan)
         with open(file, "rb") as source:
-            return compile_with_taps(source.read(), file, plan)
+            return compile_with_probes(source.read(), file, plan)
 
     def _obey(self, kind: str, *arguments: Any) -> None:
         if kind == "where":
@@ -192,7 +192,7 @@ class _Launch:
     def _describe(self, error: BaseException) -> list[Any]:
         """Return the file, line and message of `error`, and the name of any missing module.
 
-        Unless a module is missing, also print the traceback without the probe's own frames.
+        Unless a module is missing, also print the traceback without the tracer's own frames.
         """
         missing = error.name if isinstance(error, ModuleNotFoundError) else None
         if missing and "." in missing and self._changes.files:
@@ -201,7 +201,9 @@ class _Launch:
         if not missing:
             shown = traceback.TracebackException.from_exception(error)
             shown.stack[:] = [
-                entry for entry in shown.stack if not entry.filename.startswith((_PROBE, "<frozen"))
+                entry
+                for entry in shown.stack
+                if not entry.filename.startswith((_TRACER, "<frozen"))
             ]
             print("".join(shown.format()), end="", file=sys.__stderr__)
         message = f"{type(error).__name__}: {text}" if text else type(error).__name__
