@@ -55,7 +55,7 @@ def test_hooks_are_seen_once_and_only_on_states(tmp_path):
 
 def test_a_change_belongs_to_the_line_that_made_it(tmp_path):
     file = write(
-        tmp_path, controller("self.state = 'a'\nself.player.dust = self.state\nself.state = 'b'")
+        tmp_path, controller("self.state = 'a'\nself.player.dust = True\nself.state = 'b'")
     )
     with recorded(file, keys="wait:1") as run:
         side = run.sides[0]

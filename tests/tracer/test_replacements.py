@@ -11,6 +11,11 @@ KEYS = bytes([0, 2, 2, 2, 0, 0])
 MOVING = "if self.player.keys.axis"
 ONCE = [(2, "Walk"), (5, "Idle")]
 FLICKER = [(2, "Walk"), (3, "Idle"), (3, "Walk"), (4, "Idle"), (4, "Walk"), (5, "Idle")]
+EITHER = f"""
+if self.player.dust: self.state = "run"
+else: self.state = "idle"
+{MOVING}: self.state = "walk"
+"""
 HELPERS = f"""
     def steer(self):
         {MOVING}: self.state = "walk"
@@ -31,7 +36,12 @@ def defaulted(between):
 DEFAULTS = {
     "overruled": (defaulted("pass"), ONCE),
     "overruled twice": (defaulted(f'{MOVING}: self.state = "run"'), ONCE),
-    "overruled in a helper": (controller('self.state = "idle"\nself.steer()') + HELPERS, ONCE),
+    "set by either arm": (controller(EITHER), ONCE),
+    "overruled in another call": (
+        controller('self.state = "idle"\nself.steer()') + HELPERS,
+        FLICKER,
+    ),
+    "two ifs and no default": (controller(EITHER.replace("else:", "if True:")), FLICKER),
     "another call between": (defaulted("self.wait()"), ONCE),
     "another object's state read": (defaulted("other = Other(); other.state"), ONCE),
     "read": (defaulted("self.player.dust = self.state == 'walk'"), FLICKER),

@@ -31,10 +31,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from visualizer.model.events import Line
-from visualizer.model.machine import Machine, Span, hook_for
+from visualizer.model.machine import Machine, Span, hook_for, state_variables
 from visualizer.sources import Source
 from visualizer.tracer.sites import Function, Sites, Statement
-from visualizer.tracer.standalone.replacements import ReplacementProbes
+from visualizer.tracer.standalone.replacements import ReplacementProbes, default_lines
 from visualizer.tracer.standalone.trees import (
     Rewriter,
     after,
@@ -63,8 +63,12 @@ class StateProbes(Rewriter):
         stacks = {m.storage.variable for m in machines if m.storage and m.is_stack}
         storages = (machine.storage for machine in machines if machine.storage)
         variables = {"state", *(mangled(storage.variable, storage.owner) for storage in storages)}
-        last = ReplacementProbes(variables, stacks, lambda f: bool(hook_for(f.name, machines)[0]))
-        return compile_rewritten(lambda: last.visit(self.visit(source.parse())), source.file)
+        tree = source.parse()
+        defaults = default_lines(tree, state_variables(machines))
+        last = ReplacementProbes(
+            variables, stacks, lambda node: bool(hook_for(node.name, machines)[0]), defaults
+        )
+        return compile_rewritten(lambda: last.visit(self.visit(tree)), source.file)
 
     def _body(self, definition: Any, body: list[ast.stmt]) -> list[ast.stmt]:
         body = super()._body(definition, body)

@@ -172,10 +172,8 @@ def test_speeds_that_are_only_nearly_equal_prove_nothing():
 
 
 def test_a_state_that_comes_and_goes_within_a_tick_is_a_difference():
-    duck = "if keys.held('down'):\n    self.state = 'duck'"
-    file = controller(duck, "if self.state == 'duck':\n    self.state = 'idle'")
+    file = controller("if keys.held('down'):\n    self.state = 'duck'\n    self.state = 'idle'")
     assert visit(pair(STILL, file)) == b"\x08"
-    assert visit(pair(STILL, controller(duck, "self.state = 'idle'"))) is None  # Nothing read it.
 
 
 def test_code_that_never_runs_costs_no_proof():

@@ -17,6 +17,7 @@ from visualizer.reading.project_files import is_own_file
 from visualizer.sources import Source, imported_modules, locate_module, read_python
 from visualizer.tracer.sites import Function
 from visualizer.tracer.standalone.for_arcade import VIEW
+from visualizer.tracer.standalone.replacements import default_lines
 from visualizer.tracer.standalone.trees import mangled
 
 STATELAB = Path(__file__).resolve().parents[2]
@@ -60,6 +61,8 @@ class GameSource:
         self._homes: list[Path] = []
         """The folders that the game imports its own files from."""
         self._late: Counter[Path] = Counter()
+        self._names: set[str] = set()
+        """The variables that may hold a state."""
         self._plan: dict[str, Any] = {}
         self._stamps: list[object] = []
         self._is_changed = False
@@ -149,6 +152,7 @@ class GameSource:
         names = {"state", "__class__", *filter(usage.may_be_state, list(usage.names)), *read}
         for name in (variable_of(Machine(name=name)) for name in self.wanted):
             names |= {name, f"_{name}", f"__{name}"}
+        self._names = set(names)
         names |= {mangled(name, owner) for name in names for owner in usage.names[name].writers}
         spans = [span for item in self.trees.items() for span in _done_flags(*item)]
         flags = self.done_flags = {self._number("flag", span, self.requests) for span in spans}
@@ -205,6 +209,7 @@ class GameSource:
             "operands": numbered("operand"),
             "entries": numbered("entry"),
             "hooks": hooks,
+            "defaults": sorted(default_lines(tree, self._names)),
             "locals": sorted(set(lasting_locals(tree))),
         }
 

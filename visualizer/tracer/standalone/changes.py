@@ -74,6 +74,8 @@ class VariableLog:
         self.requests = RequestLog(self.files)
         self.scopes: dict[int, str] = {}
         """The file of each dict of globals, by its id."""
+        self.default_lines: set[tuple[str, int]] = set()
+        """The file and line of each assignment that sets a default, or may overrule one."""
         self.names: set[str] = set()
         self.cells: dict[tuple[int, str], _Cell] = {}
         self._stacks: set[str] = set()
@@ -272,7 +274,7 @@ class VariableLog:
     ) -> bool:
         """Drop the cell's last change if this one replaces it. Return whether none is then left."""
         name, context = cell.variable.name, cell.context()
-        if frames and isinstance(current, str) and self._is_assignment(frames[0]):
+        if frames and (frames[0].f_code.co_filename, frames[0].f_lineno) in self.default_lines:
             is_plain = type(context) is CellType or id(context) in self.scopes
             self.replacements.write(None if is_plain else context, name, frames[0])
         elif not self.replacements.has_popped:
@@ -283,16 +285,6 @@ class VariableLog:
             del self.events[next(n for n in count(-1, -1) if self.events[n] is event)]
             self.news -= 1
         return bool(cell.current == current)
-
-    def _is_assignment(self, frame: FrameType) -> bool:
-        """Whether the game's code in `frame` made a change itself, and not through a library.
-
-        The top level of a file counts only once the game's loop is running.
-        """
-        caller = sys._getframe()
-        while caller.f_back and caller.f_globals.get("__package__") == __package__:
-            caller = caller.f_back
-        return caller is frame and (frame.f_code.co_name != "<module>" or self.tick > 0)
 
     def _note_loop(self, cell: _Cell, event: list[Any], requests: set[int]) -> None:
         if requests.intersection(self.requests.loops[cell.variable.name]):

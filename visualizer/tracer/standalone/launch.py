@@ -169,6 +169,7 @@ class _Launch:
             return None
         self._changes.files[file], own_modules[name] = plan["file"], file
         self._changes.follow(plan)
+        self._changes.default_lines.update((file, line) for line in plan["defaults"])
         with open(file, "rb") as source:
             return compile_with_probes(source.read(), file, plan)
 

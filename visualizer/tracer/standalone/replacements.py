@@ -17,7 +17,7 @@ from types import CodeType, FrameType, FunctionType, MethodType, ModuleType
 from typing import Any, NamedTuple
 
 from .labels import is_stack
-from .trees import Rewriter, after, as_statement, is_load, last_name, mangled, probe
+from .trees import FUNCTIONS, Rewriter, after, as_statement, is_load, last_name, mangled, probe
 
 _Variable = tuple[int, str]
 """The id of a variable's owner, or 0 if it may be read by way of several, and its name."""
@@ -95,12 +95,13 @@ class Replacements:
         return replaced is not None, before
 
     def write(self, owner: Any, name: str, frame: FrameType | None = None) -> Any:
-        """Note an assignment to the variable `name` of `owner` in `frame`, and return `owner`."""
+        """Note an assignment on one of the `default_lines`, and return the variable's `owner`."""
         if not self._is_muted():
             frame = frame or sys._getframe(1)
             is_shared = owner is None or issubclass(type(owner), (type, ModuleType))
             variable = (0 if is_shared else id(owner), name)
-            overruled = self._overruled(variable, frame) if self._defaults else None
+            default = self._defaults.get(frame.f_code, {}).get(variable)
+            overruled = default if default and default.line < frame.f_lineno else None
             self.latest = _Write(variable, frame.f_code, frame.f_lineno, overruled)
         return owner
 
@@ -136,19 +137,53 @@ class Replacements:
         is_top = pop and len(pop.stack) >= pop.depth and pop.stack[pop.depth - 1] is state
         return bool(is_top) and not self._is_muted()
 
-    def _overruled(self, variable: _Variable, frame: FrameType | None) -> _Default | None:
-        """The default for `variable` that a running call has set on an earlier line, if any."""
-        while frame:
-            default = self._defaults.get(frame.f_code, {}).get(variable)
-            if default and frame.f_lineno > default.line:
-                return default
-            frame = frame.f_back
-        return None
-
     def _forget(self, variable: _Variable) -> None:
         for code, defaults in list(self._defaults.items()):
             if defaults.pop(variable, None) and not defaults:
                 del self._defaults[code]
+
+
+def default_lines(tree: ast.AST, variables: Collection[str]) -> set[int]:
+    """The lines that set a state variable to a default, and the later ones that may overrule it.
+
+    A default is set whichever way the code goes, and a later line sets it only on some condition.
+    Two `if`s with no default before them make two changes: an `elif` may be missing there.
+    """
+    lines: set[int] = set()
+    scopes = (node for node in ast.walk(tree) if isinstance(node, (*FUNCTIONS, ast.While, ast.For)))
+    nodes = {inner for scope in scopes for inner in ast.walk(scope)}
+    blocks = (getattr(node, name, None) for node in nodes for name in ("body", "orelse"))
+    for block in (block for block in blocks if isinstance(block, list)):
+        always = [_always_set(statement, variables) for statement in block]
+        for target in set().union(*always):
+            first = next(at for at, targets in enumerate(always) if target in targets)
+            writes = [_writes(statement, target) for statement in block[first:]]
+            if any(own and target not in always[at] for at, own in enumerate(writes, first)):
+                spans = (range(one.lineno, one.end_lineno + 1) for own in writes for one in own)
+                lines.update(*spans)
+    return lines
+
+
+def _always_set(statement: ast.AST, variables: Collection[str]) -> set[str]:
+    """The state variables, as they are written, that `statement` sets whichever way it goes."""
+    if isinstance(statement, ast.If):
+        arms = (statement.body, statement.orelse)
+        first, second = (
+            {t for inner in arm for t in _always_set(inner, variables)} for arm in arms
+        )
+        return first & second
+    targets = statement.targets if isinstance(statement, ast.Assign) else ()
+    return {ast.unparse(target) for target in targets if _key_or_name(target) in variables}
+
+
+def _writes(statement: ast.AST, target: str) -> list[Any]:
+    assignments = (node for node in ast.walk(statement) if isinstance(node, ast.Assign))
+    return [node for node in assignments if target in map(ast.unparse, node.targets)]
+
+
+def _key_or_name(node: ast.AST) -> object:
+    is_item = isinstance(node, ast.Subscript) and isinstance(node.slice, ast.Constant)
+    return node.slice.value if is_item else last_name(node)  # type: ignore[attr-defined]
 
 
 class ReplacementProbes(Rewriter):
@@ -158,9 +193,15 @@ class ReplacementProbes(Rewriter):
     """
 
     def __init__(
-        self, variables: Collection[str], stacks: Collection[str], is_hook: Callable[[Any], bool]
+        self,
+        variables: Collection[str],
+        stacks: Collection[str],
+        is_hook: Callable[[Any], bool],
+        defaults: Collection[int] = (),
     ) -> None:
+        """Make the rewriter. Assignments get probes only on the lines in `defaults`."""
         super().__init__()
+        self._defaults = defaults
         self._variables, self._stacks, self._is_hook = variables, stacks, is_hook
         self._is_augmented = False
 
@@ -177,7 +218,11 @@ class ReplacementProbes(Rewriter):
         with self._setting(_is_augmented=isinstance(node, ast.AugAssign)):
             node = self.visit(node)
         target = node.targets[0] if isinstance(node, ast.Assign) else None
-        if isinstance(target, ast.Name) and target.id in self._variables and self._in_function:
+        if (
+            isinstance(target, ast.Name)
+            and target.id in self._variables
+            and node.lineno in self._defaults
+        ):
             return [node, as_statement(probe("replacements.write", None, target.id), node)]
         return [node]
 
@@ -194,7 +239,8 @@ class ReplacementProbes(Rewriter):
             node.value = ast.copy_location(probe("replacements.pop", owner), owner)
         elif name in self._variables:
             kind = "read" if is_load(node) or self._is_augmented else "write"
-            node.value = ast.copy_location(probe(f"replacements.{kind}", owner, name), node)
+            if kind == "read" or node.lineno in self._defaults:
+                node.value = ast.copy_location(probe(f"replacements.{kind}", owner, name), node)
         elif is_on_stack and isinstance(node, ast.Subscript) and is_load(node):
             return ast.copy_location(probe("replacements.look_at", node), node)
         return node
@@ -203,6 +249,5 @@ class ReplacementProbes(Rewriter):
         """The name of the variable, attribute or item that `node` stands for."""
         if isinstance(node, ast.BoolOp):
             node = node.values[-1]  # A name that has a probe before it.
-        if isinstance(node, ast.Subscript):
-            return getattr(node.slice, "value", None) if type(node.slice) is ast.Constant else None
-        return mangled(last_name(node) or "", self._class)
+        name = _key_or_name(node)
+        return mangled(name, self._class) if isinstance(name, str) else None
