@@ -10,8 +10,9 @@ from msgspec.structs import replace
 
 from visualizer.model.machine import ANY, BACK, Edge, Machine, Span, State, Storage, Typo
 from visualizer.model.names import STACK_HOOKS, Hook, hook_of, shown_names, words
+from visualizer.reading.conditions.distinct import Draft, distinct_edges
+from visualizer.reading.conditions.earlier_tests import EarlierTests
 from visualizer.reading.conditions.guards import guard_of
-from visualizer.reading.conditions.labels import shorten
 from visualizer.reading.flow.scopes import Scope
 from visualizer.reading.flow.syntax import is_read
 from visualizer.reading.flow.values import Constant, Container, Object, class_of, spelling
@@ -59,7 +60,7 @@ class _Assembly:
     def __init__(self, machine: RawMachine) -> None:
         self._machine, self._index = machine, machine.states.flow.index
         self._variable, self._parents = machine.states.variable, machine.states.parents
-        self._guard, self._shorten = cache(partial(guard_of, machine.states)), cache(shorten)
+        self._guard = cache(partial(guard_of, machine.states))
         self._misspelt = misspelt_tests(machine)
         self._typos = mistyped_states(machine.states, self._misspelt)
         own = (state for state in machine.states.all if state not in machine.others)
@@ -80,11 +81,12 @@ class _Assembly:
         first = self._start([transition for transition in found if transition.target])
         found = [t for t in found if not (t.starts and self._only_starts(t, first))]
         found.sort(key=lambda transition: self._index.position(transition.site))
-        edges = dict.fromkeys(edge for transition in found for edge in self._edges(transition))
+        earlier = EarlierTests(raw.states, found)
+        edges = distinct_edges([draft for t in found for draft in self._drafts(t, earlier)])
         return Machine(
             self.names[first.target] if first and first.target else None,
             tuple(self._states()),
-            tuple(_without_shared_requests(list(edges))),
+            tuple(_without_shared_requests(edges)),
             tuple(sorted({self._evaluated(node) for node in raw.unresolved})),
             tuple(sorted(dict.fromkeys(self._unknown()), key=lambda typo: typo.place)),
             name=variable.key or raw.name or self._name(),
@@ -228,22 +230,25 @@ class _Assembly:
         names = {str(value.value) for value in values if not states.get(value)}
         return names.pop() if len(names) == 1 and len(states.owners) > 1 else None
 
-    def _edges(self, transition: RawTransition) -> Iterator[Edge]:
-        parts = [self._shorten(test.shown) for test in transition.tests]
-        if parts and (event := self._event(transition)) and self._answers_events:
-            parts.insert(0, event)
-        rest = (
-            self.names[transition.target] if transition.target else BACK,
-            transition.event or ", ".join(parts) or self._method_label(transition),
-            self._index.span(transition.site),
-            tuple(map(self._guard, transition.tests)),
-            tuple(map(self._evaluated, transition.requests)),
-            tuple(map(self._index.span, transition.row)),
-            transition.pushes,
-        )
-        return (Edge(source, *rest) for source in self._sources(transition))
+    def _drafts(self, transition: RawTransition, earlier: EarlierTests) -> Iterator[Draft]:
+        for source in self._sources(transition):
+            tests = earlier.tests_of(transition, source)
+            edge = Edge(
+                self.names[source] if source else ANY,
+                self.names[transition.target] if transition.target else BACK,
+                transition.event or self._method_label(transition),
+                self._index.span(transition.site),
+                tuple(map(self._guard, tests)),
+                tuple(map(self._evaluated, transition.requests)),
+                tuple(map(self._index.span, transition.row)),
+                transition.pushes,
+            )
+            event = self._event(transition) if self._answers_events else ""
+            shown = () if transition.event else tuple(test.shown for test in tests)
+            yield Draft(edge, shown, event if transition.tests else event or edge.label)
 
-    def _sources(self, transition: RawTransition) -> list[str]:
+    def _sources(self, transition: RawTransition) -> list[KnownState | None]:
+        """The states that get an edge for `transition`. None stands for any state."""
         sources, target = transition.sources, transition.target
         if sources.all_but:
             found = [s for s in self.names if sources.includes(s) and s not in self._superstates]
@@ -253,9 +258,9 @@ class _Assembly:
         excluded = sources.states - {None, target}
         is_any = sources.all_but and not excluded and (len(found) > 1 or not sources.narrows)
         if is_any or transition.starts:
-            return [ANY]
+            return [None]
         lineage = self._machine.states.lineage
-        return [self.names[s] for s in found if not any(p in found for p in lineage(s)[1:])]
+        return [s for s in found if not any(p in found for p in lineage(s)[1:])]
 
     @cached_property
     def _answers_events(self) -> bool:

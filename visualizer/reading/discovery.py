@@ -16,7 +16,7 @@ from visualizer.reading.controller import controller_variables
 from visualizer.reading.flow.imports import Trees
 from visualizer.reading.flow.index import SourceIndex
 from visualizer.reading.flow.solver import ValueFlow
-from visualizer.reading.flow.values import HIDDEN, Cell
+from visualizer.reading.flow.values import HIDDEN, Cell, Member
 from visualizer.reading.raw import RawMachine
 from visualizer.reading.states.known import KnownStates
 from visualizer.reading.states.variable import StateVariable
@@ -91,7 +91,21 @@ def _find(flow: ValueFlow) -> list[RawMachine]:
             each = _read_each(whole.states.variable) if id(whole) in separate else []
             others += [part for one in each or [whole] for part in separate_parts.split(one)]
     chosen += candidates.machines_among(others, chosen)
-    return _separated(chosen)
+    machines = _separated(chosen)
+    return [_without_unused_members(machine, machines) for machine in machines]
+
+
+def _without_unused_members(machine: RawMachine, machines: list[RawMachine]) -> RawMachine:
+    """Leave out the members of a shared Enum that `machine` never takes.
+
+    Those of an Enum that is its alone stay, since a state that nothing leads to is then a mistake.
+    """
+    members = {state for state in machine.states.all if isinstance(state.value, Member)}
+    theirs = {state.value for m in machines if m is not machine for state in m.states.all}
+    if machine.unresolved or not any(state.value in theirs for state in members):
+        return machine
+    unused = members - {transition.target for transition in machine.transitions}
+    return replace(machine, others=machine.others | unused, assembled=None) if unused else machine
 
 
 def _is_same_storage(variable: StateVariable, machine: RawMachine) -> bool:

@@ -8,7 +8,7 @@ from functools import cache, partial
 from typing import NamedTuple
 
 from visualizer.reading.conditions.labels import negated
-from visualizer.reading.conditions.narrowing import EVERY, StateSet, narrow
+from visualizer.reading.conditions.narrowing import EVERY, StateSet, narrow, only
 from visualizer.reading.flow import syntax
 from visualizer.reading.flow.scopes import Scope
 from visualizer.reading.states.known import KnownStates
@@ -40,6 +40,8 @@ class Condition(NamedTuple):
     """Whether the state variable has been assigned on the way to the code."""
     retested: bool = False
     """Whether the state was tested after being assigned, so that earlier tests no longer count."""
+    became: StateSet = StateSet()
+    """The state that was last assigned on the way to the code, if the source names it."""
 
     def then(self, inner: Condition) -> Condition:
         """The condition for reaching this point and then passing the condition `inner` too."""
@@ -52,9 +54,17 @@ class Condition(NamedTuple):
             return Condition(StateSet())
         tests = (*self.tests, *(test for test in inner.tests if test.node not in known))
         at_start, changed = self.at_start and inner.at_start, self.changed or inner.changed
-        return Condition(
-            self.sources & inner.sources, tests[-_MAX_TESTS:], at_start, changed, self.retested
+        sources, became = (
+            self.sources & inner.sources,
+            inner.became if inner.changed else self.became,
         )
+        return Condition(sources, tests[-_MAX_TESTS:], at_start, changed, self.retested, became)
+
+    def calling(self) -> Condition:
+        """The condition inside a function that is called here, after any change that was made."""
+        if not self.became or self.at_start or not self.sources:
+            return self._replace(became=StateSet())
+        return self._replace(sources=self.became, became=StateSet())
 
 
 _ALWAYS = Condition()
@@ -75,7 +85,7 @@ class Branches:
         self._states, self._index = states, states.flow.index
         self._conditions: dict[ast.AST, Condition] = {}
         self._walked: set[Scope] = set()
-        self._narrow, self._step = cache(partial(narrow, states)), cache(self._find_step)
+        self._narrow, self.step = cache(partial(narrow, states)), cache(self._find_step)
         self._changes = {self._index.statement(node) for node in states.variable.cell.writes}
 
     def condition(self, node: ast.AST) -> Condition:
@@ -91,7 +101,7 @@ class Branches:
             choice = self._index.parent[outer]
             if isinstance(choice, ast.IfExp) and outer is not choice.test:
                 # As in a chain of elifs, an inner test replaces the failed ones before it.
-                step = self._step(choice.test, outer is choice.body, choice.test)
+                step = self.step(choice.test, outer is choice.body, choice.test)
                 chained = outer is choice.orelse and isinstance(outer, ast.IfExp) and inner.tests
                 inner = (step._replace(tests=()) if chained else step).then(inner)
         return inner
@@ -119,7 +129,7 @@ class Branches:
             if isinstance(statement, ast.If | ast.Match):
                 is_followed = position + 1 < len(body)
                 condition, otherwise = self._choice(
-                    list(self._arms(statement)), condition, otherwise, is_followed
+                    list(self.arms(statement)), condition, otherwise, is_followed
                 )
             elif isinstance(statement, ast.Assert):
                 condition = condition.then(Condition(self._narrow(statement.test).held))
@@ -129,8 +139,18 @@ class Branches:
                 if hasattr(statement, "body") and statement not in self._index.scopes:
                     self._nested(statement, here)
                 if statement in self._changes:
-                    condition = condition._replace(changed=True)
+                    condition = condition._replace(changed=True, became=self._assigned(statement))
         return condition.sources
+
+    def _assigned(self, statement: ast.stmt) -> StateSet:
+        """The state that `statement` gives the state variable, or none if that may vary."""
+        if not isinstance(statement, ast.Assign) or self._states.variable.is_stack:
+            return StateSet()
+        is_named = (
+            isinstance(statement.value, ast.Constant) or syntax.last_name(statement.value).isupper()
+        )
+        state = self._states.get(self._states.flow.single(statement.value)) if is_named else None
+        return only([state] if state else [])
 
     def _choice(
         self,
@@ -145,7 +165,7 @@ class Branches:
         second is the `else` that is implied when every arm exits early.
         """
         first = arms[0].test
-        is_elif = first and self._step(first, True, first).tests
+        is_elif = first and self.step(first, True, first).tests
         sources = self._chain(arms, condition if is_elif else condition.then(otherwise))
         retested = condition.retested or (condition.changed and sources != condition.sources)
         condition, last = condition._replace(sources=sources, retested=retested), arms[-1]
@@ -153,12 +173,12 @@ class Branches:
             last.test and is_followed and all(isinstance(a.body[-1], syntax.Exit) for a in arms)
         ):
             return condition, otherwise
-        failed = self._step(last.test, False, last.line)._replace(sources=EVERY)
+        failed = self.step(last.test, False, last.line)._replace(sources=EVERY)
         # After a bare `return`, the rest is nested in the test. After any other, it is an `else`.
         return (condition.then(failed), Condition()) if _is_bare(last.body) else (condition, failed)
 
     def _nested(self, statement: ast.stmt, condition: Condition) -> None:
-        looping = condition._replace(at_start=False, changed=False)
+        looping = condition._replace(at_start=False, changed=False, became=StateSet())
         if isinstance(statement, ast.While):
             sources = narrow(self._states, statement.test).held
             self._block(statement.body, looping.then(Condition(sources)))
@@ -175,17 +195,15 @@ class Branches:
         out, last = StateSet(), None
         for arm in arms:
             if arm.test:
-                step = self._step(arm.test, True, arm.line)
+                step = self.step(arm.test, True, arm.line)
             else:
-                step = (
-                    self._step(last.test, False, last.line) if last and last.test else Condition()
-                )
+                step = self.step(last.test, False, last.line) if last and last.test else Condition()
             out |= self._block(arm.body, condition.then(step))
-            failed = self._step(arm.test, False, arm.line).sources if arm.test else StateSet()
+            failed = self.step(arm.test, False, arm.line).sources if arm.test else StateSet()
             condition, last = condition.then(Condition(failed)), arm
         return out | condition.sources
 
-    def _arms(self, statement: ast.If | ast.Match) -> Iterator[_Arm]:
+    def arms(self, statement: ast.If | ast.Match) -> Iterator[_Arm]:
         if isinstance(statement, ast.Match):
             for case in statement.cases:
                 yield _Arm(self._index.case_tests[case], case.pattern, case.body)

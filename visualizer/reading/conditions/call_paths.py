@@ -238,6 +238,7 @@ class CallPaths:
     def _along_call(self, call: ast.AST, callee: Scope) -> list[CallPath]:
         """The paths through a call like `self.action()`, in the states where it runs `callee`."""
         function, paths = syntax.callee(call), self.along([call])
+        paths = [path._replace(condition=path.condition.calling()) for path in paths]
         if len(self._flow.functions(function)) < 2:
             return paths
         is_named = syntax.last_name(function) == callee.name
@@ -346,7 +347,7 @@ def _sets_up(function: Scope) -> bool:
 
 
 def _later(path: CallPath, unsure: bool) -> CallPath:
-    condition = path.condition._replace(at_start=False, changed=False)
+    condition = path.condition._replace(at_start=False, changed=False, became=StateSet())
     return CallPath(condition, dispatched=True, handler=path.handler, unsure=unsure)
 
 

@@ -3,7 +3,7 @@
 import ast
 import re
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Container, Iterable
 
 from visualizer.errors import printable
 from visualizer.reading.flow.syntax import is_written, last_name, literal
@@ -17,6 +17,9 @@ _PAIRS = [
 ]
 _OPPOSITES: dict[type[ast.cmpop], type[ast.cmpop]] = dict(_PAIRS) | {b: a for a, b in _PAIRS}
 _INPUTS = {"event", "type", "key", "keys", "symbol", "button", "action", "command", "trigger"}
+_SHAPES = {"rect", "hitbox", "bounds"}
+_MEETINGS = ("collide", "intersects", "overlaps")
+"""The starts of the names of methods that say nothing without their object."""
 _OWN_SCOPES = ast.Lambda | ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp
 _KEY_PREFIX = re.compile(r"^(K|KEY)_(?=.)")
 
@@ -30,8 +33,28 @@ def negated(test: ast.expr) -> ast.expr:
     return ast.UnaryOp(ast.Not(), test)
 
 
-def shorten(test: ast.expr) -> str:
-    return printable(_Shortener(test).text(test))
+def shorten(test: ast.expr, owned: Container[str] = ()) -> str:
+    """Write `test` in few words. The attributes and methods in `owned` keep their object's name."""
+    return printable(_Shortener(test, owned).text(test))
+
+
+def ambiguous_names(tests: Iterable[ast.expr], only_methods: bool = False) -> set[str]:
+    """The attributes that `tests` read from several objects, such as two buttons' `is_clicked`."""
+    nodes = [node for test in tests for node in ast.walk(test)]
+    owners: dict[str, set[str]] = defaultdict(set)
+    for node in [n.func for n in nodes if isinstance(n, ast.Call)] if only_methods else nodes:
+        if isinstance(node, ast.Attribute):
+            owners[node.attr].add(_owner_of(node))
+    return {name for name, found in owners.items() if len(found - {""}) > 1}
+
+
+def _owner_of(node: ast.Attribute) -> str:
+    """The name that tells whose attribute `node` is: `door`, in `self.door.rect.collidepoint`."""
+    owner = node.value
+    while isinstance(owner, ast.Attribute) and owner.attr in _SHAPES:
+        owner = owner.value
+    name = _Shortener(owner).text(owner) if isinstance(owner, ast.Subscript) else last_name(owner)
+    return "" if name == "self" else _plain(name)
 
 
 def operands(test: ast.expr, is_shown: Callable[[ast.expr], bool]) -> dict[ast.expr, str]:
@@ -55,7 +78,8 @@ def operands(test: ast.expr, is_shown: Callable[[ast.expr], bool]) -> dict[ast.e
 class _Shortener:
     """Writes the parts of one test in few words: `self.player.grounded` as `grounded`."""
 
-    def __init__(self, whole: ast.expr) -> None:
+    def __init__(self, whole: ast.expr, owned: Container[str] = ()) -> None:
+        self._owned = owned
         self._receivers: dict[str, set[str]] = defaultdict(set)
         for node in ast.walk(whole):
             if isinstance(node, ast.Attribute):
@@ -66,6 +90,8 @@ class _Shortener:
             case ast.Name(name):
                 return _plain(name)
             case ast.Attribute(receiver, name):
+                if (name in self._owned or name.startswith(_MEETINGS)) and _owner_of(node):
+                    return f"{_owner_of(node)}.{name}"
                 # `enemy.x < player.x` must not become `x < x`.
                 is_vague = len(self._receivers[name]) > 1 or name == "state"
                 needed = is_vague and last_name(receiver) not in ("", "self")

@@ -1,0 +1,90 @@
+"""A label says all that must hold, and no two ways out of a state read alike."""
+
+import pytest
+
+from visualizer.reading import read_machines
+from visualizer.sources import LESSONS, read_program
+
+HEAD = 'class Game:\n    def __init__(self):\n        self.state = "menu"\n'
+
+
+def ways_out(tmp_path, body, state="Menu"):
+    path = tmp_path / "game.py"
+    lines = [
+        "def update(self, pos, key):",
+        '    if self.state == "play":',
+        '        self.state = "menu"',
+    ]
+    lines += ['    elif self.state == "menu":', *(f"        {line}" for line in body.splitlines())]
+    path.write_text(HEAD + "".join(f"    {line}\n" for line in lines), encoding="utf-8")
+    [machine] = read_machines(read_program(path).sources)
+    return [(edge.target, edge.label) for edge in machine.edges if edge.source == state]
+
+
+@pytest.mark.parametrize("side", ["switch", "pattern"])
+def test_charge_is_left_only_when_the_key_is_let_go(side):
+    [path] = LESSONS.rglob(f"hero/{side}.py")
+    [machine] = read_machines(read_program(path).sources)
+    labels = {edge.target: edge.label for edge in machine.edges if edge.source == "Charge"}
+    assert labels["Dash"] == "not action held, charge == FULL"
+    assert labels["Attack"] == "not action held, charge != FULL"
+
+
+def test_an_earlier_test_is_left_out_only_if_it_leads_to_another_way_out(tmp_path):
+    body = (
+        "if self.busy:\n    self.count += 1\n"
+        'elif self.won:\n    self.state = "end"\n'
+        'elif self.ready:\n    self.state = "play"'
+    )
+    assert ways_out(tmp_path, body) == [("End", "not busy, won"), ("Play", "not busy, ready")]
+
+
+@pytest.mark.parametrize(
+    ("body", "label"),
+    [
+        ('if key == "a":\n    self.n = 1\nelif key == "b":\n    self.state = "play"', "b"),
+        (
+            "if self.age < 5:\n    self.n = 1\nelif self.age < 9:\n    self.n = 2\n"
+            'else:\n    self.state = "play"',
+            "age >= 9",
+        ),
+    ],
+)
+def test_an_earlier_test_that_the_label_rules_out_is_left_out(tmp_path, body, label):
+    assert ways_out(tmp_path, body) == [("Play", label)]
+
+
+def test_objects_are_named_where_the_same_is_asked_of_each(tmp_path):
+    body = (
+        'if self.start.is_clicked(pos):\n    self.state = "play"\n'
+        'if self.leave.is_clicked(pos):\n    self.state = "end"'
+    )
+    assert ways_out(tmp_path, body) == [
+        ("Play", "start.is_clicked(pos)"),
+        ("End", "leave.is_clicked(pos)"),
+    ]
+
+
+def test_a_machine_has_only_the_members_of_a_shared_enum_that_it_takes(tmp_path):
+    source = "from enum import Enum\nclass Mood(Enum):\n    IDLE = 1\n    HURT = 2\n    FLY = 3\n"
+    for name, member in (("Bat", "FLY"), ("Rat", "HURT")):
+        source += (
+            f"class {name}:\n    def __init__(self):\n        self.state = Mood.IDLE\n"
+            "    def update(self, hit):\n        if self.state is Mood.IDLE and hit:\n"
+            f"            self.state = Mood.{member}\n        elif self.state is Mood.{member}:\n"
+            "            self.state = Mood.IDLE\n"
+        )
+    (path := tmp_path / "game.py").write_text(source, encoding="utf-8")
+    machines = read_machines(read_program(path).sources)
+    states = {machine.name: [state.name for state in machine.states] for machine in machines}
+    assert states == {"Bat.state": ["Idle", "Fly"], "Rat.state": ["Idle", "Hurt"]}
+
+
+def test_a_call_after_a_change_leaves_from_the_new_state(tmp_path):
+    body = 'if key:\n    self.state = "play"\n    self.judge()'
+    ways_out(tmp_path, body)
+    judge = '    def judge(self):\n        if self.points > 3:\n            self.state = "end"\n'
+    path = tmp_path / "game.py"
+    path.write_text(path.read_text(encoding="utf-8") + judge, encoding="utf-8")
+    [machine] = read_machines(read_program(path).sources)
+    assert [edge.source for edge in machine.edges if edge.target == "End"] == ["Play"]
