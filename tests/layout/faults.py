@@ -5,7 +5,6 @@ from itertools import combinations, pairwise
 
 from msgspec.structs import replace
 
-from visualizer.model.machine import ANY
 from visualizer.model.picture import ARROW_LENGTH, ARROW_WIDTH, CORNER_RADIUS, MARK_WIDTH
 
 
@@ -81,7 +80,7 @@ def label_clashes(picture):
     found = [
         f"the labels of {_name(a)} and {_name(b)} overlap"
         for a, b in combinations(labelled, 2)
-        if _shown_together(picture, a.edge, b.edge) and _overlap(a.label, b.label)
+        if not picture.crowded and _overlap(a.label, b.label)
     ]
     solids = [(f"the head of {_name(a)}", arrowhead(a)) for a in picture.arrows]
     solids += [(_name(a), a.points) for a in picture.arrows if a.edge.source == a.edge.target]
@@ -149,12 +148,6 @@ def _links(picture):
 
 def _related(picture, one, other):
     return one in picture.lineage(other) or other in picture.lineage(one)
-
-
-def _shown_together(picture, a, b):
-    return (
-        not picture.crowded or _related(picture, a.source, b.source) or ANY in (a.source, b.source)
-    )
 
 
 def _overlap(a, b):

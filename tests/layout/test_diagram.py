@@ -28,23 +28,22 @@ def test_the_boxes_round_the_active_state_are_emphasised():
     ]
 
 
-def test_a_crowded_picture_labels_the_ways_out_of_the_superstates_too():
+def test_of_labels_that_overlap_the_one_that_matters_most_is_drawn():
     roomy = lay_out(PLATFORMER, 640, 360)
-    cramped = (replace(a, label=replace(a.label, is_clear=False)) for a in roomy.arrows if a.label)
-    picture = replace(roomy, arrows=tuple(cramped), crowded=True)
+    piled = (replace(arrow, label=roomy.arrows[0].label) for arrow in roomy.arrows)
+    picture = replace(roomy, arrows=tuple(piled), crowded=True)
 
-    def sources(*showing):
-        return {arrow.edge.source for arrow in diagram.labelled(picture, *showing)}
+    def shown(*showing):
+        [arrow] = diagram.labelled(picture, *showing)
+        return arrow.edge
 
-    assert sources("Walk", {}, set()) == {"Walk", "OnGround"}
     stop, jump = PLATFORMER.edges[1], PLATFORMER.edges[4]
-    assert sources("Jump", dict.fromkeys([stop, jump], "not reached"), {jump}) == {
-        "Walk",
-        "OnGround",
-    }
+    assert shown("Dive", {}, set()).source == "InAir"
+    assert shown("Dive", {stop: "false"}, set()) == stop
+    assert shown("Dive", {stop: "false"}, {jump}) == jump
 
 
-def test_a_push_has_two_arrowheads():
+def test_a_push_has_two_arrowheads_and_a_way_back_has_none():
     picture = replace(lay_out(MENUS, 628, 253), start=None)
     shapes = diagram.draw(FRAME, picture, "Play", {}, set()).shapes
-    assert sum(isinstance(shape, Sprite) for shape in shapes) == len(MENUS.edges) + 2
+    assert sum(isinstance(shape, Sprite) for shape in shapes) == len(MENUS.edges) + 2 - 2

@@ -24,13 +24,14 @@ def test_nothing_covers_anything(name):
 
 
 @pytest.mark.parametrize("name", FIXED)
-def test_a_clear_label_is_plainly_its_own_edges(name):
-    clear = [arrow for arrow in fixed(name).arrows if arrow.label and arrow.label.is_clear]
+def test_a_label_is_plainly_its_own_edges(name):
+    clear = [arrow for arrow in fixed(name).arrows if arrow.label]
     assert doubtful_labels(fixed(name), clear) == []
 
 
 def test_no_more_crossings_than_graphviz():
     assert sum(crossings(fixed(name)) for name in FIXED) <= 13
+    assert sum(crossings(fixed(name)) for name in FIXED if len(FIXED[name].states) <= 20) <= 6
 
 
 @pytest.mark.parametrize("name", [name for name in FIXED if len(FIXED[name].states) <= 20])
@@ -68,12 +69,10 @@ def test_the_rules_hold_on_other_graphs(seed, states):
     assert crossings(picture) <= states // 5
 
 
-def test_twelve_long_names_are_shortened_to_fit_and_stay_distinct():
+def test_long_names_stay_whole():
     names = [f"WaitingForPlayerInput{number}" for number in range(12)]
     picture = lay_out(graph_of(names, zip(names, names[1:], strict=False)), 640, 360)
-    assert (picture.width, picture.height, picture.name_size) == (640, 360, 18)
-    assert len({node.text for node in picture.nodes}) == 12
-    assert faults(picture) == []
+    assert ([node.text for node in picture.nodes], faults(picture)) == (names, [])
 
 
 def test_the_most_states_allowed_do_not_overlap():

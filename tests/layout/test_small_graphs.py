@@ -1,6 +1,7 @@
 import math
 from itertools import combinations
 
+import networkx as nx
 import pytest
 
 from tests.layout.faults import faults, label_gap, rim_gap
@@ -18,9 +19,10 @@ PANELS = [(620, 250), (620, 270), (500, 300), (400, 190), (600, 430)]
 def test_a_lesson_fits_every_panel_with_its_labels_whole_and_by_their_edges(graph, panel):
     picture = lay_out(graph, *panel)
     assert (picture.width, picture.height, faults(picture)) == (*panel, [])
-    for arrow in picture.arrows:
+    assert picture.crowded or all(arrow.label for arrow in picture.arrows)
+    for arrow in filter(lambda arrow: arrow.label, picture.arrows):
         assert " ".join(arrow.label.lines) == arrow.edge.label
-        assert label_gap(arrow.label, arrow) <= (12 if arrow.label.is_clear else 40)
+        assert label_gap(arrow.label, arrow) <= 12
     for node in picture.nodes:
         assert node.height / 2 + 14 <= node.y <= picture.height - node.height / 2 - 14
 
@@ -48,7 +50,7 @@ def test_any_state_is_a_node_only_where_an_edge_uses_it():
 
 
 def test_a_label_holds_its_text_and_the_mark():
-    for arrow in lay_out(DUCK, 620, 250).arrows:
+    for arrow in lay_out(DUCK, 600, 430).arrows:
         widest = max(text_width(line, LABEL_SIZE) for line in arrow.label.lines)
         assert 0 <= arrow.label.width - MARK_WIDTH - widest <= 8
 
@@ -71,12 +73,29 @@ def test_an_edge_without_text_has_no_label():
     assert [arrow.label and arrow.label.lines for arrow in picture.arrows] == [None, ("back",)]
 
 
-def test_absurd_text_is_cut():
+def test_an_absurd_name_is_cut_and_an_absurd_label_is_left_to_the_list():
     name = "Long" * 100
     picture = lay_out(graph_of([name, "B\nC"], [(name, "B\nC", "word " * 100)]), 620, 250)
-    assert [node.text for node in picture.nodes] == ["LongLongLongLo…Long", "B\\nC"]
-    assert picture.arrows[0].label.lines[-1].endswith("…")
-    assert (picture.crowded, faults(picture)) == (False, [])
+    long, broken = (node.text for node in picture.nodes)
+    assert (long[:8], long[-5:], broken) == ("LongLong", "…Long", "B\\nC") and len(long) < 40
+    assert (picture.arrows[0].label, picture.crowded, faults(picture)) == (None, True, [])
+
+
+def test_networkx_is_given_the_real_edges_and_its_answer_decides_the_picture(monkeypatch):
+    graph, given = graph_of("A B C D", ["AB", "BC", "CD", "DA"]), []
+
+    def kite(network, **_):
+        given.append({frozenset(edge) for edge in network.edges})
+        return {0: (0, 0), 1: (1, 1), 2: (4, 0), 3: (1, -1)}
+
+    monkeypatch.setattr(nx, "spring_layout", kite)
+    monkeypatch.setattr(nx, "planar_layout", kite)
+    drawn = lay_out(graph, 620, 250).nodes
+    assert given and all(
+        edges == {frozenset({n, (n + 1) % 4}) for n in range(4)} for edges in given
+    )
+    monkeypatch.undo()
+    assert drawn != lay_out(graph, 620, 250).nodes
 
 
 def test_an_empty_graph():
@@ -89,7 +108,7 @@ def test_a_lone_state_is_central_and_needs_no_first_state():
     assert (picture.nodes[0].x, picture.nodes[0].y, picture.start) == (310, 125, None)
 
 
-@pytest.mark.parametrize("panel", [(0, 0), (200, 120), (2000, 30)])
+@pytest.mark.parametrize("panel", [(0, 0), (200, 70), (2000, 30)])
 def test_a_hopeless_panel_gets_a_larger_picture(panel):
     picture = lay_out(PLAYER, *panel)
     assert picture.height > panel[1]

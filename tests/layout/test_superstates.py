@@ -100,11 +100,12 @@ def test_states_move_if_a_new_box_cannot_go_round_them():
     assert (after.width, after.height, faults(after)) == (628, 253, [])
 
 
-def test_ways_back_share_one_small_node_and_a_push_says_so():
+def test_a_way_back_is_a_badge_on_its_state_and_a_push_says_so():
     picture = lay_out(MENUS, 628, 253)
-    *states, back = picture.nodes
-    assert (back.name, back.text, faults(picture)) == (BACK, "back", [])
-    assert back.width < min(node.width for node in states)
+    nodes = {node.name: node for node in picture.nodes}
+    assert (list(nodes), faults(picture)) == ([state.name for state in MENUS.states], [])
+    backs = [arrow for arrow in picture.arrows if arrow.edge.target == BACK]
+    assert backs and all(rim_gap(a.points[-1], nodes[a.edge.source]) < 45 for a in backs)
     labels = [" ".join(arrow.label.lines) for arrow in picture.arrows[:3]]
     assert labels == ["action pressed", "down pressed (push)", "push"]
 

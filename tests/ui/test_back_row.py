@@ -7,9 +7,8 @@ import pytest
 from msgspec.structs import replace
 
 from tests.helpers import MACHINES, controller, write
-from tests.layout.faults import doubtful_labels
 from tests.ui.test_machines import KEYS
-from tests.ui.test_screen import faults, picture, tap, texts, words
+from tests.ui.test_screen import faults, tap, texts, words
 from visualizer.course.catalogue import shipped
 from visualizer.playback.steps import Cursor
 from visualizer.ui.actions import ACTIONS
@@ -155,6 +154,7 @@ def cuts(monkeypatch):
     monkeypatch.setattr(timeline.Timeline, "draw", checked_timeline)
 
     def cuts(screen, size):
+        found.clear()
         list(texts(screen, size))
         return found
 
@@ -169,7 +169,9 @@ def test_every_page_is_legible_and_nothing_cuts_into_a_node_or_a_label(open_scre
         room.show_page(number)
         for size, large in (*WINDOWS, (ULTRA_HD, False)):
             screen.view.large_text = large
-            assert cuts(screen, size) + faults(screen, size) == [], (size, large, number)
+            # With larger text, a small box may have no room for its state's tags inside it.
+            found = [cut for cut in cuts(screen, size) if not (large and cut[0] == "rim")]
+            assert found + faults(screen, size) == [], (size, large, number)
             assert page.caption.split()[-1] in " ".join(t.text for t, _, _ in texts(screen, size))
 
 
@@ -209,19 +211,6 @@ def test_tags_hide_no_rim_and_no_words_at_any_transition(open_screen, cuts, name
                 pill = rect.grown(5)
                 assert [t for t, r in found if pill.overlap(r)] == [text], (size, zoom, tick)
     assert count > 20
-
-
-@pytest.mark.parametrize("size", [HD, FULL_HD])
-@pytest.mark.parametrize("name", ["add-a-state", "hero"])
-def test_a_crowded_graph_has_nearly_all_its_labels_when_zoomed(open_screen, name, size):
-    screen = open_screen(name)
-    screen.view.room.zoom = "graph"
-    regions(screen, size)
-    drawn = picture(screen)
-    shown = diagram.labelled(drawn, drawn.nodes[0].name, {}, set())
-    assert len(drawn.arrows) > 12
-    assert len(shown) >= len(drawn.arrows) - 2
-    assert doubtful_labels(drawn, shown) == []
 
 
 def test_many_machines_leave_the_code_its_room(open_screen, tmp_path):

@@ -3,7 +3,7 @@
 sizing, sized_graph, wrapping    how large the names, the labels and the picture are
 candidates                       layouts from networkx: a centre for each node
 placement, score                 the boxes and links that follow, and how bad they are
-annealing, overlaps, keeping     moving nodes: to better places, apart, or to their old ones
+annealing, overlaps, keeping     moving nodes: out of a tangle, apart, or to their old ones
 routes, ports, loops             the lines
 label_positions, labels          the labels
 drawing                          lines and labels together, and how bad they are
@@ -11,10 +11,9 @@ drawing                          lines and labels together, and how bad they are
 
 import numpy as np
 
-from visualizer.layout.annealing import refined
-from visualizer.layout.candidates import MOST_SYMMETRIC, rough_layouts, symmetric_layouts
+from visualizer.layout.annealing import untangled
+from visualizer.layout.candidates import SMALL, levelled_layouts, networkx_shapes, rough_layouts
 from visualizer.layout.drawing import cost_of_labels, draw, finished
-from visualizer.layout.geometry import Array
 from visualizer.layout.keeping import kept
 from visualizer.layout.labels import Labelling
 from visualizer.layout.overlaps import separated
@@ -25,13 +24,8 @@ from visualizer.layout.sizing import NAME_SIZES, sized
 from visualizer.model.machine import Machine
 from visualizer.model.picture import Arrow, Label, Node, Picture, Point, SuperstateBox
 
-_EDGES_DRAWN = 39
-"""The most edges to draw in full, summed over the symmetric layouts that are compared."""
-_RUNNER_UP = 2.5
-"""The extra cost for each rank that a node order is below the best order in the same shape.
-
-The runners-up are mostly mirror images.
-"""
+_EDGES_DRAWN = 80
+"""The most edges to draw in full, summed over the layouts that are compared."""
 _NO_FAULTS = 1000
 """The scorer's strictness in the final choice, so high that good labels never excuse an overlap."""
 
@@ -47,11 +41,13 @@ def lay_out(machine: Machine, width: float, height: float, keep: Picture | None 
 
 
 def _best_drawing(graph: SizedGraph) -> Labelling:
-    scorer, nodes = Scorer(graph, strictness=1), len(graph.nodes)
-    layouts = _best_symmetric(scorer) if nodes <= MOST_SYMMETRIC else []
-    # Annealing is slower, and cannot better a symmetric layout of the smallest graphs.
-    if graph.boxes or nodes > 5 or (nodes == 5 and len(graph.ends) > 12):
-        layouts += refined(graph, rough_layouts(graph))
+    scorer, shapes, layouts = Scorer(graph, strictness=1), networkx_shapes(graph), []
+    if len(graph.nodes) <= SMALL and not graph.boxes:
+        found = levelled_layouts(graph, shapes)
+        finalists = int(np.clip(_EDGES_DRAWN // max(len(graph.ends), 1), 3, 8))
+        layouts = list(found.T[np.argsort(scorer.total(found), kind="stable")[:finalists]])
+    if not layouts or scorer.tangled(np.array(layouts).T).any(axis=0).all():
+        layouts += untangled(graph, rough_layouts(graph, shapes))
     scorer.strictness = _NO_FAULTS
     scores = scorer.total(np.array(layouts).T)
     best, least = None, np.inf
@@ -63,16 +59,6 @@ def _best_drawing(graph: SizedGraph) -> Labelling:
                 best, least = drawing, cost
     assert best
     return best
-
-
-def _best_symmetric(scorer: Scorer) -> list[Array]:
-    shapes = list(symmetric_layouts(scorer.graph))
-    layouts = np.hstack(shapes)
-    costs = scorer.total(layouts)
-    for orders in np.split(costs, np.cumsum([shape.shape[1] for shape in shapes])):
-        orders += _RUNNER_UP * np.argsort(np.argsort(orders, kind="stable"))
-    finalists = np.clip(_EDGES_DRAWN // max(len(scorer.graph.ends), 1), 3, 5)
-    return list(layouts.T[np.argsort(costs, kind="stable")[:finalists]])
 
 
 def _picture(labelling: Labelling) -> Picture:

@@ -13,27 +13,30 @@ from visualizer.layout.sized_graph import SizedGraph
 _STRICT = 8.0
 """The strictness at which no number of crossings is worth an overlap."""
 
+_FEW = 10
+"""The number of nodes from which a tangle needs the full effort."""
 _TRIALS = 24
 """The number of positions tried each time a node is moved."""
 _BUDGET = 9_000_000
 """The work allowed in each round, in comparisons of a link with a node or another link."""
-_EDGES_DRAWN = 110
+_EDGES_DRAWN = 75
 """The most edges to draw in full, summed over the refined layouts that are compared."""
 _NUDGES = (np.linspace(-0.07, 0.07, 5) + 1j * np.linspace(-0.07, 0.07, 5)[:, None]).ravel()
 """The small moves to try, as shares of the picture."""
 
 
-def refined(graph: SizedGraph, layouts: Array) -> list[Array]:
-    """Improve the rough `layouts` by simulated annealing, and return the best few.
+def untangled(graph: SizedGraph, layouts: Array) -> list[Array]:
+    """Move the nodes of `layouts` that overlap or cross, by annealing, and return the best few.
 
     Each round keeps fewer layouts, so the best are worked on for longest.
     """
     annealer, nodes = Annealer(graph), graph.nodes
     # The early rounds are lenient, so that a node can get past another to where it belongs.
-    layouts = annealer.anneal(layouts, most=40, sweeps=5, heat=2.5, strictness=0.3)
+    effort = 1 if len(nodes) >= _FEW else 0.4
+    layouts = annealer.anneal(layouts, 40, 5 * effort, heat=2.5, strictness=0.3)
     annealer.scorer.minds_labels = True
-    layouts = annealer.anneal(layouts, most=12, sweeps=10, heat=1.2, strictness=0.6)
-    layouts = annealer.anneal(layouts, most=6, sweeps=10, heat=0.3, strictness=1.5)
+    layouts = annealer.anneal(layouts, 12, 10 * effort, heat=1.2, strictness=0.6)
+    layouts = annealer.anneal(layouts, 6, 10 * effort, heat=0.3, strictness=1.5)
     annealer.scorer.strictness = _STRICT
     finalists = int(np.clip(_EDGES_DRAWN / max(len(graph.ends), len(nodes)), 1, 5))
     found = list(annealer.best(layouts, finalists).T)
@@ -55,7 +58,7 @@ class Annealer:
         return layouts[:, np.argsort(self.scorer.total(layouts), kind="stable")[:count]]
 
     def anneal(
-        self, layouts: Array, most: int, sweeps: int, heat: float, strictness: float
+        self, layouts: Array, most: int, sweeps: float, heat: float, strictness: float
     ) -> Array:
         """Pick up to `most` of the best `layouts`, and improve them by moving one node at a time.
 
@@ -64,8 +67,13 @@ class Annealer:
         self.scorer.strictness = strictness
         affordable = self._affordable(_TRIALS)
         layouts = self.best(layouts, int(np.clip(affordable / sweeps, 1, most)))
-        for cooling in np.linspace(1, 0.3, min(sweeps, math.ceil(affordable))):
-            self.sweep(layouts, self.graph.nodes, heat * cooling)
+        for cooling in np.linspace(1, 0.3, math.ceil(min(sweeps, affordable))):
+            # networkx knows nothing of boxes, so among them any node may need a better place.
+            tangled = self.scorer.tangled(layouts) | bool(self.graph.boxes)
+            for node in np.flatnonzero(tangled.any(axis=1)).tolist():
+                moving = layouts[:, tangled[node]]
+                self.sweep(moving, [node], heat * cooling)
+                layouts[node, tangled[node]] = moving[node]
         return layouts
 
     def sweep(
@@ -96,7 +104,7 @@ class Annealer:
         trials = 6 * _TRIALS
         moves = int(2 * len(layout) * self._affordable(trials))
         for _ in range(8):
-            faulty = self.scorer.faulty(layout[:, 0])
+            faulty = self.scorer.tangled(layout, by_crossings=False)[:, 0]
             nodes = [node for node in movable if faulty[node]][:moves]
             if not nodes:
                 return

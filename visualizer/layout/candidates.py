@@ -1,7 +1,8 @@
 """Layouts from networkx, fitted to the picture. In an array of several, each is a column."""
 
-from collections.abc import Iterator, Mapping
-from itertools import combinations, pairwise, permutations
+from collections.abc import Mapping
+from itertools import combinations, cycle
+from random import Random
 from typing import Any
 
 import networkx as nx
@@ -10,14 +11,15 @@ import numpy as np
 from visualizer.layout.geometry import TINY, Array, stretch
 from visualizer.layout.sized_graph import BORDER, BOX_PADDING, START_ROOM, SizedGraph
 
-MOST_SYMMETRIC = 6
-"""The most nodes for which every order is tried."""
+SMALL = 6
+"""The most nodes for which a layout is turned so that each two of them in turn line up."""
 
-_QUARTER_TURNS = np.array([1, 1j, -1, -1j])
-_TILTS = np.exp(1j * np.pi * np.array([0, 1 / 4, -1 / 4]))
-_MOST_SPRINGS = 12
+_TURNS = np.exp(1j * np.pi * np.arange(-2, 4) / 8)
+_MOST_SEEDS = 14
 _SPRING_BUDGET = 15_000
 """The most pairs of nodes to work on, over all spring layouts."""
+_NEARLY_LEVEL = 0.15
+"""The share of the picture by which the nodes of one row or column may differ."""
 
 
 def inner_area(halves: Array, size: complex) -> tuple[complex, complex]:
@@ -29,75 +31,77 @@ def inner_area(halves: Array, size: complex) -> tuple[complex, complex]:
     return corner, complex(max(span.real, 1), max(span.imag, 1))
 
 
-def symmetric_layouts(graph: SizedGraph) -> Iterator[Array]:
-    """Yield layouts that arrange a small graph's nodes in rings or layers, one array per shape.
-
-    Each array has a column for every order of the nodes, except for mirror images.
-    """
-    orders = np.array(list(permutations(graph.nodes))).T
-    corner, span = inner_area(graph.halves, graph.size)
-    widths = graph.halves.real[:, None]
-    shapes = {tuple(np.sort(_shares(shape).round(5))): None for shape in _shapes(graph)}
-    for shape in shapes:
-        shares = np.array(shape)[orders]
-        # The other orders are mirror images, with the first state far from the top left.
-        first = shares[graph.initial if graph.initial in graph.nodes else 0]
-        shares = shares[:, (first.real <= 0.5) & (first.imag <= 0.5)]
-        # The area allows for the widest node, which may not be at the side.
-        at_left, at_right = shares.real == 0, shares.real == 1
-        left, right = (widths.max() - (widths * side).max(axis=0) for side in (at_left, at_right))
-        if shares.size:
-            yield graph.clamped(corner - left + stretch(shares, span + left + right))
+def levelled_layouts(graph: SizedGraph, shapes: list[Array]) -> Array:
+    """Turn a small graph's `shapes` so that nodes line up, and stretch them over the picture."""
+    return _fitted(graph, np.hstack([_turned(s) for s in (*shapes, *map(_rounder, shapes))]))
 
 
-def _shapes(graph: SizedGraph) -> Iterator[Array]:
-    network = _network(graph).subgraph(graph.nodes).copy()
-    nodes = list(graph.nodes)
-    rings = [(nx.circular_layout(network), len(nodes))]
-    if len(nodes) > 3:
-        rings.append((nx.shell_layout(network, [nodes[:1], nodes[1:]]), len(nodes) - 1))
-    for positions, corners in rings:
-        ring = _points(graph, positions)
-        ring = ring * np.exp(-1j * np.angle(ring[-1]))
-        for turn in (*_QUARTER_TURNS, np.exp(1j * np.pi / corners)):
-            yield ring * turn
-    for count in range(3):
-        for cuts in combinations(nodes[1:], count):
-            layers = dict(enumerate(nodes[a:b] for a, b in pairwise((0, *cuts, None))))
-            columns = _points(graph, nx.multipartite_layout(network, layers))
-            yield from (columns, columns * 1j)
-    if len(nodes) == 5:
-        # Centred layers of two and three are staggered. With a place left empty, they line up.
-        spare = len(nodes)
-        network.add_node(spare)
-        for empty in range(spare + 1):
-            places = [*nodes[:empty], spare, *nodes[empty:]]
-            rows = {0: places[:3], 1: places[3:]}
-            yield _points(graph, nx.multipartite_layout(network, rows, "horizontal"))
+def rough_layouts(graph: SizedGraph, shapes: list[Array]) -> Array:
+    """Turn any graph's `shapes` in a few ways, and spread them over the picture."""
+    fit, turns = (_in_cells, _TURNS) if graph.boxes else (_spread, _TURNS[::2])
+    turned = [fit(graph, _lying(shape) * turn) for turn in turns for shape in shapes]
+    return graph.clamped(np.array(turned).T)
 
 
-def rough_layouts(graph: SizedGraph) -> Array:
-    """Layouts of any graph, for annealing to start from."""
+def networkx_shapes(graph: SizedGraph) -> list[Array]:
+    """Force-directed layouts from several seeds, and planar ones if the graph has any."""
     network, first = _network(graph), graph.initial or 0
+    # Parts that nothing joins would fly apart.
     apart = [min(part) for part in nx.connected_components(network) if first not in part]
     network.add_edges_from((first, node) for node in apart)
-    found = [nx.circular_layout(network), nx.bfs_layout(network, first)]
+    seeds = min(_MOST_SEEDS, 2 ** (len(network) - 1), _SPRING_BUDGET // len(network) ** 2 + 1)
+    # A short run leaves a chain bent, which may suit a small graph's panel better.
+    runs = cycle((50, 10) if len(graph.nodes) <= SMALL else (50,))
+    found: list[Mapping[int, Any]] = [
+        nx.spring_layout(network, seed=seed, iterations=next(runs)) for seed in range(seeds)
+    ]
     if nx.is_planar(network):
-        found.append(nx.planar_layout(network))
-    # A spring of this weight between every two nodes rests at their distance in the graph.
-    # It untangles as Kamada-Kawai would, which needs scipy.
-    stiff: nx.Graph[int] = nx.empty_graph(len(network))
-    for one, hops in nx.all_pairs_shortest_path_length(network):
-        stiff.add_weighted_edges_from(
-            (one, other, n**-3) for other, n in hops.items() if other < one
-        )
-    one_hop = 1 / max(1, *nx.single_source_shortest_path_length(network, first).values())
-    springs = min(_MOST_SPRINGS, _SPRING_BUDGET // len(network) ** 2 + 1)
-    found += [nx.spring_layout(stiff, one_hop, seed=seed) for seed in range(springs)]
-    layouts = [_levelled(_points(graph, positions)) for positions in found]
-    fit = _in_cells if graph.boxes else _spread
-    turned = [fit(graph, layout * turn) for turn in _TILTS for layout in layouts]
-    return graph.clamped(np.array(turned).T)
+        found += (_planar(network, seed) for seed in range(seeds // 2 + 1))
+    return [_points(graph, positions) for positions in found]
+
+
+def _planar(network: "nx.Graph[int]", seed: int) -> Mapping[int, Any]:
+    """A planar layout. Which face is outermost follows from the order of the edges."""
+    shuffled: nx.Graph[int] = nx.Graph(Random(seed).sample(sorted(network.edges), network.size()))
+    shuffled.add_nodes_from(network)
+    return nx.planar_layout(shuffled)
+
+
+def _rounder(shape: Array) -> Array:
+    """Stretch a shape until it is as tall as it is wide, which makes a rhombus a square."""
+    lying = _lying(shape)
+    wide, tall = lying.real.std(), lying.imag.std()
+    return np.asarray(lying.real + 1j * lying.imag * (wide / tall if tall > wide / 4 else 1))
+
+
+def _turned(shape: Array) -> Array:
+    """Turn and mirror a shape in each way that puts two of its nodes in a row or a column."""
+    runs = np.array([one - other for one, other in combinations(shape, 2)] or [1])
+    turned = np.outer(shape, np.outer(np.exp(-1j * np.angle(runs)), [1, 1j, -1, -1j]))
+    return np.hstack([turned, turned.conj()])
+
+
+def _fitted(graph: SizedGraph, shapes: Array) -> Array:
+    """Stretch each of `shapes` over the picture, and level the nodes that are nearly level."""
+    # A shape that is nearly a line is one: stretching would make much of its slight bend.
+    extent = np.maximum(np.ptp(shapes.real, axis=0), np.ptp(shapes.imag, axis=0))
+    x, y = (_levelled(values, _NEARLY_LEVEL * extent) for values in (shapes.real, shapes.imag))
+    shares = np.unique(x + 1j * y, axis=1)
+    corner, span = inner_area(graph.halves, graph.size)
+    # The area allows for the widest node, which may not be at the side.
+    widths = graph.halves.real[:, None]
+    left, right = (widths.max() - (widths * (shares.real == side)).max(axis=0) for side in (0, 1))
+    return graph.clamped(corner - left + stretch(shares, span + left + right))
+
+
+def _levelled(values: Array, slack: Array) -> Array:
+    """Scale each column of `values` from 0 to 1, giving one value to those within `slack`."""
+    for _ in range(2):
+        near = abs(values[:, None] - values) <= slack
+        values = (near * values).sum(axis=1) / near.sum(axis=1)
+    low, length = values.min(axis=0), np.ptp(values, axis=0)
+    shares = np.where(length > slack, (values - low) / (length + TINY), 0.5)
+    return np.where(abs(shares - 0.5) < _NEARLY_LEVEL / 2, 0.5, (shares * 24).round() / 24)
 
 
 def _network(graph: SizedGraph) -> "nx.Graph[int]":
@@ -106,7 +110,7 @@ def _network(graph: SizedGraph) -> "nx.Graph[int]":
     network.add_edges_from(graph.machine.parents.items())
     network.remove_edges_from(list(nx.selfloop_edges(network)))
     numbers: dict[Any, int] = {name: part for part, name in enumerate(graph.names)}
-    return nx.relabel_nodes(network, numbers)
+    return nx.relabel_nodes(network.subgraph(graph.names), numbers)
 
 
 def _points(graph: SizedGraph, positions: Mapping[int, Any]) -> Array:
@@ -122,7 +126,7 @@ def _shares(points: Array) -> Array:
     return np.asarray(x + 1j * y)
 
 
-def _levelled(layout: Array) -> Array:
+def _lying(layout: Array) -> Array:
     """Rotate a layout so that its long axis is horizontal, as a panel's is."""
     centred = layout - layout.mean()
     return np.asarray(centred * np.exp(-0.5j * np.angle((centred**2).sum() + TINY)))

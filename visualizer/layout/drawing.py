@@ -15,7 +15,7 @@ _TIGHT = 2.0
 _CROWDED = 10
 """The cost of being unable to show every label at once."""
 _LOST = 12
-"""The most that one label costs: a worse one is shown only while its state is active."""
+"""The cost of a label that has no position, and so the most that any label costs."""
 _MOST_DRAWN_TWICE = 40  # edges
 
 
@@ -29,14 +29,15 @@ def draw(graph: SizedGraph, layout: Array, wide_arcs: bool = False) -> Labelling
 
 
 def finished(first: Labelling) -> Labelling:
-    """Improve where crowded edge labels go, by trying wider arcs and more distant positions."""
+    """Improve where crowded edge labels go, by trying wider arcs."""
     best, graph = first, first.drawing.graph
-    if (first.costs > _TIGHT).any() and len(graph.links) < len(graph.ends) <= _MOST_DRAWN_TWICE:
+    is_tight = first.crowded or (first.costs > _TIGHT).any()
+    if is_tight and len(graph.links) < len(graph.ends) <= _MOST_DRAWN_TWICE:
         wide = draw(graph, first.drawing.placement.centres[graph.nodes], wide_arcs=True)
         best = min(first, wide, key=cost_of_labels)
-    best.look_further()
     return best
 
 
 def cost_of_labels(labelling: Labelling) -> float:
-    return float(np.minimum(labelling.costs, _LOST).sum()) + _CROWDED * labelling.crowded
+    placed = float(np.minimum(labelling.costs, _LOST).sum())
+    return placed + _LOST * labelling.missing + _CROWDED * labelling.crowded

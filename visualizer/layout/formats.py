@@ -44,7 +44,6 @@ def to_json(
             {"name": part.name, "parent": part.parent}
             | pixels(x=part.x, y=part.y, width=part.width, height=part.height)
             for part in picture.parts
-            if part.name != BACK
         ],
         "edges": [
             {"from": edge.source, "to": edge.target, "label": edge.label}

@@ -4,7 +4,7 @@ import numpy as np
 from msgspec.structs import replace
 
 from visualizer.layout.annealing import Annealer
-from visualizer.layout.candidates import MOST_SYMMETRIC, inner_area
+from visualizer.layout.candidates import SMALL, inner_area
 from visualizer.layout.geometry import Array, stretch
 from visualizer.layout.overlaps import separated
 from visualizer.layout.sized_graph import SizedGraph
@@ -37,7 +37,7 @@ def kept(graph: SizedGraph, panel: complex, keep: Picture) -> tuple[SizedGraph, 
         _add(graph, layout[:, None], new)
     # Nodes and labels do not shrink with the picture, so a tight one needs some give.
     has_shrunk = min(graph.size.real / keep.width, graph.size.imag / keep.height) < _SHRUNK
-    if has_shrunk and (graph.boxes or len(layout) > MOST_SYMMETRIC):
+    if has_shrunk and (graph.boxes or len(layout) > SMALL):
         Annealer(graph).nudge(layout[:, None])
     roomy, apart = separated(graph, layout)
     boxes_clash = roomy is not graph or (in_place and not np.allclose(apart, layout))
@@ -77,6 +77,6 @@ def _resized(centres: Array, keep: Picture, graph: SizedGraph) -> Array:
 def _add(graph: SizedGraph, layout: Array, new: list[int]) -> None:
     annealer = Annealer(graph)
     annealer.snap(layout, new * min(len(new), 2), columns=17, rows=9)
-    if len(layout) > MOST_SYMMETRIC:
+    if len(layout) > SMALL:
         annealer.sweep(layout, new * 2, heat=0)
     annealer.repair(layout, new)

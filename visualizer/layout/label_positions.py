@@ -14,28 +14,27 @@ from visualizer.layout.geometry import (
     clamp,
     extent,
     rect_gap,
+    stretch,
     unit,
 )
 from visualizer.layout.placement import Placement
 from visualizer.layout.routes import POINTS
 from visualizer.layout.sized_graph import BORDER, SizedGraph
-from visualizer.layout.wrapping import CUT_COST, wrappings
-from visualizer.model.picture import ARROW_LENGTH, ARROW_WIDTH, MARK_WIDTH, Label
+from visualizer.layout.wrapping import wrappings
+from visualizer.model.picture import ARROW_LENGTH, ARROW_WIDTH, BADGE, MARK_WIDTH, Label
 
-COLLISION = 1000.0
-"""The cost of covering a node, a title, an arrowhead, a self-loop or another label."""
-# Smaller costs, by how much doubt each leaves about which edge a label belongs to.
-_ON_OTHER_LINE, _DOUBTFUL, _AT_AN_END, _ON_RIM = 12, 6, 6, 6
+# Costs, by how much doubt each leaves about which edge a label belongs to.
+_AT_AN_END, _ON_RIM = 6, 6
 _NEAR_OTHER_LINE, _HIDING_SOURCE, _BESIDE_LINE = 4, 4, 1
-_NEAR, _MUCH_NEARER = 28, 9
+_NEAR, _MUCH_NEARER = 12, 9
 """How near a label must be to its line, and how much nearer than to any other, to be clear."""
 
 _MIDDLE = POINTS // 2
 _ALONG = np.array([0, -2, 2, -4, 4, -6, 6, -8, 8]) + _MIDDLE
-_ASIDE = np.array([0, 0.6, -0.6, 1, -1])
+_ASIDE = np.array([0, 0.6, -0.6, 1, -1, 1.6, -1.6])
 """How far a label is moved off its line, where 1 just clears it."""
-_AROUND = (np.linspace(-1, 1, 21) * 168 + 1j * np.linspace(-1, 1, 25)[:, None] * 98).ravel()
-_MOST_POSITIONS, _MOST_IF_THOROUGH = 72, 240
+_ROUND_BADGE = np.array([1, -1, 1j, -1j, 0.5 + 1j, -0.5 + 1j, 0.5 - 1j, -0.5 - 1j])
+_MOST_POSITIONS = 120
 
 _Rect = tuple[Array, Array]
 
@@ -47,12 +46,11 @@ class LabelPositions(NamedTuple):
     centres: Array
     halves: Array
     costs: Array
-    is_clear: Array
 
     def label(self, pick: int) -> Label:
         centre, size = complex(self.centres[pick]), 2 * complex(self.halves[pick])
         x, y = round(centre.real, 1), round(centre.imag, 1)
-        return Label(self.lines[pick], x, y, size.real, size.imag, bool(self.is_clear[pick]))
+        return Label(self.lines[pick], x, y, size.real, size.imag)
 
 
 class LineDrawing(Struct, frozen=True, eq=False, dict=True):
@@ -78,55 +76,53 @@ class LineDrawing(Struct, frozen=True, eq=False, dict=True):
         backwards = unit(self.lines[:, -3] - tips) * ARROW_LENGTH
         pushes = [edge.pushes for edge in graph.machine.edges]
         heads = np.concatenate([tips + 0.6 * backwards, (tips + 1.4 * backwards)[pushes]])
+        badges = tips[graph.goes_back]
         loops = self.lines[[source == target for source, target in graph.ends]]
         nodes_and_titles = np.delete(np.arange(len(parts)), graph.boxes)
         groups = [
             (parts[nodes_and_titles], sizes[nodes_and_titles] + 3 * BOTH_AXES),
             (heads, np.full(len(heads), (ARROW_WIDTH / 2 + 2.5) * BOTH_AXES)),
             (loops.ravel(), np.full(loops.size, 2 * BOTH_AXES)),
+            (badges, np.full(len(badges), complex(*BADGE) / 2 + BOTH_AXES)),
             (self.marker, np.full(len(self.marker), 6 * BOTH_AXES)),
         ]
         centres, halves = (np.concatenate(part) for part in zip(*groups, strict=True))
         return centres.astype(np.complex64), halves.astype(np.complex64)
 
-    def label_positions(self, edge: int, thorough: bool) -> LabelPositions:
-        """The candidate positions for an edge's label.
-
-        If `thorough`, they include more distant positions and shortened text.
-        """
-        choices = [
-            w for w in wrappings(self.graph.labels[edge]) if thorough or w.cost < CUT_COST / 2
-        ]
+    def label_positions(self, edge: int) -> LabelPositions | None:
+        """The positions where an edge's label is clear of all else, and plainly the edge's own."""
+        if not (choices := wrappings(self.graph.labels[edge])):
+            return None
         halves = np.array([wrapping.half for wrapping in choices])[:, None]
         margins = halves + 2 * BOTH_AXES
-        centres = clamp(self._beside(edge, halves, thorough), margins, self.graph.size - margins)
+        centres = clamp(self._beside(edge, halves), margins, self.graph.size - margins)
         which = np.repeat(np.arange(len(choices)), centres.shape[1])
         centres = centres.ravel().astype(np.complex64)
         halves = halves[which, 0].astype(np.complex64)
-        collides = self._collisions(centres, halves)
-        costs = np.array([wrapping.cost for wrapping in choices])[which] + COLLISION * collides
+        costs = np.array([wrapping.cost for wrapping in choices])[which]
         # Only the nearest free positions are worth the dearer measures.
         distances = abs(self._points[edge, 4::8, None] - centres).min(axis=0)
-        most = min(_MOST_IF_THOROUGH if thorough else _MOST_POSITIONS, (~collides).sum() or 1)
-        best = np.argsort(costs + distances / 10, kind="stable")[:most]
+        best = np.argsort(costs + distances / 10, kind="stable")
+        if not len(best := best[~self._collisions(centres, halves)[best]][:_MOST_POSITIONS]):
+            return None
         which, centres, halves, costs = which[best], centres[best], halves[best], costs[best]
         area = bounds(centres - halves, centres + halves)
-        is_whole = costs < CUT_COST / 2
         detachment, to_own = self._detachment(edge, centres, halves)
         confusion, is_plain = self._confusion(edge, centres, halves, area, to_own)
         costs += detachment + confusion + self._on_rims(centres, halves, area)
-        lines = [choices[number].lines for number in which.tolist()]
-        return LabelPositions(lines, centres, halves, costs, is_plain & is_whole)
+        lines = [choices[number].lines for number in which[is_plain].tolist()]
+        found = LabelPositions(lines, centres[is_plain], halves[is_plain], costs[is_plain])
+        return found if lines else None
 
-    def _beside(self, edge: int, halves: Array, thorough: bool) -> Array:
+    def _beside(self, edge: int, halves: Array) -> Array:
         """The candidate label centres on or beside an edge's line, in one row for each wrapping."""
         line = self.lines[edge]
+        if self.graph.goes_back[edge]:
+            room = halves + complex(*BADGE) / 2 + 2 * BOTH_AXES
+            return np.asarray(line[-1] + stretch(_ROUND_BADGE, room))
         normals = 1j * unit(line[_ALONG + 1] - line[_ALONG - 1])
         offsets = (normals * (extent(normals, halves - MARK_WIDTH / 2) + 2))[:, :, None] * _ASIDE
-        centres: Array = (line[_ALONG, None] + offsets).reshape(len(halves), -1)
-        if not thorough:
-            return centres
-        return np.hstack([centres, np.tile(line[_MIDDLE] + _AROUND, (len(halves), 1))])
+        return np.asarray((line[_ALONG, None] + offsets).reshape(len(halves), -1))
 
     def _collisions(self, centres: Array, halves: Array) -> Array:
         obstacles, sizes = self._obstacles
@@ -143,7 +139,8 @@ class LineDrawing(Struct, frozen=True, eq=False, dict=True):
         x, y = _offsets(line, centres)
         gaps = np.maximum(x - (halves.real - MARK_WIDTH / 2), y - halves.imag.copy())
         distances = np.sqrt(x * x + y * y)
-        gap = gaps.min(axis=0)
+        # A badge's label is beside the badge, at the end of the line.
+        gap = gaps.min(axis=0) * ~self.graph.goes_back[edge]
         off_middle = (2 * distances.argmin(axis=0) / (len(line) - 1) - 1) ** 2
         off_line = np.minimum(distances.min(axis=0) / 14, 2) + np.maximum(gap - 3, 0) / 4
         cost: Array = _AT_AN_END * off_middle + off_line
@@ -157,7 +154,7 @@ class LineDrawing(Struct, frozen=True, eq=False, dict=True):
     def _confusion(
         self, edge: int, centres: Array, halves: Array, area: _Rect, to_own: Array
     ) -> tuple[Array, Array]:
-        """Score each label position for lying on or near other edges' lines.
+        """Score each label position for lying near other edges' lines.
 
         Return the costs, and a mask of the positions where the label clearly belongs to `edge`.
         """
@@ -168,11 +165,7 @@ class LineDrawing(Struct, frozen=True, eq=False, dict=True):
         to_mark = np.maximum(across, down).min(axis=0, initial=99)
         to_text = np.maximum(across + MARK_WIDTH / 2, down).min(axis=0, initial=99)
         is_doubtful = (to_own > _NEAR) | (to_text < to_own + np.maximum(to_own, _MUCH_NEARER))
-        cost = _NEAR_OTHER_LINE * np.clip((6 - to_mark) / 8, 0, 1) + _DOUBTFUL * is_doubtful
-        on_line = to_text < 1
-        # Where it must lie on another line, its own had best run through it too.
-        cost += on_line * (_ON_OTHER_LINE + 2 * _DOUBTFUL * (to_own > -3))
-        return cost, ~(on_line | is_doubtful)
+        return _NEAR_OTHER_LINE * np.clip((6 - to_mark) / 8, 0, 1), ~(is_doubtful | (to_text < 1))
 
     def _on_rims(self, centres: Array, halves: Array, area: _Rect) -> Array:
         """The cost of each label position for crossing a box's rim or being too near a node.
@@ -186,7 +179,7 @@ class LineDrawing(Struct, frozen=True, eq=False, dict=True):
         cost = np.maximum(-gaps, 0).sum(axis=0) / 6
         for box in graph.boxes:
             touches = rect_gap(centres - parts[box], sizes[box] + halves) < 0
-            sticks_out = rect_gap(centres - parts[box], sizes[box] - halves) > 0
+            sticks_out = rect_gap(centres - parts[box], sizes[box] - halves) > -3
             cost += _ON_RIM * (touches & sticks_out)
         return np.asarray(cost)
 

@@ -3,16 +3,15 @@
 import numpy as np
 
 from visualizer.layout.geometry import Array, rect_gap
-from visualizer.layout.label_positions import COLLISION, LineDrawing
+from visualizer.layout.label_positions import LineDrawing
 from visualizer.model.machine import ANY
 from visualizer.model.picture import Label
 
-_POOR = 14.0
-"""The cost at which a label is worth a wider search for a better position."""
-_MOST_THOROUGH = 60
+_COLLISION = 1000.0
+"""The cost of lying on a label that is wanted at the same time."""
 _YIELDING = 8.0
 """The cost of lying on another state's label, so that only one of the two can be shown."""
-_RISING_PRICES = (2, 8, COLLISION)
+_RISING_PRICES = (2, 8, _COLLISION)
 """The most that an overlap costs in each round. The label that loses least moves away first."""
 
 
@@ -21,33 +20,28 @@ class Labelling:
 
     costs: Array
     """The cost of each label in its chosen position."""
+    missing: int
+    """The number of labels that have no position."""
     crowded: bool
-    """Whether any label is unclear, or lies on another."""
+    """Whether any label has no position, or lies on another."""
 
     def __init__(self, drawing: LineDrawing) -> None:
         self.drawing, graph = drawing, drawing.graph
-        self._edges = [number for number, label in enumerate(graph.labels) if label]
+        wanted = {n: drawing.label_positions(n) for n, label in enumerate(graph.labels) if label}
+        self._edges = [edge for edge, positions in wanted.items() if positions]
+        self._positions = [positions for positions in wanted.values() if positions]
+        self.missing = len(wanted) - len(self._edges)
         sources = np.array([graph.ends[edge][0] for edge in self._edges], dtype=int)
         # The labels of a state, of its superstates and of ANY are all shown while it is active.
         always = np.array([graph.names[source] == ANY for source in sources], dtype=bool)
         together = graph.related[np.ix_(sources, sources)] | always | always[:, None]
-        self._prices = np.where(together, COLLISION, _YIELDING).astype(np.float32)
+        self._prices = np.where(together, _COLLISION, _YIELDING).astype(np.float32)
         np.fill_diagonal(self._prices, 0)
-        self._positions = [drawing.label_positions(edge, thorough=False) for edge in self._edges]
         self._assign()
 
     def by_edge(self) -> dict[int, Label]:
         chosen = zip(self._edges, self._positions, self._picks, strict=True)
         return {edge: positions.label(pick) for edge, positions, pick in chosen}
-
-    def look_further(self) -> None:
-        """Try more distant positions for the worst labels, and then for any that still collide."""
-        for bad in (_POOR, COLLISION):
-            count = min(_MOST_THOROUGH, sum(self.costs >= bad))
-            for label in np.argsort(-self.costs, kind="stable")[:count]:
-                self._positions[label] = self.drawing.label_positions(self._edges[label], True)
-            if count:
-                self._assign()
 
     def _assign(self) -> None:
         """Put each label in its cheapest position, and then move labels that crowd each other."""
@@ -73,7 +67,7 @@ class Labelling:
         chosen = list(zip(self._positions, picks, strict=True))
         self._picks = picks
         self.costs = _nearness(gaps, prices).sum(axis=0) + [each.costs[at] for each, at in chosen]
-        self.crowded = bool(overlap) or not all(each.is_clear[at] for each, at in chosen)
+        self.crowded = bool(overlap or self.missing)
 
 
 def _nearness(gaps: Array, prices: Array) -> Array:

@@ -1,17 +1,20 @@
-"""Self-loops and the start marker, each on the freest side of its node or box."""
+"""Self-loops, badges for ways back and the start marker, each on the freest side of its state."""
 
 import numpy as np
 
-from visualizer.layout.geometry import Array, along, rect_gap, rim_gap, rim_points, shortfall
+from visualizer.layout.geometry import Array, along, reach, rect_gap, rim_gap, rim_points, shortfall
 from visualizer.layout.placement import Placement
 from visualizer.layout.routes import NODE_CLEARANCE, POINTS
 from visualizer.layout.sized_graph import START_ROOM, SizedGraph
-from visualizer.model.picture import CORNER_RADIUS
+from visualizer.model.picture import BADGE, CORNER_RADIUS
 
 # Left first. The diagonals and the rest cost a little more than the four sides.
 _DIRECTIONS = np.exp(1j * np.pi * (1 + np.arange(16) / 8))
 _SLANT = np.tile([0, 1.2, 0.6, 1.2], 4)
 _DOT_RADIUS = 7
+_BADGE_HALF = complex(*BADGE) / 2
+_BADGE_OUTLINE = rim_points(_DIRECTIONS, _BADGE_HALF)
+_STEM = 14
 # What is cut off or covered is lost; what is near a line is only harder to follow.
 _OUTSIDE, _ON_NODE, _NEAR_LINE, _NEAR_NODE = 300, 100, 30, 10
 
@@ -29,13 +32,20 @@ def start_marker(graph: SizedGraph, placement: Placement, lines: Array) -> Array
 
 
 def add_loops(graph: SizedGraph, placement: Placement, lines: Array, marker: Array) -> None:
-    """Route each self-loop, and write its points into its row of `lines`."""
+    """Route each self-loop and way back, and write its points into its row of `lines`."""
+    badges: dict[int, Array] = {}
     for edge, (part, target) in enumerate(graph.ends):
         if part != target:
             continue
         centre, half = placement.centres[part], placement.halves[part]
-        drawn = np.concatenate([lines.ravel(), marker])
+        outlines = [stem[-1] + _BADGE_OUTLINE for stem in badges.values()]
+        drawn = np.concatenate([lines.ravel(), marker, *outlines])
         drawn = drawn[(rect_gap(drawn - centre, half) < 160) & (drawn != 0)]
+        if graph.goes_back[edge]:
+            if part not in badges:
+                badges[part] = _stem(graph, placement, part, drawn)
+            lines[edge] = badges[part]
+            continue
         earlier = graph.ends[:edge].count((part, part))
         # The usual size is best, but a smaller loop may fit, and a larger one go round another.
         radii = min(half.imag, CORNER_RADIUS) * 0.3 + 9 + np.array([0, -3, 5 + earlier])
@@ -45,6 +55,15 @@ def add_loops(graph: SizedGraph, placement: Placement, lines: Array, marker: Arr
         costs = _obstruction(graph, placement, part, loops, drawn, 3) + odd_size
         costs += np.tile(_SLANT + 0.2 * _DIRECTIONS.imag, len(radii))
         lines[edge] = loops[costs.argmin()]
+
+
+def _stem(graph: SizedGraph, placement: Placement, part: int, drawn: Array) -> Array:
+    """The points of a short line from a part's rim to the centre of its badge."""
+    rim = placement.centres[part] + rim_points(_DIRECTIONS, placement.halves[part])
+    tips = rim + _DIRECTIONS * (_STEM + reach(_DIRECTIONS, _BADGE_HALF))
+    outlines = tips[:, None] + _BADGE_OUTLINE
+    best = (_obstruction(graph, placement, part, outlines, drawn, 1) + _SLANT).argmin()
+    return np.linspace(rim[best] + _DIRECTIONS[best] * NODE_CLEARANCE, tips[best], POINTS)
 
 
 def _loops(half: complex, radius: float, clearance: float) -> Array:
@@ -65,7 +84,7 @@ def _obstruction(
 ) -> Array:
     """The cost of each of `shapes` for being near other parts, lines or the picture's border.
 
-    `shapes` holds the candidates for one self-loop, or for the start marker.
+    `shapes` holds the candidates for one self-loop or badge, or for the start marker.
     """
     centres, halves, _ = placement
     others = rect_gap(centres - centres[part], halves + halves[part]) < 80

@@ -6,7 +6,7 @@ import numpy as np
 
 from visualizer.layout.geometry import BOTH_AXES, Array, bounds, clamp, extent, unit
 from visualizer.layout.sized_graph import BOX_PADDING, START_ROOM, TITLE_HEIGHT, SizedGraph
-from visualizer.layout.sizing import NAME_WIDTHS, short_name
+from visualizer.layout.sizing import short_name
 from visualizer.model.picture import CORNER_RADIUS, TITLE_SIZE
 from visualizer.typeface import text_width
 
@@ -29,7 +29,7 @@ class Placement(NamedTuple):
 
 
 def title_text(name: str) -> str:
-    return short_name(name, NAME_WIDTHS[0])
+    return short_name(name)
 
 
 def place(graph: SizedGraph, layouts: Array) -> Placement:

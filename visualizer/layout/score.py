@@ -18,8 +18,8 @@ from visualizer.model.machine import ANY
 # and two edges that the eye may swap.
 _OVERLAP, _THROUGH, _CROSSING = 100, 40, 39
 # Blemishes only choose among layouts with the same faults, so each is far less than a crossing.
-_NEARNESS, _LENGTH, _SLANT, _ROW_OR_COLUMN = 3, 0.35, 0.3, 0.8
-_OUT_OF_ORDER, _ON_LABEL, _NO_ROOM, _OFF_CENTRE, _EMPTINESS = 4, 6, 8, 8, 15
+_NEARNESS, _LENGTH, _SLANT, _ROW_OR_COLUMN = 3, 0.35, 0.3, 10
+_OUT_OF_ORDER, _ON_LABEL, _NO_ROOM, _OFF_CENTRE, _EMPTINESS = 10, 6, 8, 8, 15
 
 NODE_GAP = 6
 _LINE_GAP = 2
@@ -90,23 +90,33 @@ class Scorer:
         cost = self._cost(trials, self._by_node[node]).reshape(positions.shape)
         return np.asarray(cost + self._order(node, positions))
 
-    def faulty(self, layout: Array) -> Array:
-        """A mask of the nodes involved in an overlap, or in a link that runs through a part."""
-        graph, placement = self.graph, place(self.graph, layout[:, None])
-        pairs, passes = self._all.part_pairs, self._all.passes
-        overlapping = pairs[:, _part_gaps(placement, pairs)[:, 0] < NODE_GAP / 2]
-        links, pierced = passes[:, _line_gaps(placement, passes)[:, 0] < _LINE_GAP / 2]
-        pierced[pierced >= len(graph.names)] -= len(graph.boxes)  # A title stands for its box.
-        parts = np.concatenate([overlapping.ravel(), pierced, graph.links[links].ravel()])
-        return np.asarray(graph.within[graph.nodes][:, parts].any(axis=1))
+    def tangled(self, layouts: Array, by_crossings: bool = True) -> Array:
+        """A mask of the nodes in an overlap, a link through a part or a crossing, by layout."""
+        graph, placement, terms = self.graph, place(self.graph, layouts), self._all
+        parts = np.zeros((len(graph.names) + len(graph.boxes), layouts.shape[1]), dtype=bool)
+
+        def blame(groups: Array, are_at_fault: Array) -> None:
+            faults, columns = np.nonzero(are_at_fault)
+            parts[groups[:, faults], columns] = True
+
+        blame(terms.part_pairs, _part_gaps(placement, terms.part_pairs) < NODE_GAP)
+        passes = np.vstack([graph.links[terms.passes[0]].T, terms.passes[1]])
+        blame(passes, _line_gaps(placement, terms.passes) < _LINE_GAP)
+        starts, stops = placement.anchors.swapaxes(0, 1)
+        if by_crossings:
+            ends = np.vstack([graph.links[links].T for links in terms.link_pairs])
+            blame(ends, _crossings(starts, stops - starts, terms.link_pairs))
+        parts[graph.boxes] |= parts[len(graph.names) :]  # A title stands for its box.
+        return np.asarray(graph.within[graph.nodes] @ parts[: len(graph.names)])
 
     def _cost(self, layouts: Array, terms: _Terms) -> Array:
         placement = place(self.graph, layouts)
         runs = placement.anchors[:, 1] - placement.anchors[:, 0]
+        crossings = _crossings(placement.anchors[:, 0], runs, terms.link_pairs)
         cost: Array = (
             self._crowding(placement, terms.part_pairs)
             + self._grazing(placement, terms.passes)
-            + self._crossing * _crossings(placement.anchors[:, 0], runs, terms.link_pairs)
+            + self._crossing * crossings.sum(axis=0)
             + self._lengths(runs[terms.links], terms.links)
             + self._narrowness(runs, terms.angles)
         )
@@ -152,12 +162,12 @@ class Scorer:
 
     def _lengths(self, runs: Array, links: Array) -> Array:
         """The cost of links that are slanted, long, or too short for their labels and arrows."""
-        direction, length = unit(runs), abs(runs)
-        hidden = reach(direction[:, None], self._end_halves[links]).sum(axis=1)
+        direction = unit(runs)
+        showing = abs(runs) - reach(direction[:, None], self._end_halves[links]).sum(axis=1)
         label = 2 * reach(direction, self.graph.label_halves[links, None].astype(np.complex64))
-        cost = self._label_weight * shortfall(length - hidden, label + _ARROW_ROOM)
-        cost += _THROUGH * shortfall(length - hidden, _ARROW_ROOM)
-        cost += _LENGTH * (length / self.graph.spacing) ** 2
+        cost = self._label_weight * shortfall(showing, label + _ARROW_ROOM)
+        cost += _THROUGH * shortfall(showing, _ARROW_ROOM)
+        cost += _LENGTH * (abs(runs) / self.graph.spacing) ** 2
         cost += self._slant * (np.minimum(abs(runs.real), abs(runs.imag)) > 1)
         return np.asarray(cost.sum(axis=0))
 
@@ -189,9 +199,10 @@ class Scorer:
             # So a fourth state leaves the first three as a lesson without it has them.
             later = layouts[2:] if len(layouts) == 4 else layouts[2:3]
             cost += _OUT_OF_ORDER * (layouts[1].imag > later.imag.min(axis=0) + 1)
-        if len(layouts) > 5:
+        if len(layouts) > 3:
             for values in (layouts.real, layouts.imag):
-                cost += _ROW_OR_COLUMN * (np.diff(np.sort(values, axis=0), axis=0) > 1).sum(axis=0)
+                lines = (np.diff(np.sort(values, axis=0), axis=0) > 1).sum(axis=0)
+                cost += _ROW_OR_COLUMN * lines / len(layouts)
             distances = abs(layouts[:, :, None] - stretch(_PROBES, self.graph.size)).min(axis=0)
             too_far = np.maximum(distances / self.graph.spacing - 0.6, 0)
             cost += _EMPTINESS * (too_far**2).sum(axis=1)
@@ -263,7 +274,7 @@ def _line_gaps(placement: Placement, passes: Array) -> Array:
 
 
 def _crossings(starts: Array, runs: Array, pairs: Array) -> Array:
-    """The number of pairs of links that cross."""
+    """A mask of the pairs of links that cross."""
     (x, y), (other_x, other_y) = (_xy(starts, links) for links in pairs)
     (run_x, run_y), (other_run_x, other_run_y) = (_xy(runs, links) for links in pairs)
     x -= other_x
@@ -271,4 +282,4 @@ def _crossings(starts: Array, runs: Array, pairs: Array) -> Array:
     turn = run_x * other_run_y - run_y * other_run_x
     side, other_side = y * run_x - x * run_y, y * other_run_x - x * other_run_y
     crossed = ((side > 0) ^ (side > turn)) & ((other_side > 0) ^ (other_side > turn))
-    return np.asarray(crossed.sum(axis=0))
+    return np.asarray(crossed)

@@ -88,9 +88,17 @@ class SizedGraph(Struct, frozen=True, eq=False, dict=True):
 
     @cached_property
     def ends(self) -> list[tuple[int, int]]:
-        """The part numbers of each edge's source and target."""
+        """The part numbers of each edge's source and target. A way back ends where it starts."""
         number = self.names.index
-        return [(number(edge.source), number(edge.target)) for edge in self.machine.edges]
+        return [
+            (number(edge.source), number(edge.source if edge.target == BACK else edge.target))
+            for edge in self.machine.edges
+        ]
+
+    @cached_property
+    def goes_back(self) -> Array:
+        """A mask of the edges that are drawn as a badge on their state."""
+        return np.array([edge.target == BACK for edge in self.machine.edges], dtype=bool)
 
     @cached_property
     def labels(self) -> list[str]:
@@ -127,7 +135,7 @@ class SizedGraph(Struct, frozen=True, eq=False, dict=True):
         """For each link, the half size of a rectangle that can hold any one of its labels."""
         halves = []
         for edges in self.link_edges.values():
-            each = [wrappings(self.labels[edge])[0].half for edge in edges]
+            each = [1 + 1j, *(w.half for edge in edges for w in wrappings(self.labels[edge])[:1])]
             halves.append(complex(max(h.real for h in each), max(h.imag for h in each)))
         return np.array(halves, dtype=complex)
 
@@ -160,8 +168,5 @@ def node_halves(texts: dict[str, str], name_size: float) -> Array:
     height = 2 * round(name_size * 0.9)
     # Where there is room, short names get pills of one width.
     least = height * (2.4 if name_size >= 20 else 1.7)
-    widths = [
-        max(text_width(text, name_size, "bold") + 0.7 * height, 0 if name == BACK else least)
-        for name, text in texts.items()
-    ]
+    widths = [max(text_width(t, name_size, "bold") + 0.7 * height, least) for t in texts.values()]
     return np.array([complex(math.ceil(width / 2), height / 2) for width in widths])

@@ -7,16 +7,12 @@ from typing import NamedTuple
 
 from visualizer.errors import printable
 from visualizer.model.picture import LABEL_LINE, LABEL_SIZE, MARK_WIDTH
-from visualizer.typeface import shorten, text_width, wrap
+from visualizer.typeface import text_width, wrap
 
 _WIDEST = 250
 _COMFORTABLE = 130
 _MOST_WORDS = 14
 _MOST_CHARACTERS = 400
-_CUTS = ((170, 3), (130, 2), (100, 1), (56, 1))
-"""The widths, and numbers of lines, that a text may be cut to."""
-CUT_COST = 20
-"""The least that losing words costs: more than a poor position does."""
 
 
 class Wrapping(NamedTuple):
@@ -29,32 +25,18 @@ class Wrapping(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def wrappings(label: str) -> tuple[Wrapping, ...]:
-    """The ways to break a label into lines, best first. Some cut its text short to save room."""
+    """The ways to break a label into lines, best first. There are none for a very long one."""
     text = printable(" ".join(label.split())[:_MOST_CHARACTERS])
     whole = [lines for count in (1, 2, 3) if (lines := _broken(text, count))]
-    found = [_wrapping(lines, 0) for lines in whole if _width(lines) <= _WIDEST]
-    for width, count in _CUTS:
-        lines = wrap(text, width, LABEL_SIZE)
-        if len(lines) > count:
-            last = shorten(text[_length(text, lines[: count - 1]) :], width, LABEL_SIZE)
-            lost = 1 - width * count / text_width(text, LABEL_SIZE)
-            found.append(_wrapping((*lines[: count - 1], last), CUT_COST * (1 + 2 * max(lost, 0))))
+    found = [_wrapping(lines) for lines in whole if _width(lines) <= _WIDEST]
     found.sort(key=lambda wrapping: wrapping.cost)
     return tuple(wrapping._replace(cost=wrapping.cost - found[0].cost) for wrapping in found)
 
 
-def _length(text: str, lines: tuple[str, ...]) -> int:
-    """How many characters of `text` the wrapped `lines` hold, counting the spaces at the breaks."""
-    rest = text
-    for line in lines:
-        rest = rest[len(line) :].lstrip()
-    return len(text) - len(rest)
-
-
-def _wrapping(lines: tuple[str, ...], cost: float) -> Wrapping:
+def _wrapping(lines: tuple[str, ...]) -> Wrapping:
     width = _width(lines)
     too_tall, too_wide = 0.9 * (len(lines) - 1) ** 2, max(0, width - _COMFORTABLE) / 60
-    cost += too_tall + too_wide + _bad_breaks(lines) / 2
+    cost = too_tall + too_wide + _bad_breaks(lines) / 2
     half = complex(math.ceil((width + MARK_WIDTH) / 2) + 2, len(lines) * LABEL_LINE / 2 + 1)
     return Wrapping(cost, lines, half)
 

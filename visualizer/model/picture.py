@@ -2,7 +2,7 @@
 
 from msgspec import Struct
 
-from visualizer.model.machine import ANY, BACK, Edge
+from visualizer.model.machine import ANY, BACK, Edge, Machine
 
 Point = tuple[float, float]
 
@@ -16,7 +16,14 @@ CORNER_RADIUS = 20
 """The corner radius of a superstate's box, and of a node that is tall enough."""
 TITLE_SIZE = 16
 PSEUDO_NODES = {ANY: "any state", BACK: "back"}
-"""The text of each node that is no state."""
+"""The words for each end of an edge that is no state."""
+BADGE = (44, 22)
+"""The size of the badge that stands for a state's ways back."""
+
+
+def back_text(machine: Machine) -> str:
+    """The word on the badge of a state that has a way back."""
+    return "pop" if machine.is_stack else PSEUDO_NODES[BACK]
 
 
 def label_text(edge: Edge) -> str:
@@ -27,7 +34,7 @@ def label_text(edge: Edge) -> str:
 
 
 class Node(Struct, frozen=True):
-    """The rounded shape drawn for a state, ANY or BACK. `x` and `y` are its centre."""
+    """The rounded shape drawn for a state or ANY. `x` and `y` are its centre."""
 
     name: str
     text: str
@@ -47,8 +54,6 @@ class Label(Struct, frozen=True):
     y: float
     width: float
     height: float
-    is_clear: bool = True
-    """Whether the label is whole and plainly belongs to its edge, whichever state is active."""
 
 
 class SuperstateBox(Struct, frozen=True):
@@ -68,8 +73,9 @@ class Arrow(Struct, frozen=True):
 
     edge: Edge
     points: tuple[Point, ...]
-    """A smooth line from the source's rim to the tip of the arrowhead."""
+    """A smooth line from the source's rim to the arrowhead's tip, or to a badge's centre."""
     label: Label | None
+    """None if the edge has no text, or no place where it is whole and plainly the edge's own."""
 
 
 class Picture(Struct, frozen=True):
@@ -84,7 +90,7 @@ class Picture(Struct, frozen=True):
     start: tuple[Point, Point] | None
     """The dot and the tip of the arrow that marks the first state."""
     crowded: bool
-    """Whether labels may overlap, except among the edges out of any one state."""
+    """Whether some labels have no place, or lie on those of other states."""
     boxes: tuple[SuperstateBox, ...] = ()
     """The superstates' boxes, outermost first. A superstate has a box and no node."""
 

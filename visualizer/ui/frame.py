@@ -45,7 +45,8 @@ class Clicks(NamedTuple):
     choose_instance: Callable[[Instance], object] = _ignore
     next_instance: Callable[[str], object] = _ignore
     follow_side: Callable[[int], object] = _ignore
-    pick: Callable[[Pick], object] = _ignore
+    pick: Callable[[Instance, Pick], object] = _ignore
+    """Selects a state or an edge of an instance's machine."""
     hold_key: Callable[[int], object] = _ignore
     """Presses the key with this bit on the stage, or lets go if it is 0."""
     play_keys: Callable[[bytes], object] = _ignore
@@ -94,7 +95,7 @@ class ShownMachine(NamedTuple):
 
 
 class PageShown(Struct, frozen=True):
-    """All that a lesson adds to a frame. A game has the defaults."""
+    """All that a lesson adds to a frame. A game has the defaults, but for `pick`."""
 
     lesson: Lesson | None = None
     number: int = 0

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from visualizer.analysis.moment import Moment, moment_at
 from visualizer.analysis.transitions import Instance
+from visualizer.analysis.whereabouts import Pick
 from visualizer.course.open_game import OpenGame
 from visualizer.hosts.game.machines import GameMachine
 from visualizer.hosts.game.pictures import GamePicture
 from visualizer.playback.game_playback import Taken
 from visualizer.ui import game_words
-from visualizer.ui.frame import Frame, ShownMachine
+from visualizer.ui.frame import Frame, PageShown, ShownMachine
 from visualizer.ui.panels import bands, code
 from visualizer.ui.player_input import GameInput
 from visualizer.ui.regions import CONTROLS, GAP, HEADER, Regions
@@ -40,7 +41,10 @@ class GameView(View[OpenGame]):
             "instance": self._next_instance,
             "start over": self.room.start_afresh,
         }
-        self.on = self.on._replace(choose_instance=self._follow, next_instance=self._next_instance)
+        self._picked: Pick | None = None
+        self.on = self.on._replace(
+            choose_instance=self._follow, next_instance=self._next_instance, pick=self._pick
+        )
 
     def frame(self) -> Frame:
         game, run, playback = self.room, self.room.run, self.room.playback
@@ -59,6 +63,7 @@ class GameView(View[OpenGame]):
             animations={one.instance: playback.animation_of(one.instance) for one in machines},
             subject=self._rearranged,
             picture=self._picture,
+            page=PageShown(pick=self._picked),
             heading=game_words.heading_of(game, moment.failure),
             caption=game_words.caption_of(game, moment.failure, change),
             buttons=game_words.buttons_of(game),
@@ -121,11 +126,19 @@ class GameView(View[OpenGame]):
 
     def _follow(self, instance: Instance) -> None:
         """Follow the machine of `instance`, or stop following it."""
-        playback = self.room.playback
+        playback, self._picked = self.room.playback, None
         playback.follow(None if playback.machine == instance.machine else instance.machine)
 
-    def _next_machine(self) -> None:
+    def _pick(self, instance: Instance, pick: Pick) -> None:
+        """Follow the machine of `instance` and select `pick`, or deselect it on a second click."""
         playback = self.room.playback
+        is_followed = playback.machine == instance.machine
+        self._picked = None if is_followed and pick == self._picked else pick
+        if not is_followed:
+            playback.follow(instance.machine)
+
+    def _next_machine(self) -> None:
+        playback, self._picked = self.room.playback, None
         names = [None, *(machine.name for machine in self.room.run.machines)]
         at = names.index(playback.machine) if playback.machine in names else 0
         playback.follow(names[(at + 1) % len(names)])

@@ -2,6 +2,7 @@
 
 from visualizer.analysis.moment import Moment, alongside, moment_at
 from visualizer.analysis.transitions import Instance
+from visualizer.analysis.whereabouts import Pick
 from visualizer.course.classroom import Classroom
 from visualizer.course.lesson_file import ZOOMS
 from visualizer.course.menu import PRACTICE, MenuEntry, menu_of, own_copy
@@ -59,7 +60,7 @@ class LessonView(View[Classroom]):
             choose_instance=self.choice.choose,
             next_instance=self._next_instance,
             follow_side=lambda side: room.playback.follow(side),
-            pick=room.choose,
+            pick=self._pick,
             hold_key=self._hold_key,
             play_keys=room.play_keys,
             choose_in_menu=self.choose_in_menu,
@@ -197,6 +198,10 @@ class LessonView(View[Classroom]):
 
     def _next_instance(self, machine: str | None = None) -> None:
         self.choice.next_instance(self.room.playback.side.history, machine)
+
+    def _pick(self, instance: Instance, pick: Pick) -> None:
+        self.choice.choose(instance)
+        self.room.choose(pick)
 
     def _hold_key(self, key: int) -> None:
         playback = self.room.playback

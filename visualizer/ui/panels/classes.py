@@ -50,7 +50,7 @@ class ClassPanel:
             base.targets.insert(0, Target(cell, partial(frame.on.follow_side, side)))
             for name, at in uml.state_areas(picture):
                 area = Rect(x + at.x * zoom, y + at.y * zoom, at.width * zoom, at.height * zoom)
-                base.targets.append(Target(area, partial(frame.on.pick, name)))
+                base.targets.append(Target(area, partial(frame.on.pick, frame.instance, name)))
         return layers
 
 

@@ -3,13 +3,14 @@
 import math
 from collections.abc import Set
 from functools import lru_cache
-from itertools import pairwise, starmap
+from itertools import pairwise
 
 from visualizer.analysis.marks import Mark
-from visualizer.model.machine import ANY, Edge
+from visualizer.model.machine import ANY, BACK, Edge
 from visualizer.model.picture import (
     ARROW_LENGTH,
     ARROW_WIDTH,
+    BADGE,
     CORNER_RADIUS,
     LABEL_LINE,
     LABEL_SIZE,
@@ -40,7 +41,9 @@ def draw(
     results: dict[Edge, Mark],
     taken: Set[Edge],
     unlabelled: Set[Edge] = frozenset(),
+    back: str = PSEUDO_NODES[BACK],
 ) -> Layer:
+    """Draw a picture, without the labels of `unlabelled`. `back` is the word on its badges."""
     layer, theme = Layer(Rect(0, 0, picture.width, picture.height)), colors.theme
     current = (ANY, *picture.lineage(active))
     for box in picture.boxes:
@@ -49,16 +52,25 @@ def draw(
         layer.dot(*picture.start[0], 6, theme.line)
         draw_arrow(layer, picture.start, theme.line, 2)
     arrows = sorted(picture.arrows, key=lambda a: (a.edge in taken, a.edge.source in current))
+    badges: dict[Point, Color] = {}
     for arrow in arrows:
         if arrow.edge in taken:
             color, width = theme.accent, 3.5
         elif arrow.edge.source in current:
-            color, width = theme.muted, 2.2
+            color, width = mix(theme.text, theme.muted, 0.5), 2.4
         else:
-            color, width = mix(theme.line, theme.panel, 0.2), 1.6
-        draw_arrow(layer, arrow.points, color, width, arrow.edge.learnt, arrow.edge.pushes)
+            color, width = mix(theme.line, theme.panel, 0.3), 1.6
+        if arrow.edge.target == BACK:
+            layer.shapes.append(Stroke(arrow.points, color, width))
+            badges[arrow.points[-1]] = color
+        else:
+            draw_arrow(layer, arrow.points, color, width, arrow.edge.learnt, arrow.edge.pushes)
         if any(box.name == arrow.edge.source for box in picture.boxes):
             layer.dot(*arrow.points[0], 4.5, color)  # Tells it from a line that only crosses a rim.
+    for (x, y), color in badges.items():
+        layer.box(around(x, y, *BADGE), theme.panel, 6)
+        layer.box(around(x, y, *BADGE), color, 6, 1.6)
+        layer.text(x, y - 1, back, mix(color, theme.text, 0.4), LABEL_SIZE, align=0.5)
     for arrow in labelled(picture, active, results, taken):
         if (edge := arrow.edge) in unlabelled:
             continue
@@ -75,31 +87,19 @@ def labelled(
 ) -> list[Arrow]:
     """The arrows whose labels are drawn.
 
-    In a crowded picture, these are the ways out of the active state, or of the state just left, and
-    any other arrows whose labels fit.
+    Of two labels that overlap, the one that matters more stays: first an edge that was taken, then
+    one that was tested, then a way out of the active state.
     """
-    if not picture.crowded:
-        return [arrow for arrow in picture.arrows if arrow.label]
-    left = {edge.source for edge in taken if results and edge.source != ANY}
-    # The ways out that were tried include those of the state that a superstate's edge left.
-    tried = {edge.source for edge in results}
-    lineages = [picture.lineage(state) for state in sorted(left | tried)]
-    of_left = [lineage for lineage in lineages if left and min(left) in lineage]
-    sources = (ANY, *max(of_left, key=len, default=picture.lineage(active)))
-    return _labels_of(picture, sources)
-
-
-@lru_cache(maxsize=64)
-def _labels_of(picture: Picture, sources: tuple[str, ...]) -> list[Arrow]:
     arrows = [arrow for arrow in picture.arrows if arrow.label]
-    shown = [arrow for arrow in arrows if arrow.edge.source in sources]
-    filled = [rect_of(arrow.label) for arrow in shown if arrow.label]
-    for arrow in arrows:
-        if arrow.edge.source not in sources and arrow.label and arrow.label.is_clear:
-            if not any(map(rect_of(arrow.label).grown(1).overlap, filled)):
-                shown.append(arrow)
-                filled.append(rect_of(arrow.label))
-    return shown
+    if not picture.crowded:
+        return arrows
+    current = (ANY, *picture.lineage(active))
+    arrows.sort(key=lambda a: (a.edge in taken, a.edge in results, a.edge.source in current))
+    shown: dict[Rect, Arrow] = {}
+    for arrow in reversed(arrows):
+        if arrow.label and not any(map(rect_of(arrow.label).grown(0.5).overlap, shown)):
+            shown[rect_of(arrow.label)] = arrow
+    return list(shown.values())
 
 
 def arrow_of(picture: Picture, edge: Edge | None) -> Arrow | None:
@@ -170,11 +170,6 @@ def _label(layer: Layer, theme: Theme, arrow: Arrow, color: Color, mark: Mark | 
     label = arrow.label
     assert label
     rect = rect_of(label)
-    # A leader joins it to its line, unless it is on that line or plainly beside it.
-    if not any(starmap(rect.grown(12 * label.is_clear).holds, arrow.points)):
-        nearest = min(arrow.points, key=lambda point: math.dist(point, rect.centre))
-        layer.shapes.append(Stroke((rect.centre, nearest), color, 1))
-        layer.dot(*nearest, 3, color)
     x = label.x
     if mark:
         layer.box(rect, theme.panel, 6)

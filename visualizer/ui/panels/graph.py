@@ -1,6 +1,7 @@
 """The graph panel: the machines side by side, or the chosen one alone where they do not fit."""
 
 from functools import partial
+from itertools import accumulate, pairwise
 
 from msgspec.structs import replace
 
@@ -14,24 +15,22 @@ from visualizer.ui.actions import ACTIONS
 from visualizer.ui.frame import Frame
 from visualizer.ui.layouts import LayOut
 from visualizer.ui.panels import diagram, stack
-from visualizer.ui.panels.machine import MachinePanel
+from visualizer.ui.panels.machine_graph import MachineGraph
 from visualizer.ui.shapes import TEXT, Layer, Rect, Target, pill_width
 
 STRIP, TABS = 26, 32
-NARROWEST = 260
-"""The least width of a graph beside another."""
 LEGEND: tuple[Mark, ...] = ("true", "false", "not reached")
 
 
 class GraphPanel:
-    """The panel of graphs, which keeps a `MachinePanel` for each machine that it has shown."""
+    """The panel of graphs, which keeps a `MachineGraph` for each machine that it has shown."""
 
     def __init__(self, lay_out: LayOut) -> None:
         self._lay_out = lay_out
-        self.shown: dict[str, MachinePanel] = {}
+        self.shown: dict[str, MachineGraph] = {}
         """The panels shown on the last frame, by the machine's name."""
         self._subject: object = None
-        self._panels: dict[tuple[str, bool], MachinePanel] = {}
+        self._panels: dict[tuple[str, bool], MachineGraph] = {}
         self._last_read: Machine | None = None
 
     @property
@@ -61,9 +60,8 @@ class GraphPanel:
             found: dict[Edge, Mark] = marks(frame.followed, instance) if has_marks else {}
             panel = self.shown[machine.name] = self._panel(machine, len(cells) > 1)
             area = stack.beside(frame, instance, cell)
-            graph = panel.place(machine, frame.followed.state_of(instance), area)
             shown = frame.machines[frame.followed_side][instances.index(instance)]
-            layers += panel.diagram.draw(frame, shown, graph, found)
+            layers += panel.draw(frame, shown, machine, found, area)
             shown_marks.update(found.values())
             base.targets.insert(0, Target(cell, partial(frame.on.choose_instance, instance)))
             stack.draw(base, frame, instance, cell)
@@ -74,12 +72,13 @@ class GraphPanel:
         return layers
 
     def _side_by_side(self, frame: Frame, body: Rect) -> dict[Instance, Rect] | None:
-        width = body.width / len(frame.instances)
-        if len(frame.instances) == 1 or width < NARROWEST:
+        needs = [_least_width(self._machine(frame, instance)) for instance in frame.instances]
+        if len(needs) == 1 or sum(needs) > body.width:
             return None
+        sides = [round(body.x + body.width * x / sum(needs)) for x in accumulate(needs, initial=0)]
         cells = {
-            instance: Rect(body.x + number * width, body.y, width, body.height)
-            for number, instance in enumerate(frame.instances)
+            instance: Rect(left, body.y, right - left, body.height)
+            for instance, (left, right) in zip(frame.instances, pairwise(sides), strict=True)
         }
         for instance, cell in cells.items():
             machine = self._machine(frame, instance)
@@ -87,14 +86,14 @@ class GraphPanel:
                 return None
         return cells
 
-    def _panel(self, machine: Machine, has_company: bool) -> MachinePanel:
+    def _panel(self, machine: Machine, has_company: bool) -> MachineGraph:
         """The panel for `machine`, made on first use.
 
         The two sides share a panel for the same part of `Controller.state`.
         """
         key = (machine.name if machine.key is None else f"[{machine.key}]", has_company)
         if key not in self._panels:
-            self._panels[key] = MachinePanel(self._lay_out)
+            self._panels[key] = MachineGraph(self._lay_out)
         return self._panels[key]
 
     def _machine(self, frame: Frame, instance: Instance) -> Machine:
@@ -107,6 +106,11 @@ class GraphPanel:
             if state and all(known.name != state for known in machine.states):
                 machine = replace(machine, states=(*machine.states, State(state)))
         return machine
+
+
+def _least_width(machine: Machine) -> int:
+    """The least width of a machine's graph beside another. Spare room is shared in proportion."""
+    return 100 + 55 * max(len(machine.states), 1)
 
 
 def _tabs(layer: Layer, frame: Frame, cells: dict[Instance, Rect]) -> None:

@@ -1,97 +1,22 @@
 """The graphs of a game's machines, one above another, each laid out while the game plays on."""
 
 from collections import defaultdict
-from concurrent.futures import Executor, Future
-from copy import copy
-from functools import lru_cache, partial
-from typing import NamedTuple
+from concurrent.futures import Executor
+from functools import partial
 
-from msgspec.structs import replace
-
-from visualizer.model.machine import Edge, Machine
-from visualizer.model.picture import Point
 from visualizer.ui.frame import Frame, ShownMachine
 from visualizer.ui.layouts import LayOut
 from visualizer.ui.panels import stack
-from visualizer.ui.panels.machine import MachinePanel
-from visualizer.ui.panels.tagged_diagram import Placed, TaggedDiagram
+from visualizer.ui.panels.machine_graph import MachineGraph
 from visualizer.ui.regions import GAP
-from visualizer.ui.shapes import Layer, Rect, Target, around, pill_width
+from visualizer.ui.shapes import Layer, Rect, Target, pill_width
 
-MOST_EDGES, MOST_LABELS = 14, 40
 TITLE, TABS, NOTE = 28, 30, 116
 LOW = 157
 """The height below which a panel has its title beside its graph."""
-SMALLEST_ZOOM = 0.7
-"""The zoom below which a graph is scrolled to its active state, and shrinks no more."""
-ROOMIER = 0.8
-"""The zoom at which a graph that does not fit is laid out again, to use all the width."""
-HEIGHTS = ((3, 140), (4, 165), (7, 200), (999, 280))
+HEIGHTS = ((1, 76), (2, 110), (3, 140), (4, 165), (7, 230), (999, 330))
 """Pairs of a number of states and the least height for a graph with up to that many."""
 NO_MACHINE = ("No machine has shown itself yet.", "Play on, or name one: --machine Player.mode")
-
-
-class LaidOut(NamedTuple):
-    """A panel that has laid out `machine` for an area of the given `size`."""
-
-    panel: MachinePanel
-    machine: Machine
-    size: Point
-    room: Rect
-    """The area used for the layout, which is larger than `size` if the graph is scaled down."""
-
-
-class FittedGraph:
-    """One machine's graph, which shrinks to fit. Given an executor, it is laid out there."""
-
-    def __init__(self, lay_out: LayOut, executor: Executor | None) -> None:
-        self.diagram = TaggedDiagram()
-        self._new_panel = partial(MachinePanel, lay_out, is_resized=False)
-        self._executor = executor
-        self._ready: LaidOut | None = None
-        self._coming: Future[LaidOut] | None = None
-
-    @property
-    def busy(self) -> bool:
-        return self._coming is not None or bool(self._ready and self._ready.panel.busy)
-
-    def update(self, seconds: float) -> None:
-        if self._ready:
-            self._ready.panel.update(seconds)
-
-    def place(self, machine: Machine, state: str | None, area: Rect) -> Placed | None:
-        """The last finished picture, scaled to `area`, or None while the first is being made."""
-        if not (ready := self._lay_out(machine, area)):
-            return None
-        room = ready.room
-        scale = min(area.width / room.width, area.height / room.height)
-        least = min(SMALLEST_ZOOM * room.width / ready.size[0], 1)
-        _, picture, _, (x, y), zoom = ready.panel.place(ready.machine, state, room, least)
-        corner = around(*area.centre, room.width * scale, room.height * scale)
-        offset = (corner.x + x * scale, corner.y + y * scale)
-        return Placed(ready.machine, picture, area, offset, zoom * scale)
-
-    def _lay_out(self, machine: Machine, area: Rect) -> LaidOut | None:
-        """Start laying out `machine` for `area` if needed, and return the last finished layout."""
-        if self._coming and self._coming.done():
-            self._ready, self._coming = self._coming.result(), None
-        ready, size = self._ready, (area.width, area.height)
-        if not self._coming and not (ready and (ready.machine, ready.size) == (machine, size)):
-            if self._executor:
-                self._coming = self._executor.submit(self._prepare, ready, machine, size)
-            else:
-                self._ready = self._prepare(ready, machine, size)
-        return self._ready
-
-    def _prepare(self, last: LaidOut | None, machine: Machine, size: Point) -> LaidOut:
-        if last and last.size == size:
-            panel, room = copy(last.panel), last.room
-        else:
-            panel, room = self._new_panel(), Rect(0, 0, *size)
-            if not panel.fits(machine, room):
-                panel, room = self._new_panel(), Rect(0, 0, *(side / ROOMIER for side in size))
-        panel.fits(machine, room)
-        return LaidOut(panel, machine, size, room)
 
 
 class GraphColumn:
@@ -100,7 +25,8 @@ class GraphColumn:
     def __init__(self, lay_out: LayOut, executor: Executor | None) -> None:
         self.shown: dict[str, Rect] = {}
         """The rectangle of each machine that was shown on the last frame."""
-        self._graphs: dict[str, FittedGraph] = defaultdict(partial(FittedGraph, lay_out, executor))
+        new_graph = partial(MachineGraph, lay_out, may_shrink=True, executor=executor)
+        self._graphs: dict[str, MachineGraph] = defaultdict(new_graph)
         self._subject: object = None
 
     @property
@@ -139,31 +65,8 @@ class GraphColumn:
         moment, instance, base = frame.followed, shown.instance, Layer(cell, frame.theme.panel)
         graph, body = self._graphs[instance.machine], _title(base, frame, shown)
         stack.draw(base, frame, instance, body)
-        machine = _bundled(moment.machines[instance.machine])
-        area = stack.beside(frame, instance, body)
-        if placed := graph.place(machine, moment.state_of(instance), area):
-            return [base, *graph.diagram.draw(frame, shown, placed, {})]
-        base.text(*area.centre, "Laying out the graph…", frame.theme.muted, align=0.5)
-        return [base]
-
-
-@lru_cache(maxsize=32)
-def _bundled(machine: Machine) -> Machine:
-    """Simplify a large machine for drawing, by merging the edges that have the same two ends.
-
-    If more than `MOST_LABELS` edges remain, their labels are dropped too.
-    """
-    if len(machine.edges) <= MOST_EDGES:
-        return machine
-    bundles: dict[tuple[str, str], list[Edge]] = defaultdict(list)
-    for edge in machine.edges:
-        bundles[edge.source, edge.target].append(edge)
-    drawn = [
-        Edge(*ends, f"{len(bundle)} ways") if bundle[1:] else bundle[0]
-        for ends, bundle in bundles.items()
-    ]
-    edges = [replace(edge, label="") for edge in drawn] if drawn[MOST_LABELS:] else drawn
-    return replace(machine, edges=tuple(edges))
+        machine, area = moment.machines[instance.machine], stack.beside(frame, instance, body)
+        return [base, *graph.draw(frame, shown, machine, {}, area)]
 
 
 def _fitting(frame: Frame, height: float, most: int) -> dict[ShownMachine, int]:

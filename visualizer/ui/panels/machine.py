@@ -4,11 +4,10 @@ import math
 
 from msgspec.structs import replace
 
-from visualizer.model.machine import ANY, BACK, Machine
+from visualizer.model.machine import ANY, Machine
 from visualizer.model.picture import Picture, Point
 from visualizer.ui.layouts import LayOut
 from visualizer.ui.panels import tags
-from visualizer.ui.panels.tagged_diagram import Placed, TaggedDiagram
 from visualizer.ui.shapes import Rect
 
 SMALL = 6
@@ -33,7 +32,6 @@ class MachinePanel:
         self._model: Picture | None = None
         """The picture from which each size's picture is made, so that resizing causes no drift."""
         self._laid_out = (Machine(), 0.0, 0.0)
-        self.diagram = TaggedDiagram()
         self._pan: Point | None = None
         self._goal: Point = (0, 0)
 
@@ -49,14 +47,17 @@ class MachinePanel:
                 self._goal if abs(x - self._goal[0]) + abs(y - self._goal[1]) < 2 else (x, y)
             )
 
-    def fits(self, machine: Machine, area: Rect) -> bool:
-        """Whether the whole graph of `machine`, including every label, is legible in `area`."""
+    def fits(self, machine: Machine, area: Rect, with_labels: bool = False) -> bool:
+        """Whether the whole graph of `machine` is legible in `area`, `with_labels` or without."""
         _, view = _view(machine, area)
         picture = self._picture(machine, *view)
-        return picture.width <= view[0] + 1 and picture.height <= view[1] + 1
+        is_inside = picture.width <= view[0] + 1 and picture.height <= view[1] + 1
+        return is_inside and not (with_labels and picture.crowded)
 
-    def place(self, machine: Machine, state: str | None, area: Rect, least: float = 1) -> Placed:
-        """Lay out `machine` in `area`, and return its picture and where that goes.
+    def place(
+        self, machine: Machine, state: str | None, area: Rect, least: float = 1
+    ) -> tuple[Picture, Point, float]:
+        """Lay out `machine` in `area`, and return its picture, with the offset and zoom for that.
 
         A picture that is too large shrinks, by a factor no smaller than `least`, and then pans to
         keep `state` in view.
@@ -68,7 +69,7 @@ class MachinePanel:
         pan = self._follow(picture, state, view)
         spare = [max(room, 0) / 2 for room in (view[0] - picture.width, view[1] - picture.height)]
         x, y = (spare[0] - pan[0]) * zoom, (tags.MARGIN / share + spare[1] - pan[1]) * zoom
-        return Placed(machine, picture, area, (area.x + x, area.y + y), zoom)
+        return picture, (area.x + x, area.y + y), zoom
 
     def _picture(self, machine: Machine, width: float, height: float) -> Picture:
         """The picture of `machine` at this size. States keep their places on a resize or reload."""
@@ -109,7 +110,7 @@ def _renamed(picture: Picture | None, machine: Machine) -> Picture | None:
         [node.name for node in picture.nodes],
         [s.name for s in machine.states if s.name not in machine.superstates],
     )
-    gone = [name for name in had if name not in (*has, ANY, BACK)]
+    gone = [name for name in had if name not in (*has, ANY)]
     names = dict(zip(gone, [name for name in has if name not in had], strict=False))
     return replace(
         picture, nodes=tuple(replace(n, name=names.get(n.name, n.name)) for n in picture.nodes)

@@ -3,10 +3,10 @@
 import math
 
 from visualizer.analysis.whereabouts import Pick, PickedEdge
-from visualizer.model.machine import Machine
+from visualizer.model.machine import Edge, Machine
 from visualizer.model.picture import PSEUDO_NODES, Arrow, Picture, Point
 from visualizer.ui.frame import Frame
-from visualizer.ui.panels.diagram import along, length_of, rect_of
+from visualizer.ui.panels.diagram import along, arrow_of, length_of, rect_of
 from visualizer.ui.shapes import Layer, Stroke
 from visualizer.ui.theme import faded
 
@@ -23,9 +23,15 @@ def pick_at(machine: Machine, picture: Picture, labelled: list[Arrow], point: Po
     under = [arrow for arrow in labelled if arrow.label and rect_of(arrow.label).holds(*point)]
     near = [arrow for arrow in picture.arrows if _distance(arrow, point) <= REACH]
     for arrow in (*under, *sorted(near, key=lambda arrow: _distance(arrow, point))):
-        leaving = (s.name for s in machine.states if machine.leaves(arrow.edge, s.name))
-        return PickedEdge(arrow.edge, frozenset(leaving))
+        # An arrow that bundles edges stands for the first of them.
+        bundled = (edge for edge in machine.edges if arrow_of(picture, edge) == arrow)
+        return picked_edge(machine, next(bundled, arrow.edge))
     return None
+
+
+def picked_edge(machine: Machine, edge: Edge) -> PickedEdge:
+    leaving = (state.name for state in machine.states if machine.leaves(edge, state.name))
+    return PickedEdge(edge, frozenset(leaving))
 
 
 def _distance(arrow: Arrow, point: Point) -> float:
@@ -38,7 +44,8 @@ def draw_ring(layer: Layer, frame: Frame, picture: Picture) -> None:
     if isinstance(pick, PickedEdge):
         ends = (pick.edge.source, pick.edge.target, pick.edge.label)
         for arrow in picture.arrows:
-            if (arrow.edge.source, arrow.edge.target, arrow.edge.label) == ends:
+            is_same = (arrow.edge.source, arrow.edge.target, arrow.edge.label) == ends
+            if is_same or arrow == arrow_of(picture, pick.edge):
                 layer.shapes.append(Stroke(arrow.points, faded(color, 0.35), 11))
     elif pick:
         for node in picture.nodes:

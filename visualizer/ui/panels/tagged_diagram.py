@@ -2,14 +2,20 @@
 
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from visualizer.analysis.marks import Mark
 from visualizer.model.machine import ANY, Edge, Machine
-from visualizer.model.picture import Arrow, Picture, Point
+from visualizer.model.picture import Arrow, Picture, Point, back_text
+from visualizer.typeface import text_width
 from visualizer.ui.cache import LastValueCache
 from visualizer.ui.frame import Frame, ShownMachine
 from visualizer.ui.panels import diagram, picking, tags
-from visualizer.ui.shapes import Box, Layer, Rect, Target
+from visualizer.ui.shapes import Box, Layer, Rect, Target, Text
 from visualizer.ui.theme import Theme
+
+LEGIBLE = 0.9
+"""The zoom below which labels are too small to read."""
 
 Showing = tuple[Picture, str | None, dict[Edge, Mark], set[Edge]]
 """A picture, its active state, the marks of its edges, and the edges that were taken."""
@@ -23,6 +29,8 @@ class Placed(NamedTuple):
     area: Rect
     offset: Point
     zoom: float
+    has_list: bool
+    """Whether a list gives the ways out in full, so that any label may be left out."""
 
 
 class TaggedDiagram:
@@ -33,35 +41,71 @@ class TaggedDiagram:
         self._tags: LastValueCache[tuple[Layer, frozenset[Edge]]] = LastValueCache()
 
     def draw(
-        self, frame: Frame, shown: ShownMachine, graph: Placed, marks: dict[Edge, Mark]
+        self,
+        frame: Frame,
+        shown: ShownMachine,
+        graph: Placed,
+        marks: dict[Edge, Mark],
+        came: Edge | None,
     ) -> list[Layer]:
-        """Draw the graph, its animation and its tags, and take clicks on it."""
-        machine, picture, area, offset, zoom = graph
+        """Draw the graph, its animation and its tags, and take clicks on it.
+
+        The edge that the instance `came` by stays lit until it takes another.
+        """
+        machine, picture, area, offset, zoom, has_list = graph
         instance, colors = shown.instance, frame.colors_for(machine)
         flashes = tags.flashes_shown(frame, instance)
         edges = [flash.edge for flash, reached in flashes if reached]
         if not frame.playing and not frame.is_before_answer:
             edges += [t.edge for t in frame.followed.transitions if t.instance == instance]
-        taken = {arrow.edge for edge in edges if (arrow := diagram.arrow_of(picture, edge))}
+        taken = {
+            arrow.edge for edge in edges or [came] if (arrow := diagram.arrow_of(picture, edge))
+        }
         showing = (picture, frame.followed.state_of(instance), marks, taken)
         key, groups = (showing, colors), tags.tags_of(frame, shown, flashes)
-        tagged, covered = self._tags.get((key, groups), lambda: _tags(frame.theme, showing, groups))
-        still = self._diagram.get((key, covered), lambda: diagram.draw(colors, *showing, covered))
+        tagged, hidden = self._tags.get(
+            (key, groups, has_list), lambda: _tags(frame.theme, showing, groups, has_list)
+        )
+        if zoom < LEGIBLE:
+            hidden = frozenset(arrow.edge for arrow in picture.arrows if arrow.label)
+        back = back_text(machine)
+        still = self._diagram.get(
+            (key, hidden), lambda: diagram.draw(colors, *showing, hidden, back)
+        )
 
         def click(x: float, y: float) -> None:
-            frame.on.choose_instance(instance)
             point = ((x - offset[0]) / zoom, (y - offset[1]) / zoom)
             if pick := picking.pick_at(machine, picture, diagram.labelled(*showing), point):
-                frame.on.pick(pick)
+                frame.on.pick(instance, pick)
+            else:
+                frame.on.choose_instance(instance)
 
         moving = Layer(area, targets=[Target(area, press_at=click)])
         tags.animate(moving, frame.animations.get(instance), frame.theme.accent, picture)
         if instance == frame.instance:
             picking.draw_ring(moving, frame, picture)
-        return [part.placed(area, offset, zoom) for part in (still, moving, tagged)]
+        layers = [part.placed(area, offset, zoom) for part in (still, moving, tagged)]
+        is_scrolled = picture.width * zoom > area.width + 1 or picture.height * zoom > area.height
+        return list(map(_without_cut_text, layers)) if is_scrolled else layers
 
 
-def _tags(theme: Theme, showing: Showing, groups: tags.Groups) -> tuple[Layer, frozenset[Edge]]:
+def _without_cut_text(layer: Layer) -> Layer:
+    """A copy of `layer` without the texts that its edge would cut."""
+    (left, top), zoom, clip = layer.offset, layer.zoom, layer.clip
+
+    def is_whole(text: Text) -> bool:
+        x, y, reach = left + text.x * zoom, top + text.y * zoom, text.size * zoom / 2
+        width = text_width(text.text, text.size, text.face) * zoom
+        return clip.holds(x, y - reach) and clip.holds(x + width, y + reach)
+
+    return replace(
+        layer, shapes=[s for s in layer.shapes if not isinstance(s, Text) or is_whole(s)]
+    )
+
+
+def _tags(
+    theme: Theme, showing: Showing, groups: tags.Groups, has_list: bool
+) -> tuple[Layer, frozenset[Edge]]:
     """The layer of tags, and the edges whose labels are left out because a tag covers them."""
     picture, active, marks, taken = showing
     current = (ANY, *picture.lineage(active))
@@ -69,7 +113,7 @@ def _tags(theme: Theme, showing: Showing, groups: tags.Groups) -> tuple[Layer, f
     others: list[Arrow] = []
     for arrow in diagram.labelled(*showing):
         is_needed = arrow.edge in marks or arrow.edge in taken or arrow.edge.source in current
-        (needed if is_needed else others).append(arrow)
+        (needed if is_needed and not has_list else others).append(arrow)
     layer = tags.draw(theme, picture, groups, needed, others)
     pills = [shape.rect for shape in layer.shapes if isinstance(shape, Box)]
     return layer, frozenset(

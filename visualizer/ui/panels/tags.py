@@ -8,11 +8,12 @@ from functools import lru_cache
 from visualizer.analysis.marks import is_ignored
 from visualizer.analysis.transitions import LEAVING, Instance
 from visualizer.errors import counted
-from visualizer.model.picture import Arrow, Node, Picture, SuperstateBox
+from visualizer.model.machine import BACK
+from visualizer.model.picture import BADGE, Arrow, Node, Picture, SuperstateBox
 from visualizer.playback.animation import Animation, Flash, flashes
 from visualizer.ui.frame import Frame, ShownMachine
 from visualizer.ui.panels.diagram import along, arrow_of, length_of, rect_of
-from visualizer.ui.shapes import Layer, Rect, Stroke, pill_width
+from visualizer.ui.shapes import Layer, Rect, Stroke, around, pill_width
 from visualizer.ui.theme import Color, Theme, faded
 
 TAG = 22
@@ -162,7 +163,10 @@ def _free_places(
     """Choose a rectangle near `node` for each of its tags, covering as little else as possible."""
     own, nodes = rect_of(node), [rect_of(other) for other in picture.nodes]
     solid = [*(rect.grown(CLEARANCE - 0.5) for rect in nodes), *(tag.grown(1) for tag in tags)]
-    of_boxes = [r.grown(4) for box in picture.boxes for r in (rect_of(box.title), *_sides(box))]
+    backs = (arrow.points[-1] for arrow in picture.arrows if arrow.edge.target == BACK)
+    solid += [around(*centre, *BADGE).grown(1) for centre in backs]
+    solid += [rect_of(box.title).grown(4) for box in picture.boxes]
+    of_boxes = [side.grown(4) for box in picture.boxes for side in _sides(box)]
     near = own.grown(sum(widths) + 5 * TAG)
     # An arrow's tip counts several times: it is the part that must stay in sight.
     lines = (

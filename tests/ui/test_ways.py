@@ -1,0 +1,130 @@
+"""On any machine, the window says which state is active, how it got there and what leaves it."""
+
+import random
+from itertools import combinations
+
+import pytest
+
+from tests.helpers import controller, write
+from tests.ui.test_screen import texts
+from visualizer.analysis.ways import way_in, ways_out
+from visualizer.playback.steps import Cursor
+from visualizer.sources import LESSONS
+from visualizer.ui.lesson_view import LessonView
+from visualizer.ui.panels import diagram
+from visualizer.ui.screen import Screen
+from visualizer.ui.shapes import Stroke
+
+HD = (1280, 720)
+NAMES = "idle walk running_uphill jump fall wall_slide duck roll hurt dead swim climb".split()
+WORDS = "ticks fuel distance_to_the_nearest_wall combo air".split()
+
+
+@pytest.fixture
+def open_screen(open_room):
+    return lambda *target, **options: Screen(LessonView(open_room(*target, **options)))
+
+
+def generated(seed):
+    """The body of an `update` with up to twelve states, each with up to four ways out."""
+    dice = random.Random(seed)
+    names = NAMES[: dice.randint(2, len(NAMES))]
+    lines = ["self.n = getattr(self, 'n', 0) + 1", *(f"self.{word} = self.n" for word in WORDS)]
+    for number, name in enumerate(names):
+        lines.append(f"{'elif' if number else 'if'} self.state == {name!r}:")
+        targets = [names[(number + 1) % len(names)], *dice.choices(names, k=dice.randint(0, 3))]
+        for way, target in enumerate(targets):
+            tests = (
+                f"self.{word} % {way + 2} == 0" for word in dice.sample(WORDS, dice.randint(1, 2))
+            )
+            lines += [f"    {'elif' if way else 'if'} {' and '.join(tests)}:"]
+            lines += [f"        self.state = {target!r}"]
+    return "\n".join(lines)
+
+
+def in_graph(screen, size=HD):
+    """Each text of the graph panel, with its rectangle and the rectangle that clips it."""
+    found = list(texts(screen, size))
+    panel = screen.regions.graph
+    return [(t.text, r, layer.clip) for t, layer, r in found if panel.holds(*layer.clip.centre)]
+
+
+def read(screen, size=HD):
+    """All the words of the graph panel, scrolling its list to the end."""
+    pages = []
+    while (page := " ".join(text for text, _, _ in in_graph(screen, size))) not in pages:
+        pages.append(page)
+        panel = screen.regions.graph
+        screen.scroll(panel.right - 30, panel.bottom - 50, -0.5)
+    return " ".join(pages)
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_no_text_overlaps_or_is_cut_and_every_way_out_can_be_read(open_screen, tmp_path, seed):
+    screen, dice = (
+        open_screen(write(tmp_path, controller(generated(seed))), keys="wait:30"),
+        random.Random(seed),
+    )
+    room = screen.view.room
+    for _ in range(3):
+        size = (dice.randrange(1024, 1920), dice.randrange(720, 1080))
+        room.zoom, screen.view.large_text = dice.choice([None, "graph"]), dice.random() < 0.25
+        room.playback.seek(Cursor(dice.randrange(1, 30)))
+        shown, frame = in_graph(screen, size), screen.view.frame()
+        for text, rect, clip in shown:
+            assert "…" not in text and clip.overlap(rect) > 0.98 * rect.width * rect.height, text
+        assert [
+            (a, b) for (a, r, _), (b, s, _) in combinations(shown, 2) if r.grown(-1).overlap(s)
+        ] == []
+        [machine], state = frame.followed.machines.values(), frame.followed.state
+        words = "".join(read(screen, size).split())
+        assert state in words
+        for edge in machine.edges:
+            assert edge.source != state or "".join(edge.label.split()) in words, edge.label
+
+
+def test_the_list_gives_the_way_in_and_each_way_out_with_the_values_read(open_screen):
+    screen = open_screen(LESSONS / "hero/pattern.py")
+    screen.view.room.playback.seek(Cursor(150))
+    assert (
+        "From Walk action pressed Ways out of Charge "
+        "→ Dash not action held, charge == FULL action held = True "
+        "→ Attack not action held, charge != FULL action held = True"
+    ) in read(screen)
+
+
+def test_a_click_lists_the_ways_out_of_another_state(open_screen):
+    screen = open_screen(LESSONS / "hero/pattern.py")
+    screen.view.room.playback.seek(Cursor(150))
+    screen.press(*next(rect.centre for text, rect, _ in in_graph(screen) if text == "Dead"))
+    assert "Ways out of Dead" in read(screen) and "From Walk" not in read(screen)
+
+
+def test_ways_out_are_in_the_order_tested_and_not_that_of_the_source(open_screen, tmp_path):
+    source = controller(
+        "self.danger()\nif self.state == 'idle' and self.player.keys.axis:\n    self.state = 'walk'"
+    )
+    source += "    def danger(self):\n        if self.player.keys.pressed('down'):\n"
+    source += "            self.state = 'hurt'\n"
+    frame = open_screen(write(tmp_path, source), keys="wait:3").view.frame()
+    [machine] = frame.followed.machines.values()
+    edges = ways_out(frame.side, machine, frame.instance, "Idle")
+    assert [edge.target for edge in edges] == ["Hurt", "Walk"]
+
+
+def test_the_way_in_stays_lit_until_the_next_transition(open_screen):
+    screen = open_screen(LESSONS / "player/pattern.py", keys="wait:5 right:40 wait:40")
+    for tick, source in ((3, None), (30, "Idle"), (70, "Walk")):
+        screen.view.room.playback.seek(Cursor(tick))
+        frame, layers = screen.view.frame(), screen.layers(*HD)
+        came = way_in(frame.side.history, frame.followed, frame.instance)
+        assert (came and came.source) == source
+        [picture] = (graph.picture for graph in screen.graph.shown.values())
+        strokes = [s for layer in layers for s in layer.shapes if isinstance(s, Stroke)]
+        lit = {s.points[0] for s in strokes if s.color == frame.theme.accent}
+        assert lit == ({diagram.arrow_of(picture, came.edge).points[0]} if came else set())
+
+
+def test_a_pop_is_a_badge_on_each_state_that_pops(open_screen):
+    shown = [text for text, _, _ in in_graph(open_screen(LESSONS / "stack/pattern.py"))]
+    assert (shown.count("pop"), shown.count("back")) == (2, 0)

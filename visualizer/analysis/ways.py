@@ -1,0 +1,50 @@
+"""How an instance came to its state, and the ways out of a state in the order they are tested."""
+
+from bisect import bisect_left
+
+from visualizer.analysis.history import History
+from visualizer.analysis.moment import Moment, moment_at
+from visualizer.analysis.side import Side
+from visualizer.analysis.transitions import Instance, Transition
+from visualizer.model.events import top_of
+from visualizer.model.machine import ANY, Edge, Machine, Span
+
+
+def way_in(history: History, moment: Moment, instance: Instance) -> Transition | None:
+    """The transition that brought `instance` to its state at `moment`. None if it began there."""
+    made = [
+        t for t in moment.transitions if t.instance == instance and t.swap.index <= moment.index
+    ]
+    moves = history.moves.get(instance, ())
+    if not made and (count := bisect_left(moves, moment.tick)):
+        made = [t for t in history.ticks[moves[count - 1]].transitions if t.instance == instance]
+    is_current = made and made[-1].source and made[-1].target == moment.state_of(instance)
+    return made[-1] if is_current else None
+
+
+def ways_out(side: Side, machine: Machine, instance: Instance, state: str) -> list[Edge]:
+    """The edges that leave `state`, in the order that the run was seen to test them.
+
+    Those that it was not seen to test come last, in the source's order, with the state's own first.
+    """
+    tested, sources = _tested(side, instance, state), [*machine.lineage(state), ANY]
+
+    def order(edge: Edge) -> tuple[int, int, list[Span]]:
+        path = [*(guard.test for guard in edge.guards), *filter(None, [edge.site])]
+        return tested.get(edge, len(tested)), sources.index(edge.source), path
+
+    return sorted((edge for edge in machine.edges if machine.leaves(edge, state)), key=order)
+
+
+def _tested(side: Side, instance: Instance, state: str) -> dict[Edge, int]:
+    """Rank the edges by when they were settled, on the first tick that began in `state`."""
+    track = side.history.tracks.get(instance)
+    changes = zip(track.ticks, track.currents, strict=True) if track else ()
+    tick = next((tick + 1 for tick, current in changes if top_of(current) == state), None)
+    if tick is None or tick >= len(side.history.ticks):
+        return {}
+    ranks: dict[Edge, int] = {}
+    for result in moment_at(side, tick).results:
+        if result.instance == instance:
+            ranks = dict.fromkeys((*result.met, *result.refuted), len(ranks)) | ranks
+    return ranks

@@ -1,0 +1,244 @@
+"""The list beside a graph whose labels do not all fit: a state's way in, and its ways out."""
+
+import re
+from collections.abc import Callable, Iterator
+from functools import partial
+from itertools import takewhile
+from typing import NamedTuple
+
+from visualizer.analysis.marks import Mark, operands
+from visualizer.analysis.sentences import show_value
+from visualizer.analysis.transitions import Instance, Transition
+from visualizer.analysis.ways import ways_out
+from visualizer.errors import counted, printable
+from visualizer.model.machine import BACK, Edge, Machine
+from visualizer.model.picture import MARK_WIDTH, PSEUDO_NODES, back_text
+from visualizer.typeface import Face, text_width, wrap
+from visualizer.ui.cache import LastValueCache
+from visualizer.ui.frame import Frame
+from visualizer.ui.panels.diagram import mark_color
+from visualizer.ui.panels.picking import picked_edge
+from visualizer.ui.shapes import TEXT, Layer, Rect, Target
+from visualizer.ui.theme import Color, Theme, mix
+
+PAD, SPACE = 6, 6
+SIZES = (20, TEXT)
+"""The sizes of text to try. The first at which the whole list fits is used."""
+SHARE = 0.4
+"""The share of a panel that the list takes."""
+WIDEST = 320
+
+
+class Phrase(NamedTuple):
+    """A few words in one colour and face."""
+
+    text: str
+    color: Color
+    face: Face = "sans"
+
+
+class Row(NamedTuple):
+    """One line of the list."""
+
+    phrases: tuple[Phrase, ...]
+    edge: Edge | None = None
+    """The way out that the line is about. Such a line is indented, to leave room for a mark."""
+    mark: Mark | None = None
+
+
+def split(area: Rect) -> tuple[Rect, Rect]:
+    """Divide `area` between a graph and its list, which goes below only in a tall area."""
+    if area.width > 1.3 * area.height:
+        graph = area._replace(width=area.width - min(round(SHARE * area.width), WIDEST))
+        return graph, area._replace(x=graph.right, width=area.right - graph.right)
+    graph = area._replace(height=area.height - round(SHARE * area.height))
+    return graph, area._replace(y=graph.bottom, height=area.bottom - graph.bottom)
+
+
+class WaysList:
+    """The list for one machine, which remembers how far it is scrolled."""
+
+    def __init__(self) -> None:
+        self._layer: LastValueCache[Layer] = LastValueCache()
+        self._state: str | None = None
+        self._first = 0.0
+
+    def draw(
+        self,
+        frame: Frame,
+        machine: Machine,
+        instance: Instance,
+        came: Transition | None,
+        marks: dict[Edge, Mark],
+        area: Rect,
+    ) -> Layer:
+        """List the ways out of the clicked state, or else of the state that `came` entered."""
+        active, pick = frame.followed.state_of(instance), frame.page.pick
+        is_picked = instance == frame.instance and any(s.name == pick for s in machine.states)
+        state = str(pick) if is_picked else active
+        if state != self._state:
+            self._state, self._first = state, 0
+        if state != active:
+            came = None
+        read = operands(frame.followed, instance) if marks else {}
+        values = {name: show_value(operand.value) for name, operand in read.items()}
+        track = frame.side.history.tracks.get(instance)
+        has_stayed = track and track.since(frame.followed.tick) < frame.followed.tick
+        key = (
+            machine,
+            instance,
+            state,
+            came,
+            marks,
+            values,
+            area,
+            frame.theme,
+            self._first,
+            has_stayed,
+        )
+
+        def click(edge: Edge) -> None:
+            frame.on.pick(instance, picked_edge(machine, edge))
+
+        def draw() -> Layer:
+            edges = ways_out(frame.side, machine, instance, state) if state else []
+            for size in SIZES:
+                writer = _Rows(frame.theme, machine, area.width - 2 * PAD - SPACE, size)
+                rows = [*writer.way_in(came)] if came else []
+                rows += writer.ways_out(state, edges, marks, values) if state else ()
+                if len(rows) <= _count(area, size):
+                    break
+            return self._scrolled(frame.theme, rows, area, size, click)
+
+        return self._layer.get(key, draw)
+
+    def _scrolled(
+        self, theme: Theme, rows: list[Row], area: Rect, size: float, click: Callable[[Edge], None]
+    ) -> Layer:
+        layer, inner = Layer(area), area.grown(-PAD)
+        layer.box(area.grown(-PAD / 2), mix(theme.panel, theme.raised, 0.5), 7)
+        count, pitch = _count(area, size), _pitch(size)
+        if len(rows) > count:
+            count -= 1
+            first = round(self._first)
+            above, below = first, max(len(rows) - count - first, 0)
+            words = f"↓ {counted(below, 'more line')}" if below else f"↑ {counted(above, 'line')}"
+            y = inner.y + (count + 0.5) * pitch
+            layer.text(inner.right - SPACE / 2, y, words, theme.accent, align=1, room=inner.width)
+            layer.targets.append(Target(area, scroll=partial(self._scroll, len(rows) - count)))
+            rows = rows[first : first + count]
+        for number, row in enumerate(rows):
+            x, y = inner.x + SPACE / 2, inner.y + (number + 0.5) * pitch
+            if row.mark:
+                layer.icon(row.mark, x + 7, y, 14, mark_color(theme, row.mark))
+            if row.edge:
+                x += MARK_WIDTH
+                line = Rect(inner.x, y - pitch / 2, inner.width, pitch)
+                layer.targets.append(Target(line, partial(click, row.edge)))
+            for text, color, face in row.phrases:
+                x += layer.text(x, y, text, color, size, face) + SPACE
+        return layer
+
+    def _scroll(self, most: int, notches: float) -> None:
+        self._first = min(max(self._first - 2 * notches, 0), most)
+
+
+class _Rows:
+    """A writer of the list's lines, for one machine and width."""
+
+    def __init__(self, theme: Theme, machine: Machine, width: float, size: float) -> None:
+        self._theme, self._machine, self._width, self._size = theme, machine, width, size
+
+    def way_in(self, came: Transition) -> Iterator[Row]:
+        theme, label = self._theme, came.edge.label if came.edge else ""
+        yield from self._flowed(
+            [
+                Phrase(f"From {came.source}", theme.accent, "bold"),
+                *_phrases(_clauses(label), theme.accent),
+            ]
+        )
+
+    def ways_out(
+        self, state: str, edges: list[Edge], marks: dict[Edge, Mark], values: dict[str, str]
+    ) -> Iterator[Row]:
+        theme = self._theme
+        title = f"Ways out of {state}" if edges else f"No way out of {state} is known"
+        yield from self._flowed([Phrase(title, theme.muted, "bold")])
+        clauses = [_clauses(edge.label) for edge in edges]
+        shared = _shared(clauses)
+        if shared:
+            yield from self._flowed(
+                [Phrase("All need", theme.muted), *_phrases(shared, theme.text)]
+            )
+        for edge, own in zip(edges, clauses, strict=True):
+            names = dict.fromkeys(o.name for guard in edge.guards for o in guard.operands)
+            is_read = marks.get(edge) in ("true", "false")
+            read = [f"{name} = {values[name]}" for name in names if is_read and name in values]
+            phrases = [
+                Phrase(self._target(edge), theme.text, "bold"),
+                *_phrases(own[len(shared) :], theme.text),
+                Phrase(self._note(edge, state), theme.muted),
+            ]
+            first, *rest = self._flowed(phrases, edge)
+            yield from (first._replace(mark=marks.get(edge)), *rest)
+            yield from self._flowed(_phrases(read, theme.name), edge)
+
+    def _target(self, edge: Edge) -> str:
+        if edge.target == BACK:
+            return f"→ {back_text(self._machine)}"
+        return f"→ push {edge.target}" if edge.pushes else f"→ {edge.target}"
+
+    def _note(self, edge: Edge, state: str) -> str:
+        if edge.learnt:
+            return "(seen in the run)"
+        if edge.source != state:
+            return f"(from {PSEUDO_NODES.get(edge.source, edge.source)})"
+        return f"(line {edge.site.line})" if edge.site and not edge.label else ""
+
+    def _flowed(self, phrases: list[Phrase], edge: Edge | None = None) -> list[Row]:
+        """Put each phrase after the one before if it fits there whole, or else on new lines."""
+        width = self._width - MARK_WIDTH * bool(edge)
+        lines: list[list[Phrase]] = []
+        for phrase in (p._replace(text=printable(p.text)) for p in phrases if p.text):
+            if lines and self._length([*lines[-1], phrase]) <= width:
+                lines[-1].append(phrase)
+            else:
+                wrapped = wrap(phrase.text, width, self._size, phrase.face)
+                lines += ([phrase._replace(text=text)] for text in wrapped)
+        return [Row(tuple(line), edge) for line in lines]
+
+    def _length(self, line: list[Phrase]) -> float:
+        return sum(text_width(text, self._size, face) + SPACE for text, _, face in line) - SPACE
+
+
+def _pitch(size: float) -> int:
+    """The distance from one line of the list to the next."""
+    return round(1.2 * size)
+
+
+def _count(area: Rect, size: float) -> int:
+    """The number of lines that `area` has room for."""
+    return max(int((area.height - 2 * PAD) // _pitch(size)), 2)
+
+
+def _clauses(label: str) -> list[str]:
+    """Split a label at each comma that is outside brackets."""
+    found: list[str] = []
+    for part in label.split(", "):
+        if found and len(re.findall(r"[([{]", found[-1])) > len(re.findall(r"[)\]}]", found[-1])):
+            found[-1] += f", {part}"
+        else:
+            found.append(part)
+    return found
+
+
+def _phrases(clauses: list[str], color: Color) -> list[Phrase]:
+    """One phrase for each of `clauses`, with commas between them."""
+    return [Phrase(text + "," * (n < len(clauses)), color) for n, text in enumerate(clauses, 1)]
+
+
+def _shared(labels: list[list[str]]) -> list[str]:
+    """The clauses that three or more labels all begin with, leaving each a clause of its own."""
+    columns = zip(*(clauses[:-1] for clauses in labels), strict=False)
+    same = takewhile(lambda column: len(set(column)) == 1, columns)
+    return [column[0] for column in same] if len(labels) > 2 else []
