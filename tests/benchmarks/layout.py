@@ -1,12 +1,15 @@
 """How clean and how quick graph layout is. Times are the CPU time of one call."""
 
+import statistics
 import time
 
 from tests.layout.faults import crossings, faults
-from tests.layout.samples import DUCK, FIXED, PLATFORMER, PLAYER, STAR, seeded
+from tests.layout.samples import FIXED, seeded
+from visualizer.course.catalogue import find_lesson, shipped
 from visualizer.layout import lay_out
 from visualizer.model.machine import Machine
 from visualizer.model.picture import Picture
+from visualizer.reading import read_machines
 
 Row = tuple[str, str, str]
 
@@ -16,19 +19,19 @@ def measure() -> list[Row]:
     return [*_fixed(), *_seeded(), *_lessons()]
 
 
-def _timed(
-    graph: Machine, size: tuple[int, int] = (640, 360), keep: Picture | None = None
-) -> tuple[Picture, float]:
+def _timed(graph: Machine, size: tuple[int, int] = (640, 360)) -> tuple[Picture, float]:
     start = time.thread_time()
-    picture = lay_out(graph, *size, keep)
+    picture = lay_out(graph, *size)
     return picture, time.thread_time() - start
 
 
 def _fixed() -> list[Row]:
     runs = [(len(graph.states), *_timed(graph)) for graph in FIXED.values()]
     pictures = [picture for _, picture, _ in runs]
+    smaller = sum(crossings(picture) for states, picture, _ in runs if states <= 20)
     rows = [
         ("Crossings in the 16 graphs at 640x360", str(sum(map(crossings, pictures))), "at most 13"),
+        ("In those of up to 20 states", str(smaller), "at most 6"),
         ("Overlaps and edges through nodes in them", str(sum(map(_faults, pictures))), "0"),
     ]
     for most, pixels in ((12, 18), (20, 14)):
@@ -50,17 +53,21 @@ def _seeded() -> list[Row]:
 
 
 def _lessons() -> list[Row]:
-    runs = [(graph, *_timed(graph, (620, 250))) for graph in (PLAYER, DUCK, STAR)]
-    first = max(seconds for _, _, seconds in runs)
-    again = max(_timed(graph, (620, 270), picture)[1] for graph, picture, _ in runs)
+    machines = (
+        (f"`{name}`", machine)
+        for name in shipped()
+        for program in find_lesson([name]).programs.values()
+        for machine in read_machines(program.sources)
+    )
+    times = [
+        (statistics.median(_timed(m, (628, 239))[1] for _ in range(3)), name)
+        for name, m in machines
+    ]
+    slowest, name = max(times)
+    typical = statistics.median(seconds for seconds, _ in times)
     return [
-        ("Layout of a lesson-sized graph", f"{first * 1000:.0f} ms", ""),
-        ("The same after a resize", f"{again * 1000:.0f} ms", ""),
-        (
-            "Layout of six states in two superstates",
-            f"{_timed(PLATFORMER)[1]:.2f} s",
-            "at most 1 s",
-        ),
+        (f"Layout of the course's {len(times)} machines: median", f"{typical:.2f} s", ""),
+        (f"The slowest of them, in {name}", f"{slowest:.2f} s", "at most 0.1 s"),
     ]
 
 

@@ -1,7 +1,5 @@
 """How an instance came to its state, and the ways out of a state in the order they are tested."""
 
-from bisect import bisect_left
-
 from visualizer.analysis.history import History
 from visualizer.analysis.moment import Moment, moment_at
 from visualizer.analysis.side import Side
@@ -11,15 +9,14 @@ from visualizer.model.machine import ANY, Edge, Machine, Span
 
 
 def way_in(history: History, moment: Moment, instance: Instance) -> Transition | None:
-    """The transition that brought `instance` to its state at `moment`. None if it began there."""
-    made = [
-        t for t in moment.transitions if t.instance == instance and t.swap.index <= moment.index
-    ]
-    moves = history.moves.get(instance, ())
-    if not made and (count := bisect_left(moves, moment.tick)):
-        made = [t for t in history.ticks[moves[count - 1]].transitions if t.instance == instance]
-    is_current = made and made[-1].source and made[-1].target == moment.state_of(instance)
-    return made[-1] if is_current else None
+    """The change that brought `instance` to its state at `moment`. None if it began there."""
+    if instance not in moment.configuration:
+        return None
+    since = min(history.tracks[instance].since(moment.tick - 1), moment.tick)
+    earlier = history.ticks[since].changes if since < moment.tick else []
+    now = (t for t in moment.transitions if t.is_change and t.swap.index <= moment.index)
+    made = [change for change in (*earlier, *now) if change.instance == instance]
+    return made[-1] if made and made[-1].source else None
 
 
 def ways_out(side: Side, machine: Machine, instance: Instance, state: str) -> list[Edge]:

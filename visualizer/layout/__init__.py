@@ -47,7 +47,7 @@ def _best_drawing(graph: SizedGraph) -> Labelling:
         finalists = int(np.clip(_EDGES_DRAWN // max(len(graph.ends), 1), 3, 8))
         layouts = list(found.T[np.argsort(scorer.total(found), kind="stable")[:finalists]])
     if not layouts or scorer.tangled(np.array(layouts).T).any(axis=0).all():
-        layouts += untangled(graph, rough_layouts(graph, shapes))
+        layouts = layouts[:2] + untangled(graph, rough_layouts(graph, shapes))
     scorer.strictness = _NO_FAULTS
     scores = scorer.total(np.array(layouts).T)
     best, least = None, np.inf

@@ -32,13 +32,13 @@ def untangled(graph: SizedGraph, layouts: Array) -> list[Array]:
     """
     annealer, nodes = Annealer(graph), graph.nodes
     # The early rounds are lenient, so that a node can get past another to where it belongs.
-    effort = 1 if len(nodes) >= _FEW else 0.4
+    effort = 1 if len(nodes) >= _FEW else 0.3
     layouts = annealer.anneal(layouts, 40, 5 * effort, heat=2.5, strictness=0.3)
     annealer.scorer.minds_labels = True
     layouts = annealer.anneal(layouts, 12, 10 * effort, heat=1.2, strictness=0.6)
     layouts = annealer.anneal(layouts, 6, 10 * effort, heat=0.3, strictness=1.5)
     annealer.scorer.strictness = _STRICT
-    finalists = int(np.clip(_EDGES_DRAWN / max(len(graph.ends), len(nodes)), 1, 5))
+    finalists = int(np.clip(_EDGES_DRAWN / max(len(graph.ends), len(nodes)), 1, 3))
     found = list(annealer.best(layouts, finalists).T)
     for layout in found:
         annealer.repair(layout[:, None], nodes)

@@ -1,5 +1,7 @@
 """Draws layouts in full, since which is best shows only once its labels are in place."""
 
+import math
+
 import numpy as np
 
 from visualizer.layout.geometry import Array
@@ -8,6 +10,7 @@ from visualizer.layout.labels import Labelling
 from visualizer.layout.loops import add_loops, start_marker
 from visualizer.layout.placement import place
 from visualizer.layout.routes import routes
+from visualizer.layout.score import CROSSING
 from visualizer.layout.sized_graph import SizedGraph
 
 _TIGHT = 2.0
@@ -39,5 +42,7 @@ def finished(first: Labelling) -> Labelling:
 
 
 def cost_of_labels(labelling: Labelling) -> float:
+    """The cost of a drawing's labels. It stays below a crossing's, since a list can give them."""
     placed = float(np.minimum(labelling.costs, _LOST).sum())
-    return placed + _LOST * labelling.missing + _CROWDED * labelling.crowded
+    cost = placed + _LOST * labelling.missing + _CROWDED * labelling.crowded
+    return CROSSING * math.tanh(cost / CROSSING)

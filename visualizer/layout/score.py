@@ -16,7 +16,7 @@ from visualizer.model.machine import ANY
 
 # Faults, by how much each misleads: a hidden state, an edge that seems to end where it does not,
 # and two edges that the eye may swap.
-_OVERLAP, _THROUGH, _CROSSING = 100, 40, 39
+_OVERLAP, _THROUGH, CROSSING = 100, 40, 39
 # Blemishes only choose among layouts with the same faults, so each is far less than a crossing.
 _NEARNESS, _LENGTH, _SLANT, _ROW_OR_COLUMN = 3, 0.35, 0.3, 10
 _OUT_OF_ORDER, _ON_LABEL, _NO_ROOM, _OFF_CENTRE, _EMPTINESS = 10, 6, 8, 8, 15
@@ -65,7 +65,7 @@ class Scorer:
         self._slant = 5 * _SLANT if graph.boxes else _SLANT
         # In a very low panel, one open crossing reads better than the squeeze that avoids it.
         is_squeezed = len(graph.nodes) <= 4 and graph.size.imag < 220
-        self._crossing = _CROSSING / 8 if is_squeezed else _CROSSING
+        self._crossing = CROSSING / 8 if is_squeezed else CROSSING
         self._end_halves = end_halves(graph).astype(np.complex64)[..., None]
         self._all = _terms(graph)
         self._by_node: dict[int, _Terms] = {}
@@ -139,7 +139,7 @@ class Scorer:
         """
         meetings = meetings[:, self.graph.links[meetings[1], 1] >= len(self.graph.nodes)]
         ends = Placement(placement.anchors[:, 1], self._end_halves[:, 1], placement.anchors)
-        return np.asarray(_CROSSING * (_line_gaps(ends, meetings) < 0).sum(axis=0))
+        return np.asarray(CROSSING * (_line_gaps(ends, meetings) < 0).sum(axis=0))
 
     def _crowding(self, placement: Placement, pairs: Array) -> Array:
         loops = self.graph.has_loop[pairs].sum(axis=0, dtype=np.float32)[:, None]

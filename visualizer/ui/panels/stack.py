@@ -2,17 +2,25 @@
 
 from visualizer.analysis.transitions import Instance
 from visualizer.model.events import stack_of
+from visualizer.typeface import text_width
 from visualizer.ui.frame import Frame
 from visualizer.ui.shapes import TEXT, Layer, Rect, Stroke
 from visualizer.ui.theme import ink, mix
 
-WIDTH, ROW = 112, 30
+NARROWEST, MARGINS, ROW = 112, 36, 30
 
 
 def beside(frame: Frame, instance: Instance, cell: Rect) -> Rect:
     """The area of `cell` to draw the graph in, leaving room for the instance's stack, if any."""
     is_stack = frame.side.history.is_stack(instance)
-    return cell._replace(width=cell.width - WIDTH) if is_stack else cell
+    return cell._replace(width=cell.width - _width(frame, instance, cell)) if is_stack else cell
+
+
+def _width(frame: Frame, instance: Instance, cell: Rect) -> float:
+    """The width of a stack: enough for any state's name, up to a third of `cell`."""
+    states = frame.followed.machines[instance.machine].states
+    widest = max((text_width(state.name, TEXT, "bold") for state in states), default=0)
+    return max(min(round(widest) + MARGINS, cell.width // 3), NARROWEST)
 
 
 def draw(layer: Layer, frame: Frame, instance: Instance, cell: Rect) -> None:
@@ -21,7 +29,8 @@ def draw(layer: Layer, frame: Frame, instance: Instance, cell: Rect) -> None:
         return
     theme, colors = frame.theme, frame.colors_for(frame.followed.machines[instance.machine])
     states = stack_of(frame.followed.configuration.get(instance))
-    rect = cell._replace(x=cell.right - WIDTH, width=WIDTH)
+    width = _width(frame, instance, cell)
+    rect = cell._replace(x=cell.right - width, width=width)
     left, right, floor = rect.x + 6, rect.right - 10, rect.bottom - 24
     rows = max(int((floor - rect.y - 12) // ROW), 2)
     top = floor - min(max(len(states) + 1, 3), rows) * ROW - 4
