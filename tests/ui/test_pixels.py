@@ -307,7 +307,7 @@ def impossible_combinations_are_red(take):
 def the_top_of_the_stack_is_filled(take):
     shot = take(Cursor(25))
     area = shot.regions.graph
-    pile = area._replace(x=area.right - stack.WIDTH, width=stack.WIDTH)
+    pile = area._replace(x=area.right - stack.NARROWEST, width=stack.NARROWEST)
     (top,), (_,), (bottom,) = (shot.word(name, pile) for name in ("Menu", "Paused", "Play"))
     color = shot.screen.view.frame().colors.get
     assert top[1] < bottom[1]

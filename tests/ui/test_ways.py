@@ -128,3 +128,11 @@ def test_the_way_in_stays_lit_until_the_next_transition(open_screen):
 def test_a_pop_is_a_badge_on_each_state_that_pops(open_screen):
     shown = [text for text, _, _ in in_graph(open_screen(LESSONS / "stack/pattern.py"))]
     assert (shown.count("pop"), shown.count("back")) == (2, 0)
+
+
+def test_a_self_loop_is_not_the_way_in(open_screen, tmp_path):
+    body = "if self.player.keys.axis:\n    self.state = 'walk'"
+    screen = open_screen(write(tmp_path, controller(body)), keys="wait:2 right:9")
+    screen.view.room.playback.seek(Cursor(8))
+    frame = screen.view.frame()
+    assert way_in(frame.side.history, frame.followed, frame.instance).source == "Idle"

@@ -115,7 +115,10 @@ class LineDrawing(Struct, frozen=True, eq=False, dict=True):
         return found if lines else None
 
     def _beside(self, edge: int, halves: Array) -> Array:
-        """The candidate label centres on or beside an edge's line, in one row for each wrapping."""
+        """The candidate label centres on or beside an edge's line.
+
+        There is a row for each of `halves`, the sizes that the label has when wrapped in each way.
+        """
         line = self.lines[edge]
         if self.graph.goes_back[edge]:
             room = halves + complex(*BADGE) / 2 + 2 * BOTH_AXES

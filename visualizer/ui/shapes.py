@@ -127,6 +127,8 @@ class Layer(Struct):
     targets: list[Target] = []
     picture: GamePicture | None = None
     """A game's picture, which fills `clip` in place of a background."""
+    is_scrolled: bool = False
+    """Whether the layer shows only a part of what it has to show."""
 
     @property
     def is_opaque(self) -> bool:

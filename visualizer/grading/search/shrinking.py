@@ -31,7 +31,8 @@ def shrink(best: bytes, trial: Trial) -> bytes:
     def shorten(old: bytes, start: int, end: int) -> bool:
         """Try to cut ticks from `old[start:end]`, where the keys stay the same; return success.
 
-        The first cut is a tick, or failing that a clock period. It doubles while it works.
+        The first cut is one tick or, failing that, as many as keep `fixed_update` in step. Each cut
+        that succeeds is followed by one twice as long.
         """
         for cut in (1, CLOCK_PERIOD):
             while cut < end - start and attempt(old[:start] + old[start + cut :]):

@@ -92,8 +92,8 @@ def _joined(
 ) -> Submission:
     """Merge `own`, the submissions matched to the roster's `student`, into one submission.
 
-    The result has a `doubt`, a message for the teacher, instead of files if `own` is empty, or if
-    `possible` lists other candidates and nothing in `own` has an id.
+    In two cases the result has a message for the teacher, and no files: if `own` is empty, and if
+    it was matched only by name while `possible` has other work that could be this student's.
     """
     number = next((submission.id for submission in own if submission.id), None)
     if possible and not number:

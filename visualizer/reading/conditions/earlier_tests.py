@@ -48,7 +48,10 @@ class EarlierTests:
                     self._after[step.test.node].append((transition.sources, rest))
 
     def tests_of(self, transition: RawTransition, source: KnownState | None) -> list[GuardTest]:
-        """The tests for the label of `transition` out of `source`, which is None for any state."""
+        """The tests that label `transition` out of `source`: its own, and earlier ones that failed.
+
+        A `source` of None means that it leaves from any state.
+        """
         if transition.event or transition.row or transition.starts:
             return list(transition.tests)
         steps = self._steps(transition.tests, transition.site)

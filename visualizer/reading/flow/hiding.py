@@ -70,7 +70,7 @@ class PartialFlow(ValueFlow):
         return jobs, keys
 
     def _tainted(self) -> Iterator[object]:
-        """Yield the keys of `readers` whose values include a `hidden` object or class.
+        """Yield each cell key and expression that may hold an object or class that is left out.
 
         It also removes the hidden objects from the `self` cells of their base classes.
         """

@@ -67,8 +67,8 @@ class GameProbes:
     def name(self, name: str, value: Any, reader: Any = None) -> None:
         """Note that `value` was assigned to the global or local variable `name`.
 
-        For a local, `reader` is a closure that captures it. The closure's cell serves as the
-        context, so each call of the local's function is an instance.
+        For a local, `reader` is a closure that captures it. That tells one call's variable from
+        another's, so each call of the function is a separate instance of the machine.
         """
         frame = sys._getframe(1)
         context = reader.__closure__[0] if reader else frame.f_globals

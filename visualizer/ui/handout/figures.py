@@ -171,7 +171,7 @@ def _rects(place: Rects | None) -> tuple[Rect, ...]:
 def _is_legible(layer: Layer) -> bool:
     """Whether all of a layer's text is large enough, and in view."""
     (x, y), zoom, clip = layer.offset, layer.zoom, layer.clip.grown(2)
-    return all(
+    return not layer.is_scrolled and all(
         text.size * zoom >= LEGIBLE
         and clip.holds(x + text.x * zoom, y + text.y * zoom)
         and x + (text.x + text_width(text.text, text.size, text.face)) * zoom <= clip.right

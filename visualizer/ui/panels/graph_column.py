@@ -2,8 +2,9 @@
 
 from collections import defaultdict
 from concurrent.futures import Executor
-from functools import partial
+from functools import lru_cache, partial
 
+from visualizer.model.machine import Machine
 from visualizer.ui.frame import Frame, ShownMachine
 from visualizer.ui.layouts import LayOut
 from visualizer.ui.panels import stack
@@ -16,6 +17,8 @@ LOW = 157
 """The height below which a panel has its title beside its graph."""
 HEIGHTS = ((1, 76), (2, 110), (3, 140), (4, 165), (7, 200), (999, 280))
 """Pairs of a number of states and the least height for a graph with up to that many."""
+LONG_LABEL, WITH_LIST = 40, 200
+"""A label longer than this, in letters, will need a list, and a list needs this height."""
 NO_MACHINE = ("No machine has shown itself yet.", "Play on, or name one: --machine Player.mode")
 
 
@@ -73,11 +76,17 @@ def _fitting(frame: Frame, height: float, most: int) -> dict[ShownMachine, int]:
     """Choose the machines whose graphs fit in `height`, by rank. Map each to its least height."""
     machines, chosen = frame.machines[frame.followed_side], dict[ShownMachine, int]()
     for shown in sorted(machines, key=lambda shown: shown.rank):
-        states = len(frame.followed.machines[shown.instance.machine].states)
-        least = next(least for count, least in HEIGHTS if states <= count)
+        least = _least_height(frame.followed.machines[shown.instance.machine])
         if not chosen or (sum(chosen.values()) + least <= height and len(chosen) < most):
             chosen[shown] = least
     return {shown: chosen[shown] for shown in machines if shown in chosen}
+
+
+@lru_cache(maxsize=64)
+def _least_height(machine: Machine) -> int:
+    least = next(least for count, least in HEIGHTS if len(machine.states) <= count)
+    is_wordy = any(len(edge.label) > LONG_LABEL for edge in machine.edges)
+    return max(least, WITH_LIST * is_wordy)
 
 
 def _title(layer: Layer, frame: Frame, shown: ShownMachine) -> Rect:

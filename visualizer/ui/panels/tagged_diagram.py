@@ -50,7 +50,7 @@ class TaggedDiagram:
     ) -> list[Layer]:
         """Draw the graph, its animation and its tags, and take clicks on it.
 
-        The edge that the instance `came` by stays lit until it takes another.
+        The edge that the instance `came` by stays lit until it takes one to another state.
         """
         machine, picture, area, offset, zoom, has_list = graph
         instance, colors = shown.instance, frame.colors_for(machine)
@@ -58,9 +58,9 @@ class TaggedDiagram:
         edges = [flash.edge for flash, reached in flashes if reached]
         if not frame.playing and not frame.is_before_answer:
             edges += [t.edge for t in frame.followed.transitions if t.instance == instance]
-        taken = {
-            arrow.edge for edge in edges or [came] if (arrow := diagram.arrow_of(picture, edge))
-        }
+        if all(edge and edge.source == edge.target for edge in edges):
+            edges.append(came)
+        taken = {arrow.edge for edge in edges if (arrow := diagram.arrow_of(picture, edge))}
         showing = (picture, frame.followed.state_of(instance), marks, taken)
         key, groups = (showing, colors), tags.tags_of(frame, shown, flashes)
         tagged, hidden = self._tags.get(
@@ -98,9 +98,8 @@ def _without_cut_text(layer: Layer) -> Layer:
         width = text_width(text.text, text.size, text.face) * zoom
         return clip.holds(x, y - reach) and clip.holds(x + width, y + reach)
 
-    return replace(
-        layer, shapes=[s for s in layer.shapes if not isinstance(s, Text) or is_whole(s)]
-    )
+    shapes = [shape for shape in layer.shapes if not isinstance(shape, Text) or is_whole(shape)]
+    return replace(layer, shapes=shapes, is_scrolled=True)
 
 
 def _tags(

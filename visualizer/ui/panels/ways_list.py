@@ -108,6 +108,11 @@ class WaysList:
                 rows += writer.ways_out(state, edges, marks, values) if state else ()
                 if len(rows) <= _count(area, size):
                     break
+            else:
+                # What would make the state leave matters most, so it comes into view first.
+                edges.sort(key=lambda edge: edge.target == state)
+                rows = [*writer.way_in(came, is_brief=True)] if came else []
+                rows += writer.ways_out(state, edges, marks, values) if state else ()
             return self._scrolled(frame.theme, rows, area, size, click)
 
         return self._layer.get(key, draw)
@@ -119,7 +124,7 @@ class WaysList:
         layer.box(area.grown(-PAD / 2), mix(theme.panel, theme.raised, 0.5), 7)
         count, pitch = _count(area, size), _pitch(size)
         if len(rows) > count:
-            count -= 1
+            count, layer.is_scrolled = count - 1, True
             first = round(self._first)
             above, below = first, max(len(rows) - count - first, 0)
             words = f"↓ {counted(below, 'more line')}" if below else f"↑ {counted(above, 'line')}"
@@ -149,8 +154,8 @@ class _Rows:
     def __init__(self, theme: Theme, machine: Machine, width: float, size: float) -> None:
         self._theme, self._machine, self._width, self._size = theme, machine, width, size
 
-    def way_in(self, came: Transition) -> Iterator[Row]:
-        theme, label = self._theme, came.edge.label if came.edge else ""
+    def way_in(self, came: Transition, is_brief: bool = False) -> Iterator[Row]:
+        theme, label = self._theme, came.edge.label if came.edge and not is_brief else ""
         yield from self._flowed(
             [
                 Phrase(f"From {came.source}", theme.accent, "bold"),
