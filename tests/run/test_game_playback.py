@@ -10,6 +10,7 @@ from PIL import Image
 
 from tests.helpers import statelab, write
 from tests.run.helpers import SCENES, Played, line_of, live, looped, playing
+from tests.ui.test_screen import texts
 from visualizer.hosts.game.pictures import GamePicture, KeptPictures
 from visualizer.ui.desktop import first_size
 from visualizer.ui.game_view import GameView
@@ -227,3 +228,18 @@ def test_a_graph_is_scaled_to_its_panel_until_it_is_laid_out_again():
         zoom(1280)
         executor.is_stalled = True
         assert zoom(1280) == 1 and zoom(800) == pytest.approx(0.62, abs=0.05)
+
+
+def test_a_click_on_a_state_selects_it_until_the_next_step():
+    with playing(SCENES) as played:
+        played.play_for(5)
+        played.press("F8")
+        played.until(lambda: "Level" in played.text)
+        screen = played.screen
+        graph = screen.column.shown["Control.scene"]
+        screen.press(
+            *next(r.centre for t, _, r in texts(screen) if t.text == "Level" and graph.overlap(r))
+        )
+        assert (screen.view.frame().picked, played.playback.machine) == ("Level", "Control.scene")
+        played.press("LEFT")
+        assert screen.view.frame().picked is None

@@ -8,10 +8,12 @@ import pytest
 from tests.helpers import controller, write
 from tests.ui.test_screen import texts
 from visualizer.analysis.ways import way_in, ways_out
+from visualizer.model.machine import Edge, Span
 from visualizer.playback.steps import Cursor
 from visualizer.sources import LESSONS
 from visualizer.ui.lesson_view import LessonView
 from visualizer.ui.panels import diagram
+from visualizer.ui.panels.ways_list import _joined
 from visualizer.ui.screen import Screen
 from visualizer.ui.shapes import Stroke
 
@@ -136,3 +138,11 @@ def test_a_self_loop_is_not_the_way_in(open_screen, tmp_path):
     screen.view.room.playback.seek(Cursor(8))
     frame = screen.view.frame()
     assert way_in(frame.side.history, frame.followed, frame.instance).source == "Idle"
+
+
+def test_one_request_that_two_callers_reach_is_one_way_in_the_list():
+    site = Span("game.py", 3, 0, 3, 9)
+    labels = ("frozen, left", "paused, left", "dead, right")
+    edges = [Edge("Idle", "Walk", label, site) for label in labels]
+    assert list(_joined(edges, {}).values()) == [["frozen or paused", "left"], ["dead", "right"]]
+    assert len(_joined(edges, {edges[0]: "true"})) == 3

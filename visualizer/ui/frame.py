@@ -95,7 +95,7 @@ class ShownMachine(NamedTuple):
 
 
 class PageShown(Struct, frozen=True):
-    """All that a lesson adds to a frame. A game has the defaults, but for `pick`."""
+    """All that a lesson adds to a frame. A game has the defaults."""
 
     lesson: Lesson | None = None
     number: int = 0
@@ -148,6 +148,8 @@ class Frame(Struct, frozen=True, dict=True, kw_only=True):
     picture: GamePicture | None = None
     """A game's own picture, which takes the place of a scene."""
     page: PageShown = PageShown()
+    picked: Pick | None = None
+    """The state or edge that is ringed in the selected machine's graph."""
 
     heading: Heading = Heading()
     caption: Caption = Caption("")

@@ -10,7 +10,7 @@ from visualizer.hosts.game.machines import GameMachine
 from visualizer.hosts.game.pictures import GamePicture
 from visualizer.playback.game_playback import Taken
 from visualizer.ui import game_words
-from visualizer.ui.frame import Frame, PageShown, ShownMachine
+from visualizer.ui.frame import Frame, ShownMachine
 from visualizer.ui.panels import bands, code
 from visualizer.ui.player_input import GameInput
 from visualizer.ui.regions import CONTROLS, GAP, HEADER, Regions
@@ -42,6 +42,7 @@ class GameView(View[OpenGame]):
             "start over": self.room.start_afresh,
         }
         self._picked: Pick | None = None
+        self._picked_at = self.room.playback.cursor
         self.on = self.on._replace(
             choose_instance=self._follow, next_instance=self._next_instance, pick=self._pick
         )
@@ -51,6 +52,8 @@ class GameView(View[OpenGame]):
         moment, change = self._moment(), playback.change
         line = change and change.transition.chosen_at
         moment = replace(moment, line=moment.line if moment.failure else run.stuck_at or line)
+        if not playback.playing and playback.cursor != self._picked_at:
+            self._picked = None  # A step shows the ways out of the state that it stops in.
         machines = self._machines(moment, change)
         first = min(machines, key=lambda shown: shown.rank, default=ShownMachine(Instance("")))
         self._picture = run.picture_at(moment.tick) or self._picture
@@ -63,7 +66,7 @@ class GameView(View[OpenGame]):
             animations={one.instance: playback.animation_of(one.instance) for one in machines},
             subject=self._rearranged,
             picture=self._picture,
-            page=PageShown(pick=self._picked),
+            picked=self._picked,
             heading=game_words.heading_of(game, moment.failure),
             caption=game_words.caption_of(game, moment.failure, change),
             buttons=game_words.buttons_of(game),
@@ -134,6 +137,7 @@ class GameView(View[OpenGame]):
         playback = self.room.playback
         is_followed = playback.machine == instance.machine
         self._picked = None if is_followed and pick == self._picked else pick
+        self._picked_at = playback.cursor
         if not is_followed:
             playback.follow(instance.machine)
 

@@ -97,6 +97,7 @@ class LessonView(View[Classroom]):
             differing_fields=() if difference is None else run.differing_fields(followed.tick),
             findings={side: room.source_findings(side) for side in run.sides},
             drawings=[s.drawing(m.tick, m.index) for s, m in zip(run.sides, moments, strict=True)],
+            picked=room.pick,
             page=self._page(),
             heading=lesson_words.heading_of(room, followed, last, self.is_interactive),
             caption=narrate(room),

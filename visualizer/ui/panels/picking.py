@@ -40,7 +40,7 @@ def _distance(arrow: Arrow, point: Point) -> float:
 
 
 def draw_ring(layer: Layer, frame: Frame, picture: Picture) -> None:
-    pick, color = frame.page.pick, frame.theme.name
+    pick, color = frame.picked, frame.theme.name
     if isinstance(pick, PickedEdge):
         ends = (pick.edge.source, pick.edge.target, pick.edge.label)
         for arrow in picture.arrows:

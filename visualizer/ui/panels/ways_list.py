@@ -73,7 +73,7 @@ class WaysList:
         area: Rect,
     ) -> Layer:
         """List the ways out of the clicked state, or else of the state that `came` entered."""
-        active, pick = frame.followed.state_of(instance), frame.page.pick
+        active, pick = frame.followed.state_of(instance), frame.picked
         is_picked = instance == frame.instance and any(s.name == pick for s in machine.states)
         state = str(pick) if is_picked else active
         if state != self._state:
@@ -169,13 +169,13 @@ class _Rows:
         theme = self._theme
         title = f"Ways out of {state}" if edges else f"No way out of {state} is known"
         yield from self._flowed([Phrase(title, theme.muted, "bold")])
-        clauses = [_clauses(edge.label) for edge in edges]
-        shared = _shared(clauses)
+        ways = _joined(edges, marks)
+        shared = _shared(list(ways.values()))
         if shared:
             yield from self._flowed(
                 [Phrase("All need", theme.muted), *_phrases(shared, theme.text)]
             )
-        for edge, own in zip(edges, clauses, strict=True):
+        for edge, own in ways.items():
             names = dict.fromkeys(o.name for guard in edge.guards for o in guard.operands)
             is_read = marks.get(edge) in ("true", "false")
             read = [f"{name} = {values[name]}" for name in names if is_read and name in values]
@@ -235,6 +235,25 @@ def _clauses(label: str) -> list[str]:
         else:
             found.append(part)
     return found
+
+
+def _joined(edges: list[Edge], marks: dict[Edge, Mark]) -> dict[Edge, list[str]]:
+    """Map each edge to its clauses, joining those of one line of code that differ in one clause.
+
+    That is one request which two callers reach, as in "frozen or paused, left".
+    """
+    ways: dict[Edge, list[str]] = {}
+    for edge in edges:
+        own = _clauses(edge.label)
+        kind = (edge.site, edge.source, edge.target, marks.get(edge), len(own))
+        for other, theirs in ways.items():
+            if kind == (other.site, other.source, other.target, marks.get(other), len(theirs)):
+                if len(differing := [n for n, text in enumerate(own) if text != theirs[n]]) == 1:
+                    theirs[differing[0]] += f" or {own[differing[0]]}"
+                    break
+        else:
+            ways[edge] = own
+    return ways
 
 
 def _phrases(clauses: list[str], color: Color) -> list[Phrase]:
