@@ -91,6 +91,10 @@ def playing(*target):
     return time_frames(live(open_window(*target)))
 
 
+def glance(*target):
+    return time_frames(live(open_window(*target)), FRAMES // 6)
+
+
 def time_steps(window, back="B", forward="N"):
     """From the key to the finished picture, by the clock."""
     from pyglet.window import key
