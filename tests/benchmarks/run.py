@@ -150,7 +150,7 @@ def measure(frames=MAX_TICKS):
         result = f"{found['layout']:.0f} MB"
         yield "The memory of the process that lays out graphs", result, ""
         result = f"{found['game']:.0f} MB; {game_alone:.0f} MB alone, in its own window"
-        yield "The memory of the game's process, with the probe", result, ""
+        yield "The memory of the game's process, with the tracer", result, ""
 
 
 if __name__ == "__main__":

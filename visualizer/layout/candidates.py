@@ -1,7 +1,7 @@
 """Layouts from networkx, fitted to the picture. In an array of several, each is a column."""
 
 from collections.abc import Mapping
-from itertools import combinations, cycle
+from itertools import accumulate, combinations, cycle
 from random import Random
 from typing import Any
 
@@ -39,8 +39,8 @@ def levelled_layouts(graph: SizedGraph, shapes: list[Array]) -> Array:
 def rough_layouts(graph: SizedGraph, shapes: list[Array]) -> Array:
     """Turn any graph's `shapes` in a few ways, and spread them over the picture."""
     fit, turns = (_in_cells, _TURNS) if graph.boxes else (_spread, _TURNS[::2])
-    turned = [fit(graph, _lying(shape) * turn) for turn in turns for shape in shapes]
-    return graph.clamped(np.array(turned).T)
+    turned = np.multiply.outer(turns, [*map(_lying, shapes)]).reshape(-1, len(graph.nodes))
+    return graph.clamped(np.array([fit(graph, shape) for shape in turned]).T)
 
 
 def networkx_shapes(graph: SizedGraph) -> list[Array]:
@@ -135,7 +135,7 @@ def _lying(layout: Array) -> Array:
 def _facing_start(graph: SizedGraph, layout: Array) -> Array:
     """Scale a layout to the unit square, and mirror it to put the initial state at the top left."""
     shares = _shares(layout)
-    first = shares[graph.nodes_in(graph.initial or 0)].mean()
+    first = shares[graph.nodes_in[graph.initial or 0]].mean()
     return _shares(
         stretch(shares, complex(*(-1 if v > 0.5 else 1 for v in (first.real, first.imag))))
     )
@@ -157,15 +157,16 @@ def _in_cells(graph: SizedGraph, layout: Array) -> Array:
 
     The picture is cut in two repeatedly, so that each superstate's box gets a separate area.
     """
-    shares, centres = _facing_start(graph, layout), np.zeros_like(layout)
+    holds, centres = graph.within[graph.nodes], np.zeros_like(layout)
+    middles = (_facing_start(graph, layout) @ holds / holds.sum(axis=0)).tolist()
 
     def divide(parts: list[int], corner: complex, size: complex) -> None:
         if len(parts) > 1:
             # Nodes are wide, so a cell is cut into columns only if it is clearly wider than tall.
             axis = 1 if size.real > 1.5 * size.imag else 1j
-            parts = sorted(parts, key=lambda p: (shares[graph.nodes_in(p)].mean() / axis).real)
-            running = np.cumsum([len(graph.nodes_in(part)) for part in parts])
-            cut = int(abs(running[:-1] - running[-1] / 2).argmin())
+            parts = sorted(parts, key=lambda p: (middles[p] / axis).real)
+            running = list(accumulate(len(graph.nodes_in[part]) for part in parts))
+            cut = min(range(len(parts) - 1), key=lambda at: abs(running[at] - running[-1] / 2))
             length = (size / axis).real
             before = length * running[cut] / running[-1]
             divide(parts[: cut + 1], corner, size - (length - before) * axis)

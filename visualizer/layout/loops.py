@@ -11,10 +11,9 @@ from visualizer.model.picture import BADGE, CORNER_RADIUS
 # Left first. The diagonals and the rest cost a little more than the four sides.
 _DIRECTIONS = np.exp(1j * np.pi * (1 + np.arange(16) / 8))
 _SLANT = np.tile([0, 1.2, 0.6, 1.2], 4)
-_DOT_RADIUS = 7
+_DOT_RADIUS, _STEM = 7, 14
 _BADGE_HALF = complex(*BADGE) / 2
 _BADGE_OUTLINE = rim_points(_DIRECTIONS, _BADGE_HALF)
-_STEM = 14
 # What is cut off or covered is lost; what is near a line is only harder to follow.
 _OUTSIDE, _ON_NODE, _NEAR_LINE, _NEAR_NODE = 300, 100, 30, 10
 

@@ -24,7 +24,7 @@ def separated(graph: SizedGraph, layout: Array) -> tuple[SizedGraph, Array]:
                 graph, centres[part], halves[part], centres[others], halves[others]
             )
             centres[part] += shift
-            layout[graph.nodes_in(part)] += shift
+            layout[graph.nodes_in[part]] += shift
     centres, halves, _ = place(graph, layout)
     centre, half = bounds(centres - halves - _MARGIN, centres + halves + _MARGIN)
     size = complex(

@@ -87,7 +87,7 @@ def label_room(graph: SizedGraph, runs: Array) -> Array:
 
 def _side(graph: SizedGraph, part: int, box: int, centres: Array) -> Array:
     """-1 if `part` lies left of the middle of the nodes in `box`, and otherwise 1."""
-    middle = centres[graph.nodes_in(box)].real.mean(axis=0)
+    middle = centres[graph.nodes_in[box]].real.mean(axis=0)
     return np.where(centres[part].real < middle - 1, -1, 1)
 
 

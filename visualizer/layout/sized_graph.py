@@ -83,8 +83,9 @@ class SizedGraph(Struct, frozen=True, eq=False, dict=True):
             children[self.names.index(parent) if parent else None].append(part)
         return children
 
-    def nodes_in(self, part: int) -> Array:
-        return np.flatnonzero(self.within[: len(self.nodes), part])
+    @cached_property
+    def nodes_in(self) -> list[Array]:
+        return [np.flatnonzero(column) for column in self.within[self.nodes].T]
 
     @cached_property
     def ends(self) -> list[tuple[int, int]]:
@@ -151,7 +152,7 @@ class SizedGraph(Struct, frozen=True, eq=False, dict=True):
         margins += depths * BOX_PADDING - (depths > 0) * 1j * BORDER / 2
         low = margins + depths * 1j * TITLE_HEIGHT
         if self.initial is not None:
-            low[self.nodes_in(self.initial)] += START_ROOM - BORDER / 2
+            low[self.nodes_in[self.initial]] += START_ROOM - BORDER / 2
         return low, self.size - margins
 
     def clamped(self, layouts: Array) -> Array:
