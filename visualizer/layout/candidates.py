@@ -15,9 +15,8 @@ SMALL = 6
 """The most nodes for which a layout is turned so that each two of them in turn line up."""
 
 _TURNS = np.exp(1j * np.pi * np.arange(-2, 4) / 8)
-_MOST_SEEDS = 14
-_SPRING_BUDGET = 15_000
-"""The most pairs of nodes to work on, over all spring layouts."""
+_MOST_SEEDS, _SPRING_BUDGET = 14, 15_000
+"""The most spring layouts, and the most pairs of nodes to work on in all of them."""
 _NEARLY_LEVEL = 0.15
 """The share of the picture by which the nodes of one row or column may differ."""
 

@@ -3,7 +3,7 @@
 import math
 
 from visualizer.errors import printable
-from visualizer.layout.sized_graph import START_ROOM, SizedGraph, node_halves
+from visualizer.layout.sized_graph import BORDER, START_ROOM, SizedGraph, node_halves
 from visualizer.model.machine import ANY, BACK, Machine
 from visualizer.model.picture import PSEUDO_NODES
 from visualizer.typeface import shorten, text_width
@@ -42,7 +42,8 @@ def sized(machine: Machine, panel: complex) -> SizedGraph:
         density = min(max(len(machine.edges) / len(names) / 2, 1), 3)
         size = _grown(panel, density * area(name_size) / _WHEN_SCROLLING)
     halves = node_halves(texts, name_size)
-    least = 2 * complex(halves.real.max() + START_ROOM, halves.imag.max() + START_ROOM)
+    above = START_ROOM if len(names) > 2 else 2 * BORDER
+    least = 2 * complex(halves.real.max() + START_ROOM, halves.imag.max() + above)
     size = complex(max(size.real, least.real), max(size.imag, least.imag))
     return SizedGraph(machine, texts, name_size, size)
 

@@ -15,9 +15,9 @@ from visualizer.ui.shapes import Layer, Rect, Target, pill_width
 TITLE, TABS, NOTE = 28, 30, 116
 LOW = 157
 """The height below which a panel has its title beside its graph."""
-HEIGHTS = ((1, 76), (2, 110), (3, 140), (4, 165), (7, 200), (999, 280))
+HEIGHTS = ((1, 120), (3, 140), (4, 165), (7, 200), (999, 280))
 """Pairs of a number of states and the least height for a graph with up to that many."""
-LONG_LABEL, WITH_LIST = 40, 200
+LONG_LABEL, WITH_LIST = 60, 200
 """A label longer than this, in letters, will need a list, and a list needs this height."""
 NO_MACHINE = ("No machine has shown itself yet.", "Play on, or name one: --machine Player.mode")
 
