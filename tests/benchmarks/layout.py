@@ -67,7 +67,7 @@ def _lessons() -> list[Row]:
     typical = statistics.median(seconds for seconds, _ in times)
     return [
         (f"Layout of the course's {len(times)} machines: median", f"{typical:.2f} s", ""),
-        (f"The slowest of them, in {name}", f"{slowest:.2f} s", "at most 0.1 s"),
+        (f"The slowest of them, in {name}", f"{slowest:.3f} s", "at most 0.1 s"),
     ]
 
 

@@ -88,3 +88,15 @@ def test_a_call_after_a_change_leaves_from_the_new_state(tmp_path):
     path.write_text(path.read_text(encoding="utf-8") + judge, encoding="utf-8")
     [machine] = read_machines(read_program(path).sources)
     assert [edge.source for edge in machine.edges if edge.target == "End"] == ["Play"]
+
+
+@pytest.mark.parametrize(
+    ("test", "label"),
+    [
+        ("self.hero.rect.y > brick.rect.y", "hero.y > brick.y"),
+        ("self.rect.y > brick.rect.y", "y > brick.y"),
+        ("self.rect.y > self.rect.x", "y > x"),
+    ],
+)
+def test_the_two_sides_of_a_comparison_do_not_read_alike(tmp_path, test, label):
+    assert ways_out(tmp_path, f'if {test}:\n    self.state = "play"') == [("Play", label)]

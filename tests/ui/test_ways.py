@@ -15,7 +15,7 @@ from visualizer.ui.lesson_view import LessonView
 from visualizer.ui.panels import diagram
 from visualizer.ui.panels.ways_list import _joined
 from visualizer.ui.screen import Screen
-from visualizer.ui.shapes import Stroke
+from visualizer.ui.shapes import Stroke, Text
 
 HD = (1280, 720)
 NAMES = "idle walk running_uphill jump fall wall_slide duck roll hurt dead swim climb".split()
@@ -52,13 +52,14 @@ def in_graph(screen, size=HD):
 
 
 def read(screen, size=HD):
-    """All the words of the graph panel, scrolling its list to the end."""
-    pages = []
-    while (page := " ".join(text for text, _, _ in in_graph(screen, size))) not in pages:
-        pages.append(page)
-        panel = screen.regions.graph
-        screen.scroll(panel.right - 30, panel.bottom - 50, -0.5)
-    return " ".join(pages)
+    """All the words of the graph panel. If its list is too long, also those that W shows."""
+    words = " ".join(text for text, _, _ in in_graph(screen, size))
+    if "more line" in words:
+        screen.keyboard.press("W")
+        whole_list = screen.layers(*size)[-1]
+        words += " ".join(shape.text for shape in whole_list.shapes if isinstance(shape, Text))
+        screen.keyboard.press("W")
+    return words
 
 
 @pytest.mark.parametrize("seed", range(16))
@@ -146,3 +147,16 @@ def test_one_request_that_two_callers_reach_is_one_way_in_the_list():
     edges = [Edge("Idle", "Walk", label, site) for label in labels]
     assert list(_joined(edges, {}).values()) == [["frozen or paused", "left"], ["dead", "right"]]
     assert len(_joined(edges, {edges[0]: "true"})) == 3
+
+
+def test_a_list_of_sixty_lines_scrolls_and_a_click_shows_it_whole(open_screen, tmp_path):
+    tests = (f"if self.state == 'idle' and self.player.x == {n}:" for n in range(1, 60))
+    body = "\n".join(f"{test}\n    self.state = 's{n % 5}'" for n, test in enumerate(tests))
+    screen = open_screen(write(tmp_path, controller(body)), keys="wait:2")
+    before = in_graph(screen)
+    foot = next(rect.centre for text, rect, _ in before if "more lines" in text)
+    screen.scroll(*foot, -1)
+    assert in_graph(screen) != before
+    screen.press(*foot)
+    shown = {shape.text for shape in screen.layers(*HD)[-1].shapes if isinstance(shape, Text)}
+    assert {f"x == {n}" for n in range(1, 60)} <= shown

@@ -19,7 +19,7 @@ _TRIALS = 24
 """The number of positions tried each time a node is moved."""
 _BUDGET = 9_000_000
 """The work allowed in each round, in comparisons of a link with a node or another link."""
-_EDGES_DRAWN = 75
+_EDGES_DRAWN = 50
 """The most edges to draw in full, summed over the refined layouts that are compared."""
 _NUDGES = (np.linspace(-0.07, 0.07, 5) + 1j * np.linspace(-0.07, 0.07, 5)[:, None]).ravel()
 """The small moves to try, as shares of the picture."""

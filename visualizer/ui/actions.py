@@ -39,6 +39,7 @@ ACTIONS = {
     "other": Action(("O",), "O", "Follow the other side"),
     "machine": Action(("V",), "V", "View the next machine"),
     "instance": Action(("I",), "I", "View the next instance"),
+    "ways": Action(("W",), "W", "List every way out of the state"),
     "slower": Action(("-",), "−", "Slower"),
     "faster": Action(("+", "="), "+", "Faster"),
     "restart": Action(("R",), "R", "Restart"),

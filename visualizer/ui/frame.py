@@ -7,6 +7,7 @@ from typing import Literal, NamedTuple
 from msgspec import Struct
 
 from visualizer.analysis.findings import Finding
+from visualizer.analysis.marks import Mark, marks
 from visualizer.analysis.moment import Moment
 from visualizer.analysis.side import Side
 from visualizer.analysis.transitions import Instance
@@ -19,7 +20,7 @@ from visualizer.course.pages import Slide
 from visualizer.course.verdicts import StepVerdict
 from visualizer.hosts.game.pictures import GamePicture
 from visualizer.model.events import Failure
-from visualizer.model.machine import Machine
+from visualizer.model.machine import Edge, Machine
 from visualizer.model.names import words
 from visualizer.playback.animation import Animation
 from visualizer.ui.actions import ACTIONS
@@ -27,7 +28,7 @@ from visualizer.ui.palette import StateColors, colors_of
 from visualizer.ui.theme import Color, Theme
 from visualizer.world.canvas import SceneDrawing
 
-Overlay = Literal["help", "menu"]
+Overlay = Literal["help", "menu", "ways"]
 
 
 def _ignore(*_: object) -> None:
@@ -47,6 +48,8 @@ class Clicks(NamedTuple):
     follow_side: Callable[[int], object] = _ignore
     pick: Callable[[Instance, Pick], object] = _ignore
     """Selects a state or an edge of an instance's machine."""
+    list_ways: Callable[[Instance], object] = _ignore
+    """Gives the whole window to the list of an instance's ways out."""
     hold_key: Callable[[int], object] = _ignore
     """Presses the key with this bit on the stage, or lets go if it is 0."""
     play_keys: Callable[[bytes], object] = _ignore
@@ -100,8 +103,6 @@ class PageShown(Struct, frozen=True):
     lesson: Lesson | None = None
     number: int = 0
     slide: Slide | None = None
-    pick: Pick | None = None
-    """The state or edge whose code is shown."""
     has_question: bool = False
     """Whether a question lies ahead, so that later ticks are hidden."""
     is_question: bool = False
@@ -149,7 +150,7 @@ class Frame(Struct, frozen=True, dict=True, kw_only=True):
     """A game's own picture, which takes the place of a scene."""
     page: PageShown = PageShown()
     picked: Pick | None = None
-    """The state or edge that is ringed in the selected machine's graph."""
+    """The state or edge that is ringed in the selected machine's graph, and whose code is shown."""
 
     heading: Heading = Heading()
     caption: Caption = Caption("")
@@ -212,6 +213,14 @@ class Frame(Struct, frozen=True, dict=True, kw_only=True):
     @property
     def has_failed(self) -> bool:
         return any(side.recording.failure for side in self.sides)
+
+    def marks(self, instance: Instance) -> dict[Edge, Mark]:
+        """The mark of each way out of `instance`, or none while marks would mislead.
+
+        That is while playing, and on a question, which is about the next tick.
+        """
+        is_hidden = self.playing or self.page.is_question or not self.page.lesson
+        return {} if is_hidden else marks(self.followed, instance)
 
     def with_hotkey(self, words: str, action: str) -> str:
         return f"{words} · {ACTIONS[action].cap}" if self.actions else words

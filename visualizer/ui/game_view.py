@@ -138,8 +138,11 @@ class GameView(View[OpenGame]):
         is_followed = playback.machine == instance.machine
         self._picked = None if is_followed and pick == self._picked else pick
         self._picked_at = playback.cursor
-        if not is_followed:
-            playback.follow(instance.machine)
+        self._select(instance)
+
+    def _select(self, instance: Instance) -> None:
+        if self.room.playback.machine != instance.machine:
+            self.room.playback.follow(instance.machine)
 
     def _next_machine(self) -> None:
         playback, self._picked = self.room.playback, None

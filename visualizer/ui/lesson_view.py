@@ -176,7 +176,6 @@ class LessonView(View[Classroom]):
             lesson,
             room.page,
             room.slide,
-            room.pick,
             has_question=room.question is not None,
             is_question=room.hides_future,
             combinations=room.combinations if lesson.flags else None,
@@ -200,8 +199,11 @@ class LessonView(View[Classroom]):
     def _next_instance(self, machine: str | None = None) -> None:
         self.choice.next_instance(self.room.playback.side.history, machine)
 
-    def _pick(self, instance: Instance, pick: Pick) -> None:
+    def _select(self, instance: Instance) -> None:
         self.choice.choose(instance)
+
+    def _pick(self, instance: Instance, pick: Pick) -> None:
+        self._select(instance)
         self.room.choose(pick)
 
     def _hold_key(self, key: int) -> None:

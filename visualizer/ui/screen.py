@@ -2,6 +2,7 @@
 
 from concurrent.futures import Executor
 
+from visualizer.model.machine import Machine
 from visualizer.ui.cache import LastValueCache
 from visualizer.ui.frame import Frame
 from visualizer.ui.keyboard import Keyboard
@@ -14,8 +15,9 @@ from visualizer.ui.panels.corners import corners
 from visualizer.ui.panels.graph import GraphPanel
 from visualizer.ui.panels.graph_column import GraphColumn
 from visualizer.ui.panels.timeline import Timeline
+from visualizer.ui.panels.ways_list import WaysList
 from visualizer.ui.pointer import Pointer
-from visualizer.ui.regions import Regions
+from visualizer.ui.regions import CONTROLS, GAP, HEADER, Regions
 from visualizer.ui.shapes import Layer, Rect
 from visualizer.ui.view import AnyView
 
@@ -30,6 +32,7 @@ class Panels:
         self._panes = (CodePane(), CodePane())
         self._classes = ClassPanel()
         self._combinations = CombinationsPanel()
+        self._ways = WaysList(fills_window=True)
         self._controls: LastValueCache[Layer] = LastValueCache()
 
     def draw(self, frame: Frame, regions: Regions, whole: Rect) -> list[Layer]:
@@ -46,6 +49,7 @@ class Panels:
                 lambda: controls.draw(frame, regions.controls),
             ),
             overlays.draw(frame, whole),
+            *([self._whole_list(frame, whole)] if frame.overlay == "ways" else ()),
         ]
 
     def draw_main(self, frame: Frame, regions: Regions) -> list[Layer]:
@@ -70,6 +74,12 @@ class Panels:
         if regions.choices:
             layers.append(choices.draw(frame, regions.choices))
         return layers
+
+    def _whole_list(self, frame: Frame, whole: Rect) -> Layer:
+        """Draw the selected machine's list of ways over all the panels."""
+        area = whole._replace(y=HEADER, height=whole.height - HEADER - CONTROLS).grown(-GAP)
+        machine = frame.followed.machines.get(frame.instance.machine, Machine())
+        return self._ways.draw(frame, machine, frame.instance, area)
 
 
 class Screen(Panels, Pointer):

@@ -2,8 +2,9 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar
+from typing import Any, Generic, TypeVar, get_args
 
+from visualizer.analysis.transitions import Instance
 from visualizer.course.room import Room
 from visualizer.playback.steps import Cursor
 from visualizer.ui.actions import ACTIONS
@@ -30,7 +31,7 @@ class View(ABC, Generic[R]):
         self.is_interactive = is_interactive
         self.overlay: Overlay | None = None
         self.input = PlayerInput()
-        self.on = Clicks(self.perform, self._seek, self._scrub)
+        self.on = Clicks(self.perform, self._seek, self._scrub, list_ways=self._list_ways)
         self._rearranged = 0
         """The number of times that the user has asked for a fresh layout of the graph."""
         self.actions: dict[str, Callable[[], object]] = {
@@ -47,6 +48,7 @@ class View(ABC, Generic[R]):
             "arrange": self._rearrange,
             "text": self._swap_text_size,
             "theme": self._swap_theme,
+            "ways": lambda: self.toggle("ways"),
             "help": lambda: self.toggle("help"),
             "close": self.close,
         }
@@ -62,7 +64,7 @@ class View(ABC, Generic[R]):
         """Divide the window among the panels."""
 
     def perform(self, name: str) -> None:
-        if name not in ("help", "menu", "close"):
+        if name not in (*get_args(Overlay), "close"):
             self.overlay = None
         self.actions[name]()
 
@@ -95,6 +97,14 @@ class View(ABC, Generic[R]):
             "notice": self.room.notice,
             "on": self.on,
         }
+
+    @abstractmethod
+    def _select(self, instance: Instance) -> None:
+        """Make the machine of `instance` the selected one."""
+
+    def _list_ways(self, instance: Instance) -> None:
+        self._select(instance)
+        self.toggle("ways")
 
     def _seek(self, tick: int) -> None:
         self.room.playback.seek(Cursor(tick))

@@ -2,8 +2,8 @@
 
 import ast
 import re
-from collections import defaultdict
-from collections.abc import Callable, Container, Iterable
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable
 
 from visualizer.errors import printable
 from visualizer.reading.flow.syntax import is_written, last_name, literal
@@ -33,7 +33,7 @@ def negated(test: ast.expr) -> ast.expr:
     return ast.UnaryOp(ast.Not(), test)
 
 
-def shorten(test: ast.expr, owned: Container[str] = ()) -> str:
+def shorten(test: ast.expr, owned: Iterable[str] = ()) -> str:
     """Write `test` in few words. The attributes and methods in `owned` keep their object's name."""
     return printable(_Shortener(test, owned).text(test))
 
@@ -46,6 +46,13 @@ def ambiguous_names(tests: Iterable[ast.expr], only_methods: bool = False) -> se
         if isinstance(node, ast.Attribute):
             owners[node.attr].add(_owner_of(node))
     return {name for name, found in owners.items() if len(found - {""}) > 1}
+
+
+def _alike_but_for_owner(test: ast.expr) -> set[str]:
+    """The attributes that `test` reads from two objects' shapes, as in `a.rect.y > b.rect.y`."""
+    nodes = [n for n in ast.walk(test) if isinstance(n, ast.Attribute)]
+    found = {(n.attr, _owner_of(n)) for n in nodes if last_name(n.value) in _SHAPES}
+    return {name for name, count in Counter(name for name, _ in found).items() if count > 1}
 
 
 def _owner_of(node: ast.Attribute) -> str:
@@ -78,8 +85,8 @@ def operands(test: ast.expr, is_shown: Callable[[ast.expr], bool]) -> dict[ast.e
 class _Shortener:
     """Writes the parts of one test in few words: `self.player.grounded` as `grounded`."""
 
-    def __init__(self, whole: ast.expr, owned: Container[str] = ()) -> None:
-        self._owned = owned
+    def __init__(self, whole: ast.expr, owned: Iterable[str] = ()) -> None:
+        self._owned = {*owned, *_alike_but_for_owner(whole)}
         self._receivers: dict[str, set[str]] = defaultdict(set)
         for node in ast.walk(whole):
             if isinstance(node, ast.Attribute):

@@ -36,7 +36,9 @@ class CodePane:
     def draw(self, frame: Frame, side: int, rect: Rect, alone: bool) -> list[Layer]:
         """Draw a side's code. `alone` means that there is no room for the other side's pane."""
         moment, theme = frame.moments[side], frame.theme
-        pick, machine = frame.page.pick, frame.instance_on(side).machine
+        # Reading a whole game's classes takes seconds, so only a lesson shows a state's lines.
+        pick = frame.picked if frame.page.lesson else None
+        machine = frame.instance_on(side).machine
         picked = self._picked.get(
             (frame.sides[side], machine, pick),
             lambda: whereabouts(frame.sides[side], machine, pick) if pick else None,
@@ -108,7 +110,7 @@ class CodePane:
 def _listing(frame: Frame, side: int, alone: bool) -> tuple[Listing, list[str]]:
     """The code or diff to show for a side, and the lines of summary to print above it."""
     moment, slide, lesson = frame.moments[side], frame.page.slide, frame.page.lesson
-    if lesson and slide and slide.page.change and not frame.page.pick:
+    if lesson and slide and slide.page.change and not frame.picked:
         costs, name = lesson.changes[slide.page.change], moment.side
         if lesson.is_hunt and slide.page.change == "fix":
             return listings.of_change(costs[name], "+-" if alone else "-+"[side], None), []
@@ -164,7 +166,7 @@ def _title(
     x += layer.text(x, y, name, theme.text, TEXT + 1, "bold", room=(right - x) * 0.6) + 14
     slide, scope = frame.page.slide, _scope(listing, rows)
     shown = {line.number for line in listing.lines[rows.start : rows.stop]}
-    is_change = bool(slide and slide.page.change and not frame.page.pick)
+    is_change = bool(slide and slide.page.change and not frame.picked)
     if followed and not is_change and listing.current in shown:
         callers = _callers(moment.path, right - x - text_width(scope, TEXT, "bold"))
         x += layer.text(x, y, callers, theme.accent)

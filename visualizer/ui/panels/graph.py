@@ -5,11 +5,11 @@ from itertools import accumulate, pairwise
 
 from msgspec.structs import replace
 
-from visualizer.analysis.marks import Mark, marks, operands
+from visualizer.analysis.marks import Mark, operands
 from visualizer.analysis.sentences import show_value
 from visualizer.analysis.transitions import Instance
 from visualizer.model.events import Value
-from visualizer.model.machine import Edge, Machine, State
+from visualizer.model.machine import Machine, State
 from visualizer.typeface import text_width
 from visualizer.ui.actions import ACTIONS
 from visualizer.ui.frame import Frame
@@ -51,18 +51,15 @@ class GraphPanel:
         cells = self._side_by_side(frame, body) or {frame.instance: body}
         if has_tabs:
             _tabs(base, frame, cells)
-        # A question is about the next tick, and this tick's marks would only mislead.
-        has_marks = not frame.playing and not frame.page.is_question
         layers, self.shown = [base], {}
         shown_marks: set[Mark] = set()
         for instance, cell in cells.items():
             machine = self._machine(frame, instance)
-            found: dict[Edge, Mark] = marks(frame.followed, instance) if has_marks else {}
             panel = self.shown[machine.name] = self._panel(machine, len(cells) > 1)
             area = stack.beside(frame, instance, cell)
             shown = frame.machines[frame.followed_side][instances.index(instance)]
-            layers += panel.draw(frame, shown, machine, found, area)
-            shown_marks.update(found.values())
+            layers += panel.draw(frame, shown, machine, area)
+            shown_marks.update(frame.marks(instance).values())
             base.targets.insert(0, Target(cell, partial(frame.on.choose_instance, instance)))
             stack.draw(base, frame, instance, cell)
             if not machine.states:

@@ -69,7 +69,7 @@ class GraphColumn:
         graph, body = self._graphs[instance.machine], _title(base, frame, shown)
         stack.draw(base, frame, instance, body)
         machine, area = moment.machines[instance.machine], stack.beside(frame, instance, body)
-        return [base, *graph.draw(frame, shown, machine, {}, area)]
+        return [base, *graph.draw(frame, shown, machine, area)]
 
 
 def _fitting(frame: Frame, height: float, most: int) -> dict[ShownMachine, int]:

@@ -8,7 +8,6 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from visualizer.analysis.marks import Mark
 from visualizer.analysis.ways import way_in
 from visualizer.model.machine import Edge, Machine
 from visualizer.model.picture import Picture, Point
@@ -74,14 +73,7 @@ class MachineGraph:
         ready = self._lay_out(machine, area)
         return bool(ready and not ready.has_list)
 
-    def draw(
-        self,
-        frame: Frame,
-        shown: ShownMachine,
-        machine: Machine,
-        marks: dict[Edge, Mark],
-        area: Rect,
-    ) -> list[Layer]:
+    def draw(self, frame: Frame, shown: ShownMachine, machine: Machine, area: Rect) -> list[Layer]:
         """Draw the last finished layout in `area`, or a few words while the first is being made."""
         if not (ready := self._lay_out(machine, area)):
             waiting = Layer(area)
@@ -91,9 +83,10 @@ class MachineGraph:
         came = way_in(frame.side.history, moment, instance)
         for_graph, for_list = ways_list.split(area) if ready.has_list else (area, None)
         placed = self._placed(ready, moment.state_of(instance), for_graph)
+        marks = frame.marks(instance)
         layers = self._diagram.draw(frame, shown, placed, marks, came.edge if came else None)
         if for_list:
-            layers.append(self._list.draw(frame, machine, instance, came, marks, for_list))
+            layers.append(self._list.draw(frame, machine, instance, for_list))
         return layers
 
     def _placed(self, ready: LaidOut, state: str | None, area: Rect) -> Placed:
@@ -123,15 +116,15 @@ class MachineGraph:
             last = None
         panel = copy(last.panel) if last else self._new_panel()
         most = MOST_LABELS * max(whole.width * whole.height / USUAL_AREA, 1)
-        is_busy = sum(bool(edge.label) for edge in machine.edges) > most
-        if not is_busy and panel.fits(machine, whole, with_labels=True):
+        is_crowded = sum(bool(edge.label) for edge in machine.edges) > most
+        if not is_crowded and panel.fits(machine, whole, with_labels=True):
             return LaidOut(machine, size, panel, machine, whole, has_list=False)
-        drawn, room = _bundled(machine) if is_busy else machine, ways_list.split(whole)[0]
+        drawn, room = _bundled(machine) if is_crowded else machine, ways_list.split(whole)[0]
         if self._may_shrink and last and last.has_list:
             panel, room = copy(last.panel), last.room
         elif self._may_shrink and not (panel := self._new_panel()).fits(drawn, room):
             panel, room = self._new_panel(), Rect(0, 0, room.width / ROOMIER, room.height / ROOMIER)
-        panel.fits(drawn, room)
+        panel.place(drawn, None, room)  # Lay it out now, off the window's thread.
         return LaidOut(machine, size, panel, drawn, room, has_list=True)
 
 

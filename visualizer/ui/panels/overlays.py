@@ -22,6 +22,8 @@ def draw(frame: Frame, whole: Rect) -> Layer:
     elif frame.overlay == "menu":
         size = menu.size(frame.menu, whole.grown(-MARGIN))
         menu.draw(layer, frame, _dialog(layer, frame, *size))
+    elif frame.overlay:
+        _veil(layer, frame)
     if notice := frame.notice:
         bar = Rect(0, whole.bottom - CONTROLS + 2, whole.width, CONTROLS - 2)
         layer.box(bar, frame.theme.text)
@@ -29,14 +31,19 @@ def draw(frame: Frame, whole: Rect) -> Layer:
     return layer
 
 
-def _dialog(layer: Layer, frame: Frame, width: float, height: float) -> Rect:
-    theme, dialog = frame.theme, around(*layer.clip.centre, width, height)
-    layer.box(layer.clip, faded(theme.window, 0.8))
-    layer.box(dialog, theme.panel, 14)
-    layer.box(dialog, theme.line, 14, 1)
+def _veil(layer: Layer, frame: Frame) -> None:
+    """Dim the panels, and let a click on them close what lies over them."""
+    layer.box(layer.clip, faded(frame.theme.window, 0.8))
     layer.targets.append(
         Target(layer.clip, partial(frame.on.perform, "close"), scroll=lambda _notches: None)
     )
+
+
+def _dialog(layer: Layer, frame: Frame, width: float, height: float) -> Rect:
+    theme, dialog = frame.theme, around(*layer.clip.centre, width, height)
+    _veil(layer, frame)
+    layer.box(dialog, theme.panel, 14)
+    layer.box(dialog, theme.line, 14, 1)
     return dialog
 
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from visualizer.analysis.marks import Mark, operands
 from visualizer.analysis.sentences import show_value
 from visualizer.analysis.transitions import Instance, Transition
-from visualizer.analysis.ways import ways_out
+from visualizer.analysis.ways import way_in, ways_out
 from visualizer.errors import counted, printable
 from visualizer.model.machine import BACK, Edge, Machine
 from visualizer.model.picture import MARK_WIDTH, PSEUDO_NODES, back_text
@@ -27,6 +27,8 @@ SIZES = (20, TEXT)
 SHARE = 0.4
 """The share of a panel that the list takes."""
 WIDEST = 320
+COLUMN = 600
+"""The least width of a column, where the list has the whole window."""
 
 
 class Phrase(NamedTuple):
@@ -58,28 +60,21 @@ def split(area: Rect) -> tuple[Rect, Rect]:
 class WaysList:
     """The list for one machine, which remembers how far it is scrolled."""
 
-    def __init__(self) -> None:
+    def __init__(self, fills_window: bool = False) -> None:
+        self._fills_window = fills_window
         self._layer: LastValueCache[Layer] = LastValueCache()
         self._state: str | None = None
         self._first = 0.0
 
-    def draw(
-        self,
-        frame: Frame,
-        machine: Machine,
-        instance: Instance,
-        came: Transition | None,
-        marks: dict[Edge, Mark],
-        area: Rect,
-    ) -> Layer:
-        """List the ways out of the clicked state, or else of the state that `came` entered."""
+    def draw(self, frame: Frame, machine: Machine, instance: Instance, area: Rect) -> Layer:
+        """List the ways out of the clicked state, or else of the active one, with its way in."""
         active, pick = frame.followed.state_of(instance), frame.picked
         is_picked = instance == frame.instance and any(s.name == pick for s in machine.states)
         state = str(pick) if is_picked else active
         if state != self._state:
             self._state, self._first = state, 0
-        if state != active:
-            came = None
+        came = way_in(frame.side.history, frame.followed, instance) if state == active else None
+        marks = frame.marks(instance)
         read = operands(frame.followed, instance) if marks else {}
         values = {name: show_value(operand.value) for name, operand in read.items()}
         track = frame.side.history.tracks.get(instance)
@@ -102,43 +97,52 @@ class WaysList:
 
         def draw() -> Layer:
             edges = ways_out(frame.side, machine, instance, state) if state else []
-            for size in SIZES:
-                writer = _Rows(frame.theme, machine, area.width - 2 * PAD - SPACE, size)
-                rows = [*writer.way_in(came)] if came else []
-                rows += writer.ways_out(state, edges, marks, values) if state else ()
-                if len(rows) <= _count(area, size):
+            # What would make the state leave matters most, so in a long list it comes first.
+            leaving_first = sorted(edges, key=lambda edge: edge.target == state)
+            for size, is_long in (*((size, False) for size in SIZES), (TEXT, True)):
+                writer = _Rows(frame.theme, machine, _column_width(area) - SPACE, size)
+                rows = writer.heading(instance) if self._fills_window else []
+                rows += writer.way_in(came, is_brief=is_long) if came else ()
+                if state:
+                    listed = leaving_first if is_long else edges
+                    rows += writer.ways_out(state, listed, marks, values)
+                if len(rows) <= _count(area, size) * _columns(area):
                     break
-            else:
-                # What would make the state leave matters most, so it comes into view first.
-                edges.sort(key=lambda edge: edge.target == state)
-                rows = [*writer.way_in(came, is_brief=True)] if came else []
-                rows += writer.ways_out(state, edges, marks, values) if state else ()
-            return self._scrolled(frame.theme, rows, area, size, click)
+            return self._scrolled(frame, rows, area, size, click, instance)
 
         return self._layer.get(key, draw)
 
     def _scrolled(
-        self, theme: Theme, rows: list[Row], area: Rect, size: float, click: Callable[[Edge], None]
+        self,
+        frame: Frame,
+        rows: list[Row],
+        area: Rect,
+        size: float,
+        click: Callable[[Edge], None],
+        instance: Instance,
     ) -> Layer:
-        layer, inner = Layer(area), area.grown(-PAD)
+        layer, inner, theme = Layer(area), area.grown(-PAD), frame.theme
         layer.box(area.grown(-PAD / 2), mix(theme.panel, theme.raised, 0.5), 7)
-        count, pitch = _count(area, size), _pitch(size)
-        if len(rows) > count:
+        down, pitch, width = _count(area, size), _pitch(size), _column_width(area)
+        if len(rows) > (count := down * _columns(area)):
             count, layer.is_scrolled = count - 1, True
             first = round(self._first)
             above, below = first, max(len(rows) - count - first, 0)
             words = f"↓ {counted(below, 'more line')}" if below else f"↑ {counted(above, 'line')}"
-            y = inner.y + (count + 0.5) * pitch
-            layer.text(inner.right - SPACE / 2, y, words, theme.accent, align=1, room=inner.width)
+            words = words if self._fills_window else frame.with_hotkey(words, "ways")
+            foot = Rect(inner.x, inner.y + (down - 1) * pitch, inner.width - SPACE / 2, pitch)
+            layer.text(foot.right, foot.centre[1], words, theme.accent, align=1, room=foot.width)
             layer.targets.append(Target(area, scroll=partial(self._scroll, len(rows) - count)))
+            layer.targets.append(Target(foot, partial(frame.on.list_ways, instance)))
             rows = rows[first : first + count]
         for number, row in enumerate(rows):
-            x, y = inner.x + SPACE / 2, inner.y + (number + 0.5) * pitch
+            column, place = divmod(number, down)
+            line = Rect(inner.x + column * width, inner.y + place * pitch, width, pitch)
+            x, y = line.x + SPACE / 2, line.centre[1]
             if row.mark:
                 layer.icon(row.mark, x + 7, y, 14, mark_color(theme, row.mark))
             if row.edge:
                 x += MARK_WIDTH
-                line = Rect(inner.x, y - pitch / 2, inner.width, pitch)
                 layer.targets.append(Target(line, partial(click, row.edge)))
             for text, color, face in row.phrases:
                 x += layer.text(x, y, text, color, size, face) + SPACE
@@ -153,6 +157,12 @@ class _Rows:
 
     def __init__(self, theme: Theme, machine: Machine, width: float, size: float) -> None:
         self._theme, self._machine, self._width, self._size = theme, machine, width, size
+
+    def heading(self, instance: Instance) -> list[Row]:
+        theme = self._theme
+        return self._flowed(
+            [Phrase(instance.machine, theme.text, "bold"), Phrase("Esc closes", theme.muted)]
+        )
 
     def way_in(self, came: Transition, is_brief: bool = False) -> Iterator[Row]:
         theme, label = self._theme, came.edge.label if came.edge and not is_brief else ""
@@ -221,8 +231,16 @@ def _pitch(size: float) -> int:
     return round(1.2 * size)
 
 
+def _columns(area: Rect) -> int:
+    return max(int(area.width // COLUMN), 1)
+
+
+def _column_width(area: Rect) -> float:
+    return (area.width - 2 * PAD) / _columns(area)
+
+
 def _count(area: Rect, size: float) -> int:
-    """The number of lines that `area` has room for."""
+    """The number of lines that a column of `area` has room for."""
     return max(int((area.height - 2 * PAD) // _pitch(size)), 2)
 
 
