@@ -85,7 +85,7 @@ def act(window, rng):
     else:
         view = window.panels.view
         view.toggle("menu")
-        view.open(rng.randrange(len(view.menu)))
+        view.open(rng.randrange(len(view.menu.entries)))
     window.dispatch_events()
     if rng.random() < 1 / INPUTS_A_FRAME:
         window.advance(rng.choice([1 / 60, 1 / 60, 0.1, 3]))
@@ -123,5 +123,6 @@ def soak(events, seed=0):
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder:
         os.chdir(folder)  # A click may save a screenshot.
+        os.environ["VISUAL"] = "true"  # Or start an editor.
         print(json.dumps(soak(*map(int, sys.argv[1:]))))
         os.chdir("/")

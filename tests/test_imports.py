@@ -8,7 +8,7 @@ import pytest
 from tests.helpers import ROOT, statelab
 
 ORDER = (
-    "errors files sources typeface watchdog serving worker model world reading layout "
+    "errors background files sources typeface watchdog serving worker model world reading layout "
     "tracer hosts analysis playback grading course ui commands cli __main__"
 ).split()
 SOURCES = sorted(

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from visualizer.errors import InputError
 
@@ -26,6 +27,8 @@ class Source(Struct, frozen=True):
     """The file's dotted module name, relative to the main file's folder."""
     file: str
     text: str
+    off: frozenset[int] = frozenset()
+    """The lines whose statements are switched off, and so run as `pass`."""
 
     @property
     def package(self) -> str:
@@ -36,9 +39,36 @@ class Source(Struct, frozen=True):
         """Parse the text. Raises SyntaxError for whatever Python cannot compile."""
         try:
             with _parsing, warnings.catch_warnings(action="ignore"):
-                return ast.parse(self.text, self.file)
+                tree = ast.parse(self.text, self.file)
         except (ValueError, RecursionError, MemoryError) as error:
             raise SyntaxError(str(error) or "nested too deeply", (self.file, 1, 1, "")) from None
+        for block, at in self._statements(tree) if self.off else ():
+            # `from __future__` may follow a docstring, but not a `pass`.
+            is_docstring = block is tree.body and at == 0 and ast.get_docstring(tree) is not None
+            if block[at].lineno in self.off and not is_docstring:
+                block[at] = ast.copy_location(ast.Pass(), block[at])
+        return tree
+
+    def statement_lines(self) -> dict[int, range]:
+        """Map each line that starts a statement to all the lines of that statement, as written."""
+        found: dict[int, range] = {}
+        for block, at in self._statements(replace(self, off=frozenset()).parse()):
+            node = block[at]
+            first = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
+            found.setdefault(node.lineno, range(first, (node.end_lineno or first) + 1))
+        return found
+
+    def _statements(self, tree: ast.Module) -> Iterator[tuple[list[ast.stmt], int]]:
+        """Yield each statement as its block and its index there, outermost first."""
+        lines = self.text.split("\n")
+        for node in ast.walk(tree):
+            for block in (field for _, field in ast.iter_fields(node) if isinstance(field, list)):
+                for at, one in enumerate(block):
+                    # Python parses an `elif` as a statement, but it is a part of one.
+                    is_if = isinstance(one, ast.If)
+                    is_elif = is_if and lines[one.lineno - 1].lstrip().startswith("elif")
+                    if isinstance(one, ast.stmt) and not is_elif:
+                        yield block, at
 
     def definitions(self) -> dict[str, ast.stmt]:
         """The file's classes and functions, by dotted name. Empty if the file does not parse."""
@@ -66,6 +96,15 @@ class Program(Struct, frozen=True):
     @property
     def main(self) -> Source:
         return self.sources[0]
+
+    def with_source(self, new: Source) -> "Program":
+        """A copy of the program with `new` in place of the source of the same file."""
+        return replace(self, sources=tuple(new if s.file == new.file else s for s in self.sources))
+
+    @property
+    def as_written(self) -> "Program":
+        """A copy of the program with no statement switched off."""
+        return replace(self, sources=tuple(replace(s, off=frozenset()) for s in self.sources))
 
 
 def check_size(path: Path, limit: int = MAX_BYTES) -> None:

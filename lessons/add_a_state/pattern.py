@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
+
 from lessons import Acrobat as Player
 
 SPEED = 5
@@ -9,15 +11,20 @@ FULL = 45
 SPRING = 7
 
 
-class State:
+class State(ABC):
     def __init__(self, player: Player) -> None:
         self.player = player
 
     def enter(self) -> None:
         pass
 
+    @abstractmethod
     def update(self, machine: StateMachine) -> None:
-        pass
+        """Choose the next state, if it is time."""
+
+    @abstractmethod
+    def act(self) -> None:
+        """Do this tick's work."""
 
     def exit(self) -> None:
         pass
@@ -35,6 +42,11 @@ class Idle(State):
         elif self.player.moving:
             machine.transition_to(machine.walk)
 
+    def act(self) -> None:
+        self.player.vx = SPEED * self.player.keys.axis
+        if self.player.keys.pressed("jump"):
+            self.player.jump()
+
 
 class Walk(State):
     def enter(self) -> None:
@@ -48,6 +60,11 @@ class Walk(State):
             machine.transition_to(machine.duck)
         elif not self.player.moving:
             machine.transition_to(machine.idle)
+
+    def act(self) -> None:
+        self.player.vx = SPEED * self.player.keys.axis
+        if self.player.keys.pressed("jump"):
+            self.player.jump()
 
     def exit(self) -> None:
         self.player.dust = False
@@ -66,6 +83,9 @@ class Jump(State):
             else:
                 machine.transition_to(machine.idle)
 
+    def act(self) -> None:
+        self.player.vx = SPEED * self.player.keys.axis
+
 
 class Duck(State):
     charge = 0
@@ -73,20 +93,22 @@ class Duck(State):
     def enter(self) -> None:
         self.player.color = "green"
         self.player.pose = "crouch"
+        self.player.vx = 0
 
     def update(self, machine: StateMachine) -> None:
-        if not self.player.grounded:
-            machine.transition_to(machine.jump)
-        elif self.player.keys.held("down"):
-            self.charge = min(self.charge + 1, FULL)
-            self.player.power = self.charge / FULL
-        elif self.charge == FULL:
+        if self.player.keys.held("down"):
+            return
+        if self.charge == FULL:
             self.player.vy = SPRING
             machine.transition_to(machine.jump)
-        elif self.player.moving:
+        elif self.player.keys.axis:
             machine.transition_to(machine.walk)
         else:
             machine.transition_to(machine.idle)
+
+    def act(self) -> None:
+        self.charge = min(self.charge + 1, FULL)
+        self.player.power = self.charge / FULL
 
     def exit(self) -> None:
         self.charge = 0
@@ -112,11 +134,11 @@ class StateMachine:
 
     def update(self) -> None:
         self.current.update(self)
+        self.current.act()
 
 
 class Controller:
     def __init__(self, player: Player) -> None:
-        self.player = player
         self.machine = StateMachine(player)
         self.machine.start()
 
@@ -125,9 +147,4 @@ class Controller:
         return self.machine.current
 
     def update(self) -> None:
-        player = self.player
         self.machine.update()
-
-        player.vx = SPEED * player.keys.axis
-        if player.keys.pressed("jump") and player.grounded:
-            player.jump()

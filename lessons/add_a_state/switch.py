@@ -1,4 +1,4 @@
-"""One variable, and one match on it."""
+"""One variable, and a match on it for each job."""
 
 from enum import Enum, auto
 
@@ -60,19 +60,14 @@ class Controller:
                         self.state = State.IDLE
                         player.color = "gray"
             case State.DUCK:
-                if not player.grounded:
-                    self.stop_duck()
-                    self.state = State.JUMP
-                    player.color = "red"
-                elif player.keys.held("down"):
-                    self.charge = min(self.charge + 1, FULL)
-                    player.power = self.charge / FULL
+                if player.keys.held("down"):
+                    pass
                 elif self.charge == FULL:
                     player.vy = SPRING
                     self.stop_duck()
                     self.state = State.JUMP
                     player.color = "red"
-                elif player.moving:
+                elif player.keys.axis:
                     self.stop_duck()
                     self.state = State.WALK
                     player.color = "blue"
@@ -82,14 +77,26 @@ class Controller:
                     self.state = State.IDLE
                     player.color = "gray"
 
-        player.vx = SPEED * player.keys.axis
-        if player.keys.pressed("jump") and player.grounded:
-            player.jump()
+        match self.state:
+            case State.IDLE:
+                player.vx = SPEED * player.keys.axis
+                if player.keys.pressed("jump"):
+                    player.jump()
+            case State.WALK:
+                player.vx = SPEED * player.keys.axis
+                if player.keys.pressed("jump"):
+                    player.jump()
+            case State.JUMP:
+                player.vx = SPEED * player.keys.axis
+            case State.DUCK:
+                self.charge = min(self.charge + 1, FULL)
+                player.power = self.charge / FULL
 
     def start_duck(self) -> None:
         self.state = State.DUCK
         self.player.color = "green"
         self.player.pose = "crouch"
+        self.player.vx = 0
 
     def stop_duck(self) -> None:
         self.charge = 0

@@ -22,6 +22,12 @@ class State:
     def exit(self) -> None:
         pass
 
+    def enter_superstate(self) -> None:
+        pass
+
+    def exit_superstate(self) -> None:
+        pass
+
 
 class OnGround(State):
     def update(self) -> State | None:
@@ -69,10 +75,16 @@ class Duck(OnGround):
 
 
 class InAir(State):
+    def enter_superstate(self) -> None:
+        self.player.pose = "windup"
+
     def update(self) -> State | None:
         if self.player.grounded:
             return Idle(self.player)
         return None
+
+    def exit_superstate(self) -> None:
+        self.player.pose = "stand"
 
 
 class Jump(InAir):
@@ -113,11 +125,21 @@ class Dive(InAir):
 class Controller:
     def __init__(self, player: Acrobat) -> None:
         self.state: State = Idle(player)
+        self.state.enter_superstate()
         self.state.enter()
 
     def update(self) -> None:
         next_state = self.state.update()
         if next_state is not None:
-            self.state.exit()
-            self.state = next_state
-            self.state.enter()
+            self.change(next_state)
+
+    def change(self, new: State) -> None:
+        old = self.state
+        crosses = type(old).__base__ != type(new).__base__
+        old.exit()
+        if crosses:
+            old.exit_superstate()
+        self.state = new
+        if crosses:
+            new.enter_superstate()
+        new.enter()

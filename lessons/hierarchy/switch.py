@@ -75,10 +75,13 @@ class Controller:
                 player.pose = "crouch"
             case State.JUMP:
                 player.color = "red"
+                player.pose = "windup"
                 player.jump()
             case State.GLIDE:
                 player.color = "orange"
+                player.pose = "windup"
             case State.DIVE:
                 player.color = "purple"
+                player.pose = "windup"
                 player.vx = 0
                 player.vy = -6

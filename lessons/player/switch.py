@@ -1,4 +1,4 @@
-"""One variable, and one match on it."""
+"""One variable, and a match on it for each job."""
 
 from enum import Enum, auto
 
@@ -49,6 +49,14 @@ class Controller:
                         self.state = State.IDLE
                         player.color = "gray"
 
-        player.vx = SPEED * player.keys.axis
-        if player.keys.pressed("jump") and player.grounded:
-            player.jump()
+        match self.state:
+            case State.IDLE:
+                player.vx = SPEED * player.keys.axis
+                if player.keys.pressed("jump"):
+                    player.jump()
+            case State.WALK:
+                player.vx = SPEED * player.keys.axis
+                if player.keys.pressed("jump"):
+                    player.jump()
+            case State.JUMP:
+                player.vx = SPEED * player.keys.axis

@@ -2,20 +2,27 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
+
 from lessons import Player
 
 SPEED = 5
 
 
-class State:
+class State(ABC):
     def __init__(self, player: Player) -> None:
         self.player = player
 
     def enter(self) -> None:
         pass
 
+    @abstractmethod
     def update(self, machine: StateMachine) -> None:
-        pass
+        """Choose the next state, if it is time."""
+
+    @abstractmethod
+    def act(self) -> None:
+        """Do this tick's work."""
 
     def exit(self) -> None:
         pass
@@ -31,6 +38,11 @@ class Idle(State):
         elif self.player.moving:
             machine.transition_to(machine.walk)
 
+    def act(self) -> None:
+        self.player.vx = SPEED * self.player.keys.axis
+        if self.player.keys.pressed("jump"):
+            self.player.jump()
+
 
 class Walk(State):
     def enter(self) -> None:
@@ -42,6 +54,11 @@ class Walk(State):
             machine.transition_to(machine.jump)
         elif not self.player.moving:
             machine.transition_to(machine.idle)
+
+    def act(self) -> None:
+        self.player.vx = SPEED * self.player.keys.axis
+        if self.player.keys.pressed("jump"):
+            self.player.jump()
 
     def exit(self) -> None:
         self.player.dust = False
@@ -57,6 +74,9 @@ class Jump(State):
                 machine.transition_to(machine.walk)
             else:
                 machine.transition_to(machine.idle)
+
+    def act(self) -> None:
+        self.player.vx = SPEED * self.player.keys.axis
 
 
 class StateMachine:
@@ -76,11 +96,11 @@ class StateMachine:
 
     def update(self) -> None:
         self.current.update(self)
+        self.current.act()
 
 
 class Controller:
     def __init__(self, player: Player) -> None:
-        self.player = player
         self.machine = StateMachine(player)
         self.machine.start()
 
@@ -89,9 +109,4 @@ class Controller:
         return self.machine.current
 
     def update(self) -> None:
-        player = self.player
         self.machine.update()
-
-        player.vx = SPEED * player.keys.axis
-        if player.keys.pressed("jump") and player.grounded:
-            player.jump()

@@ -6,6 +6,7 @@ from lessons import Player
 
 SPEED = 5
 COLORS = {"idle": "gray", "walk": "blue", "jump": "red"}
+MAY_JUMP = {"idle", "walk"}
 ROWS: list[tuple[str, Callable[[Player], bool], str]] = [
     ("idle", lambda p: not p.grounded, "jump"),
     ("idle", lambda p: p.moving, "walk"),
@@ -31,5 +32,6 @@ class Controller:
         player.dust = self.state == "walk"
 
         player.vx = SPEED * player.keys.axis
-        if player.keys.pressed("jump") and player.grounded:
-            player.jump()
+        if player.keys.pressed("jump"):
+            if self.state in MAY_JUMP:
+                player.jump()

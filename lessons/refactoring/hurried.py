@@ -1,21 +1,28 @@
-"""Step 4 again, in a hurry."""
+"""Step 4 again, typed too quickly."""
 
 from __future__ import annotations
+
+from abc import ABC, abstractmethod
 
 from lessons import Player
 
 SPEED = 5
 
 
-class State:
+class State(ABC):
     def __init__(self, player: Player) -> None:
         self.player = player
 
     def enter(self) -> None:
         pass
 
+    @abstractmethod
     def update(self, machine: Controller) -> None:
-        pass
+        """Choose the next state, if it is time."""
+
+    @abstractmethod
+    def act(self) -> None:
+        """Do this tick's work."""
 
     def exit(self) -> None:
         pass
@@ -31,6 +38,11 @@ class Idle(State):
         elif self.player.moving:
             machine.transition_to(machine.walk)
 
+    def act(self) -> None:
+        self.player.vx = SPEED * self.player.keys.axis
+        if self.player.keys.pressed("jump"):
+            self.player.jump()
+
 
 class Walk(State):
     def enter(self) -> None:
@@ -42,6 +54,11 @@ class Walk(State):
             machine.transition_to(machine.jump)
         elif not self.player.moving:
             machine.transition_to(machine.idle)
+
+    def act(self) -> None:
+        self.player.vx = SPEED * self.player.keys.axis
+        if self.player.keys.pressed("jump"):
+            self.player.jump()
 
     def exit(self) -> None:
         self.player.dust = False
@@ -58,10 +75,12 @@ class Jump(State):
             else:
                 machine.transition_to(machine.idle)
 
+    def act(self) -> None:
+        self.player.vx = SPEED * self.player.keys.axis
+
 
 class Controller:
     def __init__(self, player: Player) -> None:
-        self.player = player
         self.idle = Idle(player)
         self.walk = Walk(player)
         self.jump = Jump(player)
@@ -69,12 +88,8 @@ class Controller:
         self.state.enter()
 
     def update(self) -> None:
-        player = self.player
         self.state.update(self)
-
-        player.vx = SPEED * player.keys.axis
-        if player.keys.pressed("jump") and player.grounded:
-            player.jump()
+        self.state.act()
 
     def transition_to(self, state: State) -> None:
         self.state = state

@@ -20,7 +20,6 @@ class Controller:
         player.color = "gray"
 
     def update(self) -> None:
-        player = self.player
         match self.state:
             case State.IDLE:
                 self.update_idle()
@@ -29,9 +28,13 @@ class Controller:
             case State.JUMP:
                 self.update_jump()
 
-        player.vx = SPEED * player.keys.axis
-        if player.keys.pressed("jump") and player.grounded:
-            player.jump()
+        match self.state:
+            case State.IDLE:
+                self.act_idle()
+            case State.WALK:
+                self.act_walk()
+            case State.JUMP:
+                self.act_jump()
 
     def update_idle(self) -> None:
         if not self.player.grounded:
@@ -41,6 +44,11 @@ class Controller:
             self.state = State.WALK
             self.player.color = "blue"
             self.player.dust = True
+
+    def act_idle(self) -> None:
+        self.player.vx = SPEED * self.player.keys.axis
+        if self.player.keys.pressed("jump"):
+            self.player.jump()
 
     def update_walk(self) -> None:
         if not self.player.grounded:
@@ -52,6 +60,11 @@ class Controller:
             self.state = State.IDLE
             self.player.color = "gray"
 
+    def act_walk(self) -> None:
+        self.player.vx = SPEED * self.player.keys.axis
+        if self.player.keys.pressed("jump"):
+            self.player.jump()
+
     def update_jump(self) -> None:
         if self.player.grounded:
             if self.player.moving:
@@ -61,3 +74,6 @@ class Controller:
             else:
                 self.state = State.IDLE
                 self.player.color = "gray"
+
+    def act_jump(self) -> None:
+        self.player.vx = SPEED * self.player.keys.axis

@@ -20,7 +20,6 @@ class Controller:
         self.enter_idle()
 
     def update(self) -> None:
-        player = self.player
         match self.state:
             case State.IDLE:
                 self.update_idle()
@@ -29,9 +28,13 @@ class Controller:
             case State.JUMP:
                 self.update_jump()
 
-        player.vx = SPEED * player.keys.axis
-        if player.keys.pressed("jump") and player.grounded:
-            player.jump()
+        match self.state:
+            case State.IDLE:
+                self.act_idle()
+            case State.WALK:
+                self.act_walk()
+            case State.JUMP:
+                self.act_jump()
 
     def transition_to(self, state: State) -> None:
         match self.state:
@@ -55,6 +58,11 @@ class Controller:
         elif self.player.moving:
             self.transition_to(State.WALK)
 
+    def act_idle(self) -> None:
+        self.player.vx = SPEED * self.player.keys.axis
+        if self.player.keys.pressed("jump"):
+            self.player.jump()
+
     def enter_walk(self) -> None:
         self.player.color = "blue"
         self.player.dust = True
@@ -64,6 +72,11 @@ class Controller:
             self.transition_to(State.JUMP)
         elif not self.player.moving:
             self.transition_to(State.IDLE)
+
+    def act_walk(self) -> None:
+        self.player.vx = SPEED * self.player.keys.axis
+        if self.player.keys.pressed("jump"):
+            self.player.jump()
 
     def exit_walk(self) -> None:
         self.player.dust = False
@@ -77,3 +90,6 @@ class Controller:
                 self.transition_to(State.WALK)
             else:
                 self.transition_to(State.IDLE)
+
+    def act_jump(self) -> None:
+        self.player.vx = SPEED * self.player.keys.axis

@@ -2,20 +2,27 @@
 
 from __future__ import annotations
 
+from abc import ABC, abstractmethod
+
 from lessons import Player
 
 SPEED = 5
 
 
-class State:
+class State(ABC):
     def __init__(self, player: Player) -> None:
         self.player = player
 
     def enter(self) -> None:
         pass
 
+    @abstractmethod
     def update(self, machine: Controller) -> None:
-        pass
+        """Choose the next state, if it is time."""
+
+    @abstractmethod
+    def act(self) -> None:
+        """Do this tick's work."""
 
     def exit(self) -> None:
         pass
@@ -31,6 +38,11 @@ class Idle(State):
         elif self.player.moving:
             machine.transition_to(machine.walk)
 
+    def act(self) -> None:
+        self.player.vx = SPEED * self.player.keys.axis
+        if self.player.keys.pressed("jump"):
+            self.player.jump()
+
 
 class Walk(State):
     def enter(self) -> None:
@@ -42,6 +54,11 @@ class Walk(State):
             machine.transition_to(machine.jump)
         elif not self.player.moving:
             machine.transition_to(machine.idle)
+
+    def act(self) -> None:
+        self.player.vx = SPEED * self.player.keys.axis
+        if self.player.keys.pressed("jump"):
+            self.player.jump()
 
     def exit(self) -> None:
         self.player.dust = False
@@ -58,10 +75,12 @@ class Jump(State):
             else:
                 machine.transition_to(machine.idle)
 
+    def act(self) -> None:
+        self.player.vx = SPEED * self.player.keys.axis
+
 
 class Controller:
     def __init__(self, player: Player) -> None:
-        self.player = player
         self.idle = Idle(player)
         self.walk = Walk(player)
         self.jump = Jump(player)
@@ -69,7 +88,6 @@ class Controller:
         self.state.enter()
 
     def update(self) -> None:
-        player = self.player
         match self.state:
             case Idle():
                 self.idle.update(self)
@@ -78,9 +96,13 @@ class Controller:
             case Jump():
                 self.jump.update(self)
 
-        player.vx = SPEED * player.keys.axis
-        if player.keys.pressed("jump") and player.grounded:
-            player.jump()
+        match self.state:
+            case Idle():
+                self.idle.act()
+            case Walk():
+                self.walk.act()
+            case Jump():
+                self.jump.act()
 
     def transition_to(self, state: State) -> None:
         match self.state:

@@ -18,8 +18,8 @@ def test_trace_as_json(tmp_path):
     events = json_lines(statelab("trace", "player", "--keys", tmp_path / "run.keys", "--json"))
     whose = {"side": "pattern", "machine": "StateMachine.current", "instance": 0}
     change = whose | {"event": "change", "file": str(ROOT / "lessons/player/pattern.py")}
-    first = {"from": None, "to": "Idle", "line": 67, "label": None, "values": {}}
-    walk = {"from": "Idle", "to": "Walk", "line": 32, "label": "moving", "values": {"moving": True}}
+    first = {"from": None, "to": "Idle", "line": 87, "label": None, "values": {}}
+    walk = {"from": "Idle", "to": "Walk", "line": 39, "label": "moving", "values": {"moving": True}}
     assert [event for event in events if event["side"] == "pattern"] == [
         {"tick": 0} | change | first,
         {"tick": 0, "event": "enter", "state": "Idle"} | whose,

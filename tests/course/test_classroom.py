@@ -48,7 +48,8 @@ def test_page_down_returns_from_free_play(open_room):
     room.playback.play()
     room.playback.hold(BITS["left"])
     pass_frames(room, 20)
-    assert "left page 4" in narrate(room).text
+    assert "left page 4" in narrate(room).prefix
+    assert narrate(room).text == room.lesson.pages[3].caption
     turn(room)
     assert (room.page, room.playback.cursor, room.run.keys) == (4, Cursor(91), room.lesson.demo)
 
@@ -206,16 +207,16 @@ def test_a_page_waits_for_no_later_page_and_says_when_it_waits(open_room, monkey
     room = open_room("refactoring")
     room.limit_waits(0.001)
     try:
-        for _ in range(11):
+        for _ in range(10):
             room.turn_page(1)
-        until(room, lambda: room.page == 10)
+        until(room, lambda: room.page == 9)
         assert not room.preparation.is_done
         pass_frames(room, 40)
-        assert (room.page, room.notice) == (10, "Getting the page ready…")
+        assert (room.page, room.notice) == (9, "Getting the page ready…")
     finally:
         compared.set()
     room.preparation.wait()
-    until(room, lambda: room.page == 11 and room.notice is None)
+    until(room, lambda: room.page == 10 and room.notice is None)
 
 
 def test_pages_that_are_turned_before_they_are_ready_are_all_turned(open_room):

@@ -58,7 +58,7 @@ def load(folder, text):
             "hunt: patch 1, old: pattern.py has no 'self.player.dust = Flase'. "
             "Did you mean 'self.player.dust = False'?",
         ),
-        (HUNT + "old = 'pass'", "hunt: patch 1, old: This text stands 3 times"),
+        (HUNT + "old = 'pass'", "hunt: patch 1, old: This text stands 2 times"),
         ("[watch.pattern]\na = 'player.vxx'", "watch.pattern, a: AttributeError"),
         (
             HUNT + "old = 'class Walk(State):'\n[[hunt.patch]]\nold = 'SPEED = 5'\nnew = '('",

@@ -90,3 +90,37 @@ def test_the_guide_has_every_hotkey():
 def test_lesson_code_fits_a_pane():
     files = [path for path in (ROOT / "lessons").rglob("*.py") if path.name != "__init__.py"]
     assert max(len(line) for path in files for line in path.read_text("utf-8").splitlines()) <= 60
+
+
+FIRST = "flags player refactoring add-a-state hero hunt-landing hunt-missing-else recap"
+SECOND = "hierarchy concurrent stack game-flow"
+
+
+@pytest.mark.parametrize(
+    "plan", [FIRST, f"{SECOND} context vending hunt-stale-stack", f"{SECOND} physics enemy async"]
+)
+def test_a_short_plan_has_at_most_45_pages_and_they_all_resolve(plan):
+    lessons = [find_lesson([name], is_short=True) for name in plan.split()]
+    assert sum(len(lesson.numbers) for lesson in lessons) <= 45
+    assert all(slides_of(lesson).is_whole for lesson in lessons)
+
+
+def test_a_hunt_shows_its_code_before_its_fix():
+    for name in shipped().keys() - set(LESSONS):
+        *before, fix = find_lesson([name]).pages
+        assert fix.change == "fix"
+        assert any(page.zoom in (None, "code") and not page.mark for page in before), name
+
+
+def test_attack_has_its_helper_on_both_sides():
+    with recorded("hero", keys="wait:1") as run:
+        for side in run.sides:
+            code = side.structure(machine(side).name).code["Attack"]
+            swing = side.program.main.text.split("\n").index("    def swing(self) -> None:") + 1
+            assert swing in {place.line for place in code.lines}
+
+
+def test_the_class_diagram_has_the_type_that_the_code_gives():
+    with recorded("context", keys="wait:1") as run:
+        diagrams = [side.structure(machine(side).name).diagram for side in run.sides]
+        assert [diagram.variable_type for diagram in diagrams] == ["State", "StateId | None"]

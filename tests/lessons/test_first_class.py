@@ -108,12 +108,12 @@ def test_each_step_is_proved_and_the_hurried_one_is_caught():
 
 def test_a_steps_page_has_its_verdict_and_its_counts_and_a_question_hides_them(open_room):
     room = open_room("refactoring")
-    assert "equivalent" in shown(room, 3)
-    assert "Longest function: 32 lines → 12 lines." in shown(room, 3)
-    assert "Lines that ask which state it is: 7 → 0." in shown(room, 9)
-    assert not any(word in shown(room, 11) for word in ("different", "Differ", "has dust"))
-    assert "different" in shown(room, 12)
-    room.show_page(13)
+    assert "equivalent" in shown(room, 2)
+    assert "Longest function: 40 lines → 15 lines." in shown(room, 2)
+    assert "Lines that ask which state it is: 10 → 0." in shown(room, 8)
+    assert not any(word in shown(room, 10) for word in ("different", "Differ", "has dust"))
+    assert "different" in shown(room, 11)
+    room.show_page(12)
     assert [side.values(room.playback.cursor.tick)["dust"] for side in room.run.sides] == [
         False,
         True,
@@ -185,11 +185,11 @@ def test_the_trap_and_its_cure_both_stumble_as_the_switch_does(change):
 @pytest.mark.parametrize(
     ("mark", "lines"),
     [
-        ("dust = False", {"switch": [35, 39], "pattern": [47]}),
+        ("dust = False", {"switch": [35, 39], "pattern": [64]}),
         ("switch: dust = False", {"switch": [35, 39]}),
-        ("pattern: Walk.exit", {"pattern": [46, 47]}),
-        ("case State.WALK: ...", {"switch": [*range(33, 42)]}),
-        ("current: State", {"pattern": [67]}),
+        ("pattern: Walk.exit", {"pattern": [63, 64]}),
+        ("case State.WALK: ...", {"switch": [*range(33, 42), *range(57, 61)]}),
+        ("current: State", {"pattern": [87]}),
     ],
 )
 def test_a_mark_may_name_a_side_or_take_in_a_block(tmp_path, mark, lines):

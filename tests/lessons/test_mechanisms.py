@@ -32,7 +32,13 @@ def test_duck_charges_up_to_a_cap_and_springs_only_when_full():
     with recorded("add-a-state", keys="down:20 wait:5 down:70 wait:5") as run:
         side = run.sides[1]
         assert changes(side) == [(1, "Duck"), (21, "Idle"), (26, "Duck"), (96, "Jump")]
-        assert [side.watched(tick)["charge"] for tick in (27, 71, 95)] == [1, 45, 45]
+        assert [side.watched(tick)["charge"] for tick in (26, 70, 95)] == [1, 45, 45]
+
+
+def test_a_ducking_robot_stays_put_and_cannot_jump():
+    with recorded("add-a-state", keys="right:5 right+down:10 right+down+jump:5") as run:
+        for side in run.sides:
+            assert [side.values(20)[name] for name in "xy"] == [side.values(5)["x"], 0]
 
 
 def test_what_each_change_costs():
@@ -48,8 +54,8 @@ def test_what_each_change_costs():
         for side, cost in costs[change].items()
     }
     assert counts == {
-        ("duck", "switch"): (43, 2, 2, ["Controller"]),
-        ("duck", "pattern"): (33, 4, 4, ["Duck"]),
+        ("duck", "switch"): (42, 2, 2, ["Controller"]),
+        ("duck", "pattern"): (34, 4, 4, ["Duck"]),
         ("hook", "switch"): (10, 0, 1, []),
         ("hook", "pattern"): (12, 0, 6, []),
     }

@@ -4,7 +4,7 @@ from visualizer.course.catalogue import find_lesson, shipped
 from visualizer.reading import read_machines
 
 PLAYER = "Idle>Jump Idle>Walk Walk>Jump Walk>Idle Jump>Walk Jump>Idle"
-DUCK = "Idle>Duck Walk>Duck Jump>Duck Duck>Jump Duck>Jump Duck>Walk Duck>Idle"
+DUCK = "Idle>Duck Walk>Duck Jump>Duck Duck>Jump Duck>Walk Duck>Idle"
 LESSONS = {
     "player": ("Idle", PLAYER),
     "add-a-state": ("Idle", f"{PLAYER} {DUCK}"),

@@ -11,7 +11,8 @@ from visualizer.ui.screen import Screen
 def moving_shapes(screen):
     """The graph's own layers are the still picture, what moves on it, and the tags."""
     layers = screen.layers(1280, 720)
-    (moving,) = (layer for layer in layers if any(target.press_at for target in layer.targets))
+    in_graph = (layer for layer in layers if screen.regions.graph.holds(*layer.clip.centre))
+    (moving,) = (layer for layer in in_graph if any(target.press_at for target in layer.targets))
     return [shape.rect for shape in moving.shapes]
 
 

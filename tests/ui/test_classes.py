@@ -16,7 +16,7 @@ from visualizer.ui.screen import Screen
 from visualizer.ui.shapes import Rect
 from visualizer.ui.theme import SPARE, THEMES, as_line, contrast, named
 
-NONE_FOUND = "No State classes found"
+NO_CLASSES = "Each state is "
 SAMPLES = sorted((ROOT / "tests/reading/samples").glob("*.txt"))
 
 
@@ -93,13 +93,13 @@ def test_a_call_is_told_from_the_context_to_the_superstate(open_classes):
 
 def test_a_side_without_state_classes_says_so(open_classes):
     screen = open_classes("player")
-    notes = [rect for text, _, rect in texts(screen) if text.text.startswith(NONE_FOUND)]
+    notes = [rect for text, _, rect in texts(screen) if text.text.startswith(NO_CLASSES)]
     assert [rect.right < 640 for rect in notes] == [True]
 
 
 def test_a_file_without_states_says_so(open_classes, tmp_path):
     screen = open_classes(write(tmp_path, "class Controller(\n"), keys="wait:3")
-    assert any(word.startswith(NONE_FOUND) for word in words(screen))
+    assert "The source shows no states." in words(screen)
 
 
 def test_computed_values_are_listed_once_they_have_been_seen(open_classes, tmp_path):
@@ -107,7 +107,7 @@ def test_computed_values_are_listed_once_they_have_been_seen(open_classes, tmp_p
     screen = open_classes(path, keys="wait:3 right:3", tick=5)
     shown = list(texts(screen))
     listed = {text.text for text, _, rect in shown if screen.regions.classes.holds(*rect.centre)}
-    assert {"Idle", "Go0", "Go1", NONE_FOUND} <= listed
+    assert {"Idle", "Go0", "Go1", NO_CLASSES + "a plain value"} <= listed
 
 
 def test_a_key_shows_the_classes_and_a_click_on_one_goes_to_its_code(open_classes):

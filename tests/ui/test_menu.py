@@ -22,14 +22,14 @@ def screen(open_room, tmp_path, monkeypatch):
 def choose_exercise(screen, name):
     screen.view.overlay = None
     tap(screen, "M")
-    screen.view.open([entry.target for entry in screen.view.menu].index((name,)))
+    screen.view.open([entry.target for entry in screen.view.menu.entries].index((name,)))
 
 
 @pytest.mark.parametrize(("size", "large"), WINDOWS)
 def test_every_entry_of_a_long_course_can_be_reached(screen, size, large):
     view, counts = screen.view, {OWN: 40, TAUGHT: 15, HUNTS: 10, PRACTICE: 5}
-    view.large_text, view.menu_entry = large, 0
-    view.menu = [
+    view.large_text, view.menu.number = large, 0
+    view.menu.entries = [
         MenuEntry(group, (), f"{group} {n}", "A long line about it. " * 4)
         for group, count in counts.items()
         for n in range(count)
@@ -38,7 +38,7 @@ def test_every_entry_of_a_long_course_can_be_reached(screen, size, large):
     def shown():
         return {text.text: rect for text, _, rect in texts(screen, size)}
 
-    for entry in view.menu:
+    for entry in view.menu.entries:
         assert entry.title in shown()
         tap(screen, "DOWN")
     for group, count in counts.items():
@@ -58,8 +58,12 @@ def test_each_shipped_entry_has_a_whole_line_of_its_own(screen, size, large):
     for _ in range(3):
         seen |= {text.text for text, _, _ in texts(screen, size)}
         tap(screen, "RIGHT")
-    assert {text for entry in view.menu for text in (entry.title, entry.about)} - seen == set()
-    assert len({entry.about for entry in view.menu}) == len(view.menu)
+    entries = view.menu.entries
+    assert {text for entry in entries for text in (entry.name, entry.title)} - seen == set()
+    assert len({entry.about for entry in entries}) == len(entries)
+    for number, entry in enumerate(entries):
+        view.menu.choose(number)
+        assert entry.about in " ".join(text.text for text, _, _ in texts(screen, size))
 
 
 def test_a_hunt_is_opened_from_its_group(screen):

@@ -242,7 +242,7 @@ def the_chosen_lesson_is_lit(take):
     view = take().screen.view
     view.toggle("menu")
     shot, whole = take(), Rect(0, 0, *SIZE)
-    places = {e.title: place for e in view.menu for place in shot.word(e.title, whole)}
+    places = {e.title: place for e in view.menu.entries for place in shot.word(e.title, whole)}
     lit = [title for title, (x, y) in places.items() if shot.has(x - 6, y, DARK.accent)]
     assert lit == [shot.room.lesson.title]
 

@@ -192,7 +192,7 @@ def test_a_click_on_a_mark_goes_to_its_finding(open_screen, tmp_path):
     screen = open_screen(tmp_path, keys="wait:5 jump:1 wait:70")
     click(screen, "!")
     assert screen.view.room.playback.cursor == Cursor(55)
-    assert "faulty.py, line 57: one-tick-state." in words(screen)
+    assert "faulty.py, line 74: one-tick-state." in words(screen)
 
 
 def test_a_reload_adds_a_state_without_moving_the_others(open_screen, tmp_path):

@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from msgspec.structs import replace
 from rich.cells import cell_len
 
 from visualizer.commands import options
@@ -23,6 +24,7 @@ from visualizer.commands.output import (
     script_argument,
 )
 from visualizer.course.catalogue import find_lesson, side_names
+from visualizer.course.what_if import Places, switched_off
 from visualizer.errors import InputError, counted, printable
 from visualizer.grading.search.comparison import BrokenReference, Comparison, Judge
 from visualizer.sources import read_program
@@ -32,12 +34,14 @@ Target = tuple[str, ...]
 
 @click.command()
 @click.argument("files", nargs=-1, required=True, metavar="REFERENCE FILE...")
+@options.off
 @options.scene
 @options.rename
 @click.option("--seconds", type=float, metavar="S", help="Stop each file's search after this long.")
 @options.as_json
 def command(
     files: tuple[str, ...],
+    off: Places,
     scene: str | None,
     renames: dict[str, str],
     seconds: float | None,
@@ -54,18 +58,23 @@ def command(
         raise InputError(
             f"{lesson.course} is a course. Name one lesson, such as {lesson.target[0]}."
         )
-    sides = list(lesson.programs.items())[:: -1 if lesson.is_hunt else 1]
-    if len(sides) != (1 if files[1:] else 2):
+    if len(lesson.programs) != (1 if files[1:] else 2):
         raise InputError(
             "Give the reference and then the files to compare with it, or a lesson with two sides."
         )
+    if off and files[2:]:
+        raise InputError("--off is for a lesson, or for the reference and one file.")
+    if off and files[1:]:
+        lesson = replace(lesson, programs=find_lesson(files, scene).programs)
+    sides = list(switched_off(lesson, off).programs.items())[:: -1 if lesson.is_hunt else 1]
     judge = Judge(sides[0][1], lesson.scene, renames, seconds or math.inf)
     judge = judge.for_many() if files[2:] else judge
     targets: list[Target] = [(files[0], file) for file in files[1:]] or [files]
     extra = (*(("--scene", scene) if scene else ()), *_rename_options(renames))
+    extra += tuple(word for name, line in off for word in ("--off", f"{name}:{line}"))
 
     def work(target: Target) -> Comparison:
-        if files[1:]:
+        if len(sides) == 1:
             return _compare(judge, Path(target[0]), Path(target[1]))
         return judge.compare(sides[1][1], (sides[0][0], sides[1][0]))
 

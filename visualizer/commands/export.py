@@ -12,6 +12,7 @@ from visualizer.commands.output import BAD, complain, progress_bar, say
 from visualizer.course.catalogue import find_lesson, lessons_in, shipped
 from visualizer.course.classroom import Classroom
 from visualizer.course.lesson_file import ZOOMS
+from visualizer.course.what_if import Places
 from visualizer.errors import InputError
 from visualizer.files import replacing
 from visualizer.ui.display import opengl
@@ -33,6 +34,8 @@ FUTURE = 1200
 @options.keys
 @options.tick
 @options.page
+@options.short
+@options.off
 @options.size
 @click.option("--zoom", type=click.Choice(ZOOMS), help="Give this panel most of the picture.")
 @options.scene
@@ -47,6 +50,8 @@ def command(
     keys: bytes | None,
     tick: int | None,
     page: int | None,
+    is_short: bool,
+    off: Places,
     size: tuple[int, int] | None,
     zoom: str | None,
     scene: str | None,
@@ -70,13 +75,15 @@ def command(
             if value is not None:
                 raise InputError(f"--{name} is for one picture, and an .html file has every page.")
         jobs = [
-            ChapterJob(f"lesson{number}", one, theme or "light", keys, scene, seed, renames)
+            ChapterJob(
+                f"lesson{number}", one, theme or "light", keys, scene, seed, renames, is_short, off
+            )
             for number, one in enumerate(_lessons(target, is_course), 1)
         ]
         title = Path(target[0]).resolve().name if target else "The State pattern"
         _finish(output, write_handout(output, title, jobs))
         return
-    room = Classroom(find_lesson(target, scene, seed), keys, scene, renames)
+    room = Classroom(find_lesson(target, scene, seed, is_short), keys, scene, renames)
     try:
         if keys is None and room.page_problem:
             raise InputError(room.page_problem)
@@ -84,6 +91,7 @@ def command(
             room.show_page(page)
         else:
             room.go_to_tick(len(room.run.keys) if tick is None else tick)
+        room.switch_off(off)
         room.run.record(room.playback.cursor.tick + FUTURE)
         room.zoom = zoom or room.zoom
         _draw(room, output, size or USUAL, theme or "dark", large_text)

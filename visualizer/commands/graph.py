@@ -7,7 +7,7 @@ import click
 
 from visualizer.commands import options
 from visualizer.commands.output import complain
-from visualizer.course.catalogue import find_lesson, is_controller_file, shipped
+from visualizer.course.catalogue import find_lesson, is_controller_file
 from visualizer.course.lesson_file import LESSON_FILE
 from visualizer.errors import InputError, choose, counted
 from visualizer.files import replacing
@@ -131,7 +131,7 @@ def _program(path: Path) -> Program:
 
 
 def _is_project(path: Path) -> bool:
-    return path.is_dir() and not (path / LESSON_FILE).is_file() and str(path) not in shipped()
+    return path.is_dir() and not (path / LESSON_FILE).is_file()
 
 
 def _read(paths: tuple[Path, ...]) -> Project:

@@ -8,6 +8,7 @@ from visualizer.commands import options
 from visualizer.commands.output import complain
 from visualizer.course.catalogue import find_lesson
 from visualizer.course.classroom import Classroom
+from visualizer.course.what_if import Places
 from visualizer.ui.display import opengl
 from visualizer.ui.layouts import LayoutWorker
 from visualizer.ui.lesson_view import LessonView
@@ -19,6 +20,8 @@ from visualizer.ui.theme import THEMES
 @options.keys
 @options.tick
 @options.page
+@options.short
+@options.off
 @options.size
 @options.scene
 @options.seed
@@ -30,6 +33,8 @@ def command(
     keys: bytes | None,
     tick: int | None,
     page: int | None,
+    is_short: bool,
+    off: Places,
     size: tuple[int, int] | None,
     scene: str | None,
     seed: int,
@@ -40,16 +45,17 @@ def command(
     """Open the window. With no TARGET, play the demo of `player`."""
     with (
         closing(LayoutWorker()) as layouts,
-        closing(Classroom(find_lesson(target, scene, seed), keys, scene, renames)) as room,
+        closing(
+            Classroom(find_lesson(target, scene, seed, is_short), keys, scene, renames)
+        ) as room,
     ):
         if page is not None:
             room.show_page(page)
         elif tick is not None:
             room.go_to_tick(tick)
+        room.switch_off(off)
         if room.run.failure:
             complain(room.run.failure)
-        if keys is None:
-            room.preparation.on_problem(complain)
         with opengl(on_screen=True):
             from visualizer.ui.window import Window
 
@@ -57,4 +63,6 @@ def command(
             window = Window(LessonView(room, THEMES[theme], large_text), size, layouts.lay_out)
         window.show()
         room.watch()
+        if keys is None:
+            room.preparation.on_problem(complain)
         window.run()

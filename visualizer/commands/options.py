@@ -36,6 +36,13 @@ def parse_renames(pairs: tuple[str, ...]) -> dict[str, str]:
     return renames
 
 
+def parse_place(text: str) -> tuple[str, int]:
+    """Parse the FILE:LINE argument of --off."""
+    if not (found := re.fullmatch(r"\s*(.*\S)\s*:\s*(\d{1,9})\s*", text)):
+        raise InputError(f"--off takes FILE:LINE, as in pattern.py:47, not {text!r}.")
+    return found[1], int(found[2])
+
+
 def parse_size(text: str) -> tuple[int, int]:
     found = re.fullmatch(r"\s*(\d{1,5})\s*[x×]\s*(\d{1,5})\s*", text.lower())
     size = (int(found[1]), int(found[2])) if found else (0, 0)
@@ -82,3 +89,11 @@ theme = click.option("--theme", type=click.Choice(["dark", "light"]), default="d
 large_text = click.option("--large-text", is_flag=True, help="Larger text, and fewer panels.")
 tick = click.option("--tick", metavar="N", type=click.IntRange(0), help="Stop on this tick.")
 page = click.option("--page", metavar="N", type=int, help="Show this page of the lesson.")
+short = click.option("--short", "is_short", is_flag=True, help="Leave out the optional pages.")
+off = click.option(
+    "--off",
+    metavar="FILE:LINE",
+    multiple=True,
+    callback=lambda _context, _option, texts: tuple(map(parse_place, texts)),
+    help="Run as if that statement were `pass`. May be repeated.",
+)

@@ -19,6 +19,7 @@ from visualizer.commands.output import BAD, complain, say, say_json
 from visualizer.course.catalogue import find_lesson, lessons_in
 from visualizer.course.lesson import Lesson
 from visualizer.course.pages import slides_of
+from visualizer.course.what_if import Places, switched_off
 from visualizer.errors import InputError, counted
 from visualizer.model.events import Value, stack_of
 from visualizer.world.keys import key_names
@@ -27,6 +28,7 @@ from visualizer.world.keys import key_names
 @click.command()
 @options.target
 @options.keys
+@options.off
 @options.scene
 @options.seed
 @options.rename
@@ -34,6 +36,7 @@ from visualizer.world.keys import key_names
 def command(
     target: tuple[str, ...],
     keys: bytes | None,
+    off: Places,
     scene: str | None,
     seed: int,
     renames: dict[str, str],
@@ -47,7 +50,8 @@ def command(
         if heading and not as_json:
             say(f"{each[0]}:")
         try:
-            sound.append(_trace(find_lesson(each, scene, seed), keys, renames, as_json, heading))
+            lesson = switched_off(find_lesson(each, scene, seed), off)
+            sound.append(_trace(lesson, keys, renames, as_json, heading))
         except InputError as error:
             if not heading:
                 raise

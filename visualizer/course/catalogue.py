@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -22,12 +22,15 @@ from visualizer.course.lesson_file import (
     read_lesson_file,
 )
 from visualizer.course.patches import patched
+from visualizer.course.releases import RELEASES, UNSTATED, texts_of
 from visualizer.course.scenes import find_scene
 from visualizer.errors import InputError, about, choose, suggest
 from visualizer.hosts.lesson.scene_file import SceneFile
 from visualizer.sources import LESSONS, Program, read_program, read_text
 from visualizer.world.keys import parse_script
 
+Texts = Mapping[Path, str] | None
+"""Texts to read in place of the files with these paths."""
 USUAL_LESSON = "player"
 """The lesson that `statelab` alone opens."""
 TOUR = (
@@ -87,24 +90,26 @@ def _order_in(path: Path) -> int:
     return 0
 
 
-def _first_of(course: str, scene: str | None, seed: int) -> Lesson:
+def _first_of(course: str, scene: str | None, seed: int, is_short: bool) -> Lesson:
     """Load the first readable lesson in the folder `course`."""
     errors = []
     for name in lessons_in(course):
         try:
-            return replace(find_lesson([name], scene, seed), course=Path(course))
+            return replace(find_lesson([name], scene, seed, is_short), course=Path(course))
         except InputError as error:
             errors.append(error)
     raise errors[0]
 
 
-def find_lesson(target: Sequence[str], scene: str | None = None, seed: int = 0) -> Lesson:
+def find_lesson(
+    target: Sequence[str], scene: str | None = None, seed: int = 0, is_short: bool = False
+) -> Lesson:
     """Load the lesson that `target` names, or else `USUAL_LESSON`. `scene` overrides its scene."""
     names = tuple(target) or (USUAL_LESSON,)
     if len(names) > 2:
         raise InputError("Give one lesson, or one or two controller files.")
     if len(names) == 1 and lessons_in(names[0]) != [*names]:
-        return _first_of(names[0], scene, seed)
+        return _first_of(names[0], scene, seed, is_short)
     if len(names) == 1 and not is_controller_file(names[0]):
         lesson = _load(lesson_folder(names[0]), names)
     else:
@@ -115,7 +120,9 @@ def find_lesson(target: Sequence[str], scene: str | None = None, seed: int = 0) 
         return {side: replace(chosen.apart_from(p), seed=seed) for side, p in programs.items()}
 
     versions = {name: ready(programs) for name, programs in lesson.versions.items()}
-    return replace(lesson, programs=ready(lesson.programs), versions=versions, scene=chosen)
+    return replace(
+        lesson, programs=ready(lesson.programs), versions=versions, scene=chosen, is_short=is_short
+    )
 
 
 def is_controller_file(name: str) -> bool:
@@ -149,8 +156,8 @@ def side_names(paths: Sequence[Path]) -> list[str]:
     return [f"{path.stem} {number}" for number, path in enumerate(paths, 1)]
 
 
-def _programs(paths: Sequence[Path]) -> dict[str, Program]:
-    programs = [read_program(path) for path in paths]
+def _programs(paths: Sequence[Path], texts: Texts = None) -> dict[str, Program]:
+    programs = [read_program(path, texts) for path in paths]
     return dict(zip(side_names(paths), programs, strict=True))
 
 
@@ -183,11 +190,15 @@ def _load(folder: Path, target: tuple[str, ...]) -> Lesson:
         plain = _hunted(file.hunt, folder) if file.hunt else _plain(file, folder)
         scene = _scene(file, folder) if file.scene else plain.scene
         changes, versions = dict(plain.changes), {"": plain.programs}
+        unfit = {}
         for name, change in file.change.items():
-            with about(f"change.{name}"):
-                changes[name] = _costs(change, plain.programs, folder)
-                changed = patched(list(plain.programs.values()), change.patch)
-                versions[name] = dict(zip(plain.programs, changed, strict=True))
+            try:
+                with about(f"{folder / LESSON_FILE}: change.{name}"):
+                    changes[name] = _costs(change, plain.programs, folder)
+                    changed = patched(list(plain.programs.values()), change.patch)
+                    versions[name] = dict(zip(plain.programs, changed, strict=True))
+            except InputError as error:  # An edit in class must not stop the whole lesson.
+                unfit[name] = str(error)
         steps = _steps(file, folder)
         with about("watch"):
             watches = {choose(side, plain.programs, "side"): w for side, w in file.watch.items()}
@@ -196,9 +207,9 @@ def _load(folder: Path, target: tuple[str, ...]) -> Lesson:
                 side = choose(flags.side, plain.programs, "side")
             watches[side] = watches.get(side, {}) | flags.watches
         named: dict[str, Collection[str]]
-        named = {"side": plain.programs, "change": changes, "apply": file.change, "step": steps}
+        named = {"side": plain.programs, "change": changes | unfit, "apply": file.change}
         for number, page in enumerate(file.page, 1):
-            for field, valid in named.items():
+            for field, valid in (named | {"step": steps}).items():
                 with about(f"page {number}, {field}"):
                     if value := getattr(page, field):
                         choose(value, valid, "change" if field == "apply" else field)
@@ -215,6 +226,7 @@ def _load(folder: Path, target: tuple[str, ...]) -> Lesson:
         file=folder / LESSON_FILE,
         watches=plain.watches | watches,
         changes=changes,
+        unfit_changes=unfit,
         pages=tuple(map(_with_defaults, file.page)),
         flags=file.flags,
         steps=steps,
@@ -238,15 +250,16 @@ def _steps(file: LessonFile, folder: Path) -> dict[str, RefactoringStep]:
     return steps
 
 
-def _read(names: Sequence[str], folder: Path) -> dict[str, Program]:
-    return _programs([file_in(folder, name) for name in names])
+def _read(names: Sequence[str], folder: Path, texts: Texts = None) -> dict[str, Program]:
+    return _programs([file_in(folder, name) for name in names], texts)
 
 
-def _plain(file: LessonFile, folder: Path) -> Lesson:
+def _plain(file: LessonFile, folder: Path, texts: Texts = None) -> Lesson:
     """Load a lesson's programs, scene, demo and watches, but not its pages."""
     scene = _scene(file, folder)
     with about("sides"):
-        programs = {side: scene.apart_from(p) for side, p in _read(file.sides, folder).items()}
+        read = _read(file.sides, folder, texts)
+    programs = {side: scene.apart_from(program) for side, program in read.items()}
     demo = parse_script(file.demo or TOUR)
     return Lesson((), file.title, programs, scene, demo, watches=file.watch)
 
@@ -256,18 +269,34 @@ def _scene(file: LessonFile, folder: Path) -> SceneFile:
         return find_scene(file.scene, folder)
 
 
-def _other(name: str, folder: Path) -> Lesson:
+def _other(name: str, folder: Path, release: str) -> Lesson:
+    """Load the lesson that a hunt or a change names. A shipped one is as `release` had it."""
     other = lesson_folder(name, folder)
-    return _plain(read_lesson_file(other), other)
+    texts = texts_of(release) if other.is_relative_to(LESSONS) and name != "." else None
+    return _plain(read_lesson_file(other, texts), other, texts)
 
 
 def _hunted(hunt: Hunt, folder: Path) -> Lesson:
+    """Load a hunt. One that names no release is made from the first whose text it fits."""
+    with about("hunt, release"):
+        releases = [choose(hunt.release, RELEASES, "release")] if hunt.release else UNSTATED
+    for release in releases[:-1]:
+        with suppress(InputError):
+            return _hunted_in(release, hunt, folder)
+    return _hunted_in(releases[-1], hunt, folder)
+
+
+def _hunted_in(release: str, hunt: Hunt, folder: Path) -> Lesson:
     with about("hunt, lesson"):
-        base = _other(hunt.lesson, folder)
+        base = _other(hunt.lesson, folder, release)
     with about("hunt, side"):
         right = base.programs[choose(hunt.side, base.programs, "side")]
-    with about("hunt"):
-        [faulty] = patched([right], hunt.patch)
+    if hunt.faulty:
+        with about("hunt, faulty"):
+            faulty = base.scene.apart_from(read_program(file_in(folder, hunt.faulty)))
+    else:
+        with about("hunt"):
+            [faulty] = patched([right], hunt.patch)
     fix = _first_cost(faulty, right)
     watches = base.watches.get(hunt.side)
     return replace(
@@ -280,16 +309,15 @@ def _hunted(hunt: Hunt, folder: Path) -> Lesson:
 
 
 def _costs(change: Diff, programs: dict[str, Program], folder: Path) -> dict[str, Cost]:
-    old = list(programs.values())
-    if change.base:
+    """Measure a change on each side. One from a shipped lesson starts at its nearest release."""
+    new = dict(zip(programs, patched(list(programs.values()), change.patch), strict=True))
+    found = []
+    for release in reversed(RELEASES if change.base else RELEASES[-1:]):
         with about("from"):
-            base = _other(change.base, folder).programs
-            old = [base[choose(side, base, "side")] for side in programs]
-    new = patched(list(programs.values()), change.patch)
-    return {
-        side: _first_cost(before, after, change.variable)
-        for side, before, after in zip(programs, old, new, strict=True)
-    }
+            base = _other(change.base, folder, release).programs if change.base else programs
+            old = {side: base[choose(side, base, "side")] for side in programs}
+        found.append({side: _first_cost(old[side], new[side], change.variable) for side in new})
+    return min(found, key=lambda costs: sum(r.mark != " " for c in costs.values() for r in c.rows))
 
 
 def _first_cost(old: Program, new: Program, variable: str | None = None) -> Cost:

@@ -18,6 +18,8 @@ class HomeLesson(Struct, frozen=True):
     lesson: Lesson
     scene: str | None
     renames: Mapping[str, str] | None
+    originals: dict[LessonTarget, LessonTarget] = {}
+    """The lesson that each copy made for editing stands in for."""
 
     @property
     def own_course(self) -> dict[str, Entry]:
@@ -26,14 +28,14 @@ class HomeLesson(Struct, frozen=True):
 
     def find(self, target: LessonTarget) -> Lesson:
         scene = self.scene if self._has_options(target) else None
-        return find_lesson(target, scene, self.lesson.seed)
+        return find_lesson(target, scene, self.lesson.seed, self.lesson.is_short)
 
     def renames_for(self, target: LessonTarget) -> Mapping[str, str] | None:
         return self.renames if self._has_options(target) else None
 
     def beyond(self, here: LessonTarget, by: int) -> list[LessonTarget]:
         """The course's lessons after `here`, or before it if `by` is negative, nearest first."""
-        own = self.own_course
+        own, here = self.own_course, self.originals.get(here, here)
         course: list[LessonTarget] = [(name,) for name in (own if here[0] in own else shipped())]
         course = course[::-1] if by < 0 else course
         return course[course.index(here) + 1 :] if here in course else []
@@ -50,4 +52,5 @@ class HomeLesson(Struct, frozen=True):
 
     def _has_options(self, target: LessonTarget) -> bool:
         """Whether the scene and renames given on the command line apply to `target`."""
+        target = self.originals.get(target, target)
         return target == self.lesson.target or target[0] in self.own_course

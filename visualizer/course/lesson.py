@@ -41,8 +41,11 @@ class Lesson(Struct, frozen=True):
     watches: dict[str, dict[str, str]] = {}
     changes: dict[str, dict[str, Cost]] = {}
     """The cost of each change, by its name and then by side."""
+    unfit_changes: dict[str, str] = {}
+    """Why each change that no longer fits the code could not be made, by its name."""
     pages: tuple[Page, ...] = ()
     is_hunt: bool = False
+    is_short: bool = False
     course: Path | None = None
     """The course folder that the user named, if this lesson was opened as its first."""
     flags: Flags | None = None
@@ -53,22 +56,34 @@ class Lesson(Struct, frozen=True):
     """The key in `versions` of the current `programs`."""
 
     def at(self, version: str) -> "Lesson":
-        """This lesson set to run `version` of its code, or the original if that is unknown."""
+        """This lesson set to run `version` of its code as written, or else its own code."""
         version = version if version in self.versions else ""
-        if version == self.version:
-            return self
-        return replace(self, programs=self.versions[version], version=version)
+        programs = self.programs if version == self.version else self.versions[version]
+        written = {side: program.as_written for side, program in programs.items()}
+        return replace(self, programs=written, version=version)
+
+    @property
+    def is_what_if(self) -> bool:
+        """Whether any statement is switched off."""
+        return any(source.off for program in self.programs.values() for source in program.sources)
+
+    @property
+    def numbers(self) -> list[int]:
+        """The numbers of the pages to teach, which leave out the optional ones if `is_short`."""
+        return [n for n, page in enumerate(self.pages, 1) if not (self.is_short and page.optional)]
+
+    def question_before(self, number: int) -> Page | None:
+        """The page before page `number`, if it asks a question and is not left out."""
+        is_asked = number - 1 in self.numbers and self.pages[number - 2].is_question
+        return self.pages[number - 2] if is_asked else None
 
     def choices_on(self, number: int) -> tuple[tuple[str, ...], str | None]:
         """The choices to show on page `number`, and the right answer if that page reveals it.
 
         A page that has no choices of its own shows the previous page's choices and answer.
         """
-        page = self.pages[number - 1]
-        if page.choices or number == 1:
-            return page.choices, None
-        asked = self.pages[number - 2]
-        return asked.choices, asked.answer
+        page, asked = self.pages[number - 1], self.question_before(number)
+        return (page.choices, None) if page.choices or not asked else (asked.choices, asked.answer)
 
     @property
     def followed(self) -> int:

@@ -39,11 +39,14 @@ class Patch(_Table, frozen=True):
 
 
 class Hunt(_Table, frozen=True):
-    """`[hunt]`: the patches that put a fault into one side of another lesson."""
+    """`[hunt]`: the patches that put a fault into one side of another lesson, or a faulty file."""
 
     lesson: str
-    patch: tuple[Patch, ...]
+    patch: tuple[Patch, ...] = ()
     side: str = "pattern"
+    faulty: str | None = None
+    release: str | None = None
+    """The version of statelab whose text of a shipped lesson the patches are for."""
 
 
 class Diff(_Table, frozen=True):
@@ -109,6 +112,8 @@ class Page(_Table, frozen=True):
     step: str | None = None
     apply: str | None = None
     count: tuple[str, ...] = ()
+    keep: tuple[str, ...] = ()
+    optional: bool = False
 
     @property
     def version(self) -> str:
@@ -157,9 +162,10 @@ _TABLES: dict[str, type[_Table]] = {
 }
 
 
-def read_lesson_file(folder: Path) -> LessonFile:
+def read_lesson_file(folder: Path, texts: Mapping[Path, str] | None = None) -> LessonFile:
+    """Read and check a folder's lesson.toml, from `texts` if its path is there."""
     path = folder / LESSON_FILE
-    text = read_text(path)
+    text = texts[path] if texts and path in texts else read_text(path)
     with about(path):
         try:
             file = msgspec.convert(tomllib.loads(text), LessonFile)
@@ -199,6 +205,8 @@ def _check(file: LessonFile) -> None:
         parse_script(file.demo or "")
     if len(file.sides) not in (1, 2):
         raise InputError("sides: Name one or two files.")
+    if file.hunt and bool(file.hunt.patch) == bool(file.hunt.faulty):
+        raise InputError("hunt: Give it either a patch or a faulty file.")
     for hook in file.exercise.hooks if file.exercise else ():
         with about("exercise, hooks"):
             choose(hook.rpartition(".")[2], get_args(Hook), "hook")
@@ -216,6 +224,12 @@ def _check(file: LessonFile) -> None:
         for count in page.count:
             with about(f"page {number}, count"):
                 choose(count, COUNTS, "count")
+        for panel in page.keep:
+            with about(f"page {number}, keep"):
+                choose(panel, ZOOMS[:3], "panel")
+        before = file.page[max(number - 2, 0)]
+        if before.is_question and page.optional and not before.optional:
+            raise InputError(f"page {number}, optional: It answers a question that is not.")
         if number > 1 and (asked := file.page[number - 2]).ask and asked.version != page.version:
             raise InputError(f"page {number}: Give it the step or apply of the question before it.")
         for name, valid in (("zoom", (*ZOOMS, "notes")), ("phase", PHASES), ("ask", QUESTIONS)):

@@ -22,6 +22,8 @@ class MenuEntry(Struct, frozen=True):
     target: tuple[str, ...]
     title: str
     about: str
+    name: str = ""
+    """The id of a shipped lesson, by which the manual and the command line know it."""
 
 
 def menu_of(room: Classroom) -> list[MenuEntry]:
@@ -56,4 +58,5 @@ def _entry(group: str, target: tuple[str, ...], entry: Entry) -> MenuEntry:
     # The group's name says as much.
     title = file.title if group == OWN else re.sub("^(Bug hunt|Exercise): ", "", file.title)
     title = title if title == file.title else title[:1].upper() + title[1:]
-    return MenuEntry(group, target, title, file.about or first_sentence(file.summary))
+    about = file.about or first_sentence(file.summary)
+    return MenuEntry(group, target, title, about, "" if group == OWN else entry.id)

@@ -1,16 +1,22 @@
 """What the caption says: the most pressing of a problem, a page, a finding and a hint."""
 
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal
 
 from msgspec import Struct
+from msgspec.structs import replace
 
 from visualizer.analysis.findings import Finding, describe_finding, tick_findings
 from visualizer.analysis.sentences import describe_difference
+from visualizer.analysis.side import ControllerSide
 from visualizer.course.classroom import Classroom
+from visualizer.course.pages import Slide
+from visualizer.course.what_if import lines_off
 from visualizer.model.events import Failure
 from visualizer.model.machine import Place
+from visualizer.world.keys import format_script
 
 Tone = Literal["plain", "question", "answer", "trouble"]
 
@@ -32,20 +38,54 @@ def narrate(room: Classroom) -> Caption:
         return Caption(room.unopened, "Not opened:", "trouble")
     if run.failure and tick == run.last:
         return Caption(run.failure.message, where(run.failure), "trouble")
-    if slide and slide.page.is_question:
-        asking = "Predict:" if slide.page.ask else "Question:"
-        return Caption(
-            slide.page.caption, f"{_answered(slide.answer)} {asking}".strip(), "question"
-        )
-    if slide and slide.answer:
-        return Caption(slide.page.caption, _answered(slide.answer), "answer")
+    if room.lesson.is_what_if:
+        is_elsewhere = not slide and tick != room.outcome_tick
+        return next(_findings(room) if is_elsewhere else iter(()), None) or _what_if(room)
     if slide and slide.page.caption:
-        return Caption(slide.page.caption)
+        caption = _of_page(slide)
+        sign = "Written before the edit:" * room.is_edited
+        return replace(caption, prefix=f"{sign} {caption.prefix}".strip())
     if trouble := next(_troubles(room), None):
         return trouble
     if room.page:
-        return Caption(f"You have left page {room.page}. PageDown returns to it.")
+        said = room.lesson.pages[room.page - 1].caption
+        return Caption(said, f"You have left page {room.page}, and PageDown returns to it:")
     return Caption(room.lesson.summary)
+
+
+def _what_if(room: Classroom) -> Caption:
+    """Say which lines are switched off, and what difference that makes."""
+    lines: dict[str, list[str]] = defaultdict(list)
+    for side, file, line in lines_off(room.lesson):
+        is_main = file == room.lesson.programs[side].main.file
+        lines[f"{side}.py" if is_main else Path(file).name].append(str(line))
+    lacks = (f"{name} had no line {' or '.join(numbers)}" for name, numbers in lines.items())
+    return Caption(_outcome(room), f"What if {', and '.join(lacks)}?", "question")
+
+
+def _outcome(room: Classroom) -> str:
+    outcome, tick = room.outcome, room.outcome_tick
+    if not outcome:
+        return "Looking for a difference…"
+    if tick is not None:
+        said = f"it fails. {outcome.failure}" if outcome.failure else outcome.message
+        return f"On tick {tick}, {said}" + " D goes there." * (tick != room.playback.cursor.tick)
+    if outcome.keys and outcome.seed == room.lesson.seed:
+        return f"It shows on other keys: {format_script(outcome.keys)[:80]}. D plays them."
+    if outcome.verdict in ("different", "error"):
+        return f"It shows with --seed {outcome.seed}."
+    if outcome.verdict == "equivalent":
+        return f"No keys can show a difference. {outcome.message}"
+    return "These keys show no difference, and a short search found none that do. That is no proof."
+
+
+def _of_page(slide: Slide) -> Caption:
+    if slide.page.is_question:
+        asking = "Predict:" if slide.page.ask else "Question:"
+        prefix = f"{_answered(slide.answer)} {asking}".strip()
+        return Caption(slide.page.caption, prefix, "question")
+    tone: Tone = "answer" if slide.answer else "plain"
+    return Caption(slide.page.caption, _answered(slide.answer), tone)
 
 
 def _answered(answer: str | None) -> str:
@@ -56,18 +96,29 @@ def _answered(answer: str | None) -> str:
 
 def _troubles(room: Classroom) -> Iterator[Caption]:
     """Yield a caption for each problem and finding, starting with those of the current tick."""
-    run, playback, tick = room.run, room.playback, room.playback.cursor.tick
-    # Before a hunt's first page, a finding would give the fault away.
-    spoils = room.lesson.is_hunt and not room.page
-    sides = [] if spoils else sorted(run.sides, key=lambda side: side is not playback.side)
-    if not playback.playing:
-        yield from (_told(f) for side in sides for f in tick_findings(side, run.keys, tick))
-        if run.difference is not None and tick in (run.difference, max(run.difference, 1)):
-            ask = " What went wrong? PageDown goes on." * spoils
+    run, tick = room.run, room.playback.cursor.tick
+    yield from _findings(room)
+    if not room.playback.playing and run.difference is not None:
+        if tick in (run.difference, max(run.difference, 1)):
+            ask = " What went wrong? PageDown goes on." * (not _sides_to_tell_of(room))
             yield Caption(describe_difference(run) + ask, "First difference:", "trouble")
-    yield from (_told(finding) for side in sides for finding in room.source_findings(side))
+    yield from (_told(f) for side in _sides_to_tell_of(room) for f in room.source_findings(side))
     if room.page_problem:
         yield Caption(room.page_problem, "A page is broken:", "trouble")
+
+
+def _findings(room: Classroom) -> Iterator[Caption]:
+    """Yield a caption for each finding on the tick where playback is paused."""
+    playback = room.playback
+    for side in () if playback.playing else _sides_to_tell_of(room):
+        yield from map(_told, tick_findings(side, room.run.keys, playback.cursor.tick))
+
+
+def _sides_to_tell_of(room: Classroom) -> list[ControllerSide]:
+    """The sides, the followed one first. Before a hunt's first page, a finding would spoil it."""
+    if room.lesson.is_hunt and not room.page:
+        return []
+    return sorted(room.run.sides, key=lambda side: side is not room.playback.side)
 
 
 def _told(finding: Finding) -> Caption:

@@ -36,11 +36,13 @@ class OpenLesson(Room[ScriptPlayback]):
         self.lesson, run, self.preparation = loaded
         self.playback = ScriptPlayback(run, self.lesson.followed, self.tell, patience)
         self.playback.stop_at_difference = self.lesson.is_hunt
-        self.zoom = self.lesson.first_zoom
+        self.zoom = self.page_zoom = self.lesson.first_zoom
+        """The panel that the last page enlarged, whatever the teacher has chosen since."""
         self._broken_page: str | None = None
         self._script = keys
         self._interrupted: tuple[Cursor, bool] | None = None
         self._lost_page = False
+        self._opened = self.lesson
         self.restart()
 
     @property
@@ -56,6 +58,13 @@ class OpenLesson(Room[ScriptPlayback]):
         """The current slide, or None if the teacher has played or stepped away from it."""
         slide = self._slide
         return slide if slide and self.playback.heading == slide.cursor else None
+
+    @property
+    def is_edited(self) -> bool:
+        """Whether a save has changed the code on screen since the lesson was opened."""
+        version = self.lesson.version
+        then, now = (lesson.at(version).programs.values() for lesson in (self._opened, self.lesson))
+        return [s.text for p in then for s in p.sources] != [s.text for p in now for s in p.sources]
 
     @property
     def hides_future(self) -> bool:
@@ -129,10 +138,10 @@ class OpenLesson(Room[ScriptPlayback]):
         self.playback.improvised = False
         self.playback.looping = self._script is None
 
-    def play_keys(self, keys: bytes) -> None:
-        """Play some keys from the start, and pause on their last tick."""
+    def play_keys(self, keys: bytes, idle_ticks: int = 0) -> None:
+        """Play some keys from the start, and pause on their last tick. `idle_ticks` follow it."""
         self._slide, keys = None, keys or bytes(1)
-        self.playback.use_keys(keys)
+        self.playback.use_keys(keys + bytes(idle_ticks))
         self.playback.seek(Cursor(0))
         self.playback.play(Cursor(len(keys)))
 
@@ -147,7 +156,8 @@ class OpenLesson(Room[ScriptPlayback]):
         """Jump to `slide`, or play up to it if `play`. The run must already use its page's code."""
         playback = self.playback
         is_on_the_way = slide.keys.startswith(self.run.keys[: playback.cursor.tick])
-        self.page, self._slide, self.zoom = number, slide, slide.page.zoom
+        self.page, self._slide = number, slide
+        self.zoom = self.page_zoom = slide.page.zoom
         self._clicked = None
         playback.follow(slide.followed)
         playback.use_keys(slide.keys)

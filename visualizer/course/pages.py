@@ -57,6 +57,15 @@ class Slide(Struct, frozen=True):
         is_same_code = self.page.version == other.page.version
         return is_same_code and self.keys.startswith(other.keys[: other.cursor.tick])
 
+    def for_changed_code(self) -> "Slide":
+        """A copy that shows the code on the same tick, with no question, answer or diff."""
+        old = self.page
+        zoom = None if old.zoom in ("notes", "step") else old.zoom
+        page = Page(old.caption, zoom=zoom, state=old.state, step=old.step, apply=old.apply)
+        slide = Slide(page, self.keys, Cursor(self.cursor.tick), self.followed, self.instance)
+        # The places on a diff's page are in the diff.
+        return slide if old.change else replace(slide, shown=self.shown, marked=self.marked)
+
     def passes(self, other: "Slide") -> bool:
         """Whether this slide shows a later moment than `other`, on the same code and keys."""
         return self.leads_to(other) and self.cursor > other.cursor
@@ -95,12 +104,13 @@ def slides_of(
     Each version of the code takes a while, so before each one `so_far` is called with the slides
     that are finished, by page number.
     """
-    if not lesson.file or not (lesson.pages or lesson.watches):
+    if not lesson.file or not (lesson.pages or lesson.watches or lesson.unfit_changes):
         return Slides()
     pages: list[Slide | str] = [""] * len(lesson.pages)
-    problems = []
+    problems = [*lesson.unfit_changes.values()]
     for version in dict.fromkeys(["", *(page.version for page in lesson.pages)]):
-        so_far({at: s for at, s in enumerate(_with_questions(pages), 1) if isinstance(s, Slide)})
+        done = enumerate(_with_questions(lesson, pages), 1)
+        so_far({number: slide for number, slide in done if isinstance(slide, Slide)})
         lesson = lesson.at(version)
         with lesson.start(None, renames, line_values=False, quiet=True) as run:
             for at in (at for at, page in enumerate(lesson.pages) if page.version == version):
@@ -119,16 +129,16 @@ def slides_of(
             combinations = combinations_of(flags, lesson.versions[""][flags.side], lesson.scene)
         except InputError as error:
             problems.insert(0, f"{lesson.file}: flags, {error}")
-    return Slides(tuple(_with_questions(pages)), next(iter(problems), None), combinations)
+    return Slides(tuple(_with_questions(lesson, pages)), next(iter(problems), None), combinations)
 
 
-def _with_questions(pages: list[Slide | str]) -> Iterator[Slide | str]:
+def _with_questions(lesson: Lesson, pages: list[Slide | str]) -> Iterator[Slide | str]:
     """Yield the pages, giving each slide the cursors of the questions that lie ahead of it.
 
     A question hides what follows it, unless an earlier page has already shown that.
     """
-    slides = [(number, slide) for number, slide in enumerate(pages) if isinstance(slide, Slide)]
-    for number, slide in enumerate(pages):
+    slides = [(n, slide) for n in lesson.numbers if isinstance(slide := pages[n - 1], Slide)]
+    for number, slide in enumerate(pages, 1):
         if isinstance(slide, Slide):
             so_far = [earlier for at, earlier in slides if at <= number]
             stops = (
@@ -143,10 +153,13 @@ def _with_questions(pages: list[Slide | str]) -> Iterator[Slide | str]:
 
 def _slide(lesson: Lesson, run: Run, number: int) -> Slide:
     page = lesson.pages[number - 1]
-    answer = lesson.pages[number - 2].answer if number > 1 else None
-    if number > 1 and (question := lesson.pages[number - 2].ask):
+    for name in {page.change, page.apply} & lesson.unfit_changes.keys():
+        raise InputError(lesson.unfit_changes[str(name)])
+    question = lesson.question_before(number)
+    answer = question.answer if question else None
+    if question and question.ask:
         asked = _moment(lesson, run, number - 1)
-        answer = _answer(question, run.sides[asked.followed], asked)
+        answer = _answer(question.ask, run.sides[asked.followed], asked)
     slide = _moment(lesson, run, number)
     cursor = Cursor(max(slide.cursor.tick - 1, 0)) if page.ask else slide.cursor
     with about(f"{lesson.file}: page {number}, show"):

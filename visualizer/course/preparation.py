@@ -1,9 +1,10 @@
 """Work out a lesson's slides in the background, on a run of their own."""
 
-import threading
 from collections.abc import Callable, Mapping
 from concurrent.futures import Future
+from functools import partial
 
+from visualizer.background import in_background
 from visualizer.course.lesson import Lesson
 from visualizer.course.pages import Slide, Slides, slides_of
 
@@ -13,22 +14,20 @@ class Preparation:
 
     def __init__(self, lesson: Lesson, renames: Mapping[str, str] | None) -> None:
         self._lesson, self._renames = lesson, renames
-        self._slides: Future[Slides] = Future()
+        self._slides: Future[Slides] | None = None
         self._so_far: dict[int, Slide] = {}
-        self._thread: threading.Thread | None = None
 
     @property
     def is_done(self) -> bool:
-        return self._slides.done()
+        return bool(self._slides and self._slides.done())
 
     @property
     def slides(self) -> Slides:
-        self.wait()
-        return self._slides.result()
+        return self.start().result()
 
     def serves(self, lesson: Lesson) -> bool:
         """Whether these slides were prepared for `lesson`, with no failure so far."""
-        if self.is_done and (self._slides.exception() or not self.slides.is_whole):
+        if self.is_done and (self.start().exception() or not self.slides.is_whole):
             return False
         return lesson == self._lesson
 
@@ -40,24 +39,13 @@ class Preparation:
         return self._so_far.get(number) or self.slides.slide(number)
 
     def wait(self) -> None:
-        self.start()
-        self._slides.exception()
+        self.start().exception()
 
-    def start(self) -> None:
-        if not self._thread:
-            self._thread = threading.Thread(target=self._prepare, daemon=True)
-            self._thread.start()
-
-    def on_done(self, call: Callable[[], object]) -> None:
-        self._slides.add_done_callback(lambda _: call())
+    def start(self) -> Future[Slides]:
+        work = partial(slides_of, self._lesson, self._renames, self._so_far.update)
+        self._slides = self._slides or in_background(work)
+        return self._slides
 
     def on_problem(self, tell: Callable[[str], object]) -> None:
-        self.on_done(lambda: (problem := self._slides.result().problem) and tell(problem))
-
-    def _prepare(self) -> None:
-        try:
-            slides = slides_of(self._lesson, self._renames, self._so_far.update)
-        except BaseException as error:
-            self._slides.set_exception(error)
-        else:
-            self._slides.set_result(slides)
+        """Start the work, and call `tell` at its end if a page has a mistake."""
+        self.start().add_done_callback(lambda _: (problem := self.slides.problem) and tell(problem))

@@ -1,11 +1,12 @@
 """What `compare` says of each step of a refactoring."""
 
-import threading
+from concurrent.futures import Future
 from functools import lru_cache
 
 from msgspec import Struct
 
 from visualizer.analysis.side import machines_of
+from visualizer.background import in_background
 from visualizer.course.lesson import Lesson, RefactoringStep
 from visualizer.errors import InputError, counted
 from visualizer.grading.search.comparison import Comparison, Judge
@@ -52,11 +53,11 @@ class Verdicts:
     """
 
     def __init__(self) -> None:
-        self._known: dict[tuple[RefactoringStep, SceneFile], StepVerdict] = {}
-        self._thread = threading.Thread()
+        self._started: dict[tuple[RefactoringStep, SceneFile], Future[StepVerdict]] = {}
 
     def get(self, lesson: Lesson, name: str) -> StepVerdict | None:
-        return self._known.get((lesson.steps[name], lesson.scene))
+        future = self._started.get((lesson.steps[name], lesson.scene))
+        return future.result() if future and future.done() else None
 
     def missing(self, lesson: Lesson) -> list[str]:
         """The names of the refactoring steps that have no verdict yet, the one on screen first."""
@@ -64,10 +65,6 @@ class Verdicts:
         return sorted(names, key=lambda name: name != lesson.version)
 
     def carry_on(self, lesson: Lesson) -> None:
-        if not self._thread.is_alive() and (names := self.missing(lesson)):
+        if all(f.done() for f in self._started.values()) and (names := self.missing(lesson)):
             job = (lesson.steps[names[0]], lesson.scene)
-            self._thread = threading.Thread(target=self._compare, args=job, daemon=True)
-            self._thread.start()
-
-    def _compare(self, step: RefactoringStep, scene: SceneFile) -> None:
-        self._known[step, scene] = verdict_of(step, scene)
+            self._started[job] = in_background(lambda: verdict_of(*job))

@@ -127,6 +127,8 @@ class Typo(Struct, frozen=True):
     place: Place
     name: str
     meant: str | None = None
+    owner: str = ""
+    """The object that lacks the attribute `name`, if `meant` is a class and the name is right."""
 
 
 class SourceMistake(Struct, frozen=True):

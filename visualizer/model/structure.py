@@ -40,6 +40,8 @@ class ClassDiagram(Struct, frozen=True):
     context_scopes: tuple[str, ...] = ()
     """The context's class and its bases, whose methods count as the context's. "" is the module."""
     is_stack: bool = False
+    variable_type: str = ""
+    """The type of `variable`, or "" if the source does not show it."""
 
     @property
     def has_objects(self) -> bool:

@@ -300,7 +300,9 @@ class _Assembly:
                 continue
             close = difflib.get_close_matches(name, [n for n in names if n != name], 1, 0.75)
             meant = nearest(name, names) or next(iter(close), None)
-            yield Typo(self._index.place(node), name, meant)
+            is_unmade = isinstance(node, ast.Attribute) and words(name) == words(meant or "")
+            owner = ast.unparse(node.value) if isinstance(node, ast.Attribute) and is_unmade else ""
+            yield Typo(self._index.place(node), name, meant, owner)
         for transition in self._machine.transitions:
             if (target := transition.target) and target in self._typos:
                 place = self._index.place(transition.site)

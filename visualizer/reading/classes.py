@@ -8,6 +8,7 @@ from msgspec.structs import replace
 
 from visualizer.model.structure import ClassBox, ClassDiagram, Role
 from visualizer.reading.flow.scopes import Scope
+from visualizer.reading.flow.syntax import last_name
 from visualizer.reading.flow.values import Member, spelling
 from visualizer.reading.states.known import KnownState, KnownStates
 
@@ -35,7 +36,19 @@ def read_classes(states: KnownStates, names: dict[KnownState, str]) -> ClassDiag
         methods = (name for cls in owner.lineage for name in _methods(cls))
         context = replace(context, methods=tuple(dict.fromkeys(methods)))
     scopes = tuple(map(_dotted, owner.lineage)) if owner.is_class else ("",)
-    return ClassDiagram(context, variable, tuple(boxes), scopes, states.variable.is_stack)
+    kind = _type_of(states, owner, variable, boxes[0]) if variable else ""
+    return ClassDiagram(context, variable, tuple(boxes), scopes, states.variable.is_stack, kind)
+
+
+def _type_of(states: KnownStates, owner: Scope, variable: str, root: ClassBox) -> str:
+    """The type of the state variable: as the code annotates it, or else the class that it holds."""
+    for node in (node for cls in owner.lineage or [owner] for node in ast.walk(cls.node)):
+        if isinstance(node, ast.AnnAssign) and last_name(node.target) == variable:
+            return ast.unparse(node.annotation).strip("'")
+    holds_keys = any(isinstance(value, Member) for value in states.variable.cell.values)
+    if root.role in ("values", "implied interface") or (holds_keys and root.role != "enum"):
+        return ""
+    return root.name + "[*]" * states.variable.is_stack
 
 
 def _values(names: dict[KnownState, str], variable: str | None) -> ClassBox:

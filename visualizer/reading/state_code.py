@@ -51,6 +51,7 @@ class _Reader:
         self._add_starters(machine.transitions)
         self._add_branches()
         self._add_functions()
+        self._add_helpers()
         self._add_entries()
         for state in names:
             for statement in self._setting_up(state):
@@ -145,6 +146,17 @@ class _Reader:
             is_called = bool(self._flow.callers.get(scope))
             if is_called and len(callers) == 1 and len(only := callers.pop()) == 1:
                 self._add(only, scope.node)
+
+    def _add_helpers(self) -> None:
+        """Give each state the functions that are called only from the lines that it already has."""
+        for scope, calls in self._flow.callers.items():
+            places = {self._index.place(call) for call in calls}
+            owners = [state for state in self._names if places <= self.lines[state]]
+            is_plain = scope.is_function and not (
+                scope.is_constructor or self._is_of_a_state(scope)
+            )
+            if is_plain and len(owners) == 1:
+                self._add(owners, scope.node)
 
     def _add_starters(self, transitions: list[RawTransition]) -> None:
         """Give each state the functions that always change to that state, such as `start_dash`."""

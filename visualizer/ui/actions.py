@@ -47,6 +47,8 @@ ACTIONS = {
     "page up": Action(("PAGEUP",), "PgUp", "Previous page"),
     "page down": Action(("PAGEDOWN",), "PgDn", "Next page"),
     "menu": Action(("M",), "M", "Lessons"),
+    "what if": Action(("K",), "K", "What if: switch a line off"),
+    "edit": Action(("E",), "E", "Edit this file"),
     "zoom": Action(("TAB",), "Tab", "Zoom to the next panel"),
     "classes": Action(("U",), "U", "Class diagram (UML)"),
     "full screen": Action(("F",), "F", "Full screen"),
@@ -56,7 +58,7 @@ ACTIONS = {
     "screenshot": Action(("C",), "C", "Save a screenshot"),
     "save": Action(("CTRL+S",), "Ctrl+S", "Save this run's keys"),
     "help": Action(("H", "?"), "H", "This help"),
-    "close": Action(("ESCAPE",), "Esc", "Close this"),
+    "close": Action(("ESCAPE",), "Esc", "Close this, or end a what-if"),
 }
 if MACOS:  # A MacBook has none of these keys, and the captions speak of PageDown.
     ACTIONS |= {

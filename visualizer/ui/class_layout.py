@@ -13,7 +13,19 @@ from visualizer.typeface import text_width
 
 SIZE, NAME_SIZE, ROW, PAD = 16, 18, 20, 8
 WIDEST, GUTTER, DROP, LINK, MARGIN = 240, 20, 34, 56, 20
-MOST_ROWS = ((40, 40), (12, 12), (8, 8), (6, 6), (4, 6), (4, 4), (3, 4), (2, 4), (2, 3), (2, 2))
+MOST_ROWS = (
+    (40, 40),
+    (12, 12),
+    (8, 8),
+    (6, 6),
+    (6, 2),
+    (4, 6),
+    (4, 4),
+    (3, 4),
+    (2, 4),
+    (2, 3),
+    (2, 2),
+)
 """The limits on rows of data and of methods, tried in turn until the diagram fits."""
 _STEREOTYPES = {
     "context": "«context»",
@@ -142,9 +154,7 @@ class _Arrangement:
         self, diagram: ClassDiagram, most: tuple[int, int], stack: int, beside: bool
     ) -> None:
         self._diagram, self._stack, self._beside = diagram, stack, beside
-        root, typed = diagram.classes[0], ""
-        if diagram.variable and root.role not in ("values", "implied interface"):
-            typed = f"{diagram.variable}: {root.name}" + "[*]" * diagram.is_stack
+        typed = f"{diagram.variable}: {diagram.variable_type}" * bool(diagram.variable_type)
         self._context = replace(_sized(diagram.context, most, typed), x=MARGIN)
         self._placed = [_sized(box, most) for box in diagram.classes]
         self._children: list[list[int]] = [[] for _ in diagram.classes]
@@ -168,7 +178,7 @@ class _Arrangement:
             tuple(placed),
             max(box.x + box.width for box in boxes) + MARGIN,
             max(box.y + box.height for box in boxes) + (MARGIN + 6) * self._diagram.has_objects,
-            sum(len(b.box.data) + len(b.box.methods) - _named_rows(b) for b in boxes),
+            sum(map(_rows_left_out, boxes)),
         )
 
     def _place(self, position: int, left: float, y: float, below: float, least: float) -> float:
@@ -215,5 +225,7 @@ class _Arrangement:
         return left + 2 * indent + width + GUTTER
 
 
-def _named_rows(box: PlacedClass) -> int:
-    return sum(bool(row.name) for row in (*box.data, *box.methods))
+def _rows_left_out(box: PlacedClass) -> int:
+    """The number of members that `box` leaves out. Data counts double, since it tells more."""
+    data, methods = (sum(len(row.left_out) for row in rows) for rows in (box.data, box.methods))
+    return 2 * data + methods

@@ -18,6 +18,7 @@ from visualizer.course.menu import MenuEntry
 from visualizer.course.narration import Caption
 from visualizer.course.pages import Slide
 from visualizer.course.verdicts import StepVerdict
+from visualizer.course.what_if import SideLine
 from visualizer.hosts.game.pictures import GamePicture
 from visualizer.model.events import Failure
 from visualizer.model.machine import Edge, Machine
@@ -28,7 +29,7 @@ from visualizer.ui.palette import StateColors, colors_of
 from visualizer.ui.theme import Color, Theme
 from visualizer.world.canvas import SceneDrawing
 
-Overlay = Literal["help", "menu", "ways"]
+Overlay = Literal["help", "menu", "ways", "what if"]
 
 
 def _ignore(*_: object) -> None:
@@ -53,6 +54,9 @@ class Clicks(NamedTuple):
     hold_key: Callable[[int], object] = _ignore
     """Presses the key with this bit on the stage, or lets go if it is 0."""
     play_keys: Callable[[bytes], object] = _ignore
+    switch_line: Callable[[SideLine], object] = _ignore
+    """Switches a statement off, or on again."""
+    go_to_page: Callable[[int], object] = _ignore
     choose_in_menu: Callable[[int], object] = _ignore
     open_in_menu: Callable[[int], object] = _ignore
     scroll_menu: Callable[[float], object] = _ignore
@@ -110,6 +114,13 @@ class PageShown(Struct, frozen=True):
     problem: str | None = None
     """Why the lesson's combinations could not be found."""
     verdict: StepVerdict | None = None
+    chosen_line: SideLine | None = None
+    """The line that the keyboard has chosen, to switch off."""
+
+    @property
+    def is_what_if(self) -> bool:
+        """Whether a line is switched off, or is being chosen."""
+        return bool(self.chosen_line or (self.lesson and self.lesson.is_what_if))
 
 
 class Frame(Struct, frozen=True, dict=True, kw_only=True):

@@ -1,4 +1,4 @@
-"""Route each key press: to the menu, to whatever is playing, or else to its action."""
+"""Route each key press: to an overlay, to whatever is playing, or else to its action."""
 
 from visualizer.ui.actions import ACTIONS, BY_KEY
 from visualizer.ui.view import AnyView
@@ -16,7 +16,7 @@ class Keyboard:
     def __init__(self, view: AnyView) -> None:
         self._view = view
         self._repeating: str | None = None
-        """The name of the action whose key is held."""
+        """The key that is held, if it repeats."""
         self._wait = 0.0
 
     @property
@@ -25,7 +25,10 @@ class Keyboard:
 
     def press(self, key: str) -> None:
         """Take a key by its pyglet name, with "CTRL+" or "ALT+" before it if that is held."""
-        if not (self._view.press_in_menu(key) or self._view.input.press(key)):
+        self._wait = REPEAT_AFTER
+        if self._view.press_in_overlay(key):
+            self._repeating = key if key in ("UP", "DOWN") else None
+        elif not self._view.input.press(key):
             self._press_hotkey(key)
 
     def type(self, text: str) -> None:
@@ -34,7 +37,7 @@ class Keyboard:
             self._press_hotkey(text)
 
     def release(self, key: str) -> None:
-        if BY_KEY.get(key) == self._repeating:
+        if key == self._repeating:
             self._repeating = None
         self._view.input.release(key)
 
@@ -49,10 +52,10 @@ class Keyboard:
         if not playback.is_waiting:  # Repeats would pile up, and overshoot.
             self._wait -= seconds
             if self._repeating and self._wait <= 0:
+                self.press(self._repeating)
                 self._wait = REPEAT_EVERY
-                self._view.perform(self._repeating)
 
     def _press_hotkey(self, key: str) -> None:
         if (name := BY_KEY.get(key)) in self._view.actions:
             self._view.perform(name)
-            self._repeating, self._wait = name if ACTIONS[name].repeats else None, REPEAT_AFTER
+            self._repeating = key if ACTIONS[name].repeats else None

@@ -5,25 +5,24 @@ from visualizer.analysis.transitions import Instance
 from visualizer.analysis.whereabouts import Pick
 from visualizer.course.classroom import Classroom
 from visualizer.course.lesson_file import ZOOMS
-from visualizer.course.menu import PRACTICE, MenuEntry, menu_of, own_copy
 from visualizer.course.narration import narrate
-from visualizer.errors import InputError
+from visualizer.course.pages import AFTERMATH
+from visualizer.course.what_if import SideLine, switched
 from visualizer.model.recording import END
-from visualizer.ui import lesson_words
+from visualizer.ui import lesson_words, line_choice
 from visualizer.ui.actions import BY_KEY
 from visualizer.ui.choice import Choice
 from visualizer.ui.frame import Frame, Overlay, PageShown, ShownMachine
+from visualizer.ui.menu_choice import MenuChoice
 from visualizer.ui.page_regions import arrange_page
 from visualizer.ui.palette import Palette
 from visualizer.ui.panels import caption
+from visualizer.ui.panels.code import place_in_view
 from visualizer.ui.panels.timeline import timeline_height
 from visualizer.ui.player_input import Moves
 from visualizer.ui.regions import Regions
 from visualizer.ui.shapes import Rect
 from visualizer.ui.view import View
-
-_MENU = {"UP": -1, "PAGEUP": -1, "DOWN": 1, "PAGEDOWN": 1}
-_MENU_GROUPS = {"LEFT": -1, "RIGHT": 1, "TAB": 1}
 
 
 class LessonView(View[Classroom]):
@@ -34,9 +33,9 @@ class LessonView(View[Classroom]):
     def _set_up(self) -> None:
         room = self.room
         self.input, self.choice = Moves(room), Choice()
-        self.menu: list[MenuEntry] = []
-        """The menu's entries, as they were when it was last opened."""
-        self.menu_entry = 0
+        self.menu = MenuChoice(room)
+        self._line: SideLine | None = None
+        """The line that the keyboard last chose."""
         self._palette = Palette()
         self._stop: object = None
         self.actions |= {
@@ -54,6 +53,8 @@ class LessonView(View[Classroom]):
             "page down": lambda: room.turn_page(1),
             "menu": lambda: self.toggle("menu"),
             "classes": self._swap_classes,
+            "what if": lambda: self.toggle("what if"),
+            "edit": lambda: room.edit(place_in_view(self.frame()).file),
             "save": self._save_keys,
         }
         self.on = self.on._replace(
@@ -63,9 +64,11 @@ class LessonView(View[Classroom]):
             pick=self._pick,
             hold_key=self._hold_key,
             play_keys=room.play_keys,
-            choose_in_menu=self.choose_in_menu,
+            switch_line=self._switch_line,
+            go_to_page=room.go_to_page,
+            choose_in_menu=self.menu.choose,
             open_in_menu=self.open,
-            scroll_menu=self.scroll_menu,
+            scroll_menu=self.menu.scroll,
         )
 
     def frame(self) -> Frame:
@@ -80,9 +83,11 @@ class LessonView(View[Classroom]):
         stop = room.question
         last = min(stop.tick - (stop.index != END), run.last) if stop else run.last
         difference = run.difference if (run.difference or 0) <= last else None
+        fields = () if difference is None else run.differing_fields(followed.tick)
         instances: list[list[Instance]] = [self.choice.instances(s.history) for s in run.sides]
+        hint = line_choice.HINT if self._chosen_line else None
         return Frame(
-            **self._settings(),
+            **self._settings(hint),
             moments=moments,
             machines=[[ShownMachine(instance) for instance in own] for own in instances],
             chosen=[self.choice.instance(side.history) for side in run.sides],
@@ -93,8 +98,8 @@ class LessonView(View[Classroom]):
             keys=run.keys,
             is_improvised=playback.improvised,
             latched=playback.latched,
-            difference=difference,
-            differing_fields=() if difference is None else run.differing_fields(followed.tick),
+            difference=room.outcome_tick if difference is None else difference,
+            differing_fields=fields,
             findings={side: room.source_findings(side) for side in run.sides},
             drawings=[s.drawing(m.tick, m.index) for s, m in zip(run.sides, moments, strict=True)],
             picked=room.pick,
@@ -103,8 +108,8 @@ class LessonView(View[Classroom]):
             caption=narrate(room),
             buttons=lesson_words.buttons_of(playback),
             hints=lesson_words.HINTS,
-            menu=self.menu,
-            menu_entry=self.menu_entry,
+            menu=self.menu.entries,
+            menu_entry=self.menu.number,
         )
 
     def regions(self, frame: Frame, whole: Rect) -> Regions:
@@ -113,61 +118,53 @@ class LessonView(View[Classroom]):
             self.room, frame, self.large_text, whole, words, timeline_height(frame, whole.height)
         )
 
-    def press_in_menu(self, key: str) -> bool:
-        if self.overlay != "menu":
-            return False
-        if key in _MENU:
-            self.move_in_menu(_MENU[key])
-        elif key in _MENU_GROUPS:
-            self.change_menu_group(_MENU_GROUPS[key])
-        elif key == "SPACE" or BY_KEY.get(key) == "play":
-            self.open(self.menu_entry)
-        else:
-            return False
-        return True
+    def press_in_overlay(self, key: str) -> bool:
+        is_enter = key == "SPACE" or BY_KEY.get(key) == "play"
+        if self.overlay == "menu":
+            if is_enter:
+                self.open(self.menu.number)
+            return is_enter or self.menu.move(key)
+        if line := self._chosen_line:
+            if is_enter:
+                self._switch_line(line)
+            elif line_choice.is_move(key):
+                self._line = line_choice.moved(self.room.lesson, line, key)
+                self.room.playback.follow(list(self.room.lesson.programs).index(self._line.side))
+            return is_enter or line_choice.is_move(key)
+        return False
 
     def close(self) -> None:
-        """Close the help or the menu. If neither is open, deselect the clicked state or edge."""
-        if not self.overlay:
-            self.room.choose(None)
+        """Close the overlay. If there is none, deselect what was clicked, or else end a what-if."""
+        room = self.room
+        if not self.overlay and room.lesson.is_what_if and not room.pick:
+            room.change_lines(lambda lesson: lesson.at(lesson.version))
+        elif not self.overlay:
+            room.choose(None)
         super().close()
 
     def toggle(self, overlay: Overlay | None) -> None:
+        room = self.room
+        if overlay == "what if":
+            place = place_in_view(self.frame())
+            here = SideLine(room.playback.side.name, place.file, place.line)
+            self._line = line_choice.moved(room.lesson, here)
+            room.zoom = "code" if room.zoom == "code" else None
         super().toggle(overlay)
         if self.overlay == "menu":
-            self.menu, target = menu_of(self.room), self.room.lesson.target
-            here = (number for number, entry in enumerate(self.menu) if entry.target == target)
-            self.menu_entry = next(here, self.menu_entry % len(self.menu))
-
-    def choose_in_menu(self, entry: int) -> None:
-        self.menu_entry = entry
-
-    def move_in_menu(self, by: int) -> None:
-        self.menu_entry = (self.menu_entry + by) % len(self.menu)
-
-    def scroll_menu(self, notches: float) -> None:
-        self.menu_entry = min(max(self.menu_entry - round(notches), 0), len(self.menu) - 1)
-
-    def change_menu_group(self, by: int) -> None:
-        groups = [entry.group for entry in self.menu]
-        order = list(dict.fromkeys(groups))
-        at = order.index(groups[self.menu_entry])
-        self.menu_entry = groups.index(order[(at + by) % len(order)])
+            self.menu.refresh()
 
     def open(self, number: int) -> None:
-        self.overlay, self.menu_entry, entry = None, number, self.menu[number]
-        if entry.group != PRACTICE:
-            self.room.open(entry.target)
-            return
-        try:
-            folder = own_copy(*entry.target)
-        except InputError as error:
-            self.room.tell(str(error))
-        except OSError as error:
-            self.room.tell(f"Could not copy the exercise: {error.strerror}.")
-        else:
-            self.room.tell(f"The task is in README.md. Edit your copy in {folder}")
-            self.room.open((str(folder),))
+        self.overlay = None
+        self.menu.choose(number)
+        self.menu.open()
+
+    @property
+    def _chosen_line(self) -> SideLine | None:
+        line = self._line if self.overlay == "what if" else None
+        return line if line and line.side in self.room.lesson.programs else None
+
+    def _switch_line(self, line: SideLine) -> None:
+        self.room.change_lines(lambda lesson: switched(lesson, line))
 
     def _page(self) -> PageShown:
         room, lesson = self.room, self.room.lesson
@@ -175,12 +172,13 @@ class LessonView(View[Classroom]):
         return PageShown(
             lesson,
             room.page,
-            room.slide,
+            room.slide.for_changed_code() if room.slide and self._chosen_line else room.slide,
             has_question=room.question is not None,
             is_question=room.hides_future,
             combinations=room.combinations if lesson.flags else None,
             problem=room.page_problem if lesson.flags else None,
             verdict=room.verdict(lesson.version) if is_step else None,
+            chosen_line=self._chosen_line,
         )
 
     def _follow_step(self, moment: Moment) -> None:
@@ -214,8 +212,13 @@ class LessonView(View[Classroom]):
             playback.latch(key)
 
     def _go_to_difference(self) -> None:
-        if (tick := self.room.run.difference) is None:
-            self.room.tell("The sides have not differed so far.")
+        """Go to where a what-if shows, on other keys if need be, or to the first difference."""
+        room, outcome = self.room, self.room.outcome
+        tick = room.run.difference if room.outcome_tick is None else room.outcome_tick
+        if room.outcome_tick is None and outcome and outcome.keys:
+            room.play_keys(outcome.keys, AFTERMATH)
+        elif tick is None:
+            room.tell("The sides have not differed so far.")
         else:
             self._seek(tick)
 

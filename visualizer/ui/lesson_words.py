@@ -7,14 +7,15 @@ from visualizer.ui.actions import ACTIONS
 from visualizer.ui.frame import Button, Heading
 
 HINTS = (
-    "A click on a state or an edge goes to its code.",
+    "Click a state for its code, or a line's number to switch it off.",
     "While playing: ← → move, Space or ↑ jumps, ↓ is down, X is action. Click any line below.",
 )
 
 
 def heading_of(room: Classroom, moment: Moment, last_shown: int, has_keys: bool) -> Heading:
     """The heading at `moment`, which tells of no failure or difference after `last_shown`."""
-    run, heading = room.run, Heading(room.lesson.title, _status(room.playback, moment))
+    title = "What if: " * room.lesson.is_what_if + room.lesson.title
+    run, heading = room.run, Heading(title, _status(room.playback, moment))
     if run.failed and run.last <= last_shown:
         return heading._replace(verdict=f"{run.failed.name} fails on tick {run.last}", is_bad=True)
     if run.difference is not None and run.difference <= last_shown:
@@ -44,6 +45,8 @@ def buttons_of(playback: ScriptPlayback) -> tuple[tuple[Button, ...], ...]:
         (Button("larger step"), Button("smaller step", f"by {playback.step}", "by transition")),
         (Button("previous"), Button("next", "Transition")),
         (Button("zoom", "Zoom"),),
+        (Button("what if", "What if"),),
+        (Button("edit", "Edit"),),
         (Button("slower"), Button("faster", f"{playback.speed:g}×", "0.25×", playback.speed != 1)),
         (Button("stop", "Stop at each", lit=playback.stop_at_transitions),),
         (Button("restart", "Restart"),),

@@ -18,13 +18,15 @@ def arrange_page(
 ) -> Regions:
     """The regions for the current page. `caption` and `timeline` are heights."""
     zoom = room.zoom
-    page = room.slide.page if room.slide else None
+    page = frame.page.slide.page if frame.page.slide else None
     choices = height_of_choices(frame.page, whole.width - 2 * GAP)
     has_notes = bool(page and page.has_notes)
     takes_all = zoom in ("classes", "step") or (zoom == "notes" and has_notes)
     usual = "code" if takes_all else None if zoom == "notes" else zoom
     sides, words_height = len(room.run.sides), caption + choices
-    regions = arrange(whole, sides, usual, words_height, timeline, subject_of(room), large_text)
+    timeline = 0 if takes_all and zoom != "classes" else timeline
+    subject = subject_of(room, frame.page)
+    regions = arrange(whole, sides, usual, words_height, timeline, subject, large_text)
     if choices:
         words = regions.caption._replace(height=caption)
         below = words._replace(y=words.bottom, height=choices)
@@ -46,23 +48,13 @@ def arrange_page(
 def _with_step(regions: Regions) -> Regions:
     """Rearrange `regions` for a page that shows a refactoring step.
 
-    The diff goes on the left, and the verdict above the graph on the right. There is no timeline.
+    The diff goes on the left, and the verdict above the graph on the right.
     """
-    body, drop = _joined(regions.code), regions.timeline.height if regions.timeline else 0
-    body = body._replace(height=body.height + drop)
+    body = _joined(regions.code)
     diff = body._replace(width=min(max(PANE, (body.width - GAP) // 2), body.width * 0.66))
     verdict = Rect(diff.right + GAP, body.y, body.width - diff.width - GAP, VERDICT)
     graph = verdict._replace(y=verdict.bottom + GAP, height=body.height - VERDICT - GAP)
-    caption, choices = (r and r._replace(y=r.y + drop) for r in (regions.caption, regions.choices))
-    return replace(
-        regions,
-        code=(diff,),
-        verdict=verdict,
-        graph=graph,
-        caption=caption or regions.caption,
-        choices=choices,
-        timeline=None,
-    )
+    return replace(regions, code=(diff,), verdict=verdict, graph=graph)
 
 
 def _joined(rects: tuple[Rect, ...]) -> Rect:

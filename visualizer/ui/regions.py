@@ -72,7 +72,8 @@ def arrange(
     With `large_text`, panels that are not in `subject` may be left out.
     """
     width = whole.width - 2 * GAP
-    timeline = 0 if large_text and (zoom == "code" or subject == {"code"}) else timeline
+    needs_room = zoom == "code" or subject in ({"code"}, {"code", "stage", "graph"})
+    timeline = 0 if large_text and needs_room else timeline
     controls = Rect(GAP, whole.height - CONTROLS, width, CONTROLS)
     band = Rect(GAP, controls.y - timeline, width, timeline)
     words = Rect(GAP, band.y - caption, width, caption)
@@ -85,8 +86,6 @@ def arrange(
     is_tight = large_text or (sides > 1 and not is_wide)
     if zoom == "code" or (large_text and subject == {"code"}):
         code = _columns(body, sides) if is_wide else _rows(body, sides)
-    elif large_text and subject == {"stage"}:
-        stages = _columns(body, sides)
     elif zoom == "stage":
         left, graph = _split(body, 0.6)
         stages = _columns(left, sides)
@@ -96,10 +95,14 @@ def arrange(
     elif is_tight and "code" in subject:
         left, right = _split(body, max((PANE + GAP / 2) / width, 0.5))
         code = _rows(left, sides)
-        if "stage" not in subject and right.width >= NARROWEST_GRAPH:
-            graph = right
-        else:
+        if "graph" not in subject or right.width < NARROWEST_GRAPH:
             stages = _rows(right, sides)
+        elif "stage" in subject:
+            top = right._replace(height=round(right.height * 0.45))
+            stages = _columns(top, sides)
+            graph = right._replace(y=top.bottom + GAP, height=right.height - top.height - GAP)
+        else:
+            graph = right
     elif large_text:
         left, graph = _split(body, 0.45)
         stages = _columns(left, sides)

@@ -1,28 +1,35 @@
 """Which panels the teacher is talking about, for a window with no room for them all."""
 
 from visualizer.course.classroom import Classroom
+from visualizer.course.lesson_file import Page
+from visualizer.ui.frame import PageShown
 
 Subject = frozenset[str]
 """The panels that the teacher is talking about, such as "stage", "graph" and "code"."""
 
 
-def subject_of(room: Classroom) -> Subject:
-    playback = room.playback
+def subject_of(room: Classroom, shown: PageShown) -> Subject:
+    """The panels that a page keeps, and those that its fields or the teacher's doing call for."""
+    if shown.is_what_if:
+        return frozenset({room.zoom} if room.zoom else {"code", "stage"})
     # A page keeps its panels while the teacher steps away from it, but not once the game is on.
-    is_on_page = room.page and (room.slide or not playback.playing)
+    is_on_page = room.page and (room.slide or not room.playback.playing)
     page = room.lesson.pages[room.page - 1] if is_on_page else None
-    about_graph = (
-        {"graph"} if page and (page.phase or page.is_question or page.has_notes) else set()
-    )
-    # A list or a table takes the place of the code, or else of the graph.
+    return frozenset({*_implied(room, page), *(page.keep if page else ())})
+
+
+def _implied(room: Classroom, page: Page | None) -> set[str]:
+    playback = room.playback
+    about_graph = {"graph"} if page and (page.phase or page.is_question) else set()
     if room.zoom:
-        return frozenset({room.zoom, *about_graph})
+        return {room.zoom}
     if room.pick:
-        return frozenset({"code", "graph"})
+        return {"code", "graph"}
+    # A list or a table takes the place of the code.
     if page and (page.change or page.has_notes):
-        return frozenset({"code"})
+        return {"code"}
     in_code = not playback.playing and playback.step in ("call", "line")
     has_failed = room.run.failure and playback.cursor.tick == room.run.last
     if in_code or has_failed or (page and (page.show or page.mark or page.phase)):
-        return frozenset({"code", *(about_graph or {"stage"})})
-    return frozenset({"stage", "graph"})
+        return {"code", *(about_graph or {"stage"})}
+    return {"stage", "graph"}

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable
-from typing import Any, Generic, TypeVar, get_args
+from typing import Any, Generic, TypeVar
 
 from visualizer.analysis.transitions import Instance
 from visualizer.course.room import Room
@@ -64,12 +64,12 @@ class View(ABC, Generic[R]):
         """Divide the window among the panels."""
 
     def perform(self, name: str) -> None:
-        if name not in (*get_args(Overlay), "close"):
+        if name not in ("help", "menu", "ways", "what if", "close"):
             self.overlay = None
         self.actions[name]()
 
-    def press_in_menu(self, key: str) -> bool:
-        """Offer a key press to the menu, and return whether it was taken."""
+    def press_in_overlay(self, key: str) -> bool:
+        """Offer a key press to the overlay, and return whether it was taken."""
         return False
 
     def toggle(self, overlay: Overlay | None) -> None:
@@ -84,8 +84,11 @@ class View(ABC, Generic[R]):
     def _set_up(self) -> None:
         """Add the input, the actions and the clicks that are particular to this kind of room."""
 
-    def _settings(self) -> dict[str, Any]:
-        """The fields of a frame that are the same for every kind of room."""
+    def _settings(self, hint: str | None = None) -> dict[str, Any]:
+        """The fields of a frame that are the same for every kind of room.
+
+        `hint` is shown while the room has no notice.
+        """
         playback = self.room.playback
         return {
             "theme": self.theme,
@@ -94,7 +97,7 @@ class View(ABC, Generic[R]):
             "playing": playback.playing,
             "actions": [name for name in ACTIONS if name in self.actions] * self.is_interactive,
             "overlay": self.overlay,
-            "notice": self.room.notice,
+            "notice": self.room.notice or hint,
             "on": self.on,
         }
 

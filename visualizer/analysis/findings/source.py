@@ -31,6 +31,8 @@ def source_findings(machine: Machine, seen: frozenset[str] = frozenset()) -> lis
 
 
 def unknown_state(typo: Typo, tick: int | None = None) -> Finding:
+    if typo.owner:
+        return Finding("missing-state", typo.place, (typo.owner, typo.name, str(typo.meant)), tick)
     return Finding("unknown-state", typo.place, (typo.name,), tick, typo.meant)
 
 

@@ -29,6 +29,7 @@ FINDINGS = {
     ),
     "unreachable-state": "No transition leads from {} to {}. Add a way in.",
     "unknown-state": "This transition names {}, and there is no such state.",
+    "missing-state": "{0} has no {1}. Make it in __init__, as in self.{1} = {2}(...).",
     "misnamed-hook": "Nothing calls {}(), so it never runs.",
     "no-state": (
         "Controller.state is missing or None after the first update. "

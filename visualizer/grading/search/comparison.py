@@ -67,6 +67,7 @@ class Judge(Struct, frozen=True):
     seconds: float = math.inf
     demo: bytes = b""
     chart: Chart | None = None
+    work: tuple[float, ...] = WORK
 
     def for_many(self) -> "Judge":
         """Return a copy that has explored the reference, if it can, to reuse for many files."""
@@ -79,11 +80,33 @@ class Judge(Struct, frozen=True):
         if self.scene.failure:
             raise BrokenReference(f"The scene fails. {self.scene.failure}")
         file = self.scene.apart_from(file)
-        report = self._search(file, WORK)
+        report = self._search(file, self.work)
         if report.obstacle is None:
             visited = counted(report.situations, "reachable situation")
             return Comparison("equivalent", f"They agree in all {visited}, on any keys.")
-        return self._replay((self.reference, file), names, report)
+        # Without a fault too: in the search, a change to a library would reach both sides alike.
+        keys, seed, _ = report.fault or Fault(self.demo + OPENING[: report.ticks])
+        found = self.on_keys(file, names, keys, seed)
+        if found and found.verdict == "different":
+            return replace(found, renames=report.renames)
+        return found or _undecided(report)
+
+    def on_keys(
+        self, file: Program, names: Sequence[str], keys: bytes, seed: int = 0
+    ) -> Comparison | None:
+        """Play `keys` as `statelab trace` does. Return the verdict, or None if the two agree."""
+        sides = []
+        for name, program in zip(names, (self.reference, file), strict=True):
+            seeded = replace(program, seed=seed)
+            setup = Setup(seeded, machines_of(program), self.scene, line_values=False, quiet=True)
+            sides.append(ControllerSide(name, setup, {}, self.renames))
+        with Run(sides, keys) as run:
+            run.record()
+            if run.failed and run.failure:
+                return _failed(sides.index(run.failed), run.failure, keys[: run.last], seed)
+            if (tick := run.difference) is None:
+                return None
+            return Comparison("different", describe_difference(run), keys[:tick], tick, seed=seed)
 
     def _search(self, file: Program, work: tuple[float, ...]) -> Report:
         sides = [NamedProgram(p, machines_of(p), self.renames) for p in (self.reference, file)]
@@ -103,26 +126,6 @@ class Judge(Struct, frozen=True):
             finally:
                 worker.release()
         return report
-
-    def _replay(
-        self, programs: Sequence[Program], names: Sequence[str], report: Report
-    ) -> Comparison:
-        """Replay the keys in `report`, and give a verdict based on what `statelab trace` shows."""
-        # Without a fault too: in the search, a change to a library would reach both sides alike.
-        keys, seed, _ = report.fault or Fault(self.demo + OPENING[: report.ticks])
-        sides = []
-        for name, program in zip(names, programs, strict=True):
-            seeded = replace(program, seed=seed)
-            setup = Setup(seeded, machines_of(program), self.scene, line_values=False, quiet=True)
-            sides.append(ControllerSide(name, setup, {}, self.renames))
-        with Run(sides, keys) as run:
-            run.record()
-            if run.failed and run.failure:
-                return _failed(sides.index(run.failed), run.failure, keys[: run.last], seed)
-            if (tick := run.difference) is None:
-                return _undecided(report)
-            message = describe_difference(run)
-            return Comparison("different", message, keys[:tick], tick, None, report.renames, seed)
 
 
 def _undecided(report: Report) -> Comparison:

@@ -14,6 +14,7 @@ from visualizer.course.classroom import Classroom
 from visualizer.course.lesson import Lesson
 from visualizer.course.lesson_file import Page
 from visualizer.course.narration import Caption, narrate
+from visualizer.course.what_if import Places
 from visualizer.errors import InputError, printable
 from visualizer.typeface import wrap
 from visualizer.ui.handout.code import code_of
@@ -40,6 +41,8 @@ class ChapterJob(Struct, frozen=True):
     scene: str | None = None
     seed: int = 0
     renames: Mapping[str, str] | None = None
+    is_short: bool = False
+    off: Places = ()
 
 
 class Chapter(Struct, frozen=True):
@@ -57,22 +60,24 @@ class Chapter(Struct, frozen=True):
 def write_chapter(job: ChapterJob) -> Chapter:
     """Write a lesson as one HTML chapter of the handout.
 
-    If `job.keys` is given, or the lesson has no pages, show the run's main events instead.
+    With other keys or lines switched off, or with no pages, show the run's main events instead.
     """
-    lesson = find_lesson(job.target, job.scene, job.seed)
+    lesson = find_lesson(job.target, job.scene, job.seed, job.is_short)
     room, writer = Classroom(lesson, job.keys, job.scene, job.renames), SvgWriter()
     try:
         if job.keys is None and room.page_problem:
             raise InputError(room.page_problem)
+        room.switch_off(job.off)
         view = LessonView(room, THEMES[job.theme], is_interactive=False)
         pages = _Pages(room, Figures(view, writer, _lay_out), job.key)
-        body = pages.of_lesson() if lesson.pages and job.keys is None else pages.of_run()
+        has_pages = lesson.numbers and job.keys is None and not job.off
+        body = pages.of_lesson() if has_pages else pages.of_run()
     finally:
         room.close()
     html = (
         f'<article id="{job.key}"><header><h1>{as_html(lesson.title)}</h1>'
         f'<a href="#{job.key}-code">The code</a></header>{_summary(lesson)}'
-        f"{body}{code_of(lesson, job.key)}</article>"
+        f"{body}{code_of(room.lesson, job.key)}</article>"
     )
     return Chapter(job.key, lesson.title, html, writer.definitions, pages.failure)
 
@@ -102,7 +107,7 @@ class _Pages:
     def of_lesson(self) -> str:
         room, lesson = self._room, self._room.lesson
         parts, folds, count = [], 0, len(lesson.pages)
-        for number in range(1, count + 1):
+        for number in lesson.numbers:
             if fold := _fold_before(lesson, number):
                 parts.append(f'<details class="answer"><summary>{fold}</summary>')
                 folds += 1
@@ -117,7 +122,9 @@ class _Pages:
         for number, (tick, told) in enumerate(ticks.items(), 1):
             room.go_to_tick(tick)
             captions = [Caption(f"{told}.")] * bool(told)
-            captions += [said for said in [narrate(room)] if said.tone == "trouble"]
+            captions += [
+                said for said in [narrate(room)] if said.tone == "trouble" or room.lesson.is_what_if
+            ]
             parts.append(self._page(number, len(ticks), captions, ""))
         return "".join(parts)
 
@@ -165,10 +172,10 @@ def _fold_before(lesson: Lesson, number: int) -> str | None:
 
     A page is hidden if it may give away an answer, or the fault that students must find.
     """
-    if number == 1:
+    if number == lesson.numbers[0]:
         return None
-    before, page = lesson.pages[number - 2 : number]
-    if before.is_question or (lesson.is_hunt and page.change == "fix"):
+    is_fix = lesson.is_hunt and lesson.pages[number - 1].change == "fix"
+    if lesson.question_before(number) or is_fix:
         return "Show the answer, and go on"
     return "Show the next clue" if lesson.is_hunt else None
 

@@ -5,6 +5,7 @@ from html import escape
 from pathlib import Path
 
 from visualizer.course.lesson import Lesson
+from visualizer.course.what_if import struck_lines
 from visualizer.errors import counted
 from visualizer.sources import Source
 from visualizer.ui.panels.highlighting import Colored, highlighted
@@ -30,8 +31,11 @@ def _files(lesson: Lesson) -> Iterator[str]:
             for source in program.sources:
                 if source not in seen:
                     seen.add(source)
-                    lines = highlighted(source.text, tab=0)[:-1]
-                    body = "".join(map(_line, lines))
+                    lines, struck = highlighted(source.text, tab=0)[:-1], struck_lines(source)
+                    body = "".join(
+                        _line(tokens, ' class="off"' * (number in struck))
+                        for number, tokens in enumerate(lines, 1)
+                    )
                     yield _listing(_name(side, source), counted(len(lines), "line"), body, "file")
 
 

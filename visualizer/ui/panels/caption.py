@@ -38,7 +38,12 @@ def _scale(width: float) -> float:
 @lru_cache(maxsize=2)
 def draw(theme: Theme, caption: Caption, rect: Rect) -> Layer:
     layer = Layer(rect)
-    tones = {"question": theme.accent, "answer": theme.good, "trouble": theme.bad}
+    tones = {
+        "plain": theme.muted,
+        "question": theme.accent,
+        "answer": theme.good,
+        "trouble": theme.bad,
+    }
     text, width = f"{caption.prefix} {caption.text}"[:1500], rect.width - 2 * PAD
     for size in range(round(SIZE * _scale(rect.width)), TEXT - 1, -1):
         lines, pitch = wrap(text, width, size), size * 1.2
@@ -51,9 +56,7 @@ def draw(theme: Theme, caption: Caption, rect: Rect) -> Layer:
     prefix = len(caption.prefix)
     for number, line in enumerate(lines):
         x, y = rect.x + PAD, rect.centre[1] + (number - (len(lines) - 1) / 2) * pitch + 1
-        used = layer.text(
-            x, y, line[:prefix], tones.get(caption.tone, theme.text), size, room=width
-        )
+        used = layer.text(x, y, line[:prefix], tones[caption.tone], size, room=width)
         layer.text(x + used, y, line[prefix:], theme.text, size, room=width - used + 0.01)
         prefix = max(prefix - len(line) - 1, 0)
     return layer

@@ -11,7 +11,9 @@ SIZE, LINE, GAP, LETTER = 20, 24, 8, 44
 
 
 def _choices(page: PageShown) -> tuple[tuple[str, ...], str | None]:
-    return page.lesson.choices_on(page.number) if page.lesson and page.slide else ((), None)
+    if page.lesson and page.slide and not page.is_what_if:
+        return page.lesson.choices_on(page.number)
+    return (), None
 
 
 def height(page: PageShown, width: float) -> float:

@@ -30,7 +30,7 @@ class ClassPanel:
         layers, cells = [base], _cells(diagrams, frame.followed_side, rect)
         if not cells:
             _title(base, frame, frame.followed_side, rect, "", 1)
-            words = "No State classes found, and no other states in the source."
+            words = "The source shows no states."
             base.text(*rect.centre, words, theme.text, 18, align=0.5)
         for side, cell, picture, zoom in cells:
             moment, instance = frame.moments[side], frame.instance_on(side)
@@ -68,9 +68,8 @@ def _height(cell: Rect, diagram: ClassDiagram) -> float:
 
 
 def _note(layer: Layer, frame: Frame, cell: Rect, diagram: ClassDiagram) -> None:
-    words = "No State classes found"
-    reason = ": each state is a member of an Enum" * (diagram.classes[0].role == "enum")
-    words += reason * (text_width(words + reason, TEXT + 1) < cell.width - 24)
+    is_enum = diagram.classes[0].role == "enum"
+    words = f"Each state is {'a member of an Enum' if is_enum else 'a plain value'}"
     y = cell.bottom - NOTE / 2 - 2
     layer.text(cell.centre[0], y, words, frame.theme.text, TEXT + 1, align=0.5, room=cell.width - 8)
 

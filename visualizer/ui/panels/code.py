@@ -5,10 +5,14 @@ from functools import partial
 from itertools import takewhile
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from visualizer.analysis.cost import Cost
 from visualizer.analysis.moment import moment_at
 from visualizer.analysis.whereabouts import Whereabouts, whereabouts
+from visualizer.course.what_if import SideLine, struck_lines
 from visualizer.errors import counted
+from visualizer.model.machine import Place
 from visualizer.model.recording import END
 from visualizer.typeface import text_width, wrap
 from visualizer.ui.cache import LastValueCache
@@ -29,13 +33,15 @@ class CodePane:
     def __init__(self) -> None:
         self._top = 0
         self._aimed: object = None
+        self._held: tuple[object, Listing] | None = None
+        """When a line was clicked, and in which listing. That stays under the mouse."""
         self._text: LastValueCache[Layer] = LastValueCache()
         self._marks: LastValueCache[tuple[Layer, Layer]] = LastValueCache()
         self._picked: LastValueCache[Whereabouts | None] = LastValueCache()
 
     def draw(self, frame: Frame, side: int, rect: Rect, alone: bool) -> list[Layer]:
         """Draw a side's code. `alone` means that there is no room for the other side's pane."""
-        moment, theme = frame.moments[side], frame.theme
+        moment, theme, chosen = frame.moments[side], frame.theme, frame.page.chosen_line
         # Reading a whole game's classes takes seconds, so only a lesson shows a state's lines.
         pick = frame.picked if frame.page.lesson else None
         machine = frame.instance_on(side).machine
@@ -43,14 +49,16 @@ class CodePane:
             (frame.sides[side], machine, pick),
             lambda: whereabouts(frame.sides[side], machine, pick) if pick else None,
         )
-        listing, costs = _listing(frame, side, alone)
+        listing, costs = _listing(frame, side, alone, int((rect.height - TITLE) // LINE) - 3)
         costs = [picked.summary] if picked else costs
         summary = [line for cost in costs for line in wrap(cost, rect.width - 24, TEXT + 1)]
         top = rect.y + TITLE + len(summary) * (LINE + 1) + 4 * bool(summary)
         count = int(max(rect.bottom - top - 2, 0) // LINE)
         body = Rect(rect.x, top, rect.width - (file_map.WIDTH + 4) * bool(picked), count * LINE)
-        listing = _with_marks(frame, side, listing, picked, count)
-        rows, text = self._in_view(theme, listing, body)
+        listing = self._held_still(frame, side, _with_marks(frame, side, listing, picked, count))
+        sources = () if _shows_diff(frame) else frame.sides[side].program.sources
+        struck = next((struck_lines(s) for s in sources if s.file == listing.file), frozenset())
+        rows, text = self._in_view(theme, listing, body, struck)
         findings = frame.findings.get(frame.sides[side], ())
         suspect = {f.place.line for f in findings if f.place.file == listing.file}
 
@@ -58,6 +66,9 @@ class CodePane:
             head, marks = Layer(rect, theme.panel), Layer(body, offset=text.offset)
             follow = partial(frame.on.follow_side, side)
             head.targets.append(Target(rect, follow, scroll=self._scroll))
+            if frame.page.lesson and sources:
+                click = partial(self._click, frame, side, listing, text.offset[1])
+                head.targets.append(Target(body._replace(width=GUTTER), press_at=click))
             for number, line in enumerate(summary):
                 y = rect.y + TITLE + 9 + number * (LINE + 1)
                 head.text(rect.x + 12, y, line, theme.accent, TEXT + 1)
@@ -68,23 +79,54 @@ class CodePane:
                 programs = [other.program for other in frame.sides]
                 file_map.draw(head, theme, strip, programs, side, picked.code, color)
             _title(head, frame, side, listing, rows, alone, bool(costs))
-            _marks(marks, theme, listing, rows, bool(moment.failure), suspect)
+            running = replace(listing, ran=listing.ran - struck)
+            _marks(marks, theme, running, rows, bool(moment.failure), suspect)
+            if chosen and chosen.side == moment.side:
+                band = Rect(2, (chosen.line - 1) * LINE, body.width - 4, LINE)
+                marks.box(band, theme.accent, 4, 2)
             return head, marks
 
         setting = (rect, alone, theme, frame.colors, frame.sides, frame.side, frame.page.slide)
         content = (listing, rows, summary, picked, suspect, moment.path, moment.failure)
-        key = (setting, content, frame.playing)
+        key = (setting, content, frame.playing, chosen)
         return [*self._marks.get(key, head_and_marks), text]
 
-    def _in_view(self, theme: Theme, listing: Listing, body: Rect) -> tuple[range, Layer]:
+    def _click(
+        self, frame: Frame, side: int, listing: Listing, top: float, _x: float, y: float
+    ) -> None:
+        """Switch off the line whose number is at `y`, or switch it on. Row 0 is at `top`."""
+        row = int((y - top) // LINE)
+        if row < len(listing.lines) and (number := listing.lines[row].number):
+            self._held = (None, listing)
+            frame.on.switch_line(SideLine(frame.sides[side].name, listing.file, number))
+
+    def _held_still(self, frame: Frame, side: int, listing: Listing) -> Listing:
+        """Return the listing that was clicked, or `listing` once the user has moved on."""
+        moment, page = frame.moments[side], frame.page
+        if not self._held:
+            return listing
+        then, held = self._held
+        now = (moment.tick, page.number, frame.picked, frame.sides[side].program.as_written)
+        is_stepping = moment.index != END and not page.slide and then is not None
+        if then not in (None, now) or is_stepping or moment.failure or page.chosen_line:
+            self._held = None
+            return listing
+        self._held = (now, held)
+        if held.file != listing.file:
+            return replace(held, ran=frozenset(), current=None)
+        return replace(held, ran=listing.ran, current=listing.current)
+
+    def _in_view(
+        self, theme: Theme, listing: Listing, body: Rect, struck: frozenset[int]
+    ) -> tuple[range, Layer]:
         """The range of rows that are scrolled into view, and the layer of their text."""
         count = int(body.height // LINE)
         rows = range(first := self._aim(listing, count), first + count)
         # Rows keep their place in the file, so scrolling moves a layer and rebuilds nothing.
         offset = (body.x, body.y - first * LINE)
-        key = (body, rows, theme, listing.lines[first : rows.stop])
-        text = self._text.get(key, lambda: _text(Layer(body, offset=offset), theme, listing, rows))
-        return rows, text
+        key = (body, rows, theme, listing.lines[first : rows.stop], struck)
+        draw = partial(_text, Layer(body, offset=offset), theme, listing, rows, struck)
+        return rows, self._text.get(key, draw)
 
     def _scroll(self, notches: float) -> None:
         self._top -= round(notches * 3)
@@ -107,14 +149,30 @@ class CodePane:
         return self._top
 
 
-def _listing(frame: Frame, side: int, alone: bool) -> tuple[Listing, list[str]]:
+def place_in_view(frame: Frame) -> Place:
+    """The line that the followed side's pane is about: the current, a marked or a shown one."""
+    moment, slide = frame.followed, frame.page.slide
+    own = slide.for_changed_code() if slide else None
+    marked = sorted(own.marked.get(moment.side, ())) if own else []
+    program = frame.side.scene.beside(frame.side.program)
+    listing = listings.of_moment(moment, program, own, frame.instance)
+    return moment.line or next(iter(marked), Place(listing.file, listing.focus.start + 1))
+
+
+def _shows_diff(frame: Frame) -> bool:
+    return bool(frame.page.slide and frame.page.slide.page.change and not frame.picked)
+
+
+def _listing(frame: Frame, side: int, alone: bool, rows: int) -> tuple[Listing, list[str]]:
     """The code or diff to show for a side, and the lines of summary to print above it."""
     moment, slide, lesson = frame.moments[side], frame.page.slide, frame.page.lesson
-    if lesson and slide and slide.page.change and not frame.picked:
-        costs, name = lesson.changes[slide.page.change], moment.side
+    if (chosen := frame.page.chosen_line) and chosen.side == moment.side:
+        return listings.of_line(frame.sides[side].program, chosen), []
+    if lesson and slide and _shows_diff(frame):
+        costs, name = lesson.changes[str(slide.page.change)], moment.side
         if lesson.is_hunt and slide.page.change == "fix":
-            return listings.of_change(costs[name], "+-" if alone else "-+"[side], None), []
-        listing = listings.of_change(costs[name], "+-", slide.shown.get(name))
+            return listings.of_change(costs[name], "+-" if alone else "-+"[side], None, rows), []
+        listing = listings.of_change(costs[name], "+-", slide.shown.get(name), rows)
         if slide.page.step:
             return listing, []
         if alone:
@@ -138,6 +196,8 @@ def _with_marks(
 ) -> Listing:
     slide, moment = frame.page.slide, frame.moments[side]
     places = slide.marked.get(moment.side, frozenset()) if slide else frozenset()
+    if (chosen := frame.page.chosen_line) and chosen.side == moment.side:
+        return listing
     if picked:
         places = picked.code.lines
     elif slide and slide.page.change:
@@ -147,11 +207,11 @@ def _with_marks(
 
 def _summary(cost: Cost) -> list[str]:
     counts = (
-        f"Lines added: {cost.added}. Existing functions edited: {cost.functions_edited}. "
-        f"Classes opened: {cost.classes_edited}."
+        f"Lines added: {cost.added}. Old functions edited: {cost.functions_edited}. "
+        f"Old classes edited: {cost.classes_edited}."
     )
     owners = ", ".join(f"{name} ({counted(lines, 'line')})" for name, lines in cost.owners)
-    return [counts, f"Who can touch {cost.variable}: {owners}."] if owners else [counts]
+    return [counts, f"Classes that use {cost.variable}: {owners}."] if owners else [counts]
 
 
 def _title(
@@ -166,7 +226,7 @@ def _title(
     x += layer.text(x, y, name, theme.text, TEXT + 1, "bold", room=(right - x) * 0.6) + 14
     slide, scope = frame.page.slide, _scope(listing, rows)
     shown = {line.number for line in listing.lines[rows.start : rows.stop]}
-    is_change = bool(slide and slide.page.change and not frame.picked)
+    is_change = _shows_diff(frame)
     if followed and not is_change and listing.current in shown:
         callers = _callers(moment.path, right - x - text_width(scope, TEXT, "bold"))
         x += layer.text(x, y, callers, theme.accent)
@@ -234,7 +294,9 @@ def _marks(
             layer.box(band._replace(x=0, width=4), theme.name)
 
 
-def _text(layer: Layer, theme: Theme, listing: Listing, rows: range) -> Layer:
+def _text(
+    layer: Layer, theme: Theme, listing: Listing, rows: range, struck: frozenset[int]
+) -> Layer:
     gutter = GUTTER + 9 * max(len(str(len(listing.lines))) - 3, 0)
     for row, line in enumerate(listing.lines[rows.start : rows.stop], rows.start):
         x, y = float(gutter), (row + 0.5) * LINE
@@ -245,9 +307,12 @@ def _text(layer: Layer, theme: Theme, listing: Listing, rows: range) -> Layer:
             layer.text(x, y, scope, theme.name, TEXT, "bold", room=layer.clip.width - 2 - x)
         for text, color in line.tokens:
             room = layer.clip.width - 2 - x
-            x += layer.text(x, y, text[:400], getattr(theme, color), TEXT, "mono", room=room)
+            shade = theme.muted if line.number in struck else getattr(theme, color)
+            x += layer.text(x, y, text[:400], shade, TEXT, "mono", room=room)
             if text_width(text[:400], TEXT, "mono") > room:
                 break
+        if line.number in struck:
+            layer.box(Rect(gutter - 30, y, x - gutter + 32, 2), theme.bad)
         before = listing.lines[row - 1] if row > rows.start else line
         is_jump = line.number and before.number and line.number > before.number + 1
         room = layer.clip.width - x - 24

@@ -27,7 +27,8 @@ class CombinationsPanel:
 
     def draw(self, frame: Frame, rect: Rect) -> list[Layer]:
         found, flags = frame.page.combinations, frame.page.lesson and frame.page.lesson.flags
-        is_whole = not _would_spoil(frame.page)
+        # The search was of the code as written.
+        is_whole = not (_would_spoil(frame.page) or frame.page.is_what_if)
         if flags and not (found or is_whole or frame.page.problem):
             found = Combinations(flags, {})  # The run's own need not wait for the search.
         if found is None:

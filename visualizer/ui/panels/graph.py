@@ -160,7 +160,7 @@ def _strip(layer: Layer, frame: Frame, drawn: list[Instance], shown: set[Mark]) 
     if not values:
         read = (operands(moment, instance).values() for instance in drawn)
         values = {o.name: o.value for found in read for o in found if o.field is None}
-    for label, value in values.items():
+    for label, value in (pair for one in values.items() for pair in _of_each_side(frame, *one)):
         x += layer.text(x, y, f"{label} ", theme.muted, room=right - x)
         x += layer.text(x, y, show_value(value), theme.name, TEXT, "bold", room=right - x) + 16
     words = (*LEGEND, "unknown") if "unknown" in shown else LEGEND
@@ -171,3 +171,12 @@ def _strip(layer: Layer, frame: Frame, drawn: list[Instance], shown: set[Mark]) 
             layer.icon(mark, x + 7, y, 14, diagram.mark_color(theme, mark))
             layer.text(x + 18, y, mark, theme.muted)
             x += width
+
+
+def _of_each_side(frame: Frame, label: str, value: Value) -> list[tuple[str, Value]]:
+    """A label and its value, or one for each side if the sides watch it and disagree."""
+    first, last = frame.moments[0], frame.moments[-1]
+    one, other = (moment.watched.get(label, value) for moment in (first, last))
+    return (
+        [(label, value)] if one == other else [(f"{label}: {first.side}", one), (last.side, other)]
+    )

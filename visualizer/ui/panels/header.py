@@ -2,11 +2,14 @@
 
 from functools import partial
 
+from visualizer.typeface import text_width
 from visualizer.ui.frame import Button, Frame
 from visualizer.ui.panels.controls import button, button_width
-from visualizer.ui.shapes import Layer, Rect, Target, pill_width
+from visualizer.ui.shapes import TEXT, Layer, Rect, Target, pill_width
 
 TITLE = 22
+PAGE = 28
+"""The width of a page's button, where there is room."""
 
 
 def draw(frame: Frame, rect: Rect) -> Layer:
@@ -30,13 +33,30 @@ def draw(frame: Frame, rect: Rect) -> Layer:
     layer.pill(x, y, heading.status, fill, color, align=0)
     x -= layer.text(x - 10, y, heading.note, theme.muted, align=1) + 12 * (1 + bool(heading.note))
 
-    lesson, number = frame.page.lesson, frame.page.number
-    page = f"page {number} of {len(lesson.pages)}" if lesson and number else ""
-    page = page if wide else page.replace("page ", "").replace(" of ", "/")
-    spare = pill_width(page) if page else 0
-    title = layer.text(16, y, heading.title, theme.text, TITLE, "bold", room=x - 16 - spare)
-    layer.text(16 + title + 14, y + 1, page, theme.muted)
+    numbers = frame.page.lesson.numbers if frame.page.lesson else []
+    spare = min(len(numbers) * PAGE, (x - 16) * 0.55)
+    left = (
+        16 + layer.text(16, y, heading.title, theme.text, TITLE, "bold", room=x - 30 - spare) + 14
+    )
+    if numbers:
+        _pages(layer, frame, numbers, Rect(left, y - 13, x - left, 26))
     return layer
+
+
+def _pages(layer: Layer, frame: Frame, numbers: list[int], room: Rect) -> None:
+    """Draw a button for each page. Where they are narrow, only the current one has its number."""
+    theme, current, x = frame.theme, frame.page.number, room.x
+    others = min((room.width - PAGE) / max(len(numbers) - 1, 1), PAGE)
+    for number in numbers:
+        cell = room._replace(x=x, width=PAGE if number == current else others)
+        fill, color = (
+            (theme.text, theme.window) if number == current else (theme.raised, theme.muted)
+        )
+        layer.box(cell._replace(width=cell.width - min(3, cell.width / 3)), fill, 5)
+        if text_width(str(number), TEXT) + 4 <= cell.width:
+            layer.text(cell.centre[0] - 1.5, cell.centre[1], str(number), color, align=0.5)
+        layer.targets.append(Target(cell, partial(frame.on.go_to_page, number)))
+        x = cell.right
 
 
 def side_heading(

@@ -10,13 +10,11 @@ from visualizer.analysis.cost import Cost
 from visualizer.analysis.moment import Moment
 from visualizer.analysis.transitions import Instance
 from visualizer.course.pages import Slide
+from visualizer.course.what_if import SideLine
 from visualizer.model.machine import ANY, Place
 from visualizer.sources import Program, Source
 from visualizer.ui.panels.folding import folded
 from visualizer.ui.panels.highlighting import Colored, highlighted
-
-ROWS = 11
-"""The number of rows that a small diff may fill, including unchanged lines around it."""
 
 
 class ListedLine(Struct, frozen=True):
@@ -43,6 +41,12 @@ class Listing(Struct, frozen=True):
     current: int | None = None
     pinned: bool = False
     """Whether to scroll the first row of `focus` to the top of the pane."""
+
+
+def of_line(program: Program, line: SideLine) -> Listing:
+    """Make a listing of a whole file, which keeps `line` in view."""
+    source = next((s for s in program.sources if s.file == line.file), program.main)
+    return Listing(source.file, lines_of(source), range(line.line - 1, line.line))
 
 
 def of_moment(moment: Moment, program: Program, slide: Slide | None, instance: Instance) -> Listing:
@@ -149,7 +153,7 @@ def _focus(moment: Moment, instance: Instance) -> list[Place]:
 @lru_cache(maxsize=16)
 def lines_of(source: Source) -> list[ListedLine]:
     scopes: dict[int, str] = {}
-    for name, node in source.definitions().items():  # Outermost first.
+    for name, node in replace(source, off=frozenset()).definitions().items():  # Outermost first.
         first = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
         scopes |= dict.fromkeys(range(first, (node.end_lineno or first) + 1), name)
     return [
@@ -159,16 +163,17 @@ def lines_of(source: Source) -> list[ListedLine]:
 
 
 @lru_cache(maxsize=8)
-def of_change(cost: Cost, signs: str, shown: Place | None) -> Listing:
+def of_change(cost: Cost, signs: str, shown: Place | None, rows: int = 11) -> Listing:
     """Make a listing of the diff between `cost.old` and `cost.new`.
 
-    `signs` is "+" to include the added lines, "-" the removed lines, or "+-" both.
+    `signs` is "+" to include the added lines, "-" the removed lines, or "+-" both. A small diff
+    gets as many unchanged lines round it as fit in `rows`.
     """
     old, new = lines_of(cost.old), lines_of(cost.new)
     changed = [n for n, row in enumerate(cost.rows) if row.mark != " "]
-    for context in (4, 3, 2, 1):
+    for context in (8, 6, 4, 3, 2, 1):
         near = {n + step for n in changed for step in range(-context, context + 1)}
-        if len(near) <= ROWS:
+        if len(near) <= rows:
             break
     lines: list[ListedLine] = []
     for n, row in enumerate(cost.rows):

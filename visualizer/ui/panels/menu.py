@@ -10,7 +10,7 @@ from visualizer.ui.frame import Frame
 from visualizer.ui.shapes import TEXT, Layer, Rect, Target
 from visualizer.ui.theme import ink
 
-WIDTH, HEAD, FOOT = 1100, 58, 52
+WIDTH, HEAD, FOOT = 1200, 58, 52
 LEAST_ROW, ROW, TITLE = 28, 38, 18
 HINT = "↑ ↓ choose, ← → change the group, Enter or a click opens, Esc closes."
 
@@ -36,13 +36,17 @@ def draw(layer: Layer, frame: Frame, rect: Rect) -> None:
     sheet, sheets = numbers.index(frame.menu_entry) // each, -(-len(numbers) // each)
     pitch = min(body.height / min(len(numbers), each), ROW)
     widest = max(text_width(entries[number].title, TITLE, "bold") for number in numbers)
-    column = min(widest + 32, body.width * 0.42)
+    indent = max(text_width(entries[number].name, TEXT, "mono") for number in numbers)
+    indent += 16 * bool(indent)
+    column = indent + min(widest + 32, body.width * 0.42)
     for row, number in enumerate(numbers[sheet * each :][:each]):
         line, entry = body._replace(y=body.y + row * pitch, height=pitch - 3), entries[number]
         is_chosen, y = entry is chosen, line.centre[1]
         layer.box(line, theme.accent if is_chosen else theme.raised, 7)
         strong, weak = [ink(theme.accent)] * 2 if is_chosen else (theme.text, theme.muted)
-        layer.text(line.x + 12, y, entry.title, strong, TITLE, "bold", room=column - 20)
+        layer.text(line.x + 12, y, entry.name, weak, TEXT, "mono")
+        room = column - indent - 20
+        layer.text(line.x + 12 + indent, y, entry.title, strong, TITLE, "bold", room=room)
         layer.text(line.x + column, y, entry.about, weak, room=line.width - column - 6)
         layer.targets.append(Target(line, partial(on.open_in_menu, number)))
 
@@ -55,7 +59,7 @@ def draw(layer: Layer, frame: Frame, rect: Rect) -> None:
         right = more.x - 10
     is_cut = text_width(chosen.about, TEXT) > body.width - column - 6
     note = chosen.about if is_cut else HINT
-    if chosen.group == PRACTICE:
+    if chosen.group == PRACTICE and not is_cut:
         note = "An exercise opens as your own copy, in the current folder. Your work is kept."
     first, *rest = wrap(note, right - body.x - 8, TEXT)
     for row, text in enumerate((first, " ".join(rest))):

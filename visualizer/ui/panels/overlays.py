@@ -22,7 +22,7 @@ def draw(frame: Frame, whole: Rect) -> Layer:
     elif frame.overlay == "menu":
         size = menu.size(frame.menu, whole.grown(-MARGIN))
         menu.draw(layer, frame, _dialog(layer, frame, *size))
-    elif frame.overlay:
+    elif frame.overlay == "ways":
         _veil(layer, frame)
     if notice := frame.notice:
         bar = Rect(0, whole.bottom - CONTROLS + 2, whole.width, CONTROLS - 2)
