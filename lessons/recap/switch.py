@@ -49,7 +49,7 @@ class Controller:
                         self.state = State.IDLE
                         player.color = "gray"
 
-        match self.state:
+        match self.state:  # Now do the work:
             case State.IDLE:
                 player.vx = SPEED * player.keys.axis
                 if player.keys.pressed("jump"):

@@ -28,7 +28,7 @@ class Controller:
             case State.JUMP:
                 self.update_jump()
 
-        match self.state:
+        match self.state:  # Now do the work:
             case State.IDLE:
                 self.act_idle()
             case State.WALK:

@@ -96,7 +96,7 @@ class Controller:
             case Jump():
                 self.jump.update(self)
 
-        match self.state:
+        match self.state:  # Now do the work:
             case Idle():
                 self.idle.act()
             case Walk():

@@ -141,8 +141,9 @@ def idle():
     return (marks[1] - marks[0]) * 10
 
 
-def reload(folder):
-    """Seconds from a save to the new picture, paused at the demo's end, in the real event loop."""
+def reload(folder, how="save"):
+    """Seconds from a save, or a click on a line, to the new picture at the demo's end."""
+    from visualizer.course.what_if import SideLine
     from visualizer.playback.steps import Cursor
 
     window = open_window(folder)
@@ -154,7 +155,12 @@ def reload(folder):
 
     def save(_seconds):
         saves.append((room.run, time.perf_counter()))
-        file.write_text(f"{file.read_text()}# {len(saves)}\n")
+        if how == "save":
+            file.write_text(f"{file.read_text()}# {len(saves)}\n")
+        else:
+            line = (93, 95, 64, 50, 69)[len(saves) - 1]
+            window.panels.view.on.switch_line(SideLine("pattern", str(file), line))
+            window.on_expose()
 
     def show(show=window.show):
         show()

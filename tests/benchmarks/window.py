@@ -104,10 +104,10 @@ def measure():
         yield from long_run(display)
         yield "A paused window", f"{probe(display, 'idle'):.1f}% of a core", "nearly idle"
         statelab("new", folder / "lesson")
-        yield (
-            "From a save to the new picture",
-            f"{probe(display, 'reload', folder / 'lesson'):.2f} s",
-            "1 s",
+        save, click = (
+            probe(display, "reload", folder / "lesson", how) for how in ("save", "click")
         )
+        yield "From a save to the new picture", f"{save:.2f} s", "1 s"
+        yield "From a click on a line to the new picture", f"{click:.2f} s", "a save's"
         for seconds in (10, 40):
             yield f"A GIF of {seconds} s at 1280x720", gif(folder, seconds), "bounded memory"

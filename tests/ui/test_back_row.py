@@ -80,7 +80,7 @@ def test_each_part_of_a_change_names_its_class(open_screen):
         ('mark = ["dust = False"]', (2, False, 2)),
         ('zoom = "code"', (0, False, 2)),
         ('zoom = "stage"', (2, True, 0)),
-        ('mark = ["dust"]\nkeep = ["graph"]', (2, True, 2)),
+        ('mark = ["dust"]\nkeep = ["code", "stage", "graph"]', (2, True, 2)),
         ('zoom = "graph"', (2, True, 0)),
         ("", (2, True, 0)),
     ],

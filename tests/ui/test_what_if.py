@@ -1,6 +1,7 @@
 """Switching a line off in the window, by mouse and by keyboard."""
 
 import re
+import threading
 
 import pytest
 
@@ -92,6 +93,7 @@ def test_where_these_keys_show_nothing_others_are_found_and_played(open_screen):
     tap(screen, "D")
     pass_frames(screen, 10)
     assert (room.run.difference, room.playback.cursor) == (3, Cursor(3))
+    assert number(screen, 1, 64)
 
 
 def test_a_line_that_no_keys_need_is_said_to_be_so(open_room):
@@ -160,3 +162,10 @@ def test_a_click_goes_to_any_page(open_screen):
     screen = open_screen("player")
     screen.press(*next(r.centre for t, _, r in texts(screen, HD) if t.text == "9" and r.y < 40))
     assert screen.view.room.slide.page is screen.view.room.lesson.pages[8]
+
+
+def test_the_window_is_woken_when_the_search_ends(open_room):
+    room, woken = open_room("player"), threading.Event()
+    room.wake = woken.set
+    room.switch_off([("pattern.py", 64)])
+    assert room.outcome and woken.wait(30)

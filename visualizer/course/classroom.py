@@ -68,8 +68,7 @@ class Classroom(OpenLesson):
     def busy(self) -> bool:
         is_waiting = self._waiting.busy or not self.is_prepared
         is_checking = self.has_wait_limit and bool(self._verdicts.missing(self.lesson))
-        is_searching = self.has_wait_limit and self.lesson.is_what_if and not self.outcome
-        return super().busy or is_waiting or is_checking or is_searching
+        return super().busy or is_waiting or is_checking
 
     @property
     def outcome(self) -> Comparison | None:
@@ -80,6 +79,7 @@ class Classroom(OpenLesson):
         if not self._outcome or self._outcome[0] is not lesson:
             job = (lesson, bytes(self.run.keys), self.home.renames_for(lesson.target))
             self._outcome = (lesson, in_background(lambda: outcome_of(*job)))
+            self._outcome[1].add_done_callback(lambda _: self.wake())
         future = self._outcome[1]
         return future.result() if future.done() or not self.has_wait_limit else None
 

@@ -37,7 +37,8 @@ def narrate(room: Classroom) -> Caption:
     if room.unopened:
         return Caption(room.unopened, "Not opened:", "trouble")
     if run.failure and tick == run.last:
-        return Caption(run.failure.message, where(run.failure), "trouble")
+        way_back = " (Esc ends the what-if.)" * room.lesson.is_what_if
+        return Caption(run.failure.message + way_back, where(run.failure), "trouble")
     if room.lesson.is_what_if:
         is_elsewhere = not slide and tick != room.outcome_tick
         return next(_findings(room) if is_elsewhere else iter(()), None) or _what_if(room)
@@ -68,7 +69,7 @@ def _outcome(room: Classroom) -> str:
     if not outcome:
         return "Looking for a difference…"
     if tick is not None:
-        said = f"it fails. {outcome.failure}" if outcome.failure else outcome.message
+        said = f"it crashes on line {outcome.failure.line}." if outcome.failure else outcome.message
         return f"On tick {tick}, {said}" + " D goes there." * (tick != room.playback.cursor.tick)
     if outcome.keys and outcome.seed == room.lesson.seed:
         return f"It shows on other keys: {format_script(outcome.keys)[:80]}. D plays them."

@@ -215,6 +215,8 @@ class LessonView(View[Classroom]):
         """Go to where a what-if shows, on other keys if need be, or to the first difference."""
         room, outcome = self.room, self.room.outcome
         tick = room.run.difference if room.outcome_tick is None else room.outcome_tick
+        if outcome and room.zoom == "code":
+            room.zoom = None  # The difference is on the stage or the graph.
         if room.outcome_tick is None and outcome and outcome.keys:
             room.play_keys(outcome.keys, AFTERMATH)
         elif tick is None:

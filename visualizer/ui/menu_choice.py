@@ -19,6 +19,7 @@ class MenuChoice:
     def refresh(self) -> None:
         """List the entries again, and choose the lesson that is open."""
         self.entries, target = menu_of(self._room), self._room.lesson.target
+        target = self._room.home.originals.get(target, target)
         here = (number for number, entry in enumerate(self.entries) if entry.target == target)
         self.number = next(here, self.number % len(self.entries))
 

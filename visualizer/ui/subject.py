@@ -9,13 +9,13 @@ Subject = frozenset[str]
 
 
 def subject_of(room: Classroom, shown: PageShown) -> Subject:
-    """The panels that a page keeps, and those that its fields or the teacher's doing call for."""
+    """The panels that a page keeps, or else those that its fields or a step call for."""
     if shown.is_what_if:
         return frozenset({room.zoom} if room.zoom else {"code", "stage"})
     # A page keeps its panels while the teacher steps away from it, but not once the game is on.
     is_on_page = room.page and (room.slide or not room.playback.playing)
     page = room.lesson.pages[room.page - 1] if is_on_page else None
-    return frozenset({*_implied(room, page), *(page.keep if page else ())})
+    return frozenset(page.keep if page and page.keep and not room.zoom else _implied(room, page))
 
 
 def _implied(room: Classroom, page: Page | None) -> set[str]:

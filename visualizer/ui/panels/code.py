@@ -49,7 +49,7 @@ class CodePane:
             (frame.sides[side], machine, pick),
             lambda: whereabouts(frame.sides[side], machine, pick) if pick else None,
         )
-        listing, costs = _listing(frame, side, alone, int((rect.height - TITLE) // LINE) - 3)
+        listing, costs = _listing(frame, side, alone, int((rect.height - TITLE) // LINE) - 1)
         costs = [picked.summary] if picked else costs
         summary = [line for cost in costs for line in wrap(cost, rect.width - 24, TEXT + 1)]
         top = rect.y + TITLE + len(summary) * (LINE + 1) + 4 * bool(summary)
@@ -155,7 +155,7 @@ def place_in_view(frame: Frame) -> Place:
     own = slide.for_changed_code() if slide else None
     marked = sorted(own.marked.get(moment.side, ())) if own else []
     program = frame.side.scene.beside(frame.side.program)
-    listing = listings.of_moment(moment, program, own, frame.instance)
+    listing = listings.of_moment(moment, program, own, frame.instance, True)
     return moment.line or next(iter(marked), Place(listing.file, listing.focus.start + 1))
 
 
@@ -172,7 +172,7 @@ def _listing(frame: Frame, side: int, alone: bool, rows: int) -> tuple[Listing, 
         costs, name = lesson.changes[str(slide.page.change)], moment.side
         if lesson.is_hunt and slide.page.change == "fix":
             return listings.of_change(costs[name], "+-" if alone else "-+"[side], None, rows), []
-        listing = listings.of_change(costs[name], "+-", slide.shown.get(name), rows)
+        listing = listings.of_change(costs[name], "+-", slide.shown.get(name), rows - 2)
         if slide.page.step:
             return listing, []
         if alone:
@@ -187,7 +187,7 @@ def _listing(frame: Frame, side: int, alone: bool, rows: int) -> tuple[Listing, 
     program = frame.sides[side].scene.beside(program)  # A failure may lie in the scene.
     # What a diff's page shows is a place in the diff, whose files may not be this side's.
     own = None if slide and slide.page.change else slide
-    listing = listings.of_moment(moment, program, own, frame.instance_on(side))
+    listing = listings.of_moment(moment, program, own, frame.instance_on(side), not frame.playing)
     return listing, [f"{count.title}: {count.result}" for count in counts]
 
 

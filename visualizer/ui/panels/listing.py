@@ -49,9 +49,14 @@ def of_line(program: Program, line: SideLine) -> Listing:
     return Listing(source.file, lines_of(source), range(line.line - 1, line.line))
 
 
-def of_moment(moment: Moment, program: Program, slide: Slide | None, instance: Instance) -> Listing:
+def of_moment(
+    moment: Moment, program: Program, slide: Slide | None, instance: Instance, is_paused: bool
+) -> Listing:
+    """Make a listing of what runs at `moment`. Between ticks, a line that is off comes first."""
     shown = slide.shown.get(moment.side) if slide else None
-    places = [shown] if shown else _focus(moment, instance)
+    off = [Place(source.file, line) for source in program.sources for line in sorted(source.off)]
+    places = [shown] if shown else off[:1] if is_paused and not moment.line else []
+    places = places or _focus(moment, instance)
     file = places[-1].file if places else program.main.file
     source = next(source for source in program.sources if source.file == file)
     rows = [place.line - 1 for place in places if place.file == file] or [0]
