@@ -16,6 +16,7 @@ from visualizer.errors import InputError
 
 MAX_BYTES = 1_000_000
 LESSONS = Path(__file__).resolve().parent.parent / "lessons"
+_NEWER = re.compile(r"\Af-string|^\s*((async )?def|class) \w+\[|^\s*type \w+.*=", re.MULTILINE)
 _parsing = threading.Lock()
 """A lock for parsing: Python 3.11 can raise SystemError if two threads parse at once."""
 
@@ -29,6 +30,8 @@ class Source(Struct, frozen=True):
     text: str
     off: frozenset[int] = frozenset()
     """The lines whose statements are switched off, and so run as `pass`."""
+    older: str | None = None
+    """The text to parse instead, if `text` has syntax that only a newer Python knows."""
 
     @property
     def package(self) -> str:
@@ -39,7 +42,11 @@ class Source(Struct, frozen=True):
         """Parse the text. Raises SyntaxError for whatever Python cannot compile."""
         try:
             with _parsing, warnings.catch_warnings(action="ignore"):
-                tree = ast.parse(self.text, self.file)
+                tree = ast.parse(self.older or self.text, self.file)
+        except SyntaxError as error:
+            if sys.version_info < (3, 12) and _NEWER.search(f"{error.msg}\n{error.text}"):
+                error.msg += ". That may need Python 3.12, and statelab is running on 3.11"
+            raise
         except (ValueError, RecursionError, MemoryError) as error:
             raise SyntaxError(str(error) or "nested too deeply", (self.file, 1, 1, "")) from None
         for block, at in self._statements(tree) if self.off else ():

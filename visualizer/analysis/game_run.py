@@ -5,27 +5,33 @@ from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 
+from visualizer.analysis.game_side import GameSide
 from visualizer.analysis.history import History
-from visualizer.analysis.side import Side
+from visualizer.analysis.moment import GuardResult, Moment, OperandValue
+from visualizer.analysis.transitions import Instance
 from visualizer.errors import InputError, nearest
+from visualizer.hosts.game.guards import seen_ways
 from visualizer.hosts.game.machines import GameMachine
-from visualizer.hosts.game.messages import CurrentLine, FrameReport, GameEnd
+from visualizer.hosts.game.messages import CurrentLine, FrameReport, GameEnd, decode_guards
 from visualizer.hosts.game.pictures import GamePicture, KeptPictures
 from visualizer.hosts.game.process import GameCommand, GameProcess, RunPlan
 from visualizer.hosts.game.recorder import MAX_CHANGES, GameRecorder
 from visualizer.hosts.game.script import Input
 from visualizer.model.events import Failure
 from visualizer.model.machine import Place
-from visualizer.sources import Program, Source
+from visualizer.tracer.standalone.changes import FEW
 from visualizer.worker import POLL_SECONDS
 
 PICTURE_TICKS = 6
 """The ticks between the pictures that are kept, where nothing changes."""
+KEPT_GUARDS = 2000
+"""The most frames whose guards are kept. That is about three minutes of play."""
 STUCK_SECONDS = 30.0
 """How long a game with no window may report nothing, before it is ended."""
 LOOPLESS_TICKS = 600
 """The ticks that a program may wait without a frame, before it counts as no game."""
 _PACKAGES = {"pygame": "pygame-ce", "PIL": "pillow", "yaml": "pyyaml", "cv2": "opencv-python"}
+_PACKAGES |= {"pgzrun": "pgzero"}
 
 
 class GameRun:
@@ -37,9 +43,9 @@ class GameRun:
         self.source = self.process.source
         self._recorder = GameRecorder(self.source)
         name = Path(command.name).stem if command.script else command.name
-        unread = Program((Source(name, command.name, ""),))
-        self.sides = (Side(name, unread, self._recorder.recording),)
-        self._catch_up()
+        self.side = GameSide(name, command.name, self.source, self._recorder.recording)
+        self.sides = (self.side,)
+        self.side.catch_up()
         self.inputs: dict[int, list[Input]] = defaultdict(list)
         """The input that the game has been given, by tick."""
         self.pictures = KeptPictures()
@@ -55,10 +61,12 @@ class GameRun:
         self._shown_on: dict[int, int] = {}
         """The tick of the first picture that shows a tick's changes, where the two ticks differ."""
         self._unshown: set[int] = set()
+        self._guards: dict[int, bytes] = {}
+        """How the guards came out in the frames that can be stepped back to, by tick."""
 
     @property
     def history(self) -> History:
-        return self.sides[0].history
+        return self.side.history
 
     @property
     def last(self) -> int:
@@ -111,13 +119,13 @@ class GameRun:
                     self._fail(place, self._explained(*report.failure[2:]))
                 continue
             self._unshown |= self._recorder.add(report)
-            self._catch_up()
+            self.side.catch_up()
             self.is_stopped = report.stopped == self._orders
             for tick, given in report.inputs:
                 self.inputs[tick].append(given)
             if picture and report.picture:
                 self.title = report.picture.title
-                self._take(picture, is_stop=report.stopped is not None)
+                self._take(picture, report)
             yield report
 
     def finish(self) -> Iterator[FrameReport]:
@@ -148,6 +156,24 @@ class GameRun:
         self._orders, self.is_stopped = self._orders + 1, False
         self.process.send(mode, self._orders)
         self.expect()
+
+    def guard_results(self, moment: Moment, instance: Instance) -> Iterator[GuardResult]:
+        """Yield what the guards showed of the ways out of `instance` on the tick of `moment`."""
+        machine, serial = moment.machines[instance.machine], self.history.serial(instance)
+        guards = decode_guards(self._guards.get(moment.tick, b"null"))
+        count = sum(other.machine == machine.name for other in moment.configuration)
+        is_whole = count <= FEW or any(serial in seen.serials for seen in guards or ())
+        if guards is None or serial is None or not is_whole:
+            yield GuardResult(machine.name, None, machine.edges, (), ())
+            return
+        taken = [t for t in moment.transitions if t.instance == instance]
+        states = {moment.state_of(instance), *(transition.source for transition in taken)}
+        ways = [e for e in machine.edges if any(machine.leaves(e, state) for state in states)]
+        refuted, unknown, read = seen_ways(self.source, ways, serial, count == 1, guards)
+        operands = tuple(OperandValue(n, self.history.shown(v), None) for n, v in read.items())
+        met = tuple(transition.edge for transition in taken if transition.edge)
+        yield GuardResult(machine.name, None, unknown, (), ())
+        yield GuardResult(machine.name, instance, met, refuted, operands)
 
     def picture_at(self, tick: int) -> GamePicture | None:
         tick = self._shown_on.get(tick, tick)
@@ -180,20 +206,20 @@ class GameRun:
     def close(self, grace: float = 0) -> None:
         self.process.close(grace)
 
-    def _catch_up(self) -> None:
-        (side,) = self.sides
-        side.history = side.history.caught_up()
-        if self.source.sources and side.program.sources != tuple(self.source.sources):
-            side.program = Program(tuple(self.source.sources))
-
     def _fail(self, place: Place, message: str) -> None:
-        self._catch_up()
+        self.side.catch_up()
         self._recorder.recording.failure = Failure(place.file, place.line, message)
 
-    def _take(self, picture: GamePicture, is_stop: bool) -> None:
-        self.picture, kept = picture, self.pictures.ticks
-        if self._unshown or is_stop or not kept or picture.tick - kept[-1] >= PICTURE_TICKS:
+    def _take(self, picture: GamePicture, report: FrameReport) -> None:
+        self.picture, kept, guards = picture, self.pictures.ticks, bytes(report.guards)
+        has_guards = guards != b"null"
+        is_due = not kept or (has_guards and picture.tick - kept[-1] >= PICTURE_TICKS)
+        if self._unshown or report.stopped is not None or is_due:
             self.pictures.keep(picture, is_eventful=bool(self._unshown))
+        if has_guards:
+            self._guards[picture.tick] = guards
+            if len(self._guards) > KEPT_GUARDS:
+                del self._guards[next(iter(self._guards))]
         self._shown_on |= {tick: picture.tick for tick in self._unshown if tick != picture.tick}
         self._unshown = set()
 

@@ -1,7 +1,7 @@
 """Everything that there is to show of one side at one point of a tick."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache, partial
 from typing import NamedTuple
 
@@ -82,6 +82,10 @@ class Moment:
         They are found on demand, because most frames never ask for them.
         """
         return tuple(self._find_results())
+
+    def with_results(self, find: Callable[[], Iterable[GuardResult]]) -> "Moment":
+        """A copy whose guards' results come from `find`, and not from the recording."""
+        return replace(self, _find_results=find)
 
     @property
     def state(self) -> str | None:

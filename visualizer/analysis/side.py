@@ -17,7 +17,7 @@ from visualizer.model.recording import END, KEPT_OF_A_FAILURE, Recording
 from visualizer.model.structure import Structure
 from visualizer.reading import read_machines
 from visualizer.reading.structure import read_structures
-from visualizer.sources import Program
+from visualizer.sources import Program, Source
 from visualizer.world.canvas import SceneDrawing
 
 MAX_LOOKS = 2000
@@ -60,8 +60,13 @@ class Side:
 
     @cached_property
     def _structures(self) -> dict[str, Structure]:
-        namings = (Naming(machine, self._renames) for machine in self.machines)
-        pairs = zip(namings, read_structures(self.program.sources), strict=False)
+        return self._read_structures(self.machines, self.program.sources)
+
+    def _read_structures(
+        self, machines: Iterable[Machine], sources: tuple[Source, ...]
+    ) -> dict[str, Structure]:
+        namings = (Naming(machine, self._renames) for machine in machines)
+        pairs = zip(namings, read_structures(sources), strict=False)
         return {naming.machine.name: read.renamed(naming.name) for naming, read in pairs}
 
     @property

@@ -32,6 +32,8 @@ class Whereabouts(Struct, frozen=True):
 def whereabouts(side: Side, machine: str, wanted: Pick) -> Whereabouts:
     """Find the source lines of the state or edge `wanted`, trying the named `machine` first."""
     machines = sorted(side.history.machines.values(), key=lambda other: other.name != machine)
+    # The other side of a lesson may keep the state in another machine, but a game has one side.
+    machines = machines if side.recording.is_detailed else machines[:1]
     if isinstance(wanted, PickedEdge):
         return _of_edge(side, machines, wanted)
     state = side.history.name(wanted) or wanted

@@ -2,14 +2,17 @@
 
 import sys
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import click
 from msgspec import Struct
+from msgspec.structs import replace
 
 from visualizer.analysis.findings import Finding, describe_finding
 from visualizer.commands import options
 from visualizer.commands.batch import in_parallel
+from visualizer.commands.check_game import game_findings, is_game
 from visualizer.commands.output import BAD, FINE, FOUND, how_to_see, path_argument, say, say_json
 from visualizer.course.catalogue import find_lesson, lessons_in
 from visualizer.course.lesson import Lesson
@@ -17,11 +20,11 @@ from visualizer.course.scenes import find_scene
 from visualizer.errors import InputError, counted
 from visualizer.grading.check import ERROR, Mistake, check, crash
 from visualizer.model.machine import Place
-from visualizer.world.keys import format_script
+from visualizer.world.keys import format_script, parse_script
 
 
 class CheckedTarget(Struct, frozen=True):
-    """The mistakes in one FILE or lesson."""
+    """The mistakes in one file, folder or lesson."""
 
     target: str
     files: int
@@ -29,19 +32,23 @@ class CheckedTarget(Struct, frozen=True):
 
 
 @click.command()
-@click.argument("targets", nargs=-1, required=True, metavar="FILE...")
+@click.argument("targets", nargs=-1, required=True, metavar="PATH...")
+@click.option("--keys", metavar="K", help="Also play this key script, with no window.")
+@options.python
 @options.scene
 @options.as_json
-def command(targets: tuple[str, ...], scene: str | None, as_json: bool) -> None:
-    """Report the usual state-machine mistakes in each FILE.
+def command(
+    targets: tuple[str, ...], keys: str | None, python: str | None, scene: str | None, as_json: bool
+) -> None:
+    """Report the usual state-machine mistakes in each PATH.
 
-    Given a lesson instead, check its sides.
+    It is a controller, a lesson, or a game's file or folder. A game is only read, without --keys.
     """
     extra = ("--scene", find_scene(scene).name) if scene else ()
     targets = tuple(name for target in targets for name in lessons_in(target))
     files = 0
     reported: set[tuple[str, Place]] = set()
-    for checked in in_parallel(lambda target: _check(target, scene), targets, "Checking"):
+    for checked in in_parallel(partial(_check, scene, keys, python), targets, "Checking"):
         files += checked.files
         for mistake in checked.mistakes:
             # Two controllers may share a file.
@@ -58,9 +65,14 @@ def command(targets: tuple[str, ...], scene: str | None, as_json: bool) -> None:
     sys.exit(BAD if ERROR in codes else FOUND if codes else FINE)
 
 
-def _check(target: str, scene: str | None) -> CheckedTarget:
+def _check(scene: str | None, keys: str | None, python: str | None, target: str) -> CheckedTarget:
     try:
+        if is_game(target):
+            files, findings = game_findings(target, keys, python)
+            return CheckedTarget(target, files, list(map(Mistake, findings)))
         lesson = find_lesson([target], scene)
+        if keys is not None:
+            lesson = replace(lesson, demo=options.parse_keys(keys, parse_script))
         return CheckedTarget(target, len(lesson.programs), list(_mistakes(lesson)))
     except (InputError, OSError) as error:
         return CheckedTarget(target, 1, [Mistake(Finding(ERROR, Place(target, 0), (str(error),)))])
@@ -76,12 +88,15 @@ def _mistakes(lesson: Lesson) -> Iterator[Mistake]:
                 yield Mistake(crash(failure))
 
 
+def finding_as_json(finding: Finding) -> dict[str, Any]:
+    row = {"file": finding.place.file, "line": finding.place.line or None}
+    return row | {"code": finding.code, "message": describe_finding(finding)}
+
+
 def _as_json(mistake: Mistake) -> dict[str, Any]:
-    finding, place = mistake.finding, mistake.finding.place
-    row = {"file": place.file, "line": place.line or None}
-    row |= {"code": finding.code, "message": describe_finding(finding)}
+    row = finding_as_json(mistake.finding)
     if mistake.keys:
-        row |= {"keys": format_script(mistake.keys), "tick": finding.tick}
+        row |= {"keys": format_script(mistake.keys), "tick": mistake.finding.tick}
     return row
 
 

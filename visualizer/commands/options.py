@@ -97,3 +97,4 @@ off = click.option(
     callback=lambda _context, _option, texts: tuple(map(parse_place, texts)),
     help="Run as if that statement were `pass`. May be repeated.",
 )
+python = click.option("--python", metavar="PATH", help="The game's own Python, or its environment.")

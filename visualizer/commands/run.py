@@ -4,41 +4,45 @@ import sys
 from bisect import bisect_right
 from contextlib import closing
 from pathlib import Path
+from typing import NamedTuple
 
 import click
 
+from visualizer.analysis.findings import describe_finding
 from visualizer.analysis.game_run import GameRun
 from visualizer.commands import options
+from visualizer.commands.check import finding_as_json
+from visualizer.commands.games import UNSCRIPTED, game_command, play_unseen
 from visualizer.commands.output import BAD, FINE, complain, progress_bar, say, say_json
 from visualizer.commands.trace import in_words, instance_in_words, trace_events
 from visualizer.course.open_game import OpenGame
 from visualizer.errors import InputError
 from visualizer.files import replacing
-from visualizer.hosts.game.interpreter import find_python
 from visualizer.hosts.game.process import GameCommand, RunPlan
 from visualizer.hosts.game.script import GameScript, parse_game_script
-from visualizer.sources import LESSONS, check_size
 from visualizer.ui.display import opengl
 from visualizer.ui.game_view import MESHES, GameView
 from visualizer.ui.layouts import LayoutWorker
-from visualizer.ui.theme import THEMES
-from visualizer.world.keys import MAX_TICKS, TICKS_A_SECOND
+from visualizer.ui.theme import THEMES, Theme
 
-SHIPPED = LESSONS / "games" / "orchard.py"
-UNSCRIPTED = 10 * TICKS_A_SECOND
-"""How long a game runs with no window and no keys."""
+
+class Look(NamedTuple):
+    """How the window is set at first."""
+
+    theme: Theme
+    large_text: bool
 
 
 @click.command()
 @click.argument("arguments", metavar="[GAME.py [-- ARGS]]", nargs=-1)
 @click.option("-m", "module", metavar="MODULE", help="Run a module, as `python -m` does.")
-@click.option("--python", metavar="PATH", help="The game's own Python, or its environment.")
+@options.python
 @click.option(
     "--machine",
     "machines",
     metavar="NAME",
     multiple=True,
-    help="Show this variable too, as in Player.mode. May be repeated.",
+    help="A variable to show too, as in Player.mode, or flags, as in a,b. May be repeated.",
 )
 @click.option(
     "--keys",
@@ -57,6 +61,7 @@ UNSCRIPTED = 10 * TICKS_A_SECOND
 )
 @options.size
 @options.theme
+@options.large_text
 def command(
     arguments: tuple[str, ...],
     module: str | None,
@@ -68,45 +73,31 @@ def command(
     output: Path | None,
     size: tuple[int, int] | None,
     theme: str,
+    large_text: bool,
 ) -> None:
     """Play your own pygame or Arcade game beside its live state graphs.
 
     With no GAME.py, play a small game that comes with statelab.
     """
-    game = _game(arguments, module, python, machines)
+    game = game_command(arguments, module, python, machines)
+    look = Look(THEMES[theme], large_text)
     if output and (trace or as_json):
         raise InputError("Choose either -o or --trace.")
     if trace or as_json:
         sys.exit(_trace(game, keys, as_json))
     if output:
-        sys.exit(_export(game, keys, output, size or (1280, 720), theme))
-    sys.exit(_open(game if keys else game.afresh(), keys or GameScript(), size, theme))
+        sys.exit(_export(game, keys, output, size or (1280, 720), look))
+    sys.exit(_open(game if keys else game.afresh(), keys or GameScript(), size, look))
 
 
-def _game(
-    arguments: tuple[str, ...], module: str | None, python: str | None, machines: tuple[str, ...]
-) -> GameCommand:
-    if module:
-        return GameCommand(find_python(python, Path.cwd()), None, module, arguments, machines)
-    if not arguments:
-        found = find_python(python, Path.cwd()) if python else sys.executable
-        return GameCommand(found, str(SHIPPED), None, (), machines)
-    script = Path(arguments[0])
-    if script.is_dir():
-        raise InputError(f"{script} is a folder. Name the file in it that starts the game.")
-    check_size(script, sys.maxsize)
-    found = find_python(python, script.parent)
-    return GameCommand(found, arguments[0], None, arguments[1:], machines)
-
-
-def _open(game: GameCommand, keys: GameScript, size: tuple[int, int] | None, theme: str) -> int:
+def _open(game: GameCommand, keys: GameScript, size: tuple[int, int] | None, look: Look) -> int:
     plan = RunPlan(keys.inputs, mode="pause")
     with closing(OpenGame(GameRun(game, plan))) as live, closing(LayoutWorker()) as layouts:
         with opengl(on_screen=True):  # The game loads meanwhile.
             from visualizer.ui.window import Window
         live.run.await_frame()
         with opengl(on_screen=True):
-            window = Window(GameView(live, THEMES[theme]), size, layouts.lay_out, MESHES)
+            window = Window(GameView(live, *look), size, layouts.lay_out, MESHES)
         window.show()
         live.playback.play()
         window.run()
@@ -115,7 +106,7 @@ def _open(game: GameCommand, keys: GameScript, size: tuple[int, int] | None, the
 
 
 def _export(
-    game: GameCommand, keys: GameScript | None, output: Path, size: tuple[int, int], theme: str
+    game: GameCommand, keys: GameScript | None, output: Path, size: tuple[int, int], look: Look
 ) -> int:
     kind = output.suffix.lower()
     if kind not in (".png", ".gif"):
@@ -127,7 +118,7 @@ def _export(
         with opengl(on_screen=False):
             from visualizer.ui.export import Camera, film_game, play_game
 
-            camera = Camera(view := GameView(OpenGame(run), THEMES[theme]), size)
+            camera = Camera(view := GameView(OpenGame(run), *look), size)
         with replacing(output) as file, progress_bar() as progress:
             task, playback = progress.add_task("Playing", total=end), view.room.playback
 
@@ -144,17 +135,17 @@ def _export(
 
 
 def _trace(game: GameCommand, keys: GameScript | None, as_json: bool) -> int:
-    end, end_if_drawn = (keys.ticks, keys.ticks) if keys else (MAX_TICKS, UNSCRIPTED)
-    inputs = keys.inputs if keys else {}
-    plan = RunPlan(inputs, MAX_TICKS + 1, "play", end, end_if_drawn, False, is_silent=True)
-    with closing(GameRun(game, plan)) as run:
-        for _ in run.finish():
-            pass
+    run = play_unseen(game, keys)
     if as_json:
         for event in trace_events(run):
             say_json(event)
     else:
         _print_text(run, keys or GameScript())
+    for finding in run.side.findings:
+        if as_json:
+            say_json({"event": "finding", **finding_as_json(finding)})
+        else:
+            say(f"{finding.place}: {finding.code}", f"  {describe_finding(finding)}")
     return _status(run)
 
 

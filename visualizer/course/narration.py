@@ -103,7 +103,9 @@ def _troubles(room: Classroom) -> Iterator[Caption]:
         if tick in (run.difference, max(run.difference, 1)):
             ask = " What went wrong? PageDown goes on." * (not _sides_to_tell_of(room))
             yield Caption(describe_difference(run) + ask, "First difference:", "trouble")
-    yield from (_told(f) for side in _sides_to_tell_of(room) for f in room.source_findings(side))
+    yield from (
+        of_finding(f) for side in _sides_to_tell_of(room) for f in room.source_findings(side)
+    )
     if room.page_problem:
         yield Caption(room.page_problem, "A page is broken:", "trouble")
 
@@ -112,7 +114,7 @@ def _findings(room: Classroom) -> Iterator[Caption]:
     """Yield a caption for each finding on the tick where playback is paused."""
     playback = room.playback
     for side in () if playback.playing else _sides_to_tell_of(room):
-        yield from map(_told, tick_findings(side, room.run.keys, playback.cursor.tick))
+        yield from map(of_finding, tick_findings(side, room.run.keys, playback.cursor.tick))
 
 
 def _sides_to_tell_of(room: Classroom) -> list[ControllerSide]:
@@ -122,7 +124,7 @@ def _sides_to_tell_of(room: Classroom) -> list[ControllerSide]:
     return sorted(room.run.sides, key=lambda side: side is not room.playback.side)
 
 
-def _told(finding: Finding) -> Caption:
+def of_finding(finding: Finding) -> Caption:
     prefix = f"{where(finding.place)} {finding.code}."
     return Caption(describe_finding(finding), prefix, "trouble")
 

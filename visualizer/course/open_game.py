@@ -27,6 +27,7 @@ class OpenGame(Room[GamePlayback]):
         self.is_saved = False
         """Whether the game's files have changed since the running game loaded them."""
         self._since_look = 0.0
+        self._was_reading = False
 
     @property
     def run(self) -> GameRun:
@@ -35,6 +36,10 @@ class OpenGame(Room[GamePlayback]):
     @property
     def title(self) -> str:
         return self.run.command.name
+
+    @property
+    def busy(self) -> bool:
+        return super().busy or self.run.side.is_reading
 
     @property
     def is_replaying(self) -> bool:
@@ -52,6 +57,9 @@ class OpenGame(Room[GamePlayback]):
             self.playback.animations.clear()
         elif self.playback.playing:
             self.news = self.replay = None
+        if self._was_reading and not self.run.side.is_reading:
+            self.wake()
+        self._was_reading = self.run.side.is_reading
         self._since_look += seconds
         if self._since_look > LOOK_SECONDS:
             self._since_look = 0.0

@@ -11,7 +11,7 @@ from msgspec.structs import replace
 
 from visualizer.errors import InputError
 from visualizer.model.machine import Machine
-from visualizer.reading.assembly import assemble
+from visualizer.reading.assembly import assemble, with_mistakes
 from visualizer.reading.candidates import score
 from visualizer.reading.discovery import find_machines, named_apart, without_collection
 from visualizer.reading.flow.imports import programs
@@ -31,8 +31,11 @@ class Project(Struct, frozen=True):
     """A sentence for each file that was left out."""
 
 
-def read_project(folder: Path) -> Project:
-    """Read every machine in a folder. It undoes `gc.freeze`, so call it before a window opens."""
+def read_project(folder: Path, has_mistakes: bool = False) -> Project:
+    """Read every machine in a folder, and if `has_mistakes` the mistakes in their source too.
+
+    It undoes `gc.freeze`, so call it before a window opens.
+    """
     trees: dict[Source, ast.Module] = {}
     problems, ranked = [], []
     with without_collection():
@@ -47,7 +50,10 @@ def read_project(folder: Path) -> Project:
         groups = programs(trees)
         for group in groups:
             try:
-                ranked += [(_rank(raw), assemble(raw)) for raw in find_machines(group)]
+                ranked += [
+                    (_rank(raw), (with_mistakes if has_mistakes else assemble)(raw))
+                    for raw in find_machines(group)
+                ]
             except InputError as error:
                 problems.append(f"{next(iter(group)).file}: {error}")
         # This makes the trees old objects at once, and spares them the collector's young passes.

@@ -36,6 +36,7 @@ ACTIONS = {
     "next": Action(("N",), "N", "Next transition"),
     "stop": Action(("T",), "T", "Stop at every transition"),
     "difference": Action(("D",), "D", "Go to the first difference"),
+    "finding": Action(("J",), "J", "Go to the next finding"),
     "other": Action(("O",), "O", "Follow the other side"),
     "machine": Action(("V",), "V", "View the next machine"),
     "instance": Action(("I",), "I", "View the next instance"),

@@ -29,6 +29,7 @@ from visualizer.ui.palette import StateColors, colors_of
 from visualizer.ui.theme import Color, Theme
 from visualizer.world.canvas import SceneDrawing
 
+READING = "Reading the game's classes…"
 Overlay = Literal["help", "menu", "ways", "what if"]
 
 
@@ -154,7 +155,9 @@ class Frame(Struct, frozen=True, dict=True, kw_only=True):
     """The first tick on which the sides differ, if that may be shown."""
     differing_fields: Sequence[str] = ()
     findings: Mapping[Side, Sequence[Finding]] = {}
-    """The mistakes that each side's source shows."""
+    """The mistakes that each side's source shows, and for a game those of its run too."""
+    is_reading: bool = False
+    """Whether the states' lines and the class diagrams are still being read."""
     drawings: Sequence[SceneDrawing | Failure] = ()
     """What each side's scene drew."""
     picture: GamePicture | None = None
@@ -230,7 +233,7 @@ class Frame(Struct, frozen=True, dict=True, kw_only=True):
 
         That is while playing, and on a question, which is about the next tick.
         """
-        is_hidden = self.playing or self.page.is_question or not self.page.lesson
+        is_hidden = self.playing or self.page.is_question
         return {} if is_hidden else marks(self.followed, instance)
 
     def with_hotkey(self, words: str, action: str) -> str:

@@ -1,8 +1,10 @@
 """The window on a student's own game: its frames, its regions, and following a machine."""
 
 from dataclasses import replace
+from functools import partial
 
-from visualizer.analysis.moment import Moment, moment_at
+from visualizer.analysis.findings import Finding
+from visualizer.analysis.moment import GuardResult, Moment, moment_at
 from visualizer.analysis.transitions import Instance
 from visualizer.analysis.whereabouts import Pick
 from visualizer.course.open_game import OpenGame
@@ -39,8 +41,11 @@ class GameView(View[OpenGame]):
         self.actions |= {
             "machine": self._next_machine,
             "instance": self._next_instance,
+            "finding": self._next_finding,
             "start over": self.room.start_afresh,
         }
+        self._finding = 0
+        """The position of the finding to show, of those that belong to the cursor's tick."""
         self._picked: Pick | None = None
         self._picked_at = self.room.playback.cursor
         self.on = self.on._replace(
@@ -50,12 +55,17 @@ class GameView(View[OpenGame]):
     def frame(self) -> Frame:
         game, run, playback = self.room, self.room.run, self.room.playback
         moment, change = self._moment(), playback.change
-        line = change and change.transition.chosen_at
+        findings, finding = run.side.findings, self._shown_finding(change)
+        line = finding.place if finding else change and change.transition.chosen_at
         moment = replace(moment, line=moment.line if moment.failure else run.stuck_at or line)
         if not playback.playing and playback.cursor != self._picked_at:
             self._picked = None  # A step shows the ways out of the state that it stops in.
         machines = self._machines(moment, change)
+        results = partial(self._guard_results, moment, [one.instance for one in machines])
+        moment = moment.with_results(results)
         first = min(machines, key=lambda shown: shown.rank, default=ShownMachine(Instance("")))
+        if self._picked or game.zoom == "classes":
+            run.side.structure(first.instance.machine)  # This starts the reading.
         self._picture = run.picture_at(moment.tick) or self._picture
         return Frame(
             **self._settings(),
@@ -67,8 +77,10 @@ class GameView(View[OpenGame]):
             subject=self._rearranged,
             picture=self._picture,
             picked=self._picked,
+            findings={run.side: findings},
+            is_reading=run.side.is_reading,
             heading=game_words.heading_of(game, moment.failure),
-            caption=game_words.caption_of(game, moment.failure, change),
+            caption=game_words.caption_of(game, moment.failure, change, finding),
             buttons=game_words.buttons_of(game),
             hints=game_words.HINTS,
         )
@@ -78,6 +90,12 @@ class GameView(View[OpenGame]):
         buttons = Rect(GAP, whole.height - CONTROLS, whole.width - 2 * GAP, CONTROLS)
         band = buttons._replace(y=buttons.y - TIMELINE, height=TIMELINE)
         words = band._replace(y=band.y - CAPTION, height=CAPTION)
+        header = Rect(0, 0, whole.width, HEADER)
+        if zoom == "classes":
+            body = words._replace(y=HEADER, height=words.y - HEADER)
+            return Regions(header, (), None, (), words, band, buttons, classes=body)
+        # A state's own lines need the room that the code has when it is zoomed.
+        zoom = zoom or ("code" if frame.picked else None)
         left = Rect(GAP, HEADER, round(words.width * SHARES[zoom] - GAP / 2), words.y - HEADER)
         right = Rect(left.right + GAP, HEADER, words.width - left.width - GAP, left.height)
         stage, panes = left, list[Rect]()
@@ -87,10 +105,36 @@ class GameView(View[OpenGame]):
             stage = left._replace(height=round(min(left.width * down / across, most)))
             panes = [Rect(left.x, stage.bottom + GAP, left.width, left.height - stage.height - GAP)]
         graphs = 1 if zoom == "graph" and self.room.playback.machine else len(frame.instances) + 1
-        header = Rect(0, 0, whole.width, HEADER)
         return Regions(
             header, (stage,), right, (*panes,), words, band, buttons, stacked_graphs=graphs
         )
+
+    def _shown_finding(self, change: Taken | None) -> Finding | None:
+        """The finding to describe: one of this tick, or else the source's, unless a step is on."""
+        playback, findings = self.room.playback, self.room.run.side.findings
+        tick = None if playback.playing else playback.cursor.tick
+        is_on_change = bool(change and change.cursor.tick == tick)
+        own = [f for f in findings if (f.tick or 0) == tick]
+        own = own or [
+            f for f in findings if not is_on_change and (f.tick or 0) <= playback.cursor.tick
+        ]
+        chosen = findings[self._finding % len(findings)] if findings else None
+        return chosen if chosen in own else next(iter(own), None)
+
+    def _next_finding(self) -> None:
+        findings, shown = (
+            self.room.run.side.findings,
+            self._shown_finding(self.room.playback.change),
+        )
+        if not findings:
+            self.room.tell("There are no findings so far.")
+            return
+        self._finding = (findings.index(shown) + 1) % len(findings) if shown else 0
+        self._seek(findings[self._finding].tick or 0)
+
+    def _guard_results(self, moment: Moment, lit: list[Instance]) -> list[GuardResult]:
+        present = (instance for instance in lit if instance in moment.configuration)
+        return [result for one in present for result in self.room.run.guard_results(moment, one)]
 
     def _moment(self) -> Moment:
         playback = self.room.playback

@@ -1,7 +1,10 @@
-"""The words round a game's panels. The caption tells of a crash, a save or a transition."""
+"""The words round a game's panels. The caption tells of a crash, a save, a finding or a change."""
 
+from msgspec.structs import replace
+
+from visualizer.analysis.findings import Finding
 from visualizer.analysis.sentences import show_current, show_value
-from visualizer.course.narration import Caption, where
+from visualizer.course.narration import Caption, of_finding, where
 from visualizer.course.open_game import OpenGame
 from visualizer.model.events import Failure
 from visualizer.playback.game_playback import Taken
@@ -9,7 +12,7 @@ from visualizer.ui.actions import PAUSE_CAP
 from visualizer.ui.frame import Button, Heading
 
 HINTS = (
-    "A click on a graph follows its machine.",
+    "A click on a graph follows it, and on a state goes to its code.",
     f"While it plays, the game gets every key but {PAUSE_CAP}. Click any line below.",
 )
 
@@ -42,7 +45,9 @@ def buttons_of(game: OpenGame) -> tuple[tuple[Button, ...], ...]:
     )
 
 
-def caption_of(game: OpenGame, failure: Failure | None, change: Taken | None) -> Caption:
+def caption_of(
+    game: OpenGame, failure: Failure | None, change: Taken | None, finding: Finding | None
+) -> Caption:
     run, key = game.run, f"{PAUSE_CAP}, then R," if game.playback.playing else "R"
     if failure:
         hint = " Saved: R replays." if game.is_saved else " Mend it, save, and press R."
@@ -69,6 +74,9 @@ def caption_of(game: OpenGame, failure: Failure | None, change: Taken | None) ->
     if game.news and game.playback.cursor.tick == run.last:
         words, is_bad = game.news
         return Caption(words, "Replay:", "trouble" if is_bad else "answer")
+    if finding:
+        caption, count = of_finding(finding), len(run.side.findings)
+        return replace(caption, text=caption.text + f" J goes through all {count}." * (count > 1))
     if change:
         return _of_change(game, change)
     problems = [*run.source.problems, *run.unknown_machines()]

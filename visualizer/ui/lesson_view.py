@@ -52,7 +52,6 @@ class LessonView(View[Classroom]):
             "page up": lambda: room.turn_page(-1),
             "page down": lambda: room.turn_page(1),
             "menu": lambda: self.toggle("menu"),
-            "classes": self._swap_classes,
             "what if": lambda: self.toggle("what if"),
             "edit": lambda: room.edit(place_in_view(self.frame()).file),
             "save": self._save_keys,
@@ -229,6 +228,3 @@ class LessonView(View[Classroom]):
             self.room.tell(f"Saved the keys as {self.room.save_keys()}. Replay them with --keys.")
         except OSError as error:
             self.room.tell(f"Could not save the keys: {error.strerror}.")
-
-    def _swap_classes(self) -> None:
-        self.room.zoom = None if self.room.zoom == "classes" else "classes"

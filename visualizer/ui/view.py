@@ -45,6 +45,7 @@ class View(ABC, Generic[R]):
             "stop": lambda: room.playback.swap_stopping(),
             "restart": room.restart,
             "zoom": self._next_zoom,
+            "classes": self._swap_classes,
             "arrange": self._rearrange,
             "text": self._swap_text_size,
             "theme": self._swap_theme,
@@ -119,6 +120,9 @@ class View(ABC, Generic[R]):
         order = (None, *self.zooms)
         at = order.index(self.room.zoom) if self.room.zoom in order else -1
         self.room.zoom = order[(at + 1) % len(order)]
+
+    def _swap_classes(self) -> None:
+        self.room.zoom = None if self.room.zoom == "classes" else "classes"
 
     def _rearrange(self) -> None:
         self._rearranged += 1

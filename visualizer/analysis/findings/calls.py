@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import takewhile
 from typing import NamedTuple
 
 from visualizer.analysis.findings.statements import facts_of
@@ -42,6 +43,17 @@ def call_stacks(events: tuple[Event, ...]) -> list[CallStack]:
 
 def stacks_of(side: Side, tick: int) -> list[CallStack]:
     return call_stacks(side.recording.events(tick))
+
+
+def callers_of(side: Side, tick: int, index: int) -> list[Place]:
+    """The line that each open call has come to at event `index`, innermost first.
+
+    A game's recording has these only for a change by an unknown edge, as lines just before it.
+    """
+    if side.recording.is_detailed:
+        return [side.history.place(opened.at) for opened in reversed(stacks_of(side, tick)[index])]
+    before = reversed(side.recording.events(tick)[:index])
+    return list(map(side.history.place, takewhile(lambda event: isinstance(event, Line), before)))
 
 
 def lines_of(side: Side, tick: int) -> Iterator[tuple[int, Place]]:

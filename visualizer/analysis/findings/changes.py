@@ -81,9 +81,23 @@ def nested_transition(side: Side, tick: int, change: Transition) -> Iterator[Fin
     # A hook that installs its own state, or clears it, is the swap itself. So is `exit_game()`.
     is_swap = (hook.kind, hook.state) == ("enter", change.target) or change.is_pop
     is_named_exit = hook.kind == "exit" and isinstance(call, Call) and call.state != call.owner
-    if change.target and not is_swap and not is_named_exit:
+    if change.target and not (is_swap or is_named_exit or _ends_enter(side, tick, change, hook)):
         arguments = (change.target, hook.state, hook.kind)
         yield Finding("nested-transition", cause_of(side, tick, change), arguments, tick)
+
+
+def _ends_enter(side: Side, tick: int, change: Transition, hook: Phase) -> bool:
+    """Whether `change` is the last thing that an enter hook, and the change that called it, do."""
+    stacks, phases = stacks_of(side, tick), side.history.ticks[tick].begun
+    swaps = [
+        p for p in phases if p.kind == "swap" and p.index < hook.index and p.state == hook.state
+    ]
+    outer = stacks[change.swap.index][max(len(stacks[hook.index]) - 2, 0) :]
+    inner = {opened.began for opened in stacks[change.swap.index][len(stacks[hook.index]) :]}
+    later = (stacks[at] for at, _ in lines_of(side, tick) if at > change.swap.index)
+    calls = ({opened.began for opened in stack} for stack in later)
+    goes_on = any(outer[0].began in own and not own & inner for own in calls)
+    return hook.kind == "enter" and bool(swaps) and bool(inner) and not goes_on
 
 
 def missing_enter(side: Side, tick: int, change: Transition) -> Iterator[Finding]:
@@ -117,6 +131,13 @@ def missing_exit(side: Side, tick: int, change: Transition) -> Iterator[Finding]
     summaries = history.ticks[min(awaited, default=tick - 1) : due + 1]
     if not any(p.kind in LEAVING and p.state == state for s in summaries for p in s.phases):
         yield Finding("missing-exit", line_of(side, tick, change.swap), (state,), due)
+
+
+def has_called_hooks(side: Side, change: Transition) -> bool:
+    """Whether one of the first changes of the instance of `change` ran a hook."""
+    history = side.history
+    first = (history.ticks[tick].changes for tick in history.tracks[change.instance].ticks[:4])
+    return any(c.instance == change.instance and c.phases[1:] for own in first for c in own)
 
 
 def _may_go_back(machine: Machine, change: Transition) -> bool:

@@ -30,6 +30,12 @@ def source_findings(machine: Machine, seen: frozenset[str] = frozenset()) -> lis
     return found
 
 
+def findings_in(machines: Collection[Machine]) -> list[Finding]:
+    """The findings in the source of all of a game's `machines`, each once for its line."""
+    found = {(f.place, f.code): f for machine in machines for f in source_findings(machine)}
+    return [found[key] for key in sorted(found)]
+
+
 def unknown_state(typo: Typo, tick: int | None = None) -> Finding:
     if typo.owner:
         return Finding("missing-state", typo.place, (typo.owner, typo.name, str(typo.meant)), tick)

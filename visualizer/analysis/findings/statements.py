@@ -3,6 +3,7 @@
 import ast
 from collections import defaultdict
 from collections.abc import Iterator
+from contextlib import suppress
 from functools import lru_cache
 
 from msgspec import Struct
@@ -39,8 +40,12 @@ class ProgramFacts:
 
     def __init__(self, program: Program) -> None:
         self._lines: dict[Place, LineFacts] = defaultdict(LineFacts)
+        self._definitions: dict[Place, tuple[ast.stmt, ...]] = {}
+        """The classes and functions round each line, outermost first."""
+        self._bases: set[str] = set()
         for source in program.sources:
-            self._add_block(source.file, source.parse().body, {}, ())
+            with suppress(SyntaxError):  # A game may have a file that it never imports.
+                self._add_block(source.file, source.parse().body, {}, ())
         lines = self._lines.values()
         counters = {name for line in lines for name in line.steps} - {"x", "y", "vx", "vy"}
         self.timers = counters | {
@@ -53,6 +58,20 @@ class ProgramFacts:
 
     def at(self, place: Place) -> LineFacts:
         return self._lines.get(place) or LineFacts()
+
+    def function_at(self, place: Place) -> ast.FunctionDef | ast.AsyncFunctionDef | None:
+        around = reversed(self._definitions.get(place, ()))
+        return next(
+            (n for n in around if isinstance(n, ast.FunctionDef | ast.AsyncFunctionDef)), None
+        )
+
+    def class_at(self, place: Place) -> str | None:
+        around = reversed(self._definitions.get(place, ()))
+        return next((node.name for node in around if isinstance(node, ast.ClassDef)), None)
+
+    def is_base(self, place: Place) -> bool:
+        """Whether another class inherits from the class round `place`."""
+        return self.class_at(place) in self._bases
 
     def in_block_of(self, place: Place, other: Place | None) -> bool:
         """Whether `place` is in the same block as `other`, or nested in that block."""
@@ -70,11 +89,15 @@ class ProgramFacts:
             facts.around = facts.around or around
             facts.block, facts.branches = _lines_of(body), branches
             _add_statement(facts, node)
+            self._bases.update(map(last_name, getattr(node, "bases", ())))
+            is_scope = isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
+            for line in _lines_of([node]) if is_scope else ():
+                inside = Place(file, line)
+                self._definitions[inside] = (*self._definitions.get(inside, ()), node)
             if isinstance(node, ast.While):
                 self._lines[Place(file, node.body[0].lineno)].begins_loop = True
             for test, inner in _bodies(node):
                 tested = dict.fromkeys(_compared(test), _lines_of(inner)) if test else {}
-                is_scope = isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef)
                 self._add_block(
                     file, inner, tested | branches, () if is_scope else (place, *around)
                 )

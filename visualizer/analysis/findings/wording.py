@@ -128,6 +128,34 @@ FINDINGS = {
         "{} is paused again here, with no resume since its last pause. "
         "Pause a state only when it is covered, and resume it when it is uncovered."
     ),
+    "entered-again": (
+        "{0}'s enter hook runs again here, though {0} was never left. "
+        "Call a superstate's hooks only when a transition crosses into it or out of it."
+    ),
+    "left-on-stack": (
+        "{0} is pushed while an older {0} is still on the stack, and nothing pops it, so the stack "
+        "grows each time. Clear the stack, or pop back to the first {0}."
+    ),
+    "back-to-itself": (
+        "The way back from {0} leads to {0} itself, so it is never left. "
+        "Remember the previous state only when it is another one."
+    ),
+    "entered-too-early": (
+        "The state becomes {0} only here, after its enter hook has run, so the change that the "
+        "hook asks for on line {1} is lost. Set the state first, and then call enter."
+    ),
+    "missed-press": (
+        'Only fixed_update tests "{}" here, and it does not run on every tick, so this press was '
+        "lost. Store the press in update, and clear it where it is used."
+    ),
+    "acts-after-exit": (
+        "This code of {0} changes the state while {1} is current, though {0} was left. "
+        "Is it still a listener or a callback? Remove it in {0}'s exit hook."
+    ),
+    "overwritten": (
+        "This line always replaces the {0} that {1} has just set on line {2}. "
+        "Move it into the states that need it."
+    ),
     "error": "{}",
 }
 """The sentence of each finding, by code. A finding's arguments fill the gaps."""

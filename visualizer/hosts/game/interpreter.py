@@ -1,11 +1,16 @@
-"""The choice of the Python that runs a game."""
+"""The Python that runs a game: which it is, and what only it can parse."""
 
 import os
 import shutil
+import subprocess
 import sys
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from visualizer.errors import InputError
+from visualizer.sources import Source
+from visualizer.tracer import standalone
 
 _IN_ENVIRONMENT = ("Scripts/python.exe", "python.exe") if os.name == "nt" else ("bin/python",)
 _USUAL_NAMES = (".venv", "venv", "env", ".env")
@@ -36,6 +41,19 @@ def find_python(given: str | None, near: Path) -> str:
     order = [*active, *neighbours, *conda] if is_base else [*active, *conda, *neighbours]
     theirs = (folder for folder in order if folder.resolve() != Path(sys.prefix).resolve())
     return next(filter(None, map(_python_in, theirs)), sys.executable)
+
+
+def readable_by(python: str, source: Source) -> Source:
+    """Return `source`. If only `python` can parse it, add a text that this Python can."""
+    try:
+        source.parse()
+    except SyntaxError:
+        script = Path(standalone.__file__).with_name("older_syntax.py")
+        done = subprocess.run(
+            [python, "-I", script], input=source.text.encode(), capture_output=True
+        )
+        return replace(source, older=done.stdout.decode() or None)
+    return source
 
 
 def _python_in(folder: Path) -> str | None:

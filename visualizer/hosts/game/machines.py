@@ -9,6 +9,7 @@ from visualizer.model.events import Current, stack_of, top_of
 from visualizer.model.machine import Edge, Machine
 from visualizer.model.names import MAX_STATES, words
 from visualizer.model.naming import Naming
+from visualizer.tracer.standalone.beginners import SCREEN
 from visualizer.tracer.standalone.for_arcade import VIEW
 from visualizer.tracer.standalone.labels import NAMED
 
@@ -141,8 +142,8 @@ def name_of_variable(source: GameSource, variable: NewVariable) -> str:
     The class in the name is the furthest base that sets the variable, so subclasses share a graph.
     """
     name, owners = variable.name, [owner for owner, _ in variable.owners]
-    if name == VIEW:
-        return "view"
+    if name in (VIEW, SCREEN):
+        return "view" if name == VIEW else "screen"
     if owners == ["dict"]:
         return f'["{name}"]'
     name = next((name.removeprefix(f"_{o}") for o in owners if name.startswith(f"_{o}__")), name)
@@ -157,6 +158,8 @@ def is_wanted(source: GameSource, variable: NewVariable, names: list[str]) -> st
     spellings = {words(name) for name in (*names, *owners, variable.name)}
     is_item = ("dict", None) in variable.owners
     for wanted in source.wanted:
-        if words(wanted) in spellings or (is_item and wanted.endswith(f'["{variable.name}"]')):
+        if words(wanted.replace(", ", ",")) in spellings or (
+            is_item and wanted.endswith(f'["{variable.name}"]')
+        ):
             return wanted
     return None

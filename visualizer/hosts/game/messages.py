@@ -89,6 +89,16 @@ class SharedPicture(NamedTuple):
     title: str
 
 
+class SeenGuard(NamedTuple):
+    """A test of a guard."""
+
+    number: int
+    outcome: bool
+    serials: tuple[int, ...]
+    """The instances whose context or state was the `self` of the code that tested it."""
+    operands: tuple[tuple[int, Value], ...]
+
+
 class FrameReport(_Message, frozen=True, tag="frame"):
     """The message that reports all that has happened in the game since the last report."""
 
@@ -98,6 +108,8 @@ class FrameReport(_Message, frozen=True, tag="frame"):
     picture: SharedPicture | None
     stopped: int | None
     """The number of the last order (play, step and so on) if the game is paused, or else None."""
+    guards: msgspec.Raw
+    """The JSON of the frame's `SeenGuard`s, or of null. It is decoded only if the user looks."""
 
 
 class GameEnd(_Message, frozen=True, tag="end"):
@@ -129,3 +141,4 @@ class LineWanted(_Message, frozen=True, tag="line"):
 
 
 decode = msgspec.json.Decoder(FrameReport | GameEnd | CurrentLine | PlanWanted | LineWanted).decode
+decode_guards = msgspec.json.Decoder(tuple[SeenGuard, ...] | None).decode

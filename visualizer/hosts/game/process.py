@@ -81,7 +81,7 @@ class GameProcess:
     """A running game's process. A thread reads the tracer's messages, and answers its questions."""
 
     def __init__(self, command: GameCommand, plan: RunPlan) -> None:
-        self.source = GameSource(command.machines)
+        self.source = GameSource(command.python, command.machines)
         self.is_answering = False
         """Whether the game waits for statelab, or for a line to be typed."""
         self._command = command
@@ -113,6 +113,7 @@ class GameProcess:
             raise InputError(f"Cannot run {command.python}: {error.strerror}.") from None
         folder = self._folder if plan.has_pictures else None
         setup = asdict(command) | asdict(plan) | {"folder": folder}
+        setup["video_driver"] = os.environ.get("SDL_VIDEODRIVER")
         threading.Thread(target=self._read, args=[setup], daemon=True).start()
 
     def send(self, *message: object) -> None:

@@ -11,7 +11,7 @@ from visualizer.hosts.game.causes import Causes
 from visualizer.hosts.game.machines import GameMachine, is_wanted, name_of_variable, read_as
 from visualizer.hosts.game.messages import ContextGone, FrameReport, HookCall, NewValue, NewVariable
 from visualizer.hosts.game.source import GameSource
-from visualizer.model.events import Call, Change, Current, Event, Gone, Return, Value, top_of
+from visualizer.model.events import Call, Change, Current, Event, Gone, Line, Return, Value, top_of
 from visualizer.model.machine import Machine, hook_for
 from visualizer.model.recording import Recording
 from visualizer.tracer.standalone.for_arcade import VIEW
@@ -135,7 +135,9 @@ class GameRecorder:
             chosen_at=(self.recording.files.index(place.file), place.line) if place else None,
             values=tuple((name, _raw(machine, value)) for name, value in cause.values),
         )
-        return [change]
+        is_odd = before and not cause.edge and read.edges
+        callers = (Line(file, line, line) for file, line in reversed(new.lines) if is_odd)
+        return [*callers, change]
 
     def _machine_of(self, variable: NewVariable, first: str | None) -> GameMachine:
         source = self.source

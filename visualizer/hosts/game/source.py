@@ -2,16 +2,24 @@
 
 import ast
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from contextlib import suppress
 from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
 from visualizer.errors import InputError
+from visualizer.hosts.game.flags import GameFlags
+from visualizer.hosts.game.interpreter import readable_by
 from visualizer.hosts.game.key_names import key_comparisons
-from visualizer.hosts.game.usage import GameUsage, lasting_locals, name_of
-from visualizer.model.machine import Edge, Machine, Span, hook_for
+from visualizer.hosts.game.usage import (
+    GameUsage,
+    holds_screen,
+    lasting_locals,
+    name_of,
+    screen_loops,
+)
+from visualizer.model.machine import BACK, Edge, Machine, Span, hook_for
 from visualizer.reading import read_machines
 from visualizer.reading.project_files import is_own_file
 from visualizer.sources import Source, imported_modules, locate_module, read_python
@@ -40,16 +48,21 @@ class GameSource:
     It only grows: a file, a request, an operand and a hook keep the number that they get.
     """
 
-    def __init__(self, wanted: Sequence[str] = ()) -> None:
+    def __init__(self, python: str, wanted: Sequence[str] = ()) -> None:
+        self._python = python
         self.wanted = tuple(wanted)
         """The machines that the user named, as in `Player.mode`."""
         self.sources: list[Source] = []
         self.trees: dict[str, ast.Module] = {}
         self.machines: tuple[Machine, ...] = ()
         self.usage = GameUsage()
+        self.flags = GameFlags(wanted)
         self.problems: list[str] = []
         self.requests: list[Span] = []
         self.operands: list[Span] = []
+        self.guards: list[Span] = []
+        self.probed: set[Span] = set()
+        """The guards that have a probe: the tests of an `if` or a `while`."""
         self.key_names: dict[Span, dict[Span, str]] = defaultdict(dict)
         """The named keys that each operand is compared with."""
         self.hooks: list[Function] = []
@@ -89,6 +102,10 @@ class GameSource:
         return self._plan | self._plan_of(self._files[file])
 
     @property
+    def readable(self) -> tuple[Source, ...]:
+        return tuple(source for source in self.sources if source.file in self.trees)
+
+    @property
     def is_changed(self) -> bool:
         """Whether the text of any of the game's files has changed since the file was read."""
         sources = list(self.sources)
@@ -107,7 +124,7 @@ class GameSource:
         for module, file in pending:
             if file in self._files:
                 continue
-            source = Source(module, str(file), _text(file))
+            source = readable_by(self._python, Source(module, str(file), _text(file)))
             self._files[file] = len(self.sources)
             self.sources.append(source)
             try:
@@ -118,6 +135,7 @@ class GameSource:
                 )
                 continue
             self.usage.add(self.trees[source.file])
+            self.flags.add(self.trees[source.file])
             for value, key, key_name in key_comparisons(self.trees[source.file]):
                 self.key_names[Span.of(source.file, value)][Span.of(source.file, key)] = key_name
             for name in imported_modules(source):
@@ -127,7 +145,7 @@ class GameSource:
 
     def _read(self) -> None:
         with suppress(InputError):  # Too many states: the run still shows those that it meets.
-            self.machines = _read_machines(tuple(s for s in self.sources if s.file in self.trees))
+            self.machines = _read_machines(self.readable)
         usage = self.usage
         requests_of: dict[str, list[int]] = defaultdict(list)
         operands_of: dict[int, list[int]] = defaultdict(list)
@@ -139,7 +157,7 @@ class GameSource:
                 number = self._number("request", span, self.requests)
                 edges = [machine.edges[position] for position in positions]
                 requests_of[variable].append(number)
-                loops_of[variable] += [number for edge in edges if edge.source == edge.target]
+                loops_of[variable] += [number for edge in edges if _may_stay(machine, edge)]
                 spans = self._operands_of(edges)
                 operands_of[number] += [self._number("operand", s, self.operands) for s in spans]
             for edge in (edge for edge in machine.edges if edge.row):
@@ -147,10 +165,18 @@ class GameSource:
                 requests_of[variable].append(number)
                 loops_of[variable] += [number] * (edge.source == edge.target)
                 rows[str(number)] = [self._number("entry", s, self._entries) for s in edge.row]
+        operands_of_guard = {
+            str(self._number("guard", guard.test, self.guards)): [
+                self._number("operand", operand.span, self.operands) for operand in guard.operands
+            ]
+            for machine in self.machines
+            for edge in machine.edges
+            for guard in edge.guards
+        }
         tables = {variable_of(m) for m in self.machines if any(edge.row for edge in m.edges)}
         read = {variable_of(machine) for machine in self.machines}
         names = {"state", "__class__", *filter(usage.may_be_state, list(usage.names)), *read}
-        for name in (variable_of(Machine(name=name)) for name in self.wanted):
+        for name in (variable_of(Machine(name=name)) for name in self.wanted if "," not in name):
             names |= {name, f"_{name}", f"__{name}"}
         self._names = set(names)
         names |= {mangled(name, owner) for name in names for owner in usage.names[name].writers}
@@ -169,6 +195,8 @@ class GameSource:
             "requests_of": {name: sorted({*requests_of[name], *flags}) for name in names | {VIEW}},
             "loops_of": {name: loops for name, loops in loops_of.items() if loops},
             "rows": rows,
+            "operands_of_guard": operands_of_guard,
+            "scenes": sorted(filter(holds_screen, {*names, VIEW})),
             "tables": sorted({*tables, "state"} if tables else ()),
             "operands_of": {str(number): sorted(set(n)) for number, n in operands_of.items()},
         }
@@ -187,27 +215,38 @@ class GameSource:
     def _plan_of(self, number: int) -> dict[str, Any]:
         file = self.sources[number].file
         tree = self.trees.get(file, ast.Module([], []))
-        hooks = {}
+        hooks, tests = {}, set()
         for node in ast.walk(tree):
+            if isinstance(node, ast.If | ast.While | ast.IfExp):
+                tests.add(Span.of(file, node.test))
             if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
                 hook, state = hook_for(node.name, self.machines)
                 if hook:
                     hooks[str(node.lineno)] = len(self.hooks)
                     self.hooks.append(Function(number, node.lineno, node.name, hook, state))
 
-        def numbered(wanted: str) -> dict[str, int]:
+        def numbered(wanted: str, among: Container[Span] | None = None) -> dict[str, int]:
             return {
-                f"{s.line}:{s.column}:{s.end_line}:{s.end_column}": n
+                _key(s): n
                 for (kind, s), n in self._numbers.items()
-                if kind == wanted and s.file == file
+                if kind == wanted and s.file == file and (among is None or s in among)
             }
 
+        self.probed |= tests.intersection(self.guards)
+        flag_writes = {
+            _key(Span.of(file, target)): [(",".join(names), scope) for scope, names in groups]
+            for target, groups in self.flags.writes_in(tree).items()
+        }
         return {
             "file": number,
+            "is_zero": _needs_pgzrun(tree),
             "requests": numbered("request"),
             "flags": numbered("flag"),
             "operands": numbered("operand"),
             "entries": numbered("entry"),
+            "guards": numbered("guard", tests),
+            "flag_writes": flag_writes,
+            "loops": screen_loops(tree, self.sources[number].module),
             "hooks": hooks,
             "defaults": sorted(default_lines(tree, self._names)),
             "locals": sorted(set(lasting_locals(tree))),
@@ -218,6 +257,15 @@ class GameSource:
             self._numbers[kind, span] = len(spans)
             spans.append(span)
         return self._numbers[kind, span]
+
+
+def _may_stay(machine: Machine, edge: Edge) -> bool:
+    """Whether `edge` may lead to the state that it leaves, as a way back to the last state may."""
+    return edge.source == edge.target or (edge.target == BACK and not machine.is_stack)
+
+
+def _key(span: Span) -> str:
+    return f"{span.line}:{span.column}:{span.end_line}:{span.end_column}"
 
 
 def _stamp(file: str) -> object:
@@ -232,6 +280,16 @@ def _text(file: Path) -> str:
         return read_python(file)
     except (InputError, OSError):
         return ""  # Python has its own say about such a file.
+
+
+def _needs_pgzrun(tree: ast.Module) -> bool:
+    """Whether a file is a Pygame Zero game with no `pgzrun.go()`: it never calls its `draw`."""
+    draws = (n for n in tree.body if isinstance(n, ast.FunctionDef) and n.name == "draw")
+    has_draw = any(not draw.args.args for draw in draws)
+    nodes = list(ast.walk(tree)) if has_draw else []
+    is_called = any(isinstance(node, ast.Name) and node.id == "draw" for node in nodes)
+    has_go = any(isinstance(node, ast.Call) and name_of(node.func) == "go" for node in nodes)
+    return has_draw and not (is_called or has_go)
 
 
 def _done_flags(file: str, tree: ast.Module) -> Iterator[Span]:

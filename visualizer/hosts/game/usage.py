@@ -20,6 +20,7 @@ _OTHER_WORDS |= {"height", "x", "y", "image", "color", "colour", "frame", "font"
 _LOOK_WORDS = {"direction", "dir", "facing", "face", "heading", "orientation", "side"}
 _LOOK_WORDS |= {"key", "name"}
 _LOOP_WORDS = {"update", "draw", "render", "handle", "run", "tick", "step", "execute", "process"}
+_SCREEN_METHODS = {"run", "loop", "main", "mainloop", "display", "show", "init", "update"}
 _LIBRARIES = {"pygame", "pg", "arcade", "key", "keys"}
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -202,6 +203,28 @@ def lasting_locals(tree: ast.Module) -> Iterator[tuple[int, str]]:
             inside |= {name for node in ast.walk(loop) if (name := _stack_under(node))}
             if isinstance(loop, ast.While) or function.name == "main":
                 yield from ((function.lineno, name) for name in before & inside)
+
+
+def screen_loops(tree: ast.Module, module: str) -> dict[str, list[tuple[int, int, str]]]:
+    """List each function's `while` loops: the first line, the last, and a screen's name.
+
+    That is the function's name, or its class's if the function is only called `run` or the like.
+    """
+    found: dict[str, list[tuple[int, int, str]]] = defaultdict(list)
+    pending: list[tuple[ast.AST, str, str]] = [(tree, "", "<module>")]
+    for node, owner, function in pending:
+        if isinstance(node, ast.While):
+            name = owner if owner and set(words(function)) <= _SCREEN_METHODS else function
+            name = module.rpartition(".")[2] if name == "<module>" else name
+            found[function].append((node.lineno, node.end_lineno or 0, name))
+        owner = node.name if isinstance(node, ast.ClassDef) else owner
+        function = node.name if isinstance(node, _Function) else function
+        pending += [(child, owner, function) for child in ast.iter_child_nodes(node)]
+    return found
+
+
+def holds_screen(name: str) -> bool:
+    return not {"scene", "screen", "view"}.isdisjoint(words(name))
 
 
 def _stack_under(node: ast.AST) -> str | None:

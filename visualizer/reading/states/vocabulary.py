@@ -1,4 +1,4 @@
-"""Common English words in the names of game states, used to tell a typo from the intended name."""
+"""Common English words in the names of game states, which tell a typo or a flag's purpose."""
 
 from visualizer.model.names import words
 
@@ -16,6 +16,14 @@ _OTHER = """
     result right score screen settings shop sit sleep splash stop tired unlock up victory wall watch
     win won yellow
 """
+_SCREENS = """
+    begin credits defeat end ending gameover guide help home instruction instructions intro
+    leaderboard lobby lose lost menu option options over pause play rules screen settings shop
+    splash start story title tutorial victory win won
+"""
+_FILLERS = {"is", "in", "on", "at", "show", "showing", "game", "main", "has", "flag", "player"}
+_FILLERS |= {"active", "mode", "open", "page", "you"}
+"""Words round the one that matters in a flag's name, as in `is_in_main_menu`."""
 
 
 def _forms(listed: str) -> frozenset[str]:
@@ -31,6 +39,7 @@ _PASSING_FORMS = _forms(_PASSING)
 _KEPT_UP = _forms(
     "active aggro alarm alert angry awake chase flee follow hunt lit on open pursue scare search"
 ) | {"opened"}
+_SCREEN_FORMS = _forms(_SCREENS) | {"gameover", "gamestart"}
 _ALL_FORMS = _PASSING_FORMS | _forms(_OTHER) | {"opening", "opened", "patrolling"}
 
 
@@ -49,3 +58,18 @@ def is_kept_up(name: str) -> bool:
 def is_passing(name: str) -> bool:
     """Whether `name` suggests a temporary state: Jump does, but Dead does not."""
     return _PASSING_FORMS.issuperset(words(name))
+
+
+def is_screen(flag: str) -> bool:
+    """Whether the name `flag` suggests a screen of a game, as `in_menu` and `game_active` do."""
+    found = words(flag)
+    rest = set(found) - _FILLERS
+    if not rest:
+        return "game" in found
+    return rest <= _SCREEN_FORMS or ("full" not in rest and bool({"menu", "screen"} & rest))
+
+
+def is_move(flag: str) -> bool:
+    """Whether the name `flag` suggests what a character is doing, as `is_jumping` does."""
+    rest = set(words(flag)) - _FILLERS
+    return bool(rest) and rest <= _PASSING_FORMS | {"dead", "dying"}

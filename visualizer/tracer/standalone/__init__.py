@@ -6,8 +6,11 @@ trees, rows, replacements  for every level: the rewriter, tables, and what count
 start, launch              run a game as Python would
 rewriter, probes           see writes to the variables that may hold a state
 changes, requests, labels  keep what has changed, and what asked for it
+beginners, guards          machines made of flags or loops; how each guard came out
 clock, frames              the game's clock, its frames, and the input due on each tick
-for_pygame, for_arcade     run each library unseen, on that clock and that input
+threads                    the sleeps and timers of its other threads, on that clock
+for_*                      run each library unseen, on that clock and that input
 pygame_*, arcade_sound     their sound on that clock, and quiet in a pause or a replay
+older_syntax               source text, with what only a newer Python can parse blanked out
 channel, slots             messages to statelab, and pictures in shared memory
 """

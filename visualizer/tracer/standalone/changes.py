@@ -6,14 +6,25 @@ import gc
 import sys
 import weakref
 from collections.abc import Callable
+from contextlib import suppress
 from itertools import count
-from types import CellType, FrameType
+from types import CellType, CodeType, FrameType
 from typing import Any
 
+from .beginners import FlagLog, ScreenLoops
 from .clock import TICK, real_time
-from .labels import MISSING, is_stack, label, of_class, own_modules, stack_labels, stored
+from .labels import (
+    MISSING,
+    attributes_of,
+    is_stack,
+    label,
+    of_class,
+    own_modules,
+    stack_labels,
+    stored,
+)
 from .replacements import Replacements
-from .requests import RequestLog, owners
+from .requests import RequestLog, first_arguments, owners
 
 CALLERS = 8
 MOST_VALUES = 200
@@ -37,11 +48,12 @@ class _Variable:
 class _Cell:
     """One variable of one context. It keeps neither the context nor the state alive."""
 
-    __slots__ = ("variable", "serial", "context", "identity", "kind", "current", "since", "looped")
-
     def __init__(self, variable: _Variable, serial: int, context: Callable[[], Any]) -> None:
         self.variable, self.serial, self.context = variable, serial, context
-        self.identity = 0
+        self.identity = self.left = 0
+        """The ids of the value, and of the one before it."""
+        self.is_aside = False
+        """Whether the instance was reported as gone because its screen was left."""
         self.kind: type | None = None
         self.current: str | list[str] | None = None
         self.since = 0
@@ -76,9 +88,14 @@ class VariableLog:
         """The file of each dict of globals, by its id."""
         self.default_lines: set[tuple[str, int]] = set()
         """The file and line of each assignment that sets a default, or may overrule one."""
+        self.flags, self.screens = FlagLog(), ScreenLoops()
         self.names: set[str] = set()
         self.cells: dict[tuple[int, str], _Cell] = {}
         self._stacks: set[str] = set()
+        self._scenes: set[str] = set()
+        """The names of the variables that hold a whole screen of the game."""
+        self._made: dict[int, weakref.WeakSet[_Cell]] = {}
+        """The cells that each object's methods made, by the object's id."""
         self._variables: dict[object, _Variable] = {}
         self._polled: dict[tuple[int, str], _Cell] = {}
         self._in_dicts: dict[tuple[int, str], _Cell] = {}
@@ -91,6 +108,7 @@ class VariableLog:
 
     def follow(self, plan: dict[str, Any]) -> None:
         self.names, self._stacks = set(plan["names"]), set(plan["stacks"])
+        self._scenes = set(plan["scenes"])
         self.requests.follow(plan)
 
     def notice(self, context: Any, name: str) -> None:
@@ -128,13 +146,57 @@ class VariableLog:
         if self._has_new and self.tick >= self._sweep_at:
             self._sweep()
 
+    def guards(self, of_all: bool) -> list[list[Any]] | None:
+        """How the frame's guards came out. Unless `of_all`, crowds of instances are left out."""
+        serials: dict[int, list[int] | None] = {}
+        for (context, _), cell in list(self.cells.items()):
+            for subject in (context, cell.identity, cell.left):
+                if not of_all and cell.variable.cells > FEW:
+                    serials[subject] = None
+                elif (own := serials.setdefault(subject, [])) is not None and subject:
+                    own += [cell.serial] * (cell.serial not in own[-1:])
+        return self.requests.guards.results(serials)
+
     def _poll(self) -> None:
-        """Check stacks and dicts for changes that no probe saw, and note them."""
+        """Check stacks, dicts, flags and loops for changes that are not yet noted."""
+        for reading in (*self.flags.read(), *self.screens.read()):
+            self._note_reading(*reading)
         self.look_at_stacks(is_seen=False)  # One may have been changed under another name.
         for (_, name), cell in list(self._in_dicts.items()):  # And these by `d[key] =`, or `for`.
             value = dict.get(cell.context(), name, MISSING)
             if value is not MISSING and id(value) != cell.identity:
                 self._note(cell, value, is_seen=False)
+
+    def _note_reading(self, context: Any, name: str, state: str, place: tuple[str, int]) -> None:
+        if not (cell := self.cells.get((id(context), name))):
+            if type(context) in (dict, CodeType):
+                self.scopes[id(context)] = place[0]
+            cell = self._add(context, name, state)
+        if cell and cell.current != state:
+            lines = [[self.files[place[0]], place[1]]] if place[0] in self.files else []
+            self.events.append(["change", self.tick, *self._whose(cell), state, lines, [], False])
+            cell.current = state
+            self.news += 1
+
+    def _whose(self, cell: _Cell) -> list[int]:
+        return [cell.variable.number, cell.serial, id(cell.context())]
+
+    def _change_scene(self, old: int, new: object) -> None:
+        """Report the instances that the screen `old` made as gone, and those of `new` as back.
+
+        One that has been handed on to `new` stays.
+        """
+        kept = set(map(id, attributes_of(new).values()))
+        for cell in sorted(self._made.get(old, ()), key=lambda cell: cell.serial):
+            if id(cell.context()) not in kept and cell.variable.name not in self._scenes:
+                self.events.append(["gone", self.tick, cell.serial])
+                cell.is_aside = True
+        for cell in sorted(self._made.get(id(new), ()), key=lambda cell: cell.serial):
+            if cell.is_aside and cell.context() is not None:
+                cell.serial, cell.is_aside = next(self._serials), False
+                self.events.append(
+                    ["change", self.tick, *self._whose(cell), cell.current, [], [], False]
+                )
 
     def end_run(self) -> None:
         """Check once more for changes, and drop unsent events that say an object was freed.
@@ -205,9 +267,15 @@ class VariableLog:
         )
         cell.variable.cells += 1
         self._has_new |= cell.variable.cells > 1
+        for maker in first_arguments(self._callers()) if self._scenes else ():
+            with suppress(TypeError):  # It can have no weak reference, so it is no screen.
+                if id(maker) not in self._made:
+                    weakref.finalize(maker, self._made.pop, id(maker), None)
+                    self._made[id(maker)] = weakref.WeakSet()
+                self._made[id(maker)].add(cell)
         if name in self._stacks:
             self._polled[key] = cell
-        if issubclass(type(context), dict):
+        if issubclass(type(context), dict) and name in self.names:
             self._in_dicts[key] = cell
         return cell
 
@@ -234,6 +302,10 @@ class VariableLog:
     def _note(self, cell: _Cell, value: Any, is_seen: bool) -> None:
         variable, before = cell.variable, cell.identity
         cell.identity, cell.kind = id(value), type(value)
+        if before != cell.identity:
+            cell.left = before
+            if variable.name in self._scenes and self._made:
+                self._change_scene(before, value)
         current: str | list[str] | None
         if is_stack(value):
             current = (stack_labels(value) or None) if variable.name in self._stacks else None
@@ -257,8 +329,7 @@ class VariableLog:
         requests = self.requests.since(cell.since, variable.name, before, subjects)
         self.requests.use_loops(variable.name, subjects)
         is_setup = bool(frames) and frames[0].f_code.co_name == "__init__"
-        whose = [variable.number, cell.serial, id(cell.context())]
-        event = ["change", self.tick, *whose, current, lines, requests, is_setup]
+        event = ["change", self.tick, *self._whose(cell), current, lines, requests, is_setup]
         if current is None:
             self._emptied[cell] = event
         elif is_loop:
@@ -267,6 +338,7 @@ class VariableLog:
             self.events.append(event)
             self.news += 1
             self._earlier[cell.serial] = (event, cell.since)
+            cell.is_aside = False
             cell.current, cell.since = current, next(self.requests.stamps)
 
     def _is_taken_back(

@@ -2,13 +2,15 @@
 
 from __future__ import annotations
 
+import os
 import sys
 import threading
 import time
 from collections.abc import Callable
-from importlib import import_module
 from types import ModuleType
 from typing import Any
+
+from .threads import GameThreads
 
 TICK = 1 / 60
 SLACK = 1e-6
@@ -36,6 +38,7 @@ class GameClock:
         """The time at which tick 0 began. Until then no tick passes."""
         self._before_wait, self._on_tick = before_wait, on_tick
         self._thread = threading.get_ident()
+        self.threads = GameThreads(lambda: self.now)
         self._spins = 0
         self._finest = 0.0
 
@@ -67,7 +70,7 @@ class GameClock:
 
     def wait(self, seconds: float) -> None:
         if threading.get_ident() != self._thread:
-            real_sleep(seconds)
+            self.threads.sleep(seconds)
             return
         if seconds <= 0:
             return
@@ -78,14 +81,15 @@ class GameClock:
             self.tick += 1
             self.now = min(self.origin + self.tick * TICK, end)
             end += self._on_tick() * TICK
+            self.threads.catch_up(SLACK)
         self.now = end
 
     def end_spin(self) -> None:
         self._spins = 0
 
     def replace_time(self, epoch: float) -> None:
-        """Make later imports of `time` use this clock. `threading` must keep the real one."""
-        import_module("subprocess")  # pygame waits for one, to list the system's fonts.
+        """Make later imports of `time`, and waits in other threads, use this clock."""
+        self.threads.patch(lambda: threading.get_ident() == self._thread)
         ours = sys.modules["time"] = ModuleType("time")
         vars(ours).update(vars(time), sleep=_Builtin(self._sleep))
         for name, start in (("time", epoch), ("monotonic", UPTIME), ("perf_counter", UPTIME)):
@@ -93,6 +97,17 @@ class GameClock:
             setattr(
                 ours, f"{name}_ns", _Builtin(lambda s=start: int((s + self._read_finely()) * 1e9))
             )
+
+        if hasattr(os, "register_at_fork"):  # A child process has no frames.
+            os.register_at_fork(after_in_child=lambda: vars(ours).update(vars(time)))
+
+    def exempt(self, module: ModuleType) -> None:
+        """Give the real `time` to a module that waits for the system, as `multiprocessing` does."""
+        ours = sys.modules["time"]
+        real = {id(value): vars(time)[name] for name, value in vars(ours).items()}
+        for name, value in list(vars(module).items()):
+            if value is ours or isinstance(value, _Builtin):
+                setattr(module, name, real.get(id(value), time))
 
     def _sleep(self, seconds: float) -> None:
         if seconds < 0:

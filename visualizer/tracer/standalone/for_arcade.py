@@ -6,6 +6,7 @@ import ctypes
 import os
 import sys
 from importlib import import_module
+from platform import machine
 from types import ModuleType
 from typing import Any
 
@@ -18,7 +19,10 @@ VIEW = "_current_view"
 """The attribute in which `Window.show_view` keeps the view."""
 _BUTTONS = {1: 1, 2: 2, 3: 4}
 _MODIFIERS = {"SHIFT", "CTRL", "ALT", "COMMAND"}
-_MOTIONS = ("left", "right", "up", "down", "backspace", "delete")
+_MOTIONS = {name: name.upper() for name in ("left", "right", "up", "down", "backspace", "delete")}
+_MOTIONS.update(home="BEGINNING_OF_LINE", end="END_OF_LINE")
+_MOTIONS.update(pageup="PREVIOUS_PAGE", pagedown="NEXT_PAGE")
+REPEAT_AFTER, REPEAT_EVERY = 0.5, 1 / 30
 _ON_SCREEN = ["set_visible", "activate", "minimize", "maximize", "set_exclusive_mouse"]
 _ON_SCREEN += ["set_exclusive_keyboard", "set_location", "center_window", "set_fullscreen"]
 
@@ -57,7 +61,9 @@ class ArcadeLibrary:
         self._waiting: list[list[Any]] = []
         self._held: set[str] = set()
         self._buttons = 0
-        self._position = (0, 0)
+        self._position: tuple[int, int] | None = None
+        self._repeating: tuple[str, float] | None = None
+        """The motion key that is held, and the time of its next repeat."""
         frames.sounds.append(ArcadeSound(self._pyglet, frames.clock))
         frames.library = self
         self._take_events = arcade.Window.dispatch_events
@@ -94,7 +100,8 @@ class ArcadeLibrary:
         The game must not see them, because a replay would not repeat them.
         """
         window = self._window
-        if not (window and window.context):
+        # pyglet itself avoids this call on Apple silicon.
+        if not (window and window.context) or (sys.platform, machine()) == ("darwin", "arm64"):
             return
         size = window._width, window._height
         window._event_queue.clear()
@@ -179,6 +186,8 @@ class ArcadeLibrary:
         for kind, *arguments in inputs:
             if self._window and self._window.context:
                 getattr(self, f"_on_{kind}")(*arguments)
+        if self._repeating and self._repeating[1] <= self._frames.clock.now + SLACK:
+            self._move_in_text(self._repeating[0], self._repeating[1] + REPEAT_EVERY)
 
     def _send(self, *event: Any) -> None:
         if self._window.context:
@@ -193,10 +202,16 @@ class ArcadeLibrary:
         symbol = getattr(keys, f"_{name}" if name.isdigit() else name.upper(), 0)
         (self._held.add if is_down else self._held.discard)(name)
         self._send("on_key_press" if is_down else "on_key_release", symbol, self._modifiers())
+        if is_down or (self._repeating and self._repeating[0] == name):
+            self._repeating = None
         if is_down and name in _MOTIONS:
-            self._send("on_text_motion", getattr(keys, f"MOTION_{name.upper()}"))
+            self._move_in_text(name, self._frames.clock.now + REPEAT_AFTER)
         if is_down and (text or name == "enter"):
             self._on_text(text or "\r")
+
+    def _move_in_text(self, name: str, again: float) -> None:
+        self._repeating = (name, again)
+        self._send("on_text_motion", getattr(self._pyglet.window.key, f"MOTION_{_MOTIONS[name]}"))
 
     def _on_text(self, text: str) -> None:
         self._send("on_text", text)
@@ -204,7 +219,9 @@ class ArcadeLibrary:
     def _on_move(self, x: int, y: int) -> None:
         window = self._window
         y = window.height - 1 - y
-        moved = (x - self._position[0], y - self._position[1])
+        if not self._position:
+            self._send("on_mouse_enter", x, y)
+        moved = (x - self._position[0], y - self._position[1]) if self._position else (0, 0)
         self._position = window._mouse_x, window._mouse_y = x, y
         if self._buttons:
             self._send("on_mouse_drag", x, y, *moved, self._buttons, self._modifiers())
@@ -215,10 +232,12 @@ class ArcadeLibrary:
         button = _BUTTONS[number]
         self._buttons = self._buttons | button if is_down else self._buttons & ~button
         kind = "on_mouse_press" if is_down else "on_mouse_release"
-        self._send(kind, *self._position, button, self._modifiers())
+        self._send(kind, *self._position or (0, 0), button, self._modifiers())
 
     def _on_wheel(self, x: float, y: float) -> None:
-        self._send("on_mouse_scroll", *self._position, x, y)
+        # statelab has undone the flip that pyglet gives the wheel on macOS.
+        y = -y if sys.platform == "darwin" else y
+        self._send("on_mouse_scroll", *self._position or (0, 0), x, y)
 
     def _on_close(self) -> None:
         self._send("on_close")

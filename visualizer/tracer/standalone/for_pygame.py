@@ -2,8 +2,13 @@
 
 from __future__ import annotations
 
+import os
+import subprocess
+import sys
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cache, partial
+from types import SimpleNamespace
 from typing import Any
 
 from .clock import SLACK, TICK
@@ -18,6 +23,9 @@ _KEYS.update(loption="LALT", roption="RALT")
 _CONTROLS = {"enter": "\r", "num_enter": "\r", "tab": "\t", "backspace": "\b", "escape": "\x1b"}
 _MODIFIERS = ("LSHIFT", "RSHIFT", "LCTRL", "RCTRL", "LALT", "RALT", "LGUI", "RGUI")
 _SCANCODES = 512
+DOUBLE_CLICK = 0.5
+WARP_SECONDS = 0.1
+"""How long after `mouse.set_pos` a move counts from that position, and not from the pointer's."""
 
 
 class _Pressed(tuple):  # type: ignore[type-arg]
@@ -43,14 +51,21 @@ class PygameLibrary:
 
     layout, rows = "BGRX", 1
 
-    def __init__(self, pygame: Any, frames: Frames) -> None:
+    def __init__(self, pygame: Any, frames: Frames, video_driver: str | None) -> None:
+        """Patch `pygame`. `video_driver` is the one that the game would have had alone."""
+        self._video_driver = video_driver
         self._pygame, self._frames, self._clock = pygame, frames, frames.clock
         frames.library = self
         self._held: dict[int, int] = {}
         """Each key that is down, with its scancode."""
         self._pressed = _pressed({})
         self._buttons: set[int] = set()
-        self._position = self._last_position = (0, 0)
+        self._position = self._last_position = self._pointer = (0, 0)
+        self._warped = -1.0
+        """The time of the last `mouse.set_pos`."""
+        self._click = (0, -1.0, 0)
+        """The last button pressed, the time, and how many quick clicks that made."""
+        self._typed: dict[int, str] = {}
         self._coming: list[Any] = []
         self._latest: list[Any] = []
         """The input events that arrived between the game's last two polls of the queue."""
@@ -78,6 +93,11 @@ class PygameLibrary:
     def title(self) -> str:
         caption = (self._window.title,) if self._window else self._pygame.display.get_caption()
         return str(caption[0]) if caption and caption[0] != "pygame window" else ""
+
+    def show_window(self, window: Any) -> None:
+        """Show a frame of `window`, which has a `title` and a `get_surface`."""
+        self._window = window
+        self._frames.flip()
 
     def pump(self) -> None:
         """Do nothing: SDL's dummy driver has no window that the system knows of."""
@@ -121,11 +141,14 @@ class PygameLibrary:
         else:
             self._held.pop(key, None)
         self._pressed = _pressed(self._held)
-        typed = text or _CONTROLS.get(name, "")
+        typed = self._typed[key] = text or _CONTROLS.get(
+            name, "" if is_down else self._typed.get(key, "")
+        )
         kind = "KEYDOWN" if is_down else "KEYUP"
         event = self._send(kind, key=key, mod=self._mods(), unicode=typed, scancode=scancode)
         delay = pygame.key.get_repeat()[0] if pygame.display.get_init() else 0
-        self._repeating = [self._clock.now + delay / 1000, event] if is_down and delay else None
+        if is_down or (self._repeating and self._repeating[1].key == key):
+            self._repeating = [self._clock.now + delay / 1000, event] if is_down and delay else None
         if is_down and text:
             self._on_text(text)
 
@@ -133,21 +156,26 @@ class PygameLibrary:
         self._send("TEXTINPUT", text=text)
 
     def _on_move(self, x: int, y: int) -> None:
-        moved = (x - self._position[0], y - self._position[1])
-        self._position = (x, y)
+        start = self._pointer if self._clock.now - self._warped < WARP_SECONDS else self._position
+        moved, self._pointer = (x - start[0], y - start[1]), (x, y)
+        x, y = self._position = (self._position[0] + moved[0], self._position[1] + moved[1])
         buttons = tuple(int(button in self._buttons) for button in (1, 2, 3))
         self._send("MOUSEMOTION", pos=(x, y), rel=moved, buttons=buttons, touch=False)
 
     def _on_button(self, button: int, is_down: bool) -> None:
         (self._buttons.add if is_down else self._buttons.discard)(button)
         kind = "MOUSEBUTTONDOWN" if is_down else "MOUSEBUTTONUP"
-        self._send(kind, pos=self._position, button=button, touch=False)
+        last, then, clicks = self._click
+        if is_down:
+            clicks = clicks + 1 if last == button and self._clock.now - then < DOUBLE_CLICK else 1
+            self._click = (button, self._clock.now, clicks)
+        self._send(kind, pos=self._position, button=button, touch=False, clicks=clicks)
 
     def _on_wheel(self, x: float, y: float) -> None:
         for is_down in (True, False) if y else ():
             self._on_button(4 if y > 0 else 5, is_down)
-        exact = {"precise_x": x, "precise_y": y, "flipped": False, "touch": False}
-        self._send("MOUSEWHEEL", x=round(x), y=round(y), **exact)
+        exact = {"precise_x": x, "precise_y": y, "flipped": False, "touch": False, "which": 0}
+        self._send("MOUSEWHEEL", x=round(x), y=round(y), pos=self._position, **exact)
 
     def _on_close(self) -> None:
         self._send("QUIT")
@@ -159,14 +187,26 @@ class PygameLibrary:
 
     def _patch_display(self) -> None:
         pygame, display = self._pygame, self._pygame.display
-        set_mode = display.set_mode
+        set_mode, info = display.set_mode, display.Info
+        desktop = partial(_desktop_size, self._video_driver)
 
         def set_plain_mode(
             size: Any = (0, 0), flags: int = 0, depth: int = 0, display: int = 0, vsync: int = 0
         ) -> Any:
             if flags & pygame.OPENGL:
                 raise pygame.error("statelab cannot show a pygame game that draws with OpenGL.")
+            size = [side or desktop()[axis] for axis, side in enumerate(size)]
             return set_mode(size, flags & ~(pygame.FULLSCREEN | pygame.SCALED), depth)
+
+        def desktop_info() -> Any:
+            found = info()
+            if display.get_surface():
+                return found
+            fields = {name: getattr(found, name) for name in dir(found) if name[0] != "_"}
+            return SimpleNamespace(**{**fields, **dict(zip(("current_w", "current_h"), desktop()))})
+
+        display.Info = desktop_info
+        display.get_desktop_sizes = display.list_modes = lambda *_, **__: [desktop()]
 
         def show(*_: Any, **__: Any) -> None:
             if not display.get_init():
@@ -179,8 +219,7 @@ class PygameLibrary:
         if isinstance(getattr(pygame, "Window", None), type):
 
             def flip(window: Any) -> None:
-                self._window = window
-                show()
+                self.show_window(window)
 
             pygame.Window = type("Window", (pygame.Window,), {"flip": flip})
 
@@ -218,6 +257,7 @@ class PygameLibrary:
         def set_pos(*position: Any) -> None:
             x, y = position if len(position) == 2 else position[0]
             self._position = self._last_position = (int(x), int(y))
+            self._warped = clock.now
 
         def keys_of(kind: int) -> Callable[[], _Pressed]:
             return lambda: _pressed({e.key: e.scancode for e in self._latest if e.type == kind})
@@ -228,7 +268,7 @@ class PygameLibrary:
                 for button in (1, 2, 3, 6, 7)
             )
 
-        for name in ("get", "poll", "pump", "peek"):
+        for name in ("get", "poll", "pump", "peek", "clear"):
             setattr(event, name, polling(getattr(event, name)))
         event.wait = polling(wait)
         key.get_pressed, key.get_mods = get_pressed, self._mods
@@ -279,9 +319,32 @@ class PygameLibrary:
 
         time = pygame.time
         time.Clock, time.wait, time.delay, time.set_timer = Clock, wait, wait, set_timer
-        time.get_ticks = lambda: _milliseconds(clock.read())
+        # Some time always passes as a game loads, and games take 0 for "never".
+        time.get_ticks = lambda: max(_milliseconds(clock.read()), 1)
         if hasattr(pygame, "Clock"):
             pygame.Clock = Clock
+
+
+def patch_renderer(video: Any, frames: Frames) -> None:
+    """Make `Renderer.present`, of `pygame._sdl2.video`, show a frame."""
+    library: Any = frames.library
+
+    def present(renderer: Any) -> None:
+        surface = renderer.to_surface()
+        library.show_window(SimpleNamespace(title="", get_surface=lambda: surface))
+
+    video.Renderer = type("Renderer", (video.Renderer,), {"present": present})
+    sys.modules["pygame._sdl2"].Renderer = video.Renderer  # type: ignore[attr-defined]
+
+
+@cache
+def _desktop_size(driver: str | None) -> tuple[int, ...]:
+    """The size of the real screen. Another process asks, since this one has SDL's dummy driver."""
+    environment = {name: text for name, text in os.environ.items() if name != "SDL_VIDEODRIVER"}
+    environment.update({"SDL_VIDEODRIVER": driver} if driver else {})
+    code = "from pygame import display as d; d.init(); print(*d.get_desktop_sizes()[0])"
+    asked = subprocess.run([sys.executable, "-c", code], env=environment, capture_output=True)
+    return tuple(map(int, asked.stdout.split()[-2:])) if not asked.returncode else (1024, 768)
 
 
 def _milliseconds(seconds: float) -> int:

@@ -18,6 +18,8 @@ MOST_LATE = 6
 """Ticks that a slow frame may add to the clock. A longer stall is dropped."""
 PICTURE_TICKS = 30
 """The ticks between the pictures of a replay, while no state changes."""
+GUARD_TICKS = 6
+"""The ticks between the reports that tell how guards came out, while no state changes."""
 REPORT_SECONDS = 0.05
 """The real time between the reports of a replay in which nothing happens."""
 PUMP_SECONDS = 0.25
@@ -83,6 +85,7 @@ class Frames:
         self._reported = 0
         self._sent = self._pumped = 0.0
         self._pictured = -PICTURE_TICKS
+        self._guarded = -GUARD_TICKS
         self._has_more = False
         """Whether the game has shown a further part of a frame that was already reported."""
         self._is_stale = False
@@ -226,6 +229,7 @@ class Frames:
         is_news = picture or stops or self._taken or self._changes.events
         if is_news or not is_replay or real_time() > self._sent + REPORT_SECONDS:
             self._send(picture, order if stops else None)
+        self._changes.requests.guards.entries.clear()
         self._pump()
         if stops:
             self._pause(order)
@@ -236,11 +240,12 @@ class Frames:
             self.library.pump()
 
     def _pause(self, order: int) -> None:
+        self.clock.threads.is_paused = True
         with self._ordered:
             while self._order == order:
                 self._ordered.wait(PUMP_SECONDS)
                 self._pump()
-        self._due = None
+        self._due, self.clock.threads.is_paused = None, False
 
     def _picture(self, is_needed: bool) -> list[Any] | None:
         """Copy the game's picture into a free slot of shared memory, and describe it for statelab.
@@ -263,6 +268,11 @@ class Frames:
         return [slot, *sizes, library.layout, library.rows, library.title()]
 
     def _send(self, picture: list[Any] | None, stopped: int | None) -> None:
+        """Send a report. Guards go only with a picture that statelab may keep."""
+        guards, is_last = None, stopped is not None or self._reported == self._replay_to
+        is_due = self._reported // GUARD_TICKS != self._guarded // GUARD_TICKS
+        if picture and (is_last or is_due or self._changes.news):
+            guards, self._guarded = self._changes.guards(of_all=is_last), self._reported
         events, inputs, self._taken = self._changes.take(), self._taken, []
         self._sent = real_time()
-        self._channel.send("frame", self._reported, events, inputs, picture, stopped)
+        self._channel.send("frame", self._reported, events, inputs, picture, stopped, guards)

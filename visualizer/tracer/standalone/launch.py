@@ -23,13 +23,16 @@ from typing import Any
 from .changes import VariableLog
 from .channel import Channel
 from .for_arcade import ArcadeLibrary, prepare_pyglet
-from .for_pygame import PygameLibrary
+from .for_pygame import PygameLibrary, patch_renderer
+from .for_tkinter import REFUSAL, patch_tkinter
 from .frames import Frames
 from .labels import own_modules
 from .probes import GameProbes
 from .rewriter import compile_with_probes
 
 _MACHINE_LIBRARIES = ("transitions.core", "statemachine.statemachine", "statemachine.configuration")
+_REAL_WAITS = {"concurrent", "multiprocessing", "queue", "selectors", "socketserver", "subprocess"}
+"""The standard modules that work out deadlines for waits that the system makes, in real time."""
 _TRACER = os.path.dirname(os.path.abspath(__file__))
 
 
@@ -47,6 +50,8 @@ class _Launch:
         self._frames = Frames(channel, self._changes, self._setup)
         self._thread = threading.get_ident()
         self._libraries = [_folder(sysconfig.get_path("stdlib")), _folder(_TRACER)]
+        self._is_zero = False
+        """Whether the main file needs Pygame Zero's `pgzrun` command to run it."""
         self._home = ""
         """The main file's folder, whose files are the game's even among installed packages."""
 
@@ -74,7 +79,8 @@ class _Launch:
             self._run_main(script)
         except SystemExit as ended:
             if ended.code and not isinstance(ended.code, int):
-                failure = [*self._where(ended), f"SystemExit: {ended.code}", None]
+                message = REFUSAL if ended.code is REFUSAL else f"SystemExit: {ended.code}"
+                failure = [*self._where(ended), message, None]
         except BaseException as error:
             failure = self._describe(error)
         if not failure:
@@ -102,7 +108,18 @@ class _Launch:
         sys.argv[:] = [script or file, *self._setup["arguments"]]
         self._launcher = sys.modules["__main__"]  # Its globals would be cleared without this.
         sys.modules["__main__"], own_modules["__main__"] = main, file
-        exec(self._with_probes(name, file, is_main=True), vars(main))  # type: ignore[arg-type]
+        code = self._with_probes(name, file, is_main=True)
+        runner = importlib.import_module("pgzero.runner") if self._is_zero else None
+        if runner:
+            vars(sys)["_pgzrun"] = True
+            runner.prepare_mod(main)
+        exec(code, vars(main))  # type: ignore[arg-type]
+        if runner:
+            runner.run_mod(main)
+
+    def _note_zero(self, module: ModuleType) -> None:
+        """Count Pygame Zero's builtins as the game's, since its main module takes their name."""
+        own_modules[module.__name__] = own_modules["__main__"]
 
     def _hook_imports(self) -> None:
         """Patch imports to put probes into the game's files, and to patch libraries as they load.
@@ -112,7 +129,10 @@ class _Launch:
         get_code, exec_module = SourceFileLoader.get_code, SourceFileLoader.exec_module
         frames = self._frames
         patches: dict[str, Callable[[Any], object]] = {
-            "pygame": lambda pygame: PygameLibrary(pygame, frames),
+            "pygame": lambda pygame: PygameLibrary(pygame, frames, self._setup["video_driver"]),
+            "pygame._sdl2": lambda sdl2: patch_renderer(sdl2.video, frames),
+            "pgzero.builtins": self._note_zero,
+            "tkinter": lambda tkinter: patch_tkinter(tkinter, frames, bool(self._setup["folder"])),
             "pygame.sprite": self._forget_killed("Sprite", "kill"),
             "pyglet": prepare_pyglet,
             "arcade": lambda arcade: ArcadeLibrary(arcade, frames, self._changes),
@@ -128,6 +148,11 @@ class _Launch:
 
         def exec_and_patch(loader: SourceFileLoader, module: ModuleType) -> None:
             exec_module(loader, module)
+            if (
+                module.__name__.partition(".")[0] in _REAL_WAITS
+                and module.__name__ not in own_modules
+            ):
+                frames.clock.exempt(module)
             if module.__name__ in patches and module.__name__ not in own_modules:
                 patches[module.__name__](module)
                 gc.freeze()  # A library's objects stay, and would slow every collection.
@@ -168,7 +193,9 @@ class _Launch:
         if plan is None:
             return None
         self._changes.files[file], own_modules[name] = plan["file"], file
+        self._is_zero |= is_main and plan["is_zero"]
         self._changes.follow(plan)
+        self._changes.screens.loops.update({(file, f): own for f, own in plan["loops"].items()})
         self._changes.default_lines.update((file, line) for line in plan["defaults"])
         with open(file, "rb") as source:
             return compile_with_probes(source.read(), file, plan)

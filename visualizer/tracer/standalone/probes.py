@@ -21,7 +21,7 @@ class GameProbes:
         self.changes, self.items = changes, _Items(changes)
         requests = changes.requests
         self.request, self.flag, self.read = requests.request, requests.flag, requests.read
-        self._requests = requests
+        self._requests, self.test = requests, requests.guards.test
         self._hooks: set[CodeType] = set()
         self._suspended: dict[int, list[Any]] = {}
         """The event of each unfinished hook that may be suspended, by the id of its frame."""
@@ -76,6 +76,10 @@ class GameProbes:
         self.changes.write(context, name, value)
         if reader:
             del self.changes.scopes[id(context)]
+
+    def set_flag(self, group: str, scope: str | int | None, context: Any = None) -> None:
+        """Note that one of the flags named in `group` was assigned."""
+        self.changes.flags.write(group, scope, context, sys._getframe(1))
 
     def made(self, context: Any) -> Any:
         """Note the states already in `context`, a new object, class or dict, and return it.

@@ -8,6 +8,7 @@ from itertools import count
 from types import FrameType
 from typing import Any, NamedTuple
 
+from .guards import GuardLog
 from .labels import plain
 from .rows import Rows
 
@@ -33,6 +34,8 @@ class RequestLog:
     def __init__(self, files: dict[str, int]) -> None:
         self.stamps = count(1)
         self.rows = Rows(self._pick)
+        self.guards = GuardLog()
+        self._log = self.guards.entries.append
         self.loops: dict[str, list[int]] = {}
         """The requests that may keep a state as it is, by the name of their variable."""
         self._files = files
@@ -45,6 +48,7 @@ class RequestLog:
     def follow(self, plan: dict[str, Any]) -> None:
         self._requests, self.loops = plan["requests_of"], plan["loops_of"]
         self._operands = {int(number): own for number, own in plan["operands_of"].items()}
+        self.guards.follow(plan)
         self.rows.follow({int(number): row for number, row in plan["rows"].items()})
 
     def request(self, number: int, subject: object = None) -> None:
@@ -59,7 +63,8 @@ class RequestLog:
 
     def read(self, number: int, value: Any) -> Any:
         kept = value if type(value) in _SMALL else plain(value)
-        self._read[number] = (number, next(self.stamps), kept)
+        entry = self._read[number] = (number, next(self.stamps), kept)
+        self._log(entry)
         return value
 
     def since(self, since: int, name: str, state: int, subjects: set[int] | None) -> list[Any]:
@@ -106,7 +111,11 @@ class RequestLog:
             self._runs[number][subject] = _Run(next(self.stamps), [], place)
 
 
-def owners(frames: list[FrameType]) -> list[int]:
-    """The id of the first argument, usually `self`, of each of `frames` that has one."""
+def first_arguments(frames: list[FrameType]) -> list[object]:
+    """The first argument, usually `self`, of each of `frames` that has one."""
     methods = (frame for frame in frames if frame.f_code.co_argcount)
-    return [id(frame.f_locals.get(frame.f_code.co_varnames[0])) for frame in methods]
+    return [frame.f_locals.get(frame.f_code.co_varnames[0]) for frame in methods]
+
+
+def owners(frames: list[FrameType]) -> list[int]:
+    return list(map(id, first_arguments(frames)))

@@ -1,6 +1,6 @@
 """Put probes into a game's syntax tree, where statelab's plan wants them.
 
-    if self.ticks > 15:         if probes.read(0, self.ticks) > 15:
+    if self.ticks > 15:         if probes.test(0, probes.read(0, self.ticks) > 15, self):
         self.state = WALK           probes[self, "state"] = probes.request(0, self) or WALK
 
 Everything is evaluated once, and in the same order. The real name is "@probes", which no game has.
@@ -9,6 +9,7 @@ Everything is evaluated once, and in the same order. The real name is "@probes",
 from __future__ import annotations
 
 import ast
+from copy import deepcopy
 from types import CodeType
 from typing import Any
 
@@ -79,6 +80,10 @@ class LightProbes(Rewriter):
         request = None if isinstance(node, ast.Expr) else self._request(node)
         first = [request, *(self._row_use(node) if self._has_rows else ())]
         later = [self._after_store(part) for part in _stored_by(node)]
+        for target in _stored_by(node):
+            for group in self._plan["flag_writes"].get(_span(target), ()):
+                context = [deepcopy(target.value)] if isinstance(target, ast.Attribute) else []
+                later.append(probe("probes.set_flag", *group, *context))
         if isinstance(node, ast.ClassDef) and node.name in self._plan["holding_classes"]:
             later.append(probe("probes.made", ast.Name(node.name, ast.Load())))
         return [
@@ -120,6 +125,8 @@ class LightProbes(Rewriter):
         for name, kind in (("rows.entry", "entries"), ("probes.read", "operands")):
             if span in self._plan[kind]:
                 new = probe(name, self._plan[kind][span], ast.copy_location(new, node))
+        if span in self._plan["guards"]:
+            new = probe("probes.test", self._plan["guards"][span], new, *self._first_parameter())
         if span in flags:
             new = probe("probes.flag", flags[span], new, *self._first_parameter())
         new, request = ast.copy_location(new, node), self._request(node)

@@ -4,11 +4,12 @@ from functools import lru_cache, partial
 from pathlib import Path
 
 from visualizer.analysis.dispatch import Calling, calling_at
+from visualizer.model.machine import Machine
 from visualizer.model.structure import ClassDiagram
 from visualizer.typeface import text_width
 from visualizer.ui.cache import LastValueCache
 from visualizer.ui.class_layout import ClassPicture, best_picture
-from visualizer.ui.frame import Frame
+from visualizer.ui.frame import READING, Frame
 from visualizer.ui.panels import uml
 from visualizer.ui.panels.header import side_heading
 from visualizer.ui.shapes import TEXT, Layer, Rect, Target
@@ -30,7 +31,7 @@ class ClassPanel:
         layers, cells = [base], _cells(diagrams, frame.followed_side, rect)
         if not cells:
             _title(base, frame, frame.followed_side, rect, "", 1)
-            words = "The source shows no states."
+            words = READING if frame.is_reading else "The source shows no states."
             base.text(*rect.centre, words, theme.text, 18, align=0.5)
         for side, cell, picture, zoom in cells:
             moment, instance = frame.moments[side], frame.instance_on(side)
@@ -55,7 +56,7 @@ class ClassPanel:
 
 
 def _diagram(frame: Frame, side: int) -> ClassDiagram | None:
-    machine = frame.moments[side].machines[frame.instance_on(side).machine]
+    machine = frame.moments[side].machines.get(frame.instance_on(side).machine, Machine())
     structure = frame.sides[side].structure(machine.name)
     if not structure or not structure.code:
         return None

@@ -1,6 +1,6 @@
 """One side's source: scrolled to what runs, with this tick's lines marked."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import partial
 from itertools import takewhile
 from pathlib import Path
@@ -16,11 +16,12 @@ from visualizer.model.machine import Place
 from visualizer.model.recording import END
 from visualizer.typeface import text_width, wrap
 from visualizer.ui.cache import LastValueCache
-from visualizer.ui.frame import Frame
+from visualizer.ui.frame import READING, Frame
 from visualizer.ui.panels import file_map
 from visualizer.ui.panels import listing as listings
 from visualizer.ui.panels.header import side_heading
-from visualizer.ui.panels.listing import Listing
+from visualizer.ui.panels.highlighting import Colored
+from visualizer.ui.panels.listing import ListedLine, Listing
 from visualizer.ui.shapes import TEXT, Layer, Rect, Target
 from visualizer.ui.theme import Theme
 
@@ -42,15 +43,20 @@ class CodePane:
     def draw(self, frame: Frame, side: int, rect: Rect, alone: bool) -> list[Layer]:
         """Draw a side's code. `alone` means that there is no room for the other side's pane."""
         moment, theme, chosen = frame.moments[side], frame.theme, frame.page.chosen_line
-        # Reading a whole game's classes takes seconds, so only a lesson shows a state's lines.
-        pick = frame.picked if frame.page.lesson else None
+        pick = None if frame.is_reading else frame.picked
         machine = frame.instance_on(side).machine
         picked = self._picked.get(
             (frame.sides[side], machine, pick),
             lambda: whereabouts(frame.sides[side], machine, pick) if pick else None,
         )
         listing, costs = _listing(frame, side, alone, int((rect.height - TITLE) // LINE) - 1)
-        costs = [picked.summary] if picked else costs
+        costs = (
+            [picked.summary]
+            if picked
+            else [READING]
+            if frame.is_reading and frame.picked
+            else costs
+        )
         summary = [line for cost in costs for line in wrap(cost, rect.width - 24, TEXT + 1)]
         top = rect.y + TITLE + len(summary) * (LINE + 1) + 4 * bool(summary)
         count = int(max(rect.bottom - top - 2, 0) // LINE)
@@ -298,6 +304,7 @@ def _text(
     layer: Layer, theme: Theme, listing: Listing, rows: range, struck: frozenset[int]
 ) -> Layer:
     gutter = GUTTER + 9 * max(len(str(len(listing.lines))) - 3, 0)
+    dropped = _indent_to_drop(listing.lines[rows.start : rows.stop], layer.clip.width - 2 - gutter)
     for row, line in enumerate(listing.lines[rows.start : rows.stop], rows.start):
         x, y = float(gutter), (row + 0.5) * LINE
         layer.text(gutter - 7, y, str(line.number or "···"), theme.muted, align=1)
@@ -305,7 +312,7 @@ def _text(
             rest = takewhile(lambda later: later.number, listing.lines[row + 1 :])
             scope = next((later.scope for later in rest if later.sign != " " and later.scope), "")
             layer.text(x, y, scope, theme.name, TEXT, "bold", room=layer.clip.width - 2 - x)
-        for text, color in line.tokens:
+        for text, color in _dedented(line, dropped):
             room = layer.clip.width - 2 - x
             shade = theme.muted if line.number in struck else getattr(theme, color)
             x += layer.text(x, y, text[:400], shade, TEXT, "mono", room=room)
@@ -319,3 +326,17 @@ def _text(
         if is_jump and line.scope != before.scope and text_width(line.scope, TEXT, "bold") < room:
             layer.text(layer.clip.width - 10, y, line.scope, theme.name, TEXT, "bold", 1)
     return layer
+
+
+def _indent_to_drop(lines: Sequence[ListedLine], room: float) -> int:
+    """The indentation that `lines` have in common, or 0 if they all fit in `room` with it."""
+    texts = ["".join(text for text, _ in line.tokens) for line in lines if line.number]
+    if all(text_width(text[:400], TEXT, "mono") <= room for text in texts):
+        return 0
+    return min((len(text) - len(text.lstrip()) for text in texts if text.strip()), default=0)
+
+
+def _dedented(line: ListedLine, count: int) -> Iterator[Colored]:
+    for text, color in line.tokens:
+        yield text[count:] if line.number else text, color
+        count = max(count - len(text), 0)

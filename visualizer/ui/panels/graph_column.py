@@ -4,13 +4,16 @@ from collections import defaultdict
 from concurrent.futures import Executor
 from functools import lru_cache, partial
 
+from visualizer.analysis.marks import operands
+from visualizer.analysis.sentences import show_value
 from visualizer.model.machine import Machine
+from visualizer.typeface import text_width
 from visualizer.ui.frame import Frame, ShownMachine
 from visualizer.ui.layouts import LayOut
 from visualizer.ui.panels import stack
 from visualizer.ui.panels.machine_graph import MachineGraph
 from visualizer.ui.regions import GAP
-from visualizer.ui.shapes import Layer, Rect, Target, pill_width
+from visualizer.ui.shapes import TEXT, Layer, Rect, Target, pill_width
 
 TITLE, TABS, NOTE = 28, 30, 116
 LOW = 157
@@ -111,11 +114,23 @@ def _title(layer: Layer, frame: Frame, shown: ShownMachine) -> Rect:
     else:
         place = Rect(pill.right + 10, rect.y + 3, min(rect.right - pill.right - 20, 260), TITLE)
         area = Rect(rect.x, rect.y + TITLE, rect.width, rect.height - TITLE)
-    layer.text(place.x, place.centre[1], note, theme.muted, room=place.width)
+    used = layer.text(place.x, place.centre[1], note, theme.muted, room=place.width)
+    # The values that the guards read go under the note, or at the end of the title's row.
+    row = place._replace(y=place.bottom) if is_low else place._replace(x=place.x + used + 16)
+    _values(layer, frame, shown, row if is_low else row._replace(width=rect.right - 10 - row.x))
     layer.targets.append(Target(rect, partial(frame.on.choose_instance, shown.instance)))
     if count > 1:
         layer.targets.append(Target(place, partial(frame.on.next_instance, name)))
     return area
+
+
+def _values(layer: Layer, frame: Frame, shown: ShownMachine, row: Rect) -> None:
+    """Draw as many as fit in `row` of the values that a paused instance's guards read."""
+    x, read = row.x, {} if frame.playing else operands(frame.followed, shown.instance)
+    for name, operand in read.items():
+        text = f"{name} = {show_value(operand.value)}"
+        if x + text_width(text, TEXT) <= row.right:
+            x += layer.text(x, row.centre[1], text, frame.theme.name) + 16
 
 
 def _tabs(layer: Layer, frame: Frame, machines: list[ShownMachine]) -> None:

@@ -225,7 +225,7 @@ class Timeline:
         history, start, known = side.history, self._axis.start, self._troubled.get(side.name, {})
         # A finding may depend on the ticks just after it, until awaited hooks have ended.
         unsettled = 0 if history.awaited(side.recording.last) else side.recording.last
-        ticks = [0] * (start == 0 and bool(frame.findings.get(side)))
+        ticks = [t for t in {f.tick or 0 for f in frame.findings.get(side, ())} if start <= t < end]
         troubled = self._troubled[side.name] = {}
         suspect = {*self._in_view(history.eventful, end), *[1] * (start <= 1 < end)}
         for tick in suspect if side.recording.is_detailed else ():

@@ -1,0 +1,56 @@
+"""Which ways out of a game's machine the guards of one frame met or refuted."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from visualizer.hosts.game.messages import SeenGuard
+from visualizer.hosts.game.source import GameSource
+from visualizer.model.events import Value
+from visualizer.model.machine import Edge, Guard, Span
+
+
+class SeenWays(NamedTuple):
+    """What one frame showed of an instance's edges. The rest were not reached."""
+
+    refuted: tuple[Edge, ...]
+    unknown: tuple[Edge, ...]
+    values: dict[str, Value]
+    """The operands that the edges' guards read, by name."""
+
+
+def seen_ways(
+    source: GameSource,
+    edges: Sequence[Edge],
+    serial: int,
+    is_alone: bool,
+    guards: Sequence[SeenGuard],
+) -> SeenWays:
+    """Judge the `edges` of the instance `serial`. If it `is_alone`, every test concerns it."""
+    own: dict[Span, list[SeenGuard]] = {}
+    unowned = set()
+    for seen in guards:
+        if is_alone or seen.serials == (serial,):
+            own.setdefault(source.guards[seen.number], []).append(seen)
+        elif serial in seen.serials or not seen.serials:
+            unowned.add(source.guards[seen.number])
+
+    def is_refuted(guard: Guard) -> bool:
+        return guard.test in own and all(seen.outcome != guard.expected for seen in own[guard.test])
+
+    def is_unreached(guard: Guard) -> bool:
+        return guard.test in source.probed and guard.test not in own and guard.test not in unowned
+
+    def read(guard: Guard) -> Iterator[tuple[str, Value]]:
+        values = {
+            source.operands[n]: v for seen in own.get(guard.test, ()) for n, v in seen.operands
+        }
+        return ((one.name, values[one.span]) for one in guard.operands if one.span in values)
+
+    refuted = [edge for edge in edges if any(map(is_refuted, edge.guards))]
+    unknown = [
+        edge
+        for edge in edges
+        if edge.guards and edge not in refuted and not any(map(is_unreached, edge.guards))
+    ]
+    values = dict(pair for edge in edges for guard in edge.guards for pair in read(guard))
+    return SeenWays(tuple(refuted), tuple(unknown), values)
