@@ -53,6 +53,7 @@ _STATES, _METHODS, _LINES_EACH = 6, 55, 500
 
 
 def measure() -> Iterator[tuple[str, str, str]]:
+    times = []
     for lines, limit in ((20_000, 5), (200_000, 50)):
         with tempfile.TemporaryDirectory() as folder:
             _write(Path(folder), actors := lines // _LINES_EACH)
@@ -62,6 +63,8 @@ def measure() -> Iterator[tuple[str, str, str]]:
         read = sum(source.text.count("\n") for source in project.sources)
         title = f"A folder of {read:,} lines, with {len(project.machines)} of {2 * actors} machines"
         yield title, f"{took:.1f} s", f"at most {limit} s"
+        times.append(took)
+    yield "The larger against the smaller", f"{times[1] / times[0]:.1f}x", "at most 12x"
     yield "Refusing a folder past the limit", f"{_refusal() * 1000:.0f} ms", "at most 1 s"
 
 

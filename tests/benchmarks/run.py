@@ -25,8 +25,10 @@ FRAME_MS = 1000 / 60
 ROUNDS = 20
 
 
-def command(results, frames, every=1):
-    return GameCommand(sys.executable, GAME, None, (str(results), str(frames), "60", str(every)))
+def command(results, frames, every=1, slimes=20):
+    return GameCommand(
+        sys.executable, GAME, None, (*map(str, (results, frames, 60, every, slimes)),)
+    )
 
 
 def peak(status):
@@ -48,14 +50,14 @@ def game_peak(results):
     return peak(json.loads(results.read_text())["status"])
 
 
-def alone(results, frames, fps, **env):
-    arguments = [sys.executable, "-B", GAME, results, str(frames), str(fps)]
+def alone(results, frames, fps, slimes=20, **env):
+    arguments = [sys.executable, "-B", GAME, results, str(frames), str(fps), "1", str(slimes)]
     subprocess.run(arguments, env=os.environ | env, check=True, stdout=subprocess.DEVNULL)
     return json.loads(results.read_text())["ms"]
 
 
-def observed(results, frames, plan):
-    with closing(GameRun(command(results, frames), plan)) as run:
+def observed(results, frames, plan, slimes=20):
+    with closing(GameRun(command(results, frames, 1, slimes), plan)) as run:
         list(run.finish())
     assert len(run.machines) == 2
     return json.loads(results.read_text())["ms"]
@@ -121,18 +123,24 @@ def hour(results, frames=MAX_TICKS):
     }
 
 
-def measure(frames=MAX_TICKS):
-    with tempfile.TemporaryDirectory() as folder, virtual_display() as display:
-        results, unseen = (
-            Path(folder, "results.json"),
-            RunPlan(replay_to=MAX_TICKS, has_pictures=False),
-        )
+def observing(results, rounds=ROUNDS):
+    unseen = RunPlan(replay_to=MAX_TICKS, has_pictures=False)
+    for slimes, frames in ((20, 3000), (200, 1500)):
         pairs = [
-            (observed(results, 3000, unseen), alone(results, 3000, 0, SDL_VIDEODRIVER="dummy"))
-            for _ in range(ROUNDS)
+            (
+                observed(results, frames, unseen, slimes),
+                alone(results, frames, 0, slimes, SDL_VIDEODRIVER="dummy"),
+            )
+            for _ in range(rounds)
         ]
         ours, base = map(min, zip(*pairs, strict=True))
-        yield "A frame's CPU time, observed", ratio(ours, base), "1.1x"
+        yield f"A frame's CPU time with {slimes} enemies, observed", ratio(ours, base), "1.1x"
+
+
+def measure(frames=MAX_TICKS):
+    with tempfile.TemporaryDirectory() as folder, virtual_display() as display:
+        results = Path(folder, "results.json")
+        yield from observing(results)
         ours, base = observed(results, 600, RunPlan()), alone(results, 600, 60, DISPLAY=display)
         yield "With its picture handed over, against its own window", ratio(ours, base), ""
         game_alone = game_peak(results)

@@ -9,6 +9,7 @@ import pytest
 
 from tests.helpers import ROOT, changes, controller, write
 from tests.ui.test_screen import tap
+from visualizer.analysis.findings import describe_finding
 from visualizer.course.narration import narrate
 from visualizer.sources import LESSONS
 from visualizer.ui.lesson_view import LessonView
@@ -102,9 +103,8 @@ def test_the_guides_dash_dashes_and_the_caption_says_that_it_is_older(open_room,
     path.write_text(text)
     room.switch_to(room.reload())
     assert narrate(room).prefix == "Written before the edit:"
-    assert [finding.code for finding in room.source_findings(room.run.sides[1])][
-        0
-    ] == "missing-state"
+    finding = room.source_findings(room.run.sides[1])[0]
+    assert describe_finding(finding).startswith("machine has no dash. Make it in __init__")
     path.write_text(
         text.replace("        self.current: State", f"{made}        self.current: State")
     )

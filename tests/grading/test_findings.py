@@ -209,6 +209,8 @@ def test_missing_enter_of_a_states_own_static_hook():
 
 def test_nested_transition():
     hook = '"green"\n        if game.keys.pressed("jump"):\n            game.change(Idle()) # here'
+    assert found(edited(MACHINE, '"green"', hook)) == []
+    hook += "\n        game.player.dust = True"
     assert found(edited(MACHINE, '"green"', hook)) == [("nested-transition", True, "jump+down:1")]
 
 

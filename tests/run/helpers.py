@@ -60,7 +60,9 @@ class Played:
     @property
     def changes(self):
         """The ticks of all changes."""
-        return [tick for track in self.game.run.history.tracks.values() for tick in track.ticks]
+        run = self.game.run
+        tracks = (track for one, track in run.history.tracks.items() if one.machine != "screen")
+        return [tick for track in tracks for tick in track.ticks]
 
     def until(self, condition):
         deadline = time.monotonic() + 60

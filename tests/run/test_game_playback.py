@@ -84,7 +84,7 @@ def test_a_state_that_only_the_run_shows_is_added(tmp_path):
     with playing(looped(tmp_path, frame)) as played:
         played.press("Q")
         played.until(lambda: "A → Qqq" in played.text)
-        (machine,) = played.game.run.history.machines.values()
+        machine = played.game.run.history.machines["state"]
         assert [(e.source, e.target) for e in machine.edges if e.learnt] == [("A", "Qqq")]
 
 

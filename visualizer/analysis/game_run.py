@@ -159,17 +159,19 @@ class GameRun:
 
     def guard_results(self, moment: Moment, instance: Instance) -> Iterator[GuardResult]:
         """Yield what the guards showed of the ways out of `instance` on the tick of `moment`."""
-        machine, serial = moment.machines[instance.machine], self.history.serial(instance)
+        machine = moment.machines[instance.machine]
         guards = decode_guards(self._guards.get(moment.tick, b"null"))
-        count = sum(other.machine == machine.name for other in moment.configuration)
-        is_whole = count <= FEW or any(serial in seen.serials for seen in guards or ())
+        serials = self.history.serials()
+        serial = serials.get(instance)
+        fellows = {serials.get(one) for one in moment.configuration if one.machine == machine.name}
+        is_whole = len(fellows) <= FEW or any(serial in seen.serials for seen in guards or ())
         if guards is None or serial is None or not is_whole:
             yield GuardResult(machine.name, None, machine.edges, (), ())
             return
         taken = [t for t in moment.transitions if t.instance == instance]
         states = {moment.state_of(instance), *(transition.source for transition in taken)}
         ways = [e for e in machine.edges if any(machine.leaves(e, state) for state in states)]
-        refuted, unknown, read = seen_ways(self.source, ways, serial, count == 1, guards)
+        refuted, unknown, read = seen_ways(self.source, ways, serial, fellows, guards)
         operands = tuple(OperandValue(n, self.history.shown(v), None) for n, v in read.items())
         met = tuple(transition.edge for transition in taken if transition.edge)
         yield GuardResult(machine.name, None, unknown, (), ())

@@ -41,7 +41,10 @@ class GameSide(Side):
 
     def _source_findings(self) -> list[Finding]:
         if self._read[0] is not self._source.machines:
-            self._read = (self._source.machines, findings_in(self._source.machines))
+            self._read = (
+                self._source.machines,
+                findings_in(self._source.machines, self._source.flags.mistakes),
+            )
         return self._read[1]
 
     def catch_up(self) -> None:

@@ -80,8 +80,8 @@ class Summariser:
     def instance(self, serial: int | None) -> Instance | None:
         return None if serial is None else self._instances.get(serial)
 
-    def serial(self, instance: Instance) -> int | None:
-        return next((serial for serial, one in self._instances.items() if one == instance), None)
+    def serials(self) -> dict[Instance, int]:
+        return {instance: serial for serial, instance in self._instances.items()}
 
     def machine(self, number: int) -> Machine:
         return self.machines[self._recording.machines[number].name]

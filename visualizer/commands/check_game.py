@@ -1,6 +1,7 @@
 """statelab check, for a game's file or folder."""
 
 import re
+from contextlib import suppress
 from pathlib import Path
 
 from msgspec.structs import replace
@@ -11,6 +12,7 @@ from visualizer.commands.games import game_command, play_unseen
 from visualizer.course.lesson_file import LESSON_FILE
 from visualizer.errors import InputError
 from visualizer.grading.check import ERROR, crash
+from visualizer.hosts.game.flags import GameFlags
 from visualizer.hosts.game.script import parse_game_script
 from visualizer.model.machine import Place
 from visualizer.reading import read_machines, read_project
@@ -54,7 +56,11 @@ def game_findings(target: str, keys: str | None, python: str | None) -> tuple[in
         except SyntaxError as error:
             place, machines = Place(error.filename or target, error.lineno or 1), ()
             found = [Finding(ERROR, place, (f"{type(error).__name__}: {error.msg}",))]
-    found += findings_in(machines)
+    flags = GameFlags(())
+    for source in sources:
+        with suppress(SyntaxError):  # It is among the findings already.
+            flags.add(source.file, source.parse())
+    found += findings_in(machines, flags.mistakes)
     if keys is not None:
         script = options.parse_keys(keys, parse_game_script)
         run = play_unseen(game_command((str(main_file(path)),), None, python, ()), script)

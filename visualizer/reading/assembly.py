@@ -218,17 +218,23 @@ class _Assembly:
 
     @cached_property
     def _hooks(self) -> dict[str, Hook]:
-        return hooks_by_place(self._machine.states)
+        return hooks_by_place(self._machine.states, self._classes)
+
+    @cached_property
+    def _classes(self) -> list[Scope]:
+        """The code of this machine's states, without that of others which share its context."""
+        own = (state for state in self.names if state not in self._machine.others)
+        return list({cls: None for state in own for cls in state.code})
 
     def _shared_name(self) -> str | None:
         """The `name` that all the states inherit from a base class, if there is exactly one."""
-        states, flow = self._machine.states, self._machine.states.flow
-        bases = [base for base in states.classes if states.owners.keys() <= set(base.family)]
-        cells = filter(None, (flow.attribute(Object(cls), "name") for cls in states.owners))
+        states, flow, classes = self._machine.states, self._machine.states.flow, self._classes
+        bases = set.intersection(*({*cls.lineage} for cls in classes)) if classes else set()
+        cells = filter(None, (flow.attribute(Object(cls), "name") for cls in classes))
         writes = (w for cell in cells for w in cell.writes if self._index.class_around(w) in bases)
         values = (v for write in writes for v in flow.values(write) if isinstance(v, Constant))
         names = {str(value.value) for value in values if not states.get(value)}
-        return names.pop() if len(names) == 1 and len(states.owners) > 1 else None
+        return names.pop() if len(names) == 1 and len(classes) > 1 else None
 
     def _drafts(self, transition: RawTransition, earlier: EarlierTests) -> Iterator[Draft]:
         for source in self._sources(transition):
@@ -300,6 +306,12 @@ class _Assembly:
                 continue
             close = difflib.get_close_matches(name, [n for n in names if n != name], 1, 0.75)
             meant = nearest(name, names) or next(iter(close), None)
+            options = self._index.parent[node]
+            is_listed = isinstance(self._index.parent.get(options), ast.Assign) and hasattr(
+                options, "elts"
+            )
+            if is_listed and not meant and self._variable.key is None:
+                continue  # A game's menu may list options that it never lets the player choose.
             is_unmade = isinstance(node, ast.Attribute) and words(name) == words(meant or "")
             owner = ast.unparse(node.value) if isinstance(node, ast.Attribute) and is_unmade else ""
             yield Typo(self._index.place(node), name, meant, owner)

@@ -16,7 +16,7 @@ from visualizer.reading.controller import controller_variables
 from visualizer.reading.flow.imports import Trees
 from visualizer.reading.flow.index import SourceIndex
 from visualizer.reading.flow.solver import ValueFlow
-from visualizer.reading.flow.values import HIDDEN, Cell, Member
+from visualizer.reading.flow.values import HIDDEN, Cell, Member, Value
 from visualizer.reading.raw import RawMachine
 from visualizer.reading.states.known import KnownStates
 from visualizer.reading.states.variable import StateVariable
@@ -92,17 +92,18 @@ def _find(flow: ValueFlow) -> list[RawMachine]:
             others += [part for one in each or [whole] for part in separate_parts.split(one)]
     chosen += candidates.machines_among(others, chosen)
     machines = _separated(chosen)
-    return [_without_unused_members(machine, machines) for machine in machines]
+    users = Counter(value for m in machines for value in {state.value for state in m.states.all})
+    return [_without_unused_members(machine, users) for machine in machines]
 
 
-def _without_unused_members(machine: RawMachine, machines: list[RawMachine]) -> RawMachine:
+def _without_unused_members(machine: RawMachine, users: Counter[Value]) -> RawMachine:
     """Leave out the members of a shared Enum that `machine` never takes.
 
     Those of an Enum that is its alone stay, since a state that nothing leads to is then a mistake.
+    `users` counts the machines that have each value as a state.
     """
     members = {state for state in machine.states.all if isinstance(state.value, Member)}
-    theirs = {state.value for m in machines if m is not machine for state in m.states.all}
-    if machine.unresolved or not any(state.value in theirs for state in members):
+    if machine.unresolved or not any(users[state.value] > 1 for state in members):
         return machine
     unused = members - {transition.target for transition in machine.transitions}
     return replace(machine, others=machine.others | unused, assembled=None) if unused else machine

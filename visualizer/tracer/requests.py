@@ -361,7 +361,7 @@ class Requests:
     ) -> dict[int, Sequence[Result]]:
         machine, name = self._machines[request.machine], self._instances.name
         is_pop = len(stack_of(after)) < len(stack_of(before))
-        may_go_back = is_pop or (isinstance(after, str) and before != after)
+        may_go_back = is_pop or isinstance(after, str)
         targets = {name(instance, after), BACK if may_go_back else None}
         return {
             number: results

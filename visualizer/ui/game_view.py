@@ -1,5 +1,6 @@
 """The window on a student's own game: its frames, its regions, and following a machine."""
 
+import math
 from dataclasses import replace
 from functools import partial
 
@@ -21,6 +22,8 @@ from visualizer.ui.view import View
 
 MESHES = 2000
 """The most shapes that the renderer keeps. A game has few, and its pictures need the memory."""
+TOLD_TICKS = 180
+"""How long a transition keeps the caption from a finding, while the game plays."""
 CAPTION = 44
 TIMELINE = 3 * bands.BAND + bands.PAD
 """The timeline's height, which is fixed so that a new machine does not move every panel."""
@@ -110,10 +113,11 @@ class GameView(View[OpenGame]):
         )
 
     def _shown_finding(self, change: Taken | None) -> Finding | None:
-        """The finding to describe: one of this tick, or else the source's, unless a step is on."""
+        """The finding to describe: one of this tick, or else any so far if no change is newer."""
         playback, findings = self.room.playback, self.room.run.side.findings
         tick = None if playback.playing else playback.cursor.tick
-        is_on_change = bool(change and change.cursor.tick == tick)
+        age = playback.cursor.tick - change.cursor.tick if change else math.inf
+        is_on_change = age <= TOLD_TICKS * playback.playing
         own = [f for f in findings if (f.tick or 0) == tick]
         own = own or [
             f for f in findings if not is_on_change and (f.tick or 0) <= playback.cursor.tick

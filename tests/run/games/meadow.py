@@ -1,7 +1,7 @@
 """A game to time: a scrolling level, a hero who plays by itself, and twenty slimes.
 
 python meadow.py RESULTS FRAMES FPS writes its CPU time a frame, when each key came, and its
-memory. With a further number, it draws and shows only one frame in so many.
+memory. Further numbers are the frames for each one that is drawn, and the slimes.
 """
 
 import json
@@ -58,12 +58,12 @@ def tile():
     return surface.convert_alpha()
 
 
-def main(results, frames, fps, every=1):
+def main(results, frames, fps, every=1, count=20):
     pygame.display.init()
     random.seed(1)
     screen, clock = pygame.display.set_mode((800, 600)), pygame.time.Clock()
     tiles = [tile() for _ in range(16)]
-    hero, slimes, keys = Hero(), [Slime() for _ in range(20)], []
+    hero, slimes, keys = Hero(), [Slime() for _ in range(count)], []
     began = time.thread_time()
     for frame in range(frames):
         for event in pygame.event.get():

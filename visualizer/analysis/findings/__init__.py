@@ -44,12 +44,11 @@ def tick_findings(side: Side, keys: bytes | bytearray, tick: int) -> Iterator[Fi
         return
     history = side.history
     yield from lost_requests.ways_back_to_itself(side, tick)
-    outliving = [*timers.outliving_calls(side, tick)] if side.recording.is_detailed else []
-    yield from outliving
+    yield from timers.outliving_calls(side, tick) if side.recording.is_detailed else ()
     for change in history.ticks[tick].changes:
         yield from unpaired.entered_while_active(side, tick, change)
         yield from lost_requests.asked_before_swap(side, tick, change)
-        yield from () if outliving else strays.change_by_old_state(side, tick, change)
+        yield from strays.change_by_old_state(side, tick, change)
     yield from _in_detail(side, keys, tick) if side.recording.is_detailed else _in_game(side, tick)
 
 

@@ -18,6 +18,8 @@ class Finding(Struct, frozen=True):
     """The tick on which a run shows the mistake. The keys up to that tick reproduce it."""
     meant: str | None = None
     """The name that was probably meant, where one is mistyped."""
+    case: str = ""
+    """A word for a special case of the code, which has a sentence of its own."""
 
 
 def line_of(side: Side, tick: int, phase: Phase) -> Place:

@@ -1,10 +1,10 @@
 """The mistakes that the source shows by itself."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from functools import lru_cache
 
 from visualizer.analysis.findings.finding import Finding
-from visualizer.model.machine import ANY, Machine, Typo
+from visualizer.model.machine import ANY, Machine, SourceMistake, Typo
 from visualizer.model.naming import Naming
 
 
@@ -17,7 +17,7 @@ def source_findings(machine: Machine, seen: frozenset[str] = frozenset()) -> lis
     found = [unknown_state(typo) for typo in machine.unknown]
     for typo in machine.misnamed:
         found.append(Finding("misnamed-hook", typo.place, (typo.name,), meant=f"{typo.meant}()"))
-    found += [Finding(s.code, s.place, s.arguments, meant=s.meant) for s in machine.mistakes]
+    found += map(_of_mistake, machine.mistakes)
     # A target that could not be read might be any state, and so might one that a mistake has lost.
     if machine.initial and not (machine.unresolved or machine.mistakes) and machine.key is not None:
         meant = filter(None, (Naming(machine).name(typo.meant) for typo in machine.unknown))
@@ -30,15 +30,32 @@ def source_findings(machine: Machine, seen: frozenset[str] = frozenset()) -> lis
     return found
 
 
-def findings_in(machines: Collection[Machine]) -> list[Finding]:
-    """The findings in the source of all of a game's `machines`, each once for its line."""
-    found = {(f.place, f.code): f for machine in machines for f in source_findings(machine)}
+def findings_in(machines: Collection[Machine], others: Iterable[SourceMistake]) -> list[Finding]:
+    """The findings of all of a game's `machines`, and `others`, each once for its line."""
+    # A machine inside a state may name the next state of the machine outside it.
+    known = {alias for m in machines for state in m.states for alias in state.aliases}
+    every = (
+        *(f for machine in machines for f in source_findings(machine)),
+        *map(_of_mistake, others),
+    )
+    real = (f for f in every if f.code != "unknown-state" or f.meant or f.arguments[0] not in known)
+    found = {(finding.place, finding.code): finding for finding in real}
     return [found[key] for key in sorted(found)]
+
+
+def _of_mistake(mistake: SourceMistake) -> Finding:
+    return Finding(mistake.code, mistake.place, mistake.arguments, meant=mistake.meant)
 
 
 def unknown_state(typo: Typo, tick: int | None = None) -> Finding:
     if typo.owner:
-        return Finding("missing-state", typo.place, (typo.owner, typo.name, str(typo.meant)), tick)
+        return Finding(
+            "unknown-state",
+            typo.place,
+            (typo.owner, typo.name, str(typo.meant)),
+            tick,
+            case="unmade",
+        )
     return Finding("unknown-state", typo.place, (typo.name,), tick, typo.meant)
 
 

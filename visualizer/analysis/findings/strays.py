@@ -35,7 +35,7 @@ def change_by_old_state(side: Side, tick: int, change: Transition) -> Iterator[F
 
     callers = set(map(state_at, callers_of(side, tick, change.swap.index)))
     if state_at(place) == old and callers <= {old, None} and not facts.is_base(place):
-        yield Finding("acts-after-exit", place, (old, change.source), tick)
+        yield Finding("outlives-state", place, (old, change.source), tick, case="listener")
 
 
 def overwritten_work(side: Side, tick: int) -> Iterator[Finding]:

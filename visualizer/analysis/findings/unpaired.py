@@ -22,7 +22,8 @@ def entered_while_active(side: Side, tick: int, change: Transition) -> Iterator[
             place = next(iter(callers_of(side, tick, hook.index)[1:]), cause_of(side, tick, change))
             yield Finding("entered-again", place, (hook.state,), tick)
     before, after = stack_of(change.before), stack_of(change.after)
-    is_piled_up = state and after.count(state) > max(before.count(state), 1)
+    # Only the first state to be piled up is the cause.
+    is_piled_up = len(set(before)) == len(before) and after.count(state or "") > 1
     if state and is_piled_up and not change.is_pop and not _may_pop(machine, state):
         yield Finding("left-on-stack", cause_of(side, tick, change), (state,), tick)
 

@@ -29,7 +29,6 @@ FINDINGS = {
     ),
     "unreachable-state": "No transition leads from {} to {}. Add a way in.",
     "unknown-state": "This transition names {}, and there is no such state.",
-    "missing-state": "{0} has no {1}. Make it in __init__, as in self.{1} = {2}(...).",
     "misnamed-hook": "Nothing calls {}(), so it never runs.",
     "no-state": (
         "Controller.state is missing or None after the first update. "
@@ -96,6 +95,9 @@ FINDINGS = {
         "{0} stands alone after 'or', so it is not compared with the state. "
         "Compare the state on both sides of 'or', or use 'in' with a list of states."
     ),
+    "contradictory-test": (
+        "The state cannot be both {} and {}, so this test is never true. Did you mean 'or'?"
+    ),
     "entered-twice": (
         "{}'s enter hook runs twice for one visit: from this line, and from line {}. "
         "Leave the call to the method that changes state."
@@ -148,10 +150,6 @@ FINDINGS = {
         'Only fixed_update tests "{}" here, and it does not run on every tick, so this press was '
         "lost. Store the press in update, and clear it where it is used."
     ),
-    "acts-after-exit": (
-        "This code of {0} changes the state while {1} is current, though {0} was left. "
-        "Is it still a listener or a callback? Remove it in {0}'s exit hook."
-    ),
     "overwritten": (
         "This line always replaces the {0} that {1} has just set on line {2}. "
         "Move it into the states that need it."
@@ -159,8 +157,18 @@ FINDINGS = {
     "error": "{}",
 }
 """The sentence of each finding, by code. A finding's arguments fill the gaps."""
+CASES = {
+    "unmade": "{0} has no {1}. Make it in __init__, as in self.{1} = {2}(...).",
+    "listener": (
+        "This code of {0} changes the state while {1} is current, though {0} was left. "
+        "Is it still a listener or a callback? Remove it in {0}'s exit hook."
+    ),
+}
+"""The sentence of each special case."""
 
 
 def describe_finding(finding: Finding) -> str:
     hint = f" Did you mean {finding.meant}?" if finding.meant else ""
-    return FINDINGS[finding.code].format(*finding.arguments) + hint
+    return (CASES[finding.case] if finding.case else FINDINGS[finding.code]).format(
+        *finding.arguments
+    ) + hint

@@ -5,11 +5,13 @@ or all of moves. A run shows which combinations they reach. Key flags and `runni
 """
 
 import ast
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from functools import lru_cache
 from typing import NamedTuple
 
 from visualizer.hosts.game.usage import name_of
+from visualizer.model.machine import Place, SourceMistake
 from visualizer.model.names import words
 from visualizer.reading.states.vocabulary import is_move, is_screen
 
@@ -51,8 +53,10 @@ class GameFlags:
         lists = (name.split(",") for name in wanted if "," in name)
         self._wanted = [tuple(one.rpartition(".")[2].strip() for one in own) for own in lists]
         self.groups: list[FlagGroup] = []
+        self.mistakes: list[SourceMistake] = []
+        """The lines that were meant to set a flag, and do not."""
 
-    def add(self, tree: ast.Module) -> None:
+    def add(self, file: str, tree: ast.Module) -> None:
         by_scope: dict[Scope, list[FlagWrite]] = defaultdict(list)
         for write in flag_writes(tree):
             by_scope[write.scope].append(write)
@@ -61,8 +65,11 @@ class GameFlags:
             wanted = [group for group in self._wanted if len(names.intersection(group)) > 1]
             taken = {name for group in wanted for name in group}
             found = _groups([write for write in writes if name_of(write.target) not in taken])
+            # A function's one flag only ends its loop, which the machine `screen` shows.
+            found = [group for group in found if group[1:] or not isinstance(scope, int)]
             groups = (FlagGroup(scope, group) for group in (*wanted, *found) if scope != "")
             self.groups += [group for group in groups if group not in self.groups]
+        self.mistakes += _lost_writes(file, tree, self.groups)
 
     def writes_in(self, tree: ast.Module) -> Mapping[ast.expr, list[FlagGroup]]:
         """Map each assignment's target in `tree` to the groups whose flag it may be."""
@@ -103,6 +110,25 @@ def flag_writes(tree: ast.Module) -> Iterator[FlagWrite]:
     return within(tree.body, "", None, True, False)
 
 
+def _lost_writes(file: str, tree: ast.Module, groups: list[FlagGroup]) -> Iterator[SourceMistake]:
+    """Find `paused == True` as a statement, and a global flag that is set without `global`."""
+    flags = {name for group in groups for name in group.names}
+    shared = {name for group in groups if group.scope is None for name in group.names}
+    for node in ast.walk(tree) if flags else ():
+        match node:
+            case ast.Expr(ast.Compare(left, [ast.Eq()], [right])) if _is_boolean(right):
+                if name_of(left) in flags:
+                    place = Place(file, node.lineno)
+                    yield SourceMistake("compared-not-assigned", place, (ast.unparse(left),))
+            case ast.FunctionDef():
+                names = [part for part in ast.walk(node) if isinstance(part, ast.Name)]
+                used = _globals(node) | {n.id for n in names if not isinstance(n.ctx, ast.Store)}
+                for name in (name for name in names if name.id in shared - used):
+                    hint = f"to write global {name.id} at the top of this function"
+                    place, arguments = Place(file, name.lineno), ("a value", name.id)
+                    yield SourceMistake("wrong-variable", place, arguments, hint)
+
+
 def _assigned(node: ast.stmt) -> Iterator[tuple[ast.Name | ast.Attribute, ast.expr]]:
     if isinstance(node, ast.Assign | ast.AnnAssign) and node.value:
         for whole in node.targets if isinstance(node, ast.Assign) else [node.target]:
@@ -121,8 +147,11 @@ def _scope_of(target: ast.Name | ast.Attribute, owner: str, function: _Function 
     return None if target.id in _globals(function) else function.lineno
 
 
+@lru_cache(maxsize=16)
 def _globals(function: _Function) -> set[str]:
-    statements = (node for node in function.body if isinstance(node, ast.Global))
+    statements = (
+        node for node in ast.walk(function) if isinstance(node, ast.Global | ast.Nonlocal)
+    )
     return {name for node in statements for name in node.names}
 
 
@@ -136,12 +165,16 @@ def _groups(writes: list[FlagWrite]) -> list[tuple[str, ...]]:
         if name in flags and not write.is_setup and _is_boolean(write.value):
             blocks[write.block][name] = ast.literal_eval(write.value)
     groups = [screens, moves]
-    # A block that starts a new game sets many flags, which need have nothing to do with each other.
-    for pair in ({*block} for block in blocks.values() if sorted(block.values()) == [False, True]):
+    handovers = {tuple(sorted(b.items())) for b in blocks.values() if sum(b.values()) == 1 < len(b)}
+    times = Counter(frozenset(dict(handover)) for handover in handovers)
+    # One block that starts a new game sets many flags, which need have nothing in common.
+    for pair in (
+        set(names) for names in sorted(times, key=sorted) if len(names) == 2 or times[names] > 1
+    ):
         joined = pair.union(*(group for group in groups if group & pair))
         if not (joined & screens and joined & moves):
             groups = [*(group for group in groups if not group & pair), joined]
-    worthy = (group for group in groups if len(group) > 1 or group & screens)
+    worthy = (group for group in groups if len(group) > 1 or group & screens - {"playing"})
     return [tuple(name for name in flags if name in group) for group in worthy]
 
 

@@ -1,6 +1,6 @@
 """Which ways out of a game's machine the guards of one frame met or refuted."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
 
 from visualizer.hosts.game.messages import SeenGuard
@@ -22,16 +22,17 @@ def seen_ways(
     source: GameSource,
     edges: Sequence[Edge],
     serial: int,
-    is_alone: bool,
+    fellows: Set[int | None],
     guards: Sequence[SeenGuard],
 ) -> SeenWays:
-    """Judge the `edges` of the instance `serial`. If it `is_alone`, every test concerns it."""
+    """Judge the `edges` of the instance `serial`, one of its machine's `fellows`."""
     own: dict[Span, list[SeenGuard]] = {}
     unowned = set()
     for seen in guards:
-        if is_alone or seen.serials == (serial,):
+        subjects = fellows & {*seen.serials}
+        if len(fellows) == 1 or subjects == {serial}:
             own.setdefault(source.guards[seen.number], []).append(seen)
-        elif serial in seen.serials or not seen.serials:
+        elif serial in subjects or not subjects:
             unowned.add(source.guards[seen.number])
 
     def is_refuted(guard: Guard) -> bool:

@@ -135,7 +135,7 @@ class GameSource:
                 )
                 continue
             self.usage.add(self.trees[source.file])
-            self.flags.add(self.trees[source.file])
+            self.flags.add(source.file, self.trees[source.file])
             for value, key, key_name in key_comparisons(self.trees[source.file]):
                 self.key_names[Span.of(source.file, value)][Span.of(source.file, key)] = key_name
             for name in imported_modules(source):
@@ -246,7 +246,7 @@ class GameSource:
             "entries": numbered("entry"),
             "guards": numbered("guard", tests),
             "flag_writes": flag_writes,
-            "loops": screen_loops(tree, self.sources[number].module),
+            "loops": screen_loops(tree, self.sources[number].module, self.usage),
             "hooks": hooks,
             "defaults": sorted(default_lines(tree, self._names)),
             "locals": sorted(set(lasting_locals(tree))),

@@ -20,7 +20,6 @@ _OTHER_WORDS |= {"height", "x", "y", "image", "color", "colour", "frame", "font"
 _LOOK_WORDS = {"direction", "dir", "facing", "face", "heading", "orientation", "side"}
 _LOOK_WORDS |= {"key", "name"}
 _LOOP_WORDS = {"update", "draw", "render", "handle", "run", "tick", "step", "execute", "process"}
-_SCREEN_METHODS = {"run", "loop", "main", "mainloop", "display", "show", "init", "update"}
 _LIBRARIES = {"pygame", "pg", "arcade", "key", "keys"}
 _Function = ast.FunctionDef | ast.AsyncFunctionDef
 
@@ -58,6 +57,8 @@ class GameUsage:
     def __init__(self) -> None:
         self.names: dict[str, NameUsage] = defaultdict(NameUsage)
         self.bases: dict[str, set[str]] = defaultdict(set)
+        self.looping: dict[str | None, set[str | None]] = defaultdict(set)
+        """The classes that have a `while` loop in a method, by the method's name."""
         self._numbers: dict[str, set[int]] = defaultdict(set)
 
     def add(self, tree: ast.Module) -> None:
@@ -109,6 +110,8 @@ class GameUsage:
         match node:
             case ast.ClassDef(name, bases):
                 self.bases[name].update(filter(None, map(name_of, bases)))
+            case ast.While():
+                self.looping[function].add(owner)
             case ast.Assign(targets, value):
                 for target in targets:
                     self._note_write(target, value, owner, function)
@@ -205,16 +208,18 @@ def lasting_locals(tree: ast.Module) -> Iterator[tuple[int, str]]:
                 yield from ((function.lineno, name) for name in before & inside)
 
 
-def screen_loops(tree: ast.Module, module: str) -> dict[str, list[tuple[int, int, str]]]:
+def screen_loops(
+    tree: ast.Module, module: str, usage: GameUsage
+) -> dict[str, list[tuple[int, int, str]]]:
     """List each function's `while` loops: the first line, the last, and a screen's name.
 
-    That is the function's name, or its class's if the function is only called `run` or the like.
+    That is the function's name, or its class's if other classes have a loop in such a method too.
     """
     found: dict[str, list[tuple[int, int, str]]] = defaultdict(list)
     pending: list[tuple[ast.AST, str, str]] = [(tree, "", "<module>")]
     for node, owner, function in pending:
         if isinstance(node, ast.While):
-            name = owner if owner and set(words(function)) <= _SCREEN_METHODS else function
+            name = owner if owner and len(usage.looping[function]) > 1 else function
             name = module.rpartition(".")[2] if name == "<module>" else name
             found[function].append((node.lineno, node.end_lineno or 0, name))
         owner = node.name if isinstance(node, ast.ClassDef) else owner

@@ -31,6 +31,7 @@ def find_mistakes(
         *unmet.tests_of_other_kinds(machine.states),
         *keys.unmatched_events(machine),
         *unmet.repeated_tests(machine.states),
+        *unmet.contradictory_tests(machine.states),
         *unmet.always_true_tests(machine.states),
     ]
     # Any of those may be why a state seems to have no branch.

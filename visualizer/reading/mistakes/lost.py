@@ -24,7 +24,10 @@ def idle_statements(machine: RawMachine) -> Iterator[SourceMistake]:
     flow, index = machine.states.flow, machine.states.flow.index
     for statement in [node for node in index.parent if isinstance(node, ast.Expr)]:
         node, place = statement.value, index.place(statement)
-        if not index.scope_of[node].is_function or _expects_error(index, statement):
+        is_in_game_loop = index.parent[statement] not in index.scopes
+        if not (index.scope_of[node].is_function or is_in_game_loop) or _expects_error(
+            index, statement
+        ):
             continue
         called = flow.functions(node.func) if isinstance(node, ast.Call) else []
         if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq | ast.Is):
@@ -180,7 +183,11 @@ def wrong_variables(machine: RawMachine) -> Iterator[SourceMistake]:
             continue
         if not isinstance(statement, ast.Assign | ast.AnnAssign) or _is_read(states, target):
             continue
+        if states.variable.key is None and _is_own_field(states, target):
+            continue
         state = _named_state(states, value)
+        if isinstance(target, ast.Name) and name == like and states.get(states.flow.single(value)):
+            state = states.flow.single(value)  # Even a number is a state, under this very name.
         is_swap = not state and like and _is_swap(machine, target, value)
         if is_swap or (state and not _is_for_show(states, statement, state, made)):
             meant = _meant(states, target, carriers[like]) if like else None
@@ -188,6 +195,13 @@ def wrong_variables(machine: RawMachine) -> Iterator[SourceMistake]:
             yield SourceMistake(
                 "wrong-variable", index.place(target), (shown, ast.unparse(target)), meant
             )
+
+
+def _is_own_field(states: KnownStates, target: ast.expr) -> bool:
+    """Whether a constructor sets `target` too, as in a sprite that has a state of its own."""
+    writes = (write for cell in states.flow.cells(target) for write in cell.writes)
+    scopes = (states.flow.index.scope_of[write] for write in writes)
+    return isinstance(target, ast.Attribute) and any(scope.is_constructor for scope in scopes)
 
 
 def _is_swap(machine: RawMachine, target: ast.expr, value: ast.AST) -> bool:

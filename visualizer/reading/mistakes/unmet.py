@@ -6,7 +6,7 @@ from collections.abc import Iterator, Mapping
 from visualizer.model.machine import SourceMistake
 from visualizer.reading.flow import syntax
 from visualizer.reading.flow.scopes import Scope
-from visualizer.reading.flow.values import Constant, Value, class_of, spelling
+from visualizer.reading.flow.values import Constant, Member, Value, class_of, spelling
 from visualizer.reading.mistakes.methods import converts_values
 from visualizer.reading.mistakes.values import OBJECT, direct_tests, kind_of, namesake, written
 from visualizer.reading.states.known import KnownStates
@@ -87,3 +87,19 @@ def always_true_tests(states: KnownStates) -> Iterator[SourceMistake]:
                     yield SourceMistake(
                         "always-true-test", flow.index.place(other), (ast.unparse(other),)
                     )
+
+
+def contradictory_tests(states: KnownStates) -> Iterator[SourceMistake]:
+    """Find tests that never hold, such as `if state == "idle" and state == "walk":`."""
+    for node in states.flow.index.parent:
+        if isinstance(node, ast.BoolOp) and isinstance(node.op, ast.And):
+            wanted: dict[str, Value] = {}
+            for test in filter(None, map(syntax.as_equality, node.values)):
+                value = states.flow.single(test.right)
+                is_fixed = isinstance(value, Constant | Member) and syntax.is_written(test.right)
+                is_plain = not test.negated and not isinstance(test.left, ast.Call)
+                if value and is_fixed and is_plain and states.variable.is_read_by(test.left):
+                    first = wanted.setdefault(ast.dump(test.left), value)
+                    if states.get(first) is not states.get(value):
+                        place, both = states.flow.index.place(node), (first, value)
+                        yield SourceMistake("contradictory-test", place, (*map(written, both),))

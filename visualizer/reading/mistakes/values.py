@@ -11,7 +11,7 @@ from visualizer.reading.flow.values import Constant, Member, Object, Value, clas
 from visualizer.reading.mistakes.methods import calls_on_state, converts_values
 from visualizer.reading.raw import RawMachine
 from visualizer.reading.states.known import KnownState, KnownStates
-from visualizer.reading.states.vocabulary import is_passing
+from visualizer.reading.states.vocabulary import is_passing, is_screen
 from visualizer.reading.typos import is_near
 
 STRING, MEMBER, OBJECT, NUMBER = "a string", "an Enum member", "an object", "a number"
@@ -127,6 +127,13 @@ def _has_branch(states: KnownStates, state: KnownState) -> bool:
     )
 
 
+def _may_rest(states: KnownStates, name: str, request: ast.AST) -> bool:
+    """Whether a game may need no branch for a state: it is a screen, or a base class sets it."""
+    owner = states.flow.index.class_around(request)
+    is_shared = bool(owner and owner.family[1:])
+    return states.variable.key is None and (is_screen(name) or is_shared)
+
+
 def unhandled_states(machine: RawMachine, typos: Collection[KnownState]) -> Iterator[SourceMistake]:
     """Find states that are entered but never handled or left.
 
@@ -150,7 +157,8 @@ def unhandled_states(machine: RawMachine, typos: Collection[KnownState]) -> Iter
         name = spelling(state.value)
         alike = (s for s in unset if spelling(s.value)[:3].lower() == name[:3].lower())
         meant = next(alike, None)
-        is_suspect = (meant or is_passing(name)) and syntax.is_written(transition.named_at)
+        is_odd = is_passing(name) and not _may_rest(states, name, transition.named_at)
+        is_suspect = (meant or is_odd) and syntax.is_written(transition.named_at)
         if is_suspect and not _has_branch(states, state):
             place, hint = index.place(transition.named_at), written(meant.value) if meant else None
             yield SourceMistake("unhandled-state", place, (written(state.value),), hint)

@@ -18,10 +18,11 @@ def hook_methods(cls: Scope, hook: Hook, by_place: Mapping[str, Hook]) -> list[S
     return list(filter(None, map(cls.method, names)))
 
 
-def hooks_by_place(states: KnownStates) -> dict[str, Hook]:
+def hooks_by_place(states: KnownStates, classes: list[Scope]) -> dict[str, Hook]:
     """Find hooks with unusual names: methods called only just before or after a change of state."""
     index = states.flow.index
-    methods = {name for cls in states.classes for name in cls.defined if name[:2] != "__"}
+    bases = {base for cls in classes for base in cls.lineage}
+    methods = {name for cls in bases for name in cls.defined if name[:2] != "__"}
     places: dict[str, dict[ast.AST, Hook]] = defaultdict(dict)
     for call, hook in _calls_beside_changes(states):
         if (name := syntax.last_name(call)) in methods and not hook_of(name):

@@ -22,7 +22,7 @@ _SCREENS = """
     splash start story title tutorial victory win won
 """
 _FILLERS = {"is", "in", "on", "at", "show", "showing", "game", "main", "has", "flag", "player"}
-_FILLERS |= {"active", "mode", "open", "page", "you"}
+_FILLERS |= {"active", "mode", "open", "page", "you", "loop"}
 """Words round the one that matters in a flag's name, as in `is_in_main_menu`."""
 
 

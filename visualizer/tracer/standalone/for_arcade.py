@@ -24,7 +24,7 @@ _MOTIONS.update(home="BEGINNING_OF_LINE", end="END_OF_LINE")
 _MOTIONS.update(pageup="PREVIOUS_PAGE", pagedown="NEXT_PAGE")
 REPEAT_AFTER, REPEAT_EVERY = 0.5, 1 / 30
 _ON_SCREEN = ["set_visible", "activate", "minimize", "maximize", "set_exclusive_mouse"]
-_ON_SCREEN += ["set_exclusive_keyboard", "set_location", "center_window", "set_fullscreen"]
+_ON_SCREEN += ["set_exclusive_keyboard", "set_location", "center_window"]
 
 
 def prepare_pyglet(pyglet: Any) -> None:
@@ -61,6 +61,8 @@ class ArcadeLibrary:
         self._waiting: list[list[Any]] = []
         self._held: set[str] = set()
         self._buttons = 0
+        self._windowed = (0, 0)
+        """The size to go back to after full screen."""
         self._position: tuple[int, int] | None = None
         self._repeating: tuple[str, float] | None = None
         """The motion key that is held, and the time of its next repeat."""
@@ -116,10 +118,13 @@ class ArcadeLibrary:
 
         def construct_hidden(window: Any, *arguments: Any, **keywords: Any) -> None:
             keywords.update(zip(names, arguments))
+            self._windowed = keywords.get("width", 1280), keywords.get("height", 720)
+            if is_full := keywords.get("fullscreen", False):
+                keywords.update(zip(("width", "height"), self._arcade.get_display_size()))
             # The picture is taken from a framebuffer, so multisampling would only cost time.
             keywords.update(visible=False, fullscreen=False, antialiasing=False)
             construct(window, **keywords)
-            self._window, self._frames.library = window, self
+            self._window, self._frames.library, window._fullscreen = window, self, is_full
             self._draw_off_screen(window)
 
         def resize(window: Any, width: int, height: int) -> None:
@@ -129,12 +134,18 @@ class ArcadeLibrary:
             self._draw_off_screen(window)
             window.dispatch_event("_on_internal_resize", width, height)
 
+        def set_fullscreen(window: Any, fullscreen: bool = True, *_: Any, **__: Any) -> None:
+            if fullscreen != window._fullscreen:
+                size = self._arcade.get_display_size() if fullscreen else self._windowed
+                self._windowed, window._fullscreen = window.get_size(), fullscreen
+                resize(window, *size)
+
         def flip(window: Any) -> None:
             window.ctx.gc()
             self._frames.flip()
 
         window_class.__init__, window_class.set_size = construct_hidden, resize
-        window_class.flip = flip
+        window_class.flip, window_class.set_fullscreen = flip, set_fullscreen
         window_class.dispatch_events = lambda _window: self._dispatch()
         for name in _ON_SCREEN:
             setattr(window_class, name, lambda *_, **__: None)

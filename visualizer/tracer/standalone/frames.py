@@ -86,6 +86,7 @@ class Frames:
         self._sent = self._pumped = 0.0
         self._pictured = -PICTURE_TICKS
         self._guarded = -GUARD_TICKS
+        """The last tick on which a report of the guards was due."""
         self._has_more = False
         """Whether the game has shown a further part of a frame that was already reported."""
         self._is_stale = False
@@ -210,12 +211,13 @@ class Frames:
         self._just_down.clear()
         self._changes.end_frame()
         self._owes_picture |= self._changes.news > 0
-        is_replay = self._reported < self._replay_to
+        is_replay, guards = self._reported < self._replay_to, self._changes.requests.guards
         with self._ordered:
             stops = self._mode in ("pause", "step") or (
                 self._mode == "change" and self._changes.news > 0
             )
-            stops = stops and not is_replay
+            # A pause waits for a frame whose guards were logged.
+            stops = stops and not is_replay and (guards.is_on or self._mode != "pause")
             order = self._order
         for sound in self.sounds:
             sound.hush(is_replay or stops)
@@ -229,10 +231,14 @@ class Frames:
         is_news = picture or stops or self._taken or self._changes.events
         if is_news or not is_replay or real_time() > self._sent + REPORT_SECONDS:
             self._send(picture, order if stops else None)
-        self._changes.requests.guards.entries.clear()
         self._pump()
         if stops:
             self._pause(order)
+        if self._reported - self._guarded >= GUARD_TICKS:
+            self._guarded = self._reported
+        is_ending = 0 < self._replay_to - self._reported <= GUARD_TICKS
+        is_due = self._reported + 1 - self._guarded >= GUARD_TICKS
+        guards.begin_frame(is_ending or is_due or self._mode != "play")
 
     def _pump(self) -> None:
         if self.library and real_time() >= self._pumped + PUMP_SECONDS:
@@ -270,9 +276,9 @@ class Frames:
     def _send(self, picture: list[Any] | None, stopped: int | None) -> None:
         """Send a report. Guards go only with a picture that statelab may keep."""
         guards, is_last = None, stopped is not None or self._reported == self._replay_to
-        is_due = self._reported // GUARD_TICKS != self._guarded // GUARD_TICKS
+        is_due = self._reported - self._guarded >= GUARD_TICKS
         if picture and (is_last or is_due or self._changes.news):
-            guards, self._guarded = self._changes.guards(of_all=is_last), self._reported
+            guards = self._changes.guards(of_all=is_last)
         events, inputs, self._taken = self._changes.take(), self._taken, []
         self._sent = real_time()
         self._channel.send("frame", self._reported, events, inputs, picture, stopped, guards)

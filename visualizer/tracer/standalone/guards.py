@@ -8,6 +8,8 @@ from typing import Any
 
 from .labels import plain
 
+CHEAP = 100
+"""The most entries of a frame at which every frame is logged."""
 MOST = 50_000
 """The most entries for one frame. Past that, its guards are unknown."""
 
@@ -15,28 +17,35 @@ MOST = 50_000
 class GuardLog:
     """The operands read and the guards tested since the last frame, in order.
 
-    Adding to it is all that a probe does, since few frames are ever asked about.
+    A game with crowds would be slowed, so there the log is on only for frames that are reported.
     """
 
     def __init__(self) -> None:
         self.entries: deque[tuple[Any, ...]] = deque(maxlen=MOST)
         """An operand's number, stamp and value, or a guard's number, outcome and `id(self)`."""
+        self.is_on = True
+        self._is_busy = False
         self._operands: dict[int, list[int]] = {}
 
     def follow(self, plan: dict[str, Any]) -> None:
         self._operands = {int(number): own for number, own in plan["operands_of_guard"].items()}
 
-    def test(self, number: int, value: Any, subject: object = None) -> bool:
-        outcome = True if value else False
+    def test(self, number: int, outcome: bool, subject: object = None) -> bool:
         self.entries.append((number, outcome, id(subject)))
         return outcome
+
+    def begin_frame(self, is_wanted: bool) -> None:
+        """Forget the last frame. Log the next if it `is_wanted`, or if logging costs little."""
+        self._is_busy = len(self.entries) > CHEAP if self.is_on else self._is_busy
+        self.is_on = is_wanted or not self._is_busy
+        self.entries.clear()
 
     def results(self, serials: Mapping[int, list[int] | None]) -> list[list[Any]] | None:
         """List the last test of each guard with each outcome, as the fields of a `SeenGuard`.
 
         `serials` has the instances that each object stands for, by its id, or None to leave it out.
         """
-        if len(self.entries) == MOST:
+        if len(self.entries) == MOST or not self.is_on:
             return None
         read: dict[int, Any] = {}
         found: dict[tuple[Any, ...], list[Any]] = {}

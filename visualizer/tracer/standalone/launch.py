@@ -70,7 +70,8 @@ class _Launch:
                 del sys.modules[name]  # The game has a queue.py of its own.
         changes = self._changes
         probes = {"probes": self._probes, "rows": changes.requests.rows}
-        for name, probe in (*probes.items(), ("replacements", changes.replacements)):
+        probes.update(guards=changes.requests.guards, replacements=changes.replacements)
+        for name, probe in probes.items():
             vars(builtins)[f"@{name}"] = probe
         _seed_random(self._setup["seed"])
         self._hook_imports()

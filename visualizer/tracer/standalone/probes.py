@@ -21,7 +21,7 @@ class GameProbes:
         self.changes, self.items = changes, _Items(changes)
         requests = changes.requests
         self.request, self.flag, self.read = requests.request, requests.flag, requests.read
-        self._requests, self.test = requests, requests.guards.test
+        self._requests = requests
         self._hooks: set[CodeType] = set()
         self._suspended: dict[int, list[Any]] = {}
         """The event of each unfinished hook that may be suspended, by the id of its frame."""

@@ -35,7 +35,6 @@ class RequestLog:
         self.stamps = count(1)
         self.rows = Rows(self._pick)
         self.guards = GuardLog()
-        self._log = self.guards.entries.append
         self.loops: dict[str, list[int]] = {}
         """The requests that may keep a state as it is, by the name of their variable."""
         self._files = files
@@ -64,7 +63,8 @@ class RequestLog:
     def read(self, number: int, value: Any) -> Any:
         kept = value if type(value) in _SMALL else plain(value)
         entry = self._read[number] = (number, next(self.stamps), kept)
-        self._log(entry)
+        if self.guards.is_on:
+            self.guards.entries.append(entry)
         return value
 
     def since(self, since: int, name: str, state: int, subjects: set[int] | None) -> list[Any]:

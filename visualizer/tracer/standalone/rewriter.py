@@ -1,6 +1,6 @@
 """Put probes into a game's syntax tree, where statelab's plan wants them.
 
-    if self.ticks > 15:         if probes.test(0, probes.read(0, self.ticks) > 15, self):
+    if self.ticks > 15:         if probes.read(0, self.ticks) > 15:
         self.state = WALK           probes[self, "state"] = probes.request(0, self) or WALK
 
 Everything is evaluated once, and in the same order. The real name is "@probes", which no game has.
@@ -126,11 +126,20 @@ class LightProbes(Rewriter):
             if span in self._plan[kind]:
                 new = probe(name, self._plan[kind][span], ast.copy_location(new, node))
         if span in self._plan["guards"]:
-            new = probe("probes.test", self._plan["guards"][span], new, *self._first_parameter())
+            new = self._guard(self._plan["guards"][span], ast.copy_location(new, node))
         if span in flags:
             new = probe("probes.flag", flags[span], new, *self._first_parameter())
         new, request = ast.copy_location(new, node), self._request(node)
         return after(request, new) if request else new
+
+    def _guard(self, number: int, test: ast.expr) -> ast.expr:
+        """Build `(not on or log(True)) if test else (on and log(False))`, which is cheap if off."""
+        is_on = ast.Attribute(ast.Name("@guards", ast.Load()), "is_on", ast.Load())
+        met, unmet = (
+            probe("guards.test", number, b, *self._first_parameter()) for b in (True, False)
+        )
+        when_true = ast.BoolOp(ast.Or(), [ast.UnaryOp(ast.Not(), is_on), met])
+        return ast.IfExp(test, when_true, ast.BoolOp(ast.And(), [deepcopy(is_on), unmet]))
 
     def _store(self, node: ast.expr) -> ast.expr:
         probes: ast.expr = ast.Name("@probes", ast.Load())

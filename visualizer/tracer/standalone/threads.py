@@ -22,6 +22,7 @@ class GameThreads:
     def __init__(self, now: Callable[[], float]) -> None:
         self.is_paused = False
         self._now = now
+        self._slack = 0.0
         self._changed = threading.Condition()
         self._due: dict[threading.Thread, float] = {}
         self._awake: dict[threading.Thread, float] = {}
@@ -50,7 +51,7 @@ class GameThreads:
         thread = threading.current_thread()
         with self._changed:
             due = self._awake.get(thread, self._now()) + seconds
-            if due <= self._now() and thread in self._awake:
+            if due <= self._now() + self._slack and thread in self._awake:
                 self._awake[thread] = due  # Several short sleeps fit in one tick.
                 return
             self._awake.pop(thread, None)
@@ -70,6 +71,7 @@ class GameThreads:
         if not (self._due or self._awake):
             return
         with self._changed:
+            self._slack = slack
             self._settle()
             for thread, due in list(self._due.items()):
                 if due <= self._now() + slack:

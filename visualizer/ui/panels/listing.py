@@ -1,5 +1,6 @@
 """The listing in a code pane: a file as it runs, or the lines that a change adds and removes."""
 
+from collections import Counter
 from functools import lru_cache
 from pathlib import Path
 
@@ -77,7 +78,9 @@ def with_marks(
 
     If no place is in `program`, return `listing` unchanged.
     """
-    sources = tuple(s for s in program.sources if any(place.file == s.file for place in places))
+    counts = Counter(place.file for place in places)
+    marked = (source for source in program.sources if counts[source.file])
+    sources = tuple(sorted(marked, key=lambda source: -counts[source.file]))
     if not sources:
         return listing
     file = sources[0].file

@@ -1,0 +1,219 @@
+"""Machines with no state variable, and what the window and `check` say of a game."""
+
+import textwrap
+
+import pytest
+
+from tests.commands.running import run
+from tests.helpers import write
+from tests.run.helpers import changes, line_of, looped, playing, traced
+from visualizer.analysis.marks import operands
+
+FLAGS = """
+    for event in events:
+        if event.type == pygame.KEYUP and event.key == pygame.K_j:
+            jumping = False
+        elif event.type == pygame.KEYDOWN:
+            presses += 1
+            moving_left = jumping = True
+            if {0}in_menu and event.key == pygame.K_RETURN:
+                {0}in_menu = False
+                {0}playing = True
+            elif event.key == pygame.K_p:
+                {0}paused = not {0}paused
+            elif event.key == pygame.K_q:
+                running = False
+"""
+OTHERS = "presses, running, moving_left, jumping = 0, True, False, False\n"
+KEYS = "wait:5 enter:2 wait:5 p:2 wait:5 p:2 j:2 q:2 wait:2"
+SEEN = [(0, "InMenu"), (6, "Playing"), (13, "Playing+paused"), (20, "Playing")]
+
+
+def moved(result):
+    return {row["machine"] for row in result.rows if row["event"] == "change" and row["from"]}
+
+
+def test_global_flags_are_one_machine_without_keys_counters_or_running(tmp_path):
+    before = OTHERS + "in_menu, playing, paused = True, False, False"
+    ran = traced(looped(tmp_path, FLAGS.format(""), before), KEYS)
+    assert moved(ran) == {"in_menu,playing,paused"}
+    assert changes(ran, "in_menu,playing,paused") == SEEN
+
+
+def test_an_objects_flags_are_one_machine_whoever_sets_them(tmp_path):
+    before = OTHERS + "class Game:\n    def __init__(self):\n"
+    before += "        self.in_menu, self.playing, self.paused = True, False, False\ngame = Game()"
+    ran = traced(looped(tmp_path, FLAGS.format("game."), before), KEYS)
+    assert changes(ran, "Game.in_menu,playing,paused") == SEEN
+
+
+def test_a_functions_flags_of_any_name_are_one_machine_if_they_hand_over(tmp_path):
+    text = """
+        import time
+        def main():
+            eins, zwei, drei = True, False, False
+            for tick in range(9):
+                if tick == 3:
+                    eins = False
+                    zwei = True
+                if tick == 6:
+                    drei = True
+                time.sleep(1 / 60)
+        main()"""
+    path = write(tmp_path, text)
+    assert changes(traced(path), "eins,zwei") == [(0, "Eins"), (3, "Zwei")]
+    named = traced(path, None, "--machine", "drei, zwei")
+    assert changes(named, "drei,zwei") == [(0, "None"), (3, "Zwei"), (6, "Drei+zwei")]
+
+
+def test_a_loop_for_each_screen_is_a_machine(tmp_path):
+    text = """
+        import pygame
+        pygame.init()
+        pygame.display.set_mode((64, 48))
+        def pressed():
+            pygame.display.flip()
+            return any(event.type == pygame.KEYDOWN for event in pygame.event.get())
+        def title():
+            while True:
+                if pressed():
+                    Level().run()  # starts
+        class Level:
+            def run(self):
+                while not pressed():
+                    pass
+                Lost().run()
+        class Lost:
+            def run(self):
+                while not pressed():
+                    pass
+        title()"""
+    path = write(tmp_path, text)
+    ran = traced(path, "wait:5 a:1 wait:5 a:1 wait:5 a:1 wait:5")
+    assert [state for _, state in changes(ran, "screen")] == ["Title", "Level", "Lost", "Title"]
+    assert ran.rows[1]["line"] == line_of(path, "# starts")
+
+
+LAMPS = """
+    class Lamp:
+        def __init__(self): self.state = "off"
+        def flip(self):
+            if self.state == "off": self.state = "on"
+            elif self.state == "on": self.state = "off"
+    class Level:
+        def __init__(self): self.lamp = Lamp()
+        def update(self): pass
+    class Bonus(Level): pass
+    first = scene = Level()
+    first.lamp.flip()
+"""
+
+
+def test_the_instances_of_a_screen_that_was_left_are_not_counted_until_it_returns(tmp_path):
+    frame = """
+        scene.update()
+        for event in events:
+            if event.type == pygame.KEYDOWN:
+                scene = Bonus() if scene is first else first"""
+    with playing(looped(tmp_path, frame, LAMPS)) as played:
+        for scene, lamps in (("Bonus", ["Off"]), ("Level", ["On"])):
+            played.press("A")
+            played.play_for(10)
+            now = played.screen.view.frame().followed.configuration
+            assert [s for one, s in now.items() if one.machine == "Lamp.state"] == lamps
+            assert scene in now.values()
+
+
+SWINGS = """
+    class Sword:
+        def __init__(self, timer): self.state, self.timer = "swing", timer
+        def update(self):
+            if self.state == "swing":
+                if self.timer == 0.3:
+                    self.state = "rest"
+                elif self.timer > 9 and pygame.key.get_pressed()[pygame.K_a]:
+                    self.state = "spin"
+                for hard in hits:
+                    self.hit(hard)
+            elif self.state == "rest":
+                self.state = "swing"
+        def hit(self, hard):
+            if hard:
+                self.state = "broken"
+    hits = []
+    swords = [Sword(2.0 + n) for n in range({})]
+"""
+
+
+@pytest.mark.parametrize("count", [1, 3, 200])
+def test_a_pause_shows_why_the_followed_instance_stays(tmp_path, count):
+    with playing(looped(tmp_path, "for s in swords: s.update()", SWINGS.format(count))) as played:
+        played.play_for(20)
+        played.press("F8")
+        played.playback.follow("Sword.state", count - 1)
+        frame = played.screen.view.frame()
+        marks = {edge.target: mark for edge, mark in frame.marks(frame.instance).items()}
+        assert marks == {"Rest": "false", "Spin": "false", "Broken": "not reached"}
+        assert operands(frame.followed, frame.instance)["timer"].value == 1.0 + count
+        played.screen.view.on.seek(1)
+        frame = played.screen.view.frame()
+        assert set(frame.marks(frame.instance).values()) == {"unknown"}
+
+
+MISTAKES = {
+    "wrong-variable": (
+        "state = 'over'  # here",
+        "if state == 'a': end()\nelif state == 'over': state = 'a'",
+    ),
+    "wrong-variable of a flag": ("game_over = True  # here", "if not game_over: end()"),
+    "compared-not-assigned": (
+        "pass",
+        "if state == 'a': state = 'b'\nelif state == 'b':\n    state == 'a'  # here",
+    ),
+    "compared-not-assigned of a flag": ("pass", "if game_over:\n    game_over == False  # here"),
+    "contradictory-test": (
+        "pass",
+        "if state == 'a': state = 'b'\n"
+        "elif state == 'b' and state == 'a':  # here\n    state = 'a'",
+    ),
+}
+
+
+@pytest.mark.parametrize("name", MISTAKES)
+def test_check_reads_a_game_and_run_finds_the_same(tmp_path, name):
+    ending, frame = MISTAKES[name]
+    path = looped(
+        tmp_path,
+        frame,
+        f"game_over = False\ndef end():\n    {ending}\nopen({str(tmp_path / 'ran')!r}, 'w')",
+    )
+    expected = [(name.split()[0], line_of(path, "# here"))]
+    for target in (path, tmp_path):
+        checked = run("check", target, "--json")
+        assert (checked.status, [(row["code"], row["line"]) for row in checked.rows]) == (
+            1,
+            expected,
+        )
+    assert not (tmp_path / "ran").exists()
+    rows = [row for row in traced(path, "wait:3").rows if row["event"] == "finding"]
+    assert [(row["code"], row["line"]) for row in rows] == expected
+
+
+def test_the_window_shows_a_finding_its_classes_and_a_states_code(tmp_path):
+    ending, frame = MISTAKES["wrong-variable"]
+    with playing(looped(tmp_path, frame, f"def end():\n    {ending}")) as played:
+        played.play_for(3)
+        assert "game.py, line 8: wrong-variable." in played.text and "# here" in played.text
+        played.press("F8", "U")
+        played.until(lambda: "«values»" in played.text)
+        played.press("U")
+        played.screen.view.on.pick(played.screen.view.frame().instance, "Over")
+        assert "Over: 1 line in 1 place" in played.text
+
+
+def test_a_long_line_is_in_view_without_its_common_indentation(tmp_path):
+    deep = "".join(f"{'    ' * n}if True:\n" for n in range(10))
+    body = "pass\n" * 9 + "if state == 'a': state = 'the_point_of_this_line'\n" + "pass\n" * 9
+    with playing(looped(tmp_path, deep + textwrap.indent(body, " " * 40))) as played:
+        played.play_for(3)
+        assert "'the_point_of_this_line'" in played.text
