@@ -49,13 +49,25 @@ def drawing(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def browser(needs):
+def playwright():
     """For one module at a time, since Playwright keeps an event loop running meanwhile."""
     from playwright.sync_api import sync_playwright
 
-    needs("chromium")
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        yield playwright
+
+
+@pytest.fixture(scope="module")
+def browser(needs, playwright):
+    needs("chromium")
+    return playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture(scope="module")
+def firefox(needs, playwright):
+    needs("firefox-esr")
+    program = shutil.which("firefox-esr")
+    return playwright.firefox.launch(channel="moz-firefox", executable_path=program)
 
 
 @pytest.fixture(autouse=True)

@@ -131,8 +131,15 @@ def read_text(path: Path, limit: int = MAX_BYTES) -> str:
         raise InputError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
 
 
+def check_python(path: Path, limit: int = MAX_BYTES) -> None:
+    """Raise InputError as `check_size` does, or if `path` is a lesson's C#."""
+    check_size(path, limit)
+    if path.suffix.lower() == ".cs":
+        raise InputError(f"{path} is C#, and statelab runs only Python.")
+
+
 def read_python(path: Path) -> str:
-    check_size(path)
+    check_python(path)
     try:
         with tokenize.open(path) as file:
             return file.read()

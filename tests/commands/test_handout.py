@@ -71,8 +71,8 @@ def read(browser):
         contexts.append(browser.new_context(offline=True, **options))
         page = contexts[-1].new_page()
         page.on("request", lambda r: r.url.startswith(file.as_uri()) or troubles.append(r.url))
-        page.on("pageerror", troubles.append)
-        page.on("console", troubles.append)
+        page.on("pageerror", lambda said: troubles.append(said))
+        page.on("console", lambda said: troubles.append(said))
         page.goto(file.as_uri())
         return page
 
@@ -86,14 +86,20 @@ def visible(page, selector):
     return page.locator(f"{selector}:visible").all_text_contents()
 
 
-def status(page, number):
-    [text] = visible(page, f"#lesson1-{number} figcaption")
-    return text.split(" · ")[1]
+def step(page, number):
+    return page.locator(f"#lesson1-{number} .steps label:has(:checked)").text_content()
+
+
+def show_all_answers(page):
+    page.get_by_role("button", name="Help").first.click()
+    page.click("#answers")
 
 
 def drawn(page, selector):
     """The words of the pictures in view, those that they share with others included."""
-    return page.locator(f"{selector} svg:visible").evaluate_all(
+    return visible(page, f"{selector} .excerpt small") + page.locator(
+        f"{selector} svg:visible"
+    ).evaluate_all(
         """svgs => svgs.filter(svg => !svg.ownerSVGElement).flatMap(function words(node) {
             if (node.tagName == "text") return [node.textContent];
             const shared = node.tagName == "use" && document.querySelector(node.href.baseVal);
@@ -128,10 +134,10 @@ def test_japanese_and_korean_break_where_the_window_breaks_them(read, tmp_path):
 
 def test_a_teachers_text_stays_text(read, exported):
     page = read(exported, **PHONE)
-    page.click("#answers")
+    show_all_answers(page)
     assert page.title() == f"Taking off {MARKUP}."
     assert visible(page, ".caption")[0] == f"One {MARKUP}."
-    assert visible(page, "#lesson1-4 .choices li") == ["Few", f"Many {MARKUP}."]
+    assert visible(page, "#lesson1-4 .choices label > span") == ["Few", f"Many {MARKUP}."]
     assert visible(page, "th") == ["Head", f"{MARKUP}."]
     assert page.locator("img").count() == 0
     assert exported.parent.parent.name not in exported.read_text(encoding="utf-8")
@@ -145,40 +151,36 @@ def test_an_answer_is_hidden_until_it_is_asked_for(read, exported, options):
     before = drawn(page, "#lesson1-2")
     assert "?" in before and not {"1 exit", "2 swap", "Walk.exit"} & set(before)
     page.click(".answer > summary")
-    assert visible(page, ".caption")[2:] == ["Answer: Jump. It exits first.", "Question: How many?"]
+    assert visible(page, ".solution") == ["Answer: Jump."]
+    assert visible(page, ".caption")[2:] == ["It exits first.", "Question: How many?"]
     assert "Walk.exit" in drawn(page, "#lesson1-3")
-    assert visible(page, ".right") == []
-    # The next question stops on the swap, so the enter is its future.
-    assert visible(page, "#lesson1-3 label") == ["condition", "exit", "swap"]
+    # The swap is the next page's.
+    assert visible(page, "#lesson1-3 label") == ["condition", "exit"]
     page.click(".answer .answer > summary")
-    assert visible(page, ".right") == ["Few"]
+    assert visible(page, ".solution")[1] == "Answer: Few."
 
 
 def test_the_keyboard_alone_steps_turns_answers_and_copies(read, exported):
     page = read(exported, permissions=["clipboard-read", "clipboard-write"])
-    page.keyboard.press("PageDown")
     seen = []
     for _ in range(4):
         page.keyboard.press("ArrowRight")
-        seen.append(status(page, 1))
+        seen += visible(page, "#lesson1-1 .told")
     assert seen == [
-        "condition: Idle → Walk: moving",
-        "exit: Idle.exit",
-        "swap: Idle → Walk",
-        "enter: Walk.enter",
+        "The condition “moving” is met, which leads from Idle to Walk.",
+        "Idle's exit hook starts, while Idle is current.",
+        "The state changes from Idle to Walk.",
+        "Walk's enter hook starts, while Walk is current.",
     ]
     assert "Walk.enter" in drawn(page, "#lesson1-1")
     page.keyboard.press("ArrowLeft")
-    assert status(page, 1) == "swap: Idle → Walk"
+    assert step(page, 1) == "swap"
     for _ in range(2):
         page.keyboard.press("PageDown")
     assert page.locator(":focus").text_content().startswith("Show the answer")
     assert not page.is_visible("#lesson1-3")
     page.keyboard.press("PageDown")
-    assert (page.locator(":focus").get_attribute("id"), status(page, 3)) == (
-        "lesson1-3",
-        "exit: Walk.exit",
-    )
+    assert (page.locator(":focus").get_attribute("id"), step(page, 3)) == ("lesson1-3", "exit")
     for key in ["PageDown"] * 4 + ["Tab", "Enter", "Tab", "Enter"]:
         page.keyboard.press(key)
     page.get_by_text("Copied").wait_for()
@@ -191,7 +193,7 @@ def test_a_phone_steps_with_a_tap_and_has_no_small_text(read, exported):
     page = read(exported, **PHONE)
     for phase in ("condition", "exit"):
         page.tap("#lesson1-1 figure:visible .half")
-        assert status(page, 1).startswith(phase)
+        assert step(page, 1) == phase
     page.evaluate("document.querySelectorAll('details').forEach(fold => fold.open = true)")
     assert page.evaluate("document.documentElement.scrollWidth") == 390
     sizes = page.locator("main text:visible").evaluate_all(
@@ -203,9 +205,12 @@ def test_a_phone_steps_with_a_tap_and_has_no_small_text(read, exported):
 
 def test_steps_and_answers_work_without_the_script(read, exported):
     page = read(exported, java_script_enabled=False)
+    page.locator("#lesson1-2").get_by_label("Idle", exact=False).first.check()
+    assert visible(page, ".choices b") == ["✗ Wrong"]
     page.click(".answer > summary")
-    page.locator("#lesson1-3").get_by_label("swap").check()
-    assert status(page, 3) == "swap: Walk → Jump"
+    page.locator("#lesson1-3").get_by_label("condition").check()
+    assert visible(page, "#lesson1-3 .caption") == []
+    assert "“not grounded” is met" in visible(page, "#lesson1-3 .told")[0]
 
 
 @pytest.mark.parametrize("paper", ["A4", "Letter"])
@@ -240,6 +245,8 @@ def test_the_shipped_course_is_whole_and_small_enough_to_mail(read, tmp_path):
     captions = [" ".join(p.caption.split()) for e in shipped().values() for p in e.file.page]
     written = page.locator(".caption").all_text_contents()
     assert [c for c, text in zip(captions, written, strict=True) if not text.endswith(c)] == []
+    text = page.locator("main").text_content().partition("turn the pages")[2]
+    assert re.findall(r"PageDown|[Pp]ress Enter|[Cc]lick (?:one|on|a)\b", text) == []
     assert page.locator("nav a").last.text_content() == list(shipped().values())[-1].file.title
     page.locator("nav a").last.click()
     is_drawn = """within => [...document.querySelectorAll(`${within} use`)].every(
@@ -272,7 +279,7 @@ def test_a_hunt_hides_its_clues_and_its_fix(read, tmp_path):
     page = read(tmp_path / "hunt.html")
     assert len(visible(page, ".page")) == 1 < page.locator(".page").count() - 1
     assert drawn(page, ".page") and "the fix" not in drawn(page, ".page")
-    page.click("#answers")
+    show_all_answers(page)
     assert "the fix" in drawn(page, ".page")
 
 

@@ -74,11 +74,11 @@ def command(
         for name, value in (given | {"large-text": large_text or None}).items():
             if value is not None:
                 raise InputError(f"--{name} is for one picture, and an .html file has every page.")
+        lessons = _lessons(target, is_course)
+        settings = (theme or "light", keys, scene, seed, renames, is_short, off)
         jobs = [
-            ChapterJob(
-                f"lesson{number}", one, theme or "light", keys, scene, seed, renames, is_short, off
-            )
-            for number, one in enumerate(_lessons(target, is_course), 1)
+            ChapterJob(number, len(lessons) == 1, one, *settings)
+            for number, one in enumerate(lessons, 1)
         ]
         title = Path(target[0]).resolve().name if target else "The State pattern"
         _finish(output, write_handout(output, title, jobs))

@@ -9,7 +9,7 @@ from visualizer.errors import InputError
 from visualizer.hosts.game.interpreter import find_python
 from visualizer.hosts.game.process import GameCommand, RunPlan
 from visualizer.hosts.game.script import GameScript
-from visualizer.sources import LESSONS, check_size
+from visualizer.sources import LESSONS, check_python
 from visualizer.world.keys import MAX_TICKS, TICKS_A_SECOND
 
 SHIPPED = LESSONS / "games" / "orchard.py"
@@ -28,7 +28,7 @@ def game_command(
     script = Path(arguments[0])
     if script.is_dir():
         raise InputError(f"{script} is a folder. Name the file in it that starts the game.")
-    check_size(script, sys.maxsize)
+    check_python(script, sys.maxsize)
     found = find_python(python, script.parent)
     return GameCommand(found, arguments[0], None, arguments[1:], machines)
 

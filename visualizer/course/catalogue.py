@@ -11,6 +11,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from visualizer.analysis.cost import Cost, cost_of
+from visualizer.course.attachments import read_attachments
 from visualizer.course.lesson import Lesson, RefactoringStep
 from visualizer.course.lesson_file import (
     LESSON_FILE,
@@ -199,7 +200,7 @@ def _load(folder: Path, target: tuple[str, ...]) -> Lesson:
                     versions[name] = dict(zip(plain.programs, changed, strict=True))
             except InputError as error:  # An edit in class must not stop the whole lesson.
                 unfit[name] = str(error)
-        steps = _steps(file, folder)
+        steps, attachments = _steps(file, folder), read_attachments(file.page, folder)
         with about("watch"):
             watches = {choose(side, plain.programs, "side"): w for side, w in file.watch.items()}
         if flags := file.flags:
@@ -223,6 +224,8 @@ def _load(folder: Path, target: tuple[str, ...]) -> Lesson:
         scene=scene,
         demo=parse_script(file.demo) if file.demo else plain.demo,
         summary=file.summary,
+        about=file.about,
+        attachments=attachments,
         file=folder / LESSON_FILE,
         watches=plain.watches | watches,
         changes=changes,
@@ -235,9 +238,11 @@ def _load(folder: Path, target: tuple[str, ...]) -> Lesson:
 
 
 def _with_defaults(page: Page) -> Page:
-    """Default `page.zoom` to the diff if the page has a `step`, or to the code if a `count`."""
+    """Default `page.zoom` to the panel of its step, listing, image or count."""
     if page.step and not page.zoom:
         return replace(page, zoom="step", change=page.step)
+    if (page.listing or page.image) and not (page.zoom or page.keep):
+        return replace(page, zoom="notes")
     return replace(page, zoom=page.zoom or "code") if page.count else page
 
 

@@ -161,11 +161,11 @@ class Classroom(OpenLesson):
 
     def watch(self) -> None:
         """Start to reload the lesson whenever its files are saved."""
-        folders = {file.parent.resolve() for file in self.lesson.files}
-        if self._reloader and self._reloader.folders != folders:
+        files = {file.parent.resolve() / file.name for file in self.lesson.files}
+        if self._reloader and self._reloader.files != files:
             self._reloader.close()
             self._reloader = None
-        self._reloader = self._reloader or Reloader(folders, self.reload, self.wake)
+        self._reloader = self._reloader or Reloader(files, self.reload, self.wake)
 
     def reload(self) -> Loaded | None:
         """Load the lesson's files again, and replay the current keys in a new run.

@@ -26,7 +26,7 @@ def copy_lesson(name: str, folder: Path) -> list[str]:
     source = entries[name].folder if name in entries else lesson_folder(name)
     lesson = find_lesson([str(source)])
     if not lesson.is_hunt:
-        return _write(_files_in(source), folder)
+        return _write(_files_in(source) | _attached(lesson, source), folder)
     task = {"summary": "Find the fault in faulty.py, fix it and save."}
     return _write(_hunt_files(lesson, task | {"sides": ["right.py", "faulty.py"]}), folder)
 
@@ -50,6 +50,7 @@ def copy_for_editing(lesson: Lesson) -> Path:
         files = _hunt_files(lesson, own | {"sides": ["right.py"], "hunt": hunt})
     else:
         files = _files_in(lesson.file.parent)
+    files |= _attached(lesson, lesson.file.parent)
     stem = lesson.file.resolve().parent.name.replace("_", "-")
     folder = next(path for n in count(1) if not os.path.lexists(path := Path(f"{stem}-{n}")))
     try:
@@ -73,8 +74,8 @@ def _is_shipped(path: Path) -> bool:
 def _write(files: dict[str, bytes], folder: Path) -> list[str]:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise InputError(f"{folder} already exists. Choose a new name: nothing is overwritten.")
-    folder.mkdir(parents=True, exist_ok=True)
     for file, content in files.items():
+        (folder / file).parent.mkdir(parents=True, exist_ok=True)
         (folder / file).write_bytes(content)
     return sorted(files)
 
@@ -82,6 +83,10 @@ def _write(files: dict[str, bytes], folder: Path) -> list[str]:
 def _files_in(folder: Path) -> dict[str, bytes]:
     paths = (path for path in folder.iterdir() if path.is_file() and path.name != "__init__.py")
     return {path.name: path.read_bytes() for path in paths}
+
+
+def _attached(lesson: Lesson, folder: Path) -> dict[str, bytes]:
+    return {name: (folder / name).read_bytes() for name in lesson.attachments}
 
 
 def _hunt_files(hunt: Lesson, fields: Mapping[str, object]) -> dict[str, bytes]:

@@ -3,12 +3,13 @@
 from collections.abc import Mapping
 from pathlib import Path
 
-from msgspec import Struct
+from msgspec import Struct, field
 from msgspec.structs import replace
 
 from visualizer.analysis.cost import Cost
 from visualizer.analysis.run import Run
 from visualizer.analysis.side import ControllerSide
+from visualizer.course.attachments import Attachments
 from visualizer.course.lesson_file import Flags, Page
 from visualizer.hosts.lesson.jobs import Setup
 from visualizer.hosts.lesson.scene_file import SceneFile
@@ -36,6 +37,7 @@ class Lesson(Struct, frozen=True):
     scene: SceneFile
     demo: bytes
     summary: str = ""
+    about: str = ""
     file: Path | None = None
     """The lesson's lesson.toml."""
     watches: dict[str, dict[str, str]] = {}
@@ -44,6 +46,7 @@ class Lesson(Struct, frozen=True):
     unfit_changes: dict[str, str] = {}
     """Why each change that no longer fits the code could not be made, by its name."""
     pages: tuple[Page, ...] = ()
+    attachments: Attachments = field(default_factory=Attachments)
     is_hunt: bool = False
     is_short: bool = False
     course: Path | None = None
@@ -106,7 +109,12 @@ class Lesson(Struct, frozen=True):
         versions = (self.programs, *self.versions.values())
         programs = (self.scene.beside(program) for own in versions for program in own.values())
         sources = (source for program in programs for source in program.sources)
-        return {Path(source.file) for source in sources} | ({self.file} if self.file else set())
+        own = (
+            (self.file, *(self.file.parent / name for name in self.attachments))
+            if self.file
+            else ()
+        )
+        return {*(Path(source.file) for source in sources), *own}
 
     def start(
         self,

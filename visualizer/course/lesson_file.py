@@ -109,11 +109,15 @@ class Page(_Table, frozen=True):
     state: str | None = None
     items: tuple[str, ...] = field(default=(), name="list")
     table: tuple[tuple[str, ...], ...] = ()
+    listing: str | None = None
+    image: str | None = None
     step: str | None = None
     apply: str | None = None
     count: tuple[str, ...] = ()
     keep: tuple[str, ...] = ()
     optional: bool = False
+    in_window: str = ""
+    """The end of the caption in the window, such as a key to press. A handout leaves it out."""
 
     @property
     def version(self) -> str:
@@ -126,7 +130,13 @@ class Page(_Table, frozen=True):
 
     @property
     def has_notes(self) -> bool:
-        return bool(self.items or self.table or (self.count and self.zoom == "notes"))
+        """Whether the page has something of its own to show in place of the code."""
+        is_counted = self.count and self.zoom == "notes"
+        return bool(self.items or self.table or self.listing or self.image or is_counted)
+
+    @property
+    def window_caption(self) -> str:
+        return f"{self.caption} {self.in_window}" if self.in_window else self.caption
 
 
 class LessonFile(_Table, frozen=True):
@@ -180,8 +190,11 @@ def read_lesson_file(folder: Path, texts: Mapping[Path, str] | None = None) -> L
 def file_in(folder: Path, name: str) -> Path:
     """The path of the file `name` in `folder`. Raise InputError if there is no such file."""
     if not (folder / name).is_file():
-        near = nearest(Path(name).stem, [path.stem for path in folder.glob("*.py")])
-        hint = f" Did you mean '{near}.py'?" if near else ""
+        suffix = Path(name).suffix or ".py"
+        stems = [path.stem for path in folder.iterdir() if path.suffix == suffix]
+        hint = (
+            f" Did you mean '{near}{suffix}'?" if (near := nearest(Path(name).stem, stems)) else ""
+        )
         raise InputError(f"There is no file {name!r}.{hint}")
     return folder / name
 
@@ -278,11 +291,18 @@ def _mistakes(page: Page) -> Iterator[tuple[str, str]]:
         yield "count", "Use it without change, list, table and choices."
     if page.items and page.table:
         yield "table", "Use either list or table."
+    for name in ("listing", "image"):
+        others = (page.items, page.table, page.count, page.change, page.step, page.state)
+        if getattr(page, name) and (any(others) or (page.listing and page.image)):
+            yield (
+                name,
+                "A page shows one of listing, image, list, table, count, change, step and state.",
+            )
     for number, row in enumerate(page.table, 1):
         if not row or len(row) != len(page.table[0]):
             cells = max(len(page.table[0]), 1)
             yield "table", f"Row {number} needs {counted(cells, 'cell')}, and has {len(row)}."
     if page.zoom == "notes" and not page.has_notes:
-        yield "zoom", "Give the page a list or a table to show."
+        yield "zoom", "Give the page a list, a table, a listing or an image to show."
     if page.zoom == "classes" and page.has_notes:
-        yield "zoom", "The class diagram leaves no room for a list or a table."
+        yield "zoom", "The class diagram leaves no room for a list, table, listing or image."

@@ -30,49 +30,54 @@ class Caption(Struct, frozen=True):
     tone: Tone = "plain"
 
 
-def narrate(room: Classroom) -> Caption:
+def narrate(room: Classroom, has_hotkeys: bool = True) -> Caption:
+    """Choose the caption. Without `has_hotkeys`, it names none."""
     run, slide, tick = room.run, room.slide, room.playback.cursor.tick
     if room.unreadable:
         return Caption(room.unreadable, "Not reloaded:", "trouble")
     if room.unopened:
         return Caption(room.unopened, "Not opened:", "trouble")
     if run.failure and tick == run.last:
-        way_back = " (Esc ends the what-if.)" * room.lesson.is_what_if
+        way_back = " (Esc ends the what-if.)" * (room.lesson.is_what_if and has_hotkeys)
         return Caption(run.failure.message + way_back, where(run.failure), "trouble")
     if room.lesson.is_what_if:
         is_elsewhere = not slide and tick != room.outcome_tick
-        return next(_findings(room) if is_elsewhere else iter(()), None) or _what_if(room)
+        return next(_findings(room) if is_elsewhere else iter(()), None) or _what_if(
+            room, has_hotkeys
+        )
     if slide and slide.page.caption:
         caption = _of_page(slide)
         sign = "Written before the edit:" * room.is_edited
         return replace(caption, prefix=f"{sign} {caption.prefix}".strip())
-    if trouble := next(_troubles(room), None):
+    if trouble := next(_troubles(room, has_hotkeys), None):
         return trouble
     if room.page:
-        said = room.lesson.pages[room.page - 1].caption
+        said = room.lesson.pages[room.page - 1].window_caption
         return Caption(said, f"You have left page {room.page}, and PageDown returns to it:")
     return Caption(room.lesson.summary)
 
 
-def _what_if(room: Classroom) -> Caption:
+def _what_if(room: Classroom, has_hotkeys: bool) -> Caption:
     """Say which lines are switched off, and what difference that makes."""
     lines: dict[str, list[str]] = defaultdict(list)
     for side, file, line in lines_off(room.lesson):
         is_main = file == room.lesson.programs[side].main.file
         lines[f"{side}.py" if is_main else Path(file).name].append(str(line))
     lacks = (f"{name} had no line {' or '.join(numbers)}" for name, numbers in lines.items())
-    return Caption(_outcome(room), f"What if {', and '.join(lacks)}?", "question")
+    return Caption(_outcome(room, has_hotkeys), f"What if {', and '.join(lacks)}?", "question")
 
 
-def _outcome(room: Classroom) -> str:
+def _outcome(room: Classroom, has_hotkeys: bool) -> str:
     outcome, tick = room.outcome, room.outcome_tick
     if not outcome:
         return "Looking for a difference…"
     if tick is not None:
         said = f"it crashes on line {outcome.failure.line}." if outcome.failure else outcome.message
-        return f"On tick {tick}, {said}" + " D goes there." * (tick != room.playback.cursor.tick)
+        is_away = tick != room.playback.cursor.tick
+        return f"On tick {tick}, {said}" + " D goes there." * (is_away and has_hotkeys)
     if outcome.keys and outcome.seed == room.lesson.seed:
-        return f"It shows on other keys: {format_script(outcome.keys)[:80]}. D plays them."
+        keys = format_script(outcome.keys)[:80]
+        return f"It shows on other keys: {keys}." + " D plays them." * has_hotkeys
     if outcome.verdict in ("different", "error"):
         return f"It shows with --seed {outcome.seed}."
     if outcome.verdict == "equivalent":
@@ -83,25 +88,27 @@ def _outcome(room: Classroom) -> str:
 def _of_page(slide: Slide) -> Caption:
     if slide.page.is_question:
         asking = "Predict:" if slide.page.ask else "Question:"
-        prefix = f"{_answered(slide.answer)} {asking}".strip()
-        return Caption(slide.page.caption, prefix, "question")
+        prefix = f"{answered(slide.answer)} {asking}".strip()
+        return Caption(slide.page.window_caption, prefix, "question")
     tone: Tone = "answer" if slide.answer else "plain"
-    return Caption(slide.page.caption, _answered(slide.answer), tone)
+    return Caption(slide.page.window_caption, answered(slide.answer), tone)
 
 
-def _answered(answer: str | None) -> str:
+def answered(answer: str | None) -> str:
     if not answer:
         return ""
     return f"Answer: {answer}" + "." * (answer[-1] not in ".!?。")
 
 
-def _troubles(room: Classroom) -> Iterator[Caption]:
+def _troubles(room: Classroom, has_hotkeys: bool) -> Iterator[Caption]:
     """Yield a caption for each problem and finding, starting with those of the current tick."""
     run, tick = room.run, room.playback.cursor.tick
     yield from _findings(room)
     if not room.playback.playing and run.difference is not None:
         if tick in (run.difference, max(run.difference, 1)):
-            ask = " What went wrong? PageDown goes on." * (not _sides_to_tell_of(room))
+            ask = " What went wrong? PageDown goes on." * (
+                has_hotkeys and not _sides_to_tell_of(room)
+            )
             yield Caption(describe_difference(run) + ask, "First difference:", "trouble")
     yield from (
         of_finding(f) for side in _sides_to_tell_of(room) for f in room.source_findings(side)

@@ -9,22 +9,28 @@ from visualizer.errors import InputError, choose, nearest
 from visualizer.model.machine import Place
 from visualizer.sources import Source
 
+LISTING = ""
+"""The name that stands for a page's listing, among those of the sides."""
 
-def _listed(lesson: Lesson, page: Page, side: str) -> tuple[Source, ...]:
-    """The files that a side's code pane can show on a page."""
+
+def _listed(lesson: Lesson, page: Page) -> dict[str, tuple[Source, ...]]:
+    """The files that each code pane can show on a page, by side."""
+    if page.listing:
+        beside = {page.side: lesson.programs[page.side].sources} if page.side else {}
+        return beside | {LISTING: (lesson.attachments.listings[page.listing],)}
     if page.change:
-        return (lesson.changes[page.change][side].new,)
-    return lesson.programs[side].sources
+        return {side: (lesson.changes[page.change][side].new,) for side in lesson.programs}
+    return {side: program.sources for side, program in lesson.programs.items()}
 
 
 def marked_by(lesson: Lesson, page: Page) -> dict[str, frozenset[Place]]:
     """The lines that a page marks, by side. An entry `side: text` applies to that side alone."""
     marked: dict[str, frozenset[Place]] = {}
+    listed = _listed(lesson, page)
     for entry in page.mark:
         named, _, rest = entry.partition(": ")
-        is_for_one = bool(rest.strip(" .")) and named in lesson.programs
-        sides, text = ([named], rest) if is_for_one else ([*lesson.programs], entry)
-        sources = {side: _listed(lesson, page, side) for side in sides}
+        is_for_one = bool(named and rest.strip(" .")) and named in listed
+        sources, text = ({named: listed[named]}, rest) if is_for_one else (listed, entry)
         found = {side: places for side in sources if (places := _lines_of(text, sources[side]))}
         if not found:
             names = [name for own in sources.values() for s in own for name in s.definitions()]
@@ -68,22 +74,24 @@ def _indent(line: str) -> int:
 def shown_by(lesson: Lesson, page: Page) -> dict[str, Place]:
     """The place in the code that `page` scrolls to, by side.
 
-    It is the first class, function or file named in `page.show` that the side's code has.
+    It is the first class, function or file named in `page.show` that the side's code has. In a
+    listing, a line that contains the text will do.
     """
     if not page.show:
         return {}
     places: dict[str, dict[str, Place]] = {}
-    for side in lesson.programs:
-        sources = _listed(lesson, page, side)
+    for side, sources in _listed(lesson, page).items():
         places[side] = {
             name: Place(source.file, node.lineno)
             for source in sources
             for name, node in source.definitions().items()
         } | {Path(source.file).name: Place(source.file, 1) for source in sources}
+        if side == LISTING:
+            lines = {text: _lines_of(text, sources) for text in page.show}
+            places[side] |= {text: min(found) for text, found in lines.items() if found}
     shown: dict[str, Place] = {}
     for name in reversed(page.show):
-        choose(
-            name, {name: None for own in places.values() for name in own}, "class, function or file"
-        )
+        kind = "line with" if page.listing else "class, function or file"
+        choose(name, {name: None for own in places.values() for name in own}, kind)
         shown |= {side: own[name] for side, own in places.items() if name in own}
     return shown

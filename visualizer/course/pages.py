@@ -29,6 +29,7 @@ Found = tuple[Cursor, Instance | None]
 
 AFTERMATH = 60
 """The number of idle ticks added after the keys from `compare`, which end on the difference."""
+NO_HOOK, NO_CHANGE = "No hook runs", "It stays as it is"
 _WORDS = ("start", "end", "difference")
 
 
@@ -61,7 +62,7 @@ class Slide(Struct, frozen=True):
         """A copy that shows the code on the same tick, with no question, answer or diff."""
         old = self.page
         zoom = None if old.zoom in ("notes", "step") else old.zoom
-        page = Page(old.caption, zoom=zoom, state=old.state, step=old.step, apply=old.apply)
+        page = Page(old.window_caption, zoom=zoom, state=old.state, step=old.step, apply=old.apply)
         slide = Slide(page, self.keys, Cursor(self.cursor.tick), self.followed, self.instance)
         # The places on a diff's page are in the diff.
         return slide if old.change else replace(slide, shown=self.shown, marked=self.marked)
@@ -323,7 +324,7 @@ def _answer(question: str, side: Side, asked: Slide) -> str:
 
     hooks = [p for p in history.ticks[tick].begun if p.kind != "swap" and is_meant(p.instance)]
     if question == "first-hook":
-        return f"{hooks[0].state}.{hooks[0].kind}" if hooks else "No hook runs"
+        return f"{hooks[0].state}.{hooks[0].kind}" if hooks else NO_HOOK
     if question == "enters":
         entered = [str(hook.state) for hook in hooks if hook.kind == "enter"]
         return f"{len(entered)} ({', '.join(entered)})" if entered else "0"
@@ -331,4 +332,4 @@ def _answer(question: str, side: Side, asked: Slide) -> str:
     later = (history.ticks[eventful].changes for eventful in history.eventful if eventful >= tick)
     targets = ([c.target for c in changes if c.instance == instance] for changes in later)
     first = next(filter(None, targets), [])
-    return ", then ".join(target or "no state" for target in first) or "It stays as it is"
+    return ", then ".join(target or "no state" for target in first) or NO_CHANGE

@@ -25,17 +25,19 @@ class Loaded(NamedTuple):
 
 
 class Reloader:
-    """A thread that watches folders, and calls `load` when a file in them is saved.
+    """A thread that calls `load` when one of some files, or a like one beside it, is saved.
 
     `load` runs on that thread, and returns None if nothing changed. The thread polls by path,
     since the system's change notifications end when a folder is removed and made anew.
     """
 
     def __init__(
-        self, folders: set[Path], load: Callable[[], Loaded | None], wake: Callable[[], object]
+        self, files: set[Path], load: Callable[[], Loaded | None], wake: Callable[[], object]
     ) -> None:
         """Start watching. The thread calls `wake` whenever `take` may have a result."""
-        self.folders = folders
+        self.files = files
+        self._folders = {file.parent for file in files}
+        self._suffixes = (".py", ".toml", *(file.suffix.lower() or file.name for file in files))
         self._load, self._wake = load, wake
         self._home = Path.cwd()
         self._ready: SimpleQueue[Loaded | str] = SimpleQueue()
@@ -64,10 +66,10 @@ class Reloader:
 
     def _stamps(self) -> dict[str, tuple[int, int, int]]:
         found = {}
-        for folder in self.folders:
+        for folder in self._folders:
             with suppress(OSError), os.scandir(folder) as entries:
                 for entry in entries:
-                    if entry.name.lower().endswith((".py", ".toml")):
+                    if entry.name.lower().endswith(self._suffixes):
                         with suppress(OSError):
                             stat = entry.stat()
                             found[entry.path] = (stat.st_mtime_ns, stat.st_size, stat.st_ino)

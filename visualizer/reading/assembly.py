@@ -226,6 +226,13 @@ class _Assembly:
         own = (state for state in self.names if state not in self._machine.others)
         return list({cls: None for state in own for cls in state.code})
 
+    def _is_in_a_list(self, node: ast.AST) -> bool:
+        """Whether `node` is an item of a list or tuple that has a name, unlike a table's row."""
+        match self._index.parent.get(self._index.parent[node]):
+            case ast.Assign([ast.Name() | ast.Attribute()], ast.List() | ast.Tuple()):
+                return True
+        return False
+
     def _shared_name(self) -> str | None:
         """The `name` that all the states inherit from a base class, if there is exactly one."""
         states, flow, classes = self._machine.states, self._machine.states.flow, self._classes
@@ -306,11 +313,7 @@ class _Assembly:
                 continue
             close = difflib.get_close_matches(name, [n for n in names if n != name], 1, 0.75)
             meant = nearest(name, names) or next(iter(close), None)
-            options = self._index.parent[node]
-            is_listed = isinstance(self._index.parent.get(options), ast.Assign) and hasattr(
-                options, "elts"
-            )
-            if is_listed and not meant and self._variable.key is None:
+            if not meant and self._variable.key is None and self._is_in_a_list(node):
                 continue  # A game's menu may list options that it never lets the player choose.
             is_unmade = isinstance(node, ast.Attribute) and words(name) == words(meant or "")
             owner = ast.unparse(node.value) if isinstance(node, ast.Attribute) and is_unmade else ""

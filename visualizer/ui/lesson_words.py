@@ -22,7 +22,8 @@ def heading_of(room: Classroom, moment: Moment, last_shown: int, has_keys: bool)
         key = f" · {ACTIONS['difference'].cap}" * has_keys
         return heading._replace(verdict=f"Differ from tick {run.difference}{key}", is_bad=True)
     is_unfinished = run.last < len(run.keys) or room.playback.improvised
-    words = "Agree so far" if room.question or is_unfinished else "Both sides agree"
+    has_more = room.question or run.failed or run.difference is not None
+    words = "Agree so far" if has_more or is_unfinished else "Both sides agree"
     return heading._replace(verdict=words * (len(run.sides) > 1))
 
 

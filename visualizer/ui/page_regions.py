@@ -1,11 +1,11 @@
-"""Makes room among the usual panels for a list or table, a question's choices, and the classes."""
+"""Makes room among the usual panels for a page's notes, a question's choices, and the classes."""
 
 from msgspec.structs import replace
 
 from visualizer.course.classroom import Classroom
 from visualizer.ui.frame import Frame
 from visualizer.ui.panels.choices import height as height_of_choices
-from visualizer.ui.regions import GAP, PANE, Regions, arrange
+from visualizer.ui.regions import GAP, PANE, Regions, arrange, two_panes
 from visualizer.ui.shapes import Rect
 from visualizer.ui.subject import subject_of
 
@@ -34,14 +34,17 @@ def arrange_page(
     if zoom == "step":
         return _with_step(regions)
     if zoom == "classes":
-        return replace(regions, code=(), classes=_joined(regions.code))
+        return replace(regions, code=(), classes=joined(regions.code))
     # Another zoom than the page's own is the teacher's way to see what the notes cover.
     if not page or not has_notes or zoom != page.zoom or room.pick != page.state:
         return regions
+    if regions.code and page.listing and page.side:
+        code, listing = two_panes(joined(regions.code))
+        return replace(regions, code=(code,), notes=listing)
     if regions.code:
-        return replace(regions, code=(), notes=_joined(regions.code))
+        return replace(regions, code=(), notes=joined(regions.code))
     if zoom == "graph" and regions.stages:
-        return replace(regions, stages=(), notes=_joined(regions.stages))
+        return replace(regions, stages=(), notes=joined(regions.stages))
     return replace(regions, graph=None, notes=regions.graph)
 
 
@@ -50,13 +53,13 @@ def _with_step(regions: Regions) -> Regions:
 
     The diff goes on the left, and the verdict above the graph on the right.
     """
-    body = _joined(regions.code)
+    body = joined(regions.code)
     diff = body._replace(width=min(max(PANE, (body.width - GAP) // 2), body.width * 0.66))
     verdict = Rect(diff.right + GAP, body.y, body.width - diff.width - GAP, VERDICT)
     graph = verdict._replace(y=verdict.bottom + GAP, height=body.height - VERDICT - GAP)
     return replace(regions, code=(diff,), verdict=verdict, graph=graph)
 
 
-def _joined(rects: tuple[Rect, ...]) -> Rect:
+def joined(rects: tuple[Rect, ...]) -> Rect:
     first, last = rects[0], rects[-1]
     return Rect(first.x, first.y, last.right - first.x, last.bottom - first.y)

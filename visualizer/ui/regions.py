@@ -117,6 +117,11 @@ def arrange(
     return Regions(header, stages, graph, code, words, band if timeline else None, controls)
 
 
+def two_panes(rect: Rect) -> tuple[Rect, ...]:
+    """Divide `rect` between two panes of code: side by side, if there is room."""
+    return _columns(rect, 2) if rect.width + 2 * GAP >= TWO_PANES else _rows(rect, 2)
+
+
 def _split(rect: Rect, share: float) -> tuple[Rect, Rect]:
     left = rect._replace(width=round(rect.width * share - GAP / 2))
     return left, Rect(left.right + GAP, rect.y, rect.width - left.width - GAP, rect.height)

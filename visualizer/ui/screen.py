@@ -1,5 +1,6 @@
 """The whole window as layers. They need no OpenGL, so tests can read what they show."""
 
+from collections.abc import Sequence
 from concurrent.futures import Executor
 
 from visualizer.model.machine import Machine
@@ -7,7 +8,17 @@ from visualizer.ui.cache import LastValueCache
 from visualizer.ui.frame import Frame
 from visualizer.ui.keyboard import Keyboard
 from visualizer.ui.layouts import LayOut, lay_out_here
-from visualizer.ui.panels import caption, choices, controls, header, notes, overlays, stage, verdict
+from visualizer.ui.panels import (
+    caption,
+    choices,
+    controls,
+    header,
+    image,
+    notes,
+    overlays,
+    stage,
+    verdict,
+)
 from visualizer.ui.panels.classes import ClassPanel
 from visualizer.ui.panels.code import CodePane
 from visualizer.ui.panels.combinations import CombinationsPanel
@@ -29,7 +40,7 @@ class Panels:
         """Make the panels. With an `executor`, a column of graphs is laid out in the background."""
         self.graph, self.column = GraphPanel(lay_out), GraphColumn(lay_out, executor)
         self.timeline = Timeline()
-        self._panes = (CodePane(), CodePane())
+        self.panes, self.listing = (CodePane(), CodePane()), CodePane()
         self._classes = ClassPanel()
         self._combinations = CombinationsPanel()
         self._ways = WaysList(fills_window=True)
@@ -54,7 +65,7 @@ class Panels:
 
     def draw_main(self, frame: Frame, regions: Regions) -> list[Layer]:
         """Draw the main panels, such as the stages, graph and code, and any question's choices."""
-        slide, flags = frame.page.slide, frame.page.lesson and frame.page.lesson.flags
+        flags = frame.page.lesson and frame.page.lesson.flags
         layers = stage.draw(frame, regions.stages)
         if regions.graph and regions.stacked_graphs:
             layers += self.column.draw(frame, regions.graph, regions.stacked_graphs)
@@ -64,16 +75,27 @@ class Panels:
         alone = len(regions.code) < len(frame.moments)
         for number, rect in enumerate(regions.code):
             side = frame.followed_side if alone else number
-            layers += self._panes[side].draw(frame, side, rect, alone and not regions.verdict)
+            layers += self.panes[side].draw(frame, side, rect, alone and not regions.verdict)
         if regions.verdict:
             layers.append(verdict.draw(frame, regions.verdict))
-        if regions.notes and slide:
-            layers.append(notes.draw(frame.theme, slide.page, regions.notes))
+        if regions.notes:
+            layers += self._draw_notes(frame, regions.notes)
         if regions.classes:
             layers += self._classes.draw(frame, regions.classes)
         if regions.choices:
             layers.append(choices.draw(frame, regions.choices))
         return layers
+
+    def _draw_notes(self, frame: Frame, rect: Rect) -> Sequence[Layer]:
+        """Draw the page's own listing, image, list or table."""
+        lesson, slide = frame.page.lesson, frame.page.slide
+        if not (lesson and slide):
+            return ()
+        if source := lesson.attachments.listings.get(slide.page.listing or ""):
+            return self.listing.draw_listing(frame, source, slide, rect)
+        if content := lesson.attachments.images.get(slide.page.image or ""):
+            return image.draw(frame.theme, content, rect)
+        return [notes.draw(frame.theme, slide.page, rect)]
 
     def _whole_list(self, frame: Frame, whole: Rect) -> Layer:
         """Draw the selected machine's list of ways over all the panels."""

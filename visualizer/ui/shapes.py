@@ -126,7 +126,7 @@ class Layer(Struct):
     shapes: list[Shape] = []
     targets: list[Target] = []
     picture: GamePicture | None = None
-    """A game's picture, which fills `clip` in place of a background."""
+    """A game's picture or a page's, which fills `clip` in place of a background."""
     is_scrolled: bool = False
     """Whether the layer shows only a part of what it has to show."""
 

@@ -24,10 +24,10 @@ def idle_statements(machine: RawMachine) -> Iterator[SourceMistake]:
     flow, index = machine.states.flow, machine.states.flow.index
     for statement in [node for node in index.parent if isinstance(node, ast.Expr)]:
         node, place = statement.value, index.place(statement)
-        is_in_game_loop = index.parent[statement] not in index.scopes
-        if not (index.scope_of[node].is_function or is_in_game_loop) or _expects_error(
-            index, statement
-        ):
+        is_in_block = (
+            index.scope_of[node].is_function or index.parent[statement] not in index.scopes
+        )
+        if not is_in_block or _expects_error(index, statement):
             continue
         called = flow.functions(node.func) if isinstance(node, ast.Call) else []
         if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq | ast.Is):

@@ -1,17 +1,18 @@
 """A classroom's moment as SVG, laid out for a wide screen and again for a phone."""
 
 from collections.abc import Iterator, Sequence
-from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 
+from markupsafe import Markup
 from msgspec.structs import fields, replace
 
 from visualizer.model.picture import Point
 from visualizer.typeface import text_width
 from visualizer.ui.frame import Frame
+from visualizer.ui.handout.code import Code, of_excerpt
 from visualizer.ui.layouts import LayOut
 from visualizer.ui.lesson_view import LessonView
-from visualizer.ui.page_regions import arrange_page
+from visualizer.ui.page_regions import arrange_page, joined
 from visualizer.ui.panels.corners import corners
 from visualizer.ui.panels.machine import FEW_EDGES
 from visualizer.ui.panels.timeline import timeline_height
@@ -37,6 +38,23 @@ Rects = Rect | tuple[Rect, ...]
 Panel = tuple[Rect, list[Layer]]
 
 
+class Picture(NamedTuple):
+    """One panel for a phone."""
+
+    svg: Markup
+    is_half: bool
+    """Whether it shares its row with another."""
+
+
+class Figure(NamedTuple):
+    """One moment: as one picture for a wide screen, and as panels for a phone."""
+
+    wide: Markup
+    narrow: list[Picture | Code]
+    has_notes: bool
+    """Whether it has the page's list or table, which a phone shows as text."""
+
+
 class Figures:
     """Draws pages as SVG. Each layout has its own `Panels`, so that states stay in place."""
 
@@ -48,46 +66,47 @@ class Figures:
     def frame(self) -> Frame:
         return self._view.frame()
 
-    def draw(self, frame: Frame, description: str, notes: str) -> str:
-        """Draw `frame` as HTML that holds SVG for a wide screen and for a phone.
-
-        `notes` is the page's list or table as HTML, which a phone shows as text.
-        """
+    def draw(self, frame: Frame) -> Figure:
         regions = self._arrange(frame)
         bottom = regions.timeline.bottom if regions.timeline else regions.caption.y
         area = Rect(GAP, HEADER, WIDE.width - 2 * GAP, bottom - HEADER)
         layers = [*_at_rest(self._wide, frame, regions), corners(WIDE, regions.panels, frame.theme)]
         if regions.timeline:
             layers += self._wide.timeline.draw(frame, regions.timeline)
-        label = f'role="img" aria-label="{escape(description)}"'
-        wide = self._writer.picture(layers, area, f'class="wide" {label}')
-        panels = "".join(map(self._panel, self._for_phone(frame, regions)))
-        words = notes if regions.notes else ""
-        return f'{wide}<div class="narrow">{words}<div {label}>{panels}</div></div>'
+        wide = Markup(self._writer.picture(layers, area, 'class="wide"'))
+        narrow = [
+            p if isinstance(p, Code) else self._picture(*p) for p in self._for_phone(frame, regions)
+        ]
+        return Figure(wide, narrow, bool(regions.notes))
 
     def _arrange(self, frame: Frame) -> Regions:
         """The page's regions on a wide screen.
 
-        The handout shows a question's choices as text, so the timeline takes their place.
+        The handout shows a question's choices as text, so the timeline takes their place. Until a
+        hunt shows its fix, only the faulty side has a pane of code.
         """
         rows = timeline_height(frame, USUAL[1])
         regions = arrange_page(self._view.room, frame, False, WIDE, 0, rows)
         timeline = regions.timeline and regions.timeline._replace(y=regions.caption.y + GAP)
+        page = frame.page.slide and frame.page.slide.page
+        if self._view.room.lesson.is_hunt and page and not page.change and len(regions.code) > 1:
+            regions = replace(regions, code=(joined(regions.code),))
         return replace(regions, choices=None, timeline=timeline)
 
-    def _panel(self, panel: Panel) -> str:
-        """Write `panel` as HTML. A panel that is wider than the phone scrolls sideways."""
-        rect, layers = panel
-        style = f'style="--width:{rect.width / PHONE:.3f}"'
-        picture = self._writer.picture(layers, rect, style)
-        return f'<div class="{"half" if rect.width < PHONE else "panel"}">{picture}</div>'
+    def _picture(self, rect: Rect, layers: list[Layer]) -> Picture:
+        """Write a panel as SVG. A panel that is wider than the phone scrolls sideways."""
+        svg = self._writer.picture(layers, rect, f'style="--width:{rect.width / PHONE:.3f}"')
+        return Picture(Markup(svg), rect.width < PHONE)
 
-    def _for_phone(self, frame: Frame, regions: Regions) -> Iterator[Panel]:
+    def _for_phone(self, frame: Frame, regions: Regions) -> Iterator[Panel | Code]:
         """Yield the panels of `regions` redrawn at a phone's size, the page's main one first."""
         places = {field.name: _rects(getattr(regions, field.name)) for field in fields(regions)}
-        del places["notes"]
+        page = frame.page.slide and frame.page.slide.page
+        if not (page and (page.listing or page.image)):
+            del places["notes"]
         names = [name for name, rects in places.items() if rects and rects[0] in regions.panels]
-        first = ("verdict", "code") if regions.verdict else (self._view.room.zoom,)
+        is_about_code = page and (page.change or page.listing)
+        first = ("verdict", "code", "notes") if is_about_code else (self._view.room.zoom,)
         names.sort(key=lambda name: first.index(name) if name in first else len(first))
         for name in names:
             own = getattr(regions, name)
@@ -98,10 +117,16 @@ class Figures:
             elif name == "code":
                 tall = max(own[0].height, CODE)
                 cells = (Rect(0, n * (tall + GAP), PANE, tall) for n in range(len(own)))
-                panes = self._drawn(frame, name, tuple(cells))
+                self._drawn(frame, name, tuple(cells))
+                sides = range(len(own)) if len(own) == len(frame.sides) else [frame.followed_side]
+                panes = [of_excerpt(self._screen((name, None)).panes[n].excerpt()) for n in sides]
                 # What runs is then on one screen with the graph.
                 is_last_first = regions.graph and frame.followed_side
                 yield from reversed(panes) if is_last_first else panes
+            elif name == "notes" and page and page.listing:
+                yield of_excerpt(self._wide.listing.excerpt())
+            elif name == "notes":
+                yield from self._drawn(frame, name, Rect(0, 0, PHONE, STAGE))
             elif name == "verdict":
                 yield from self._drawn(frame, name, Rect(0, 0, PHONE, own.height + 24))
             else:

@@ -1,18 +1,22 @@
 """The moments that a page can be stepped through, and pages for a program that has none."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from visualizer.analysis.sentences import show_current
+from visualizer.analysis.moment import moment_at
+from visualizer.analysis.sentences import show_current, show_value
 from visualizer.analysis.side import Side
-from visualizer.analysis.transitions import Instance, Transition
+from visualizer.analysis.transitions import ARRIVING, Instance, Phase, Transition
 from visualizer.course.classroom import Classroom
+from visualizer.course.pages import Slide
+from visualizer.model.events import Call, Return
+from visualizer.model.recording import END
 from visualizer.playback.steps import Cursor, first_line
 
 TIMELESS = ("notes", "step")
 """The values of a page's `zoom` whose panels do not depend on the tick."""
 MOST_STOPS = 12
-"""The most pictures of one page. A tick may hold a chain of any length."""
+"""The most steps of one page, besides its own. A tick may hold a chain of any length."""
 
 
 class Stop(NamedTuple):
@@ -20,47 +24,97 @@ class Stop(NamedTuple):
 
     cursor: Cursor
     name: str
-    """The name of a transition's phase, or else of the tick."""
+    """The name on its button: a transition's phase, or "done"."""
     told: str = ""
-    """A few words on what happens at the cursor."""
+    """A sentence on what happens at the cursor."""
 
 
-def stops_of(room: Classroom, in_view: list[Instance]) -> list[Stop]:
-    """The cursors at which the handout draws a picture of the current page.
+class Stops:
+    """The stops of one lesson's pages, which between them play each transition once, in order."""
 
-    They are the page's own cursor, and one for each phase of the transition that the page names. If
-    it names none, use the transitions of the instances `in_view`.
-    """
-    here, side, slide = room.playback.cursor, room.playback.side, room.slide
-    own = Stop(here, f"tick {here.tick}")
-    if room.hides_future or room.zoom in TIMELESS:
-        return [own]
-    # A page may rest a little after the transition that it names.
-    after = max(slide.page.after or 0, 0) if slide and slide.instance else 0
-    meant = [slide.instance] if slide and slide.instance else in_view
-    phases = _phases(side, here.tick, meant) or _phases(side, here.tick - after, meant)
-    question = room.question
-    phases = [phase for phase in phases if not question or phase.cursor <= question][:MOST_STOPS]
-    return phases if any(phase.cursor == here for phase in phases) else [own, *phases]
+    def __init__(self) -> None:
+        self._played: dict[object, int] = {}
+        """The index of the last event that has been shown, for each tick of each run."""
+
+    def of_page(
+        self, room: Classroom, in_view: list[Instance], later: Sequence[Slide]
+    ) -> list[Stop]:
+        """The current page's stops: its own cursor, and the steps of its tick that fall to it.
+
+        They are the steps of the page's instance, or else of those `in_view`. Any that an earlier
+        page has shown, or that one of the `later` pages is about, are left to that page.
+        """
+        here, slide = room.playback.cursor, room.slide
+        meant = [slide.instance] if slide and slide.instance else in_view
+        steps = _steps(room.playback.side, here.tick, meant)
+        own = next((step for step in steps if step.cursor == here), Stop(here, "this page"))
+        tick = _tick_of(slide) if slide else here.tick
+        is_shared = any(_tick_of(s) == tick and s.cursor.index != END for s in later)
+        if room.zoom in TIMELESS or room.hides_future or (is_shared and here.index == END):
+            return [own._replace(told="")]
+        first = self._played.get(tick, -1)
+        last = min(here if is_shared else Cursor(here.tick), room.question or Cursor(here.tick))
+        self._played[tick] = max(first, last.index)
+        shown = [step for step in steps if first < step.cursor.index and step.cursor <= last]
+        return sorted({own, *shown[: MOST_STOPS - 1], *shown[-1:]})
 
 
-def _phases(side: Side, tick: int, meant: list[Instance]) -> list[Stop]:
-    transitions = side.history.ticks[tick].transitions
-    stops = (stop for t in transitions if t.instance in meant for stop in _of(side, tick, t))
-    return sorted({stop.cursor: stop for stop in stops}.values())
+def _tick_of(slide: Slide) -> object:
+    """A value that is the same for slides on the same tick of the same run."""
+    return slide.page.version, slide.followed, slide.keys[: slide.cursor.tick]
 
 
-def _of(side: Side, tick: int, taken: Transition) -> Iterator[Stop]:
-    way = _way(taken)
+def _steps(side: Side, tick: int, meant: list[Instance]) -> list[Stop]:
+    """A stop for each phase of the tick's transitions, and one for its end."""
+    transitions = [t for t in side.history.ticks[tick].transitions if t.instance in meant]
+    stops = {stop.cursor: stop for taken in transitions for stop in _phases(side, tick, taken)}
+    return [*sorted(stops.values()), *(_ending(side, tick, taken) for taken in transitions[-1:])]
+
+
+def _phases(side: Side, tick: int, taken: Transition) -> Iterator[Stop]:
+    source, target = show_current(taken.before), show_current(taken.after)
     if taken.condition is not None:
-        label = f": {taken.edge.label}" if taken.edge and taken.edge.label else ""
-        yield Stop(Cursor(tick, taken.condition), "condition", f"{way}{label}")
+        label = f" “{taken.edge.label}”" if taken.edge and taken.edge.label else ""
+        told = f"The condition{label} is met, which leads from {source} to {target}."
+        yield Stop(Cursor(tick, taken.condition), "condition", told)
     for phase in taken.phases:
         if phase.kind == "swap":
-            yield Stop(Cursor(tick, phase.index), "swap", way)
+            told = f"The state changes from {source} to {target}."
+            first = f"{target} becomes the first state."
+            yield Stop(Cursor(tick, phase.index), "swap", told if taken.source else first)
         else:
             cursor = Cursor(tick, first_line(side, tick, phase.index))
-            yield Stop(cursor, phase.kind, f"{phase.state}.{phase.kind}")
+            verb = "goes on" if phase.continued else "starts"
+            told = (
+                f"{phase.state}'s {phase.kind} hook {verb}, while {_current(side, cursor, taken)}."
+            )
+            yield Stop(cursor, phase.kind, told)
+
+
+def _ending(side: Side, tick: int, taken: Transition) -> Stop:
+    told = f"The tick is over, and {_current(side, Cursor(tick), taken)}."
+    for hook in [phase for phase in taken.phases if phase.kind in ARRIVING][-1:]:
+        if changes := _changed_by(side, tick, hook):
+            told += f" {hook.state}'s {hook.kind} hook has set {' and '.join(changes)}."
+        told += " The hook is awaited, and goes on later." * hook.suspended
+    return Stop(Cursor(tick), "done", told)
+
+
+def _current(side: Side, cursor: Cursor, taken: Transition) -> str:
+    state = moment_at(side, cursor.tick, cursor.index).state_of(taken.instance)
+    return f"{state or 'no state'} is current"
+
+
+def _changed_by(side: Side, tick: int, hook: Phase) -> list[str]:
+    """The scene's fields that the call of `hook` changed, as in "color to red"."""
+    depth = 0
+    for index, event in enumerate(side.recording.events(tick)[hook.index :], hook.index):
+        depth += isinstance(event, Call) - isinstance(event, Return)
+        if not depth:
+            before, after = side.values(tick, hook.index), side.values(tick, index)
+            changed = (name for name in after if before.get(name) != after[name])
+            return [f"{name} to {show_value(after[name])}" for name in changed]
+    return []
 
 
 def _way(taken: Transition) -> str:

@@ -25,7 +25,7 @@ def height(pages: tuple[Page, ...], width: float) -> float:
     """
     answers = ["", *(page.answer or "" for page in pages)]
     pairs = zip(answers, pages, strict=False)
-    texts = [_ROOM_FOR_A_PREFIX + answer + page.caption for answer, page in pairs]
+    texts = [_ROOM_FOR_A_PREFIX + answer + page.window_caption for answer, page in pairs]
     scale = _scale(width - 2 * PAD)
     lines = max((len(wrap(text, width / scale - 4 * PAD, TEXT + 2)) for text in texts), default=2)
     return round(min(max(lines, 2), 4) * LINE * scale) + PAD

@@ -1,19 +1,22 @@
 """One side's source: scrolled to what runs, with this tick's lines marked."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import partial
 from itertools import takewhile
 from pathlib import Path
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from visualizer.analysis.cost import Cost
 from visualizer.analysis.moment import moment_at
 from visualizer.analysis.whereabouts import Whereabouts, whereabouts
+from visualizer.course.pages import Slide
 from visualizer.course.what_if import SideLine, struck_lines
 from visualizer.errors import counted
 from visualizer.model.machine import Place
 from visualizer.model.recording import END
+from visualizer.sources import Source
 from visualizer.typeface import text_width, wrap
 from visualizer.ui.cache import LastValueCache
 from visualizer.ui.frame import READING, Frame
@@ -28,10 +31,21 @@ from visualizer.ui.theme import Theme
 TITLE, LINE, GUTTER = 30, 20, 49
 
 
+class Excerpt(NamedTuple):
+    """The words of a pane, for a page that sets them as text."""
+
+    name: str
+    notes: list[str]
+    lines: list[tuple[ListedLine, str]]
+    """The lines in view, each with how it is marked, as `_marked` says."""
+
+
 class CodePane:
     """The pane of one side's code, which remembers how far it is scrolled."""
 
     def __init__(self) -> None:
+        self.excerpt: Callable[[], Excerpt] = lambda: Excerpt("", [], [])
+        """A function that gives what was last drawn."""
         self._top = 0
         self._aimed: object = None
         self._held: tuple[object, Listing] | None = None
@@ -67,6 +81,14 @@ class CodePane:
         rows, text = self._in_view(theme, listing, body, struck)
         findings = frame.findings.get(frame.sides[side], ())
         suspect = {f.place.line for f in findings if f.place.file == listing.file}
+        self.excerpt = lambda: Excerpt(
+            _name(frame, side, listing),
+            [_scope(listing, rows), *costs, _change_note(frame, side, alone, bool(costs))],
+            [
+                (line, "off" if line.number in struck else mark)
+                for line, mark in _marked(listing, rows, suspect)
+            ],
+        )
 
         def head_and_marks() -> tuple[Layer, Layer]:
             head, marks = Layer(rect, theme.panel), Layer(body, offset=text.offset)
@@ -96,6 +118,23 @@ class CodePane:
         content = (listing, rows, summary, picked, suspect, moment.path, moment.failure)
         key = (setting, content, frame.playing, chosen)
         return [*self._marks.get(key, head_and_marks), text]
+
+    def draw_listing(self, frame: Frame, source: Source, slide: Slide, rect: Rect) -> list[Layer]:
+        """Draw a page's own listing, which does not run."""
+        theme, count = frame.theme, int(max(rect.height - TITLE - 2, 0) // LINE)
+        listing, name = (
+            listings.of_page(source, slide, count, frame.followed),
+            Path(source.file).name,
+        )
+        body = Rect(rect.x, rect.y + TITLE, rect.width, count * LINE)
+        rows, text = self._in_view(theme, listing, body, frozenset())
+        head, marks = Layer(rect, theme.panel), Layer(body, offset=text.offset)
+        head.targets.append(Target(rect, scroll=self._scroll))
+        head.text(rect.x + 12, rect.y + 16, name, theme.text, TEXT + 1, "bold", room=rect.width / 2)
+        head.text(rect.right - 12, rect.y + 16, _more_below(listing, rows), theme.muted, align=1)
+        _marks(marks, theme, listing, rows, False, set())
+        self.excerpt = lambda: Excerpt(name, [], list(_marked(listing, rows, set())))
+        return [head, marks, text]
 
     def _click(
         self, frame: Frame, side: int, listing: Listing, top: float, _x: float, y: float
@@ -226,27 +265,38 @@ def _title(
     theme, rect, moment = frame.theme, layer.clip, frame.moments[side]
     y, followed = rect.y + 16, side == frame.followed_side
     x, right = side_heading(layer, frame, side, rect, y, alone)
-    name = Path(listing.file).name
-    if Path(listing.file).stem != moment.side and len(frame.sides) > 1:
-        name = f"{moment.side}: {name}"
+    name = _name(frame, side, listing)
     x += layer.text(x, y, name, theme.text, TEXT + 1, "bold", room=(right - x) * 0.6) + 14
-    slide, scope = frame.page.slide, _scope(listing, rows)
+    scope = _scope(listing, rows)
     shown = {line.number for line in listing.lines[rows.start : rows.stop]}
-    is_change = _shows_diff(frame)
-    if followed and not is_change and listing.current in shown:
+    if followed and not _shows_diff(frame) and listing.current in shown:
         callers = _callers(moment.path, right - x - text_width(scope, TEXT, "bold"))
         x += layer.text(x, y, callers, theme.accent)
     x += layer.text(x, y, scope, theme.name, TEXT, "bold", room=right - x) + 14
     note = "marked: lines run on this tick" * bool(shown & listing.ran and not listing.current)
     note *= not any(line.is_marked for line in listing.lines[rows.start : rows.stop])
-    if below := sum(line.is_marked for line in listing.lines[rows.stop :]):
-        note = f"{below} more marked below"
-    elif slide and slide.page.step and is_change:
-        note = f"changed from {frame.moments[0].side}.py"
-    elif is_change:
-        note = "the change" if counts else "the fault" if side == 0 and not alone else "the fix"
+    note = _more_below(listing, rows) or _change_note(frame, side, alone, counts) or note
     if text_width(note, TEXT) <= right - x:
         layer.text(right, y, note, theme.muted, align=1)
+
+
+def _name(frame: Frame, side: int, listing: Listing) -> str:
+    file, own = Path(listing.file), frame.moments[side].side
+    return f"{own}: {file.name}" if file.stem != own and len(frame.sides) > 1 else file.name
+
+
+def _more_below(listing: Listing, rows: range) -> str:
+    below = sum(line.is_marked for line in listing.lines[rows.stop :])
+    return f"{below} more marked below" * bool(below)
+
+
+def _change_note(frame: Frame, side: int, alone: bool, counts: bool) -> str:
+    """A few words on what a pane's diff is, or "" if it shows none."""
+    if not _shows_diff(frame):
+        return ""
+    if frame.page.slide and frame.page.slide.page.step:
+        return f"changed from {frame.moments[0].side}.py"
+    return "the change" if counts else "the fault" if side == 0 and not alone else "the fix"
 
 
 def _scope(listing: Listing, rows: range) -> str:
@@ -274,26 +324,37 @@ def _callers(path: Sequence[str], room: float) -> str:
     return ""
 
 
+def _marked(listing: Listing, rows: range, suspect: set[int]) -> Iterator[tuple[ListedLine, str]]:
+    """Yield each line in view with the name of its mark, which is empty if it has none."""
+    lines = listing.lines[rows.start : rows.stop]
+    has_marks = any(line.is_marked for line in lines)
+    for line in lines:
+        marks = {
+            "current": line.number is not None and line.number == listing.current,
+            "added": line.sign == "+",
+            "removed": line.sign == "-",
+            "suspect": line.number in suspect,
+            "marked": line.is_marked,
+            "ran": line.number in listing.ran and not has_marks,
+        }
+        yield line, next((name for name, has in marks.items() if has), "")
+
+
 def _marks(
     layer: Layer, theme: Theme, listing: Listing, rows: range, failed: bool, suspect: set[int]
 ) -> None:
-    has_marks = any(line.is_marked for line in listing.lines[rows.start : rows.stop])
-    for row, line in enumerate(listing.lines[rows.start : rows.stop], rows.start):
+    for row, (line, mark) in enumerate(_marked(listing, rows, suspect), rows.start):
         band = Rect(4, row * LINE, layer.clip.width - 8, LINE)
-        if line.number is not None and line.number == listing.current:
+        if mark == "current":
             layer.box(band, theme.bad_line if failed else theme.current_line, 4)
             layer.icon("arrowhead", 10, band.centre[1], 11, theme.bad if failed else theme.accent)
-        elif line.sign != " ":
-            added = line.sign == "+"
-            sign, color = ("+", theme.good) if added else ("−", theme.bad)
-            layer.box(band, theme.ran_line if added else theme.bad_line)
-            layer.text(9, band.centre[1], sign, color, TEXT, "bold", 0.5)
-        elif line.number in suspect:
-            layer.box(band, theme.bad_line)
-            layer.text(9, band.centre[1], "!", theme.bad, TEXT, "bold", 0.5)
-        elif line.is_marked:
+        elif sign := {"added": "+", "removed": "−", "suspect": "!"}.get(mark):
+            fill, ink = (theme.ran_line, theme.good) if sign == "+" else (theme.bad_line, theme.bad)
+            layer.box(band, fill)
+            layer.text(9, band.centre[1], sign, ink, TEXT, "bold", 0.5)
+        elif mark == "marked":
             layer.box(band, theme.marked_line)
-        elif line.number in listing.ran and not has_marks:
+        elif mark == "ran":
             layer.box(band, theme.ran_line)
             layer.box(band._replace(width=4), theme.good)
         if line.is_marked:

@@ -50,7 +50,10 @@ def _headings(texts: Sequence[str], row: int) -> Iterator[int]:
     depth = _indent(texts[row])
     while depth and row:
         row -= 1
-        if texts[row].strip()[:1] not in ("", "#", ")", "]") and _indent(texts[row]) < depth:
+        if (
+            texts[row].strip()[:1] not in ("", "#", "/", ")", "]", "{", "}")
+            and _indent(texts[row]) < depth
+        ):
             depth = _indent(texts[row])
             yield row
 

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from visualizer.analysis.cost import Cost
 from visualizer.analysis.moment import Moment
 from visualizer.analysis.transitions import Instance
+from visualizer.course.page_lines import LISTING
 from visualizer.course.pages import Slide
 from visualizer.course.what_if import SideLine
 from visualizer.model.machine import ANY, Place
@@ -48,6 +49,15 @@ def of_line(program: Program, line: SideLine) -> Listing:
     """Make a listing of a whole file, which keeps `line` in view."""
     source = next((s for s in program.sources if s.file == line.file), program.main)
     return Listing(source.file, lines_of(source), range(line.line - 1, line.line))
+
+
+def of_page(source: Source, slide: Slide, rows: int, moment: Moment) -> Listing:
+    """Make a listing of the file that a page names, scrolled and marked as the page says."""
+    top = slide.shown[LISTING].line - 1 if LISTING in slide.shown else 0
+    whole = Listing(source.file, lines_of(source), range(top, top + 1), pinned=True)
+    return with_marks(
+        whole, Program((source,)), slide.marked.get(LISTING, frozenset()), rows, moment
+    )
 
 
 def of_moment(
@@ -166,7 +176,7 @@ def lines_of(source: Source) -> list[ListedLine]:
         scopes |= dict.fromkeys(range(first, (node.end_lineno or first) + 1), name)
     return [
         ListedLine(number, tokens, scope=scopes.get(number, ""))
-        for number, tokens in enumerate(highlighted(source.text)[:-1], 1)
+        for number, tokens in enumerate(highlighted(source)[:-1], 1)
     ]
 
 

@@ -14,6 +14,7 @@ from html import escape
 from PIL import Image, ImageChops
 
 from visualizer.errors import printable
+from visualizer.hosts.game.pictures import GamePicture
 from visualizer.typeface import CAP_HEIGHT, text_width
 from visualizer.ui.render import art
 from visualizer.ui.shapes import TEXT, Box, Layer, Rect, Shape, Sprite, Stroke, Text
@@ -71,6 +72,10 @@ class SvgWriter:
     def _layer(self, layer: Layer) -> str:
         clip, (x, y), zoom = layer.clip, layer.offset, layer.zoom
         markup = _box(Box(clip, layer.background)) if layer.background else ""
+        if layer.picture:
+            name = self._define(_photograph(layer.picture))
+            markup += f'<svg {_place(clip)} viewBox="0 0 1 1" preserveAspectRatio="none">'
+            markup += f'<use xlink:href="#{name}"/></svg>'
         if layer.shapes and clip.width > 0 and clip.height > 0:
             seen = ((clip.x - x) / zoom, (clip.y - y) / zoom, clip.width / zoom, clip.height / zoom)
             name = self._define("".join(map(self._shape, layer.shapes)))
@@ -176,6 +181,16 @@ def _image(name: str, tint: tuple[int, int, int], height: int) -> str:
     return (
         '<image x="-.5" y="-.5" width="1" height="1" preserveAspectRatio="none" '
         f'xlink:href="data:image/png;base64,{data}"/>'
+    )
+
+
+def _photograph(picture: GamePicture) -> str:
+    """A picture as an SVG <image>, one unit square."""
+    picture.image().save(file := io.BytesIO(), "JPEG", quality=90, subsampling=0)
+    data = base64.b64encode(file.getvalue()).decode()
+    return (
+        '<image width="1" height="1" preserveAspectRatio="none" '
+        f'xlink:href="data:image/jpeg;base64,{data}"/>'
     )
 
 
