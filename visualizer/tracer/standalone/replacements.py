@@ -186,6 +186,11 @@ def _key_or_name(node: ast.AST) -> object:
     return node.slice.value if is_item else last_name(node)  # type: ignore[attr-defined]
 
 
+def _is_open() -> ast.expr:
+    """Build the test that spares most probes their call, which costs far more."""
+    return probe("replacements.is_open").func
+
+
 class ReplacementProbes(Rewriter):
     """A rewriter that adds the probes of `Replacements`, after any other has added its own.
 
@@ -209,10 +214,8 @@ class ReplacementProbes(Rewriter):
         body = super()._body(definition, body)
         if not self._in_function:
             return body
-        # Most calls need no more than this test, which costs far less than a call.
-        is_open = probe("replacements.is_open").func
         call = probe("replacements.call", self._is_hook(definition), *self._first_parameter())
-        return [as_statement(ast.BoolOp(ast.And(), [is_open, call]), definition), *body]
+        return [as_statement(ast.BoolOp(ast.And(), [_is_open(), call]), definition), *body]
 
     def _statement(self, node: ast.stmt) -> list[ast.stmt]:
         with self._setting(_is_augmented=isinstance(node, ast.AugAssign)):
@@ -241,6 +244,8 @@ class ReplacementProbes(Rewriter):
             kind = "read" if is_load(node) or self._is_augmented else "write"
             if kind == "read" or node.lineno in self._defaults:
                 node.value = ast.copy_location(probe(f"replacements.{kind}", owner, name), node)
+            if kind == "read" and isinstance(owner, ast.Name):
+                node.value = ast.copy_location(ast.IfExp(_is_open(), node.value, owner), node)
         elif is_on_stack and isinstance(node, ast.Subscript) and is_load(node):
             return ast.copy_location(probe("replacements.look_at", node), node)
         return node

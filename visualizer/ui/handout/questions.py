@@ -1,8 +1,10 @@
 """The choices that a student has on a page that asks a question."""
 
 from visualizer.analysis.moment import Moment
-from visualizer.course.lesson_file import MOST_CHOICES
 from visualizer.course.pages import NO_CHANGE, NO_HOOK, Slide
+
+MOST_CHOICES = 4
+"""The most choices that are made up for a question. They then fit on one row."""
 
 
 def choices_of(slide: Slide, moment: Moment, answer: str) -> dict[str, bool]:
