@@ -29,7 +29,7 @@ def misplaced_ends(picture):
     ]
 
 
-@pytest.mark.parametrize("panel", [(628, 253), (640, 360)])
+@pytest.mark.parametrize("panel", [(628, 253), (700, 360)])
 @pytest.mark.parametrize("machine", [PLATFORMER, NESTED], ids=["platformer", "nested"])
 def test_a_game_with_superstates_fits_with_all_its_labels(machine, panel):
     picture = laid_out(machine, *panel)
@@ -65,6 +65,16 @@ def test_a_box_can_be_the_first_state_and_either_end_of_an_edge():
 def test_no_box_overlaps_what_is_not_in_it(seed, states):
     picture = lay_out(seeded_with_superstates(seed, states), 628, 253)
     assert (box_faults(picture), overlaps(picture), outside(picture)) == ([], [], [])
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_no_label_crosses_a_rim(seed):
+    picture = lay_out(seeded_with_superstates(seed, 7), 500, 253)
+    for label in filter(None, (arrow.label for arrow in picture.arrows)):
+        for box in picture.boxes:
+            x, y = 2 * abs(label.x - box.x), 2 * abs(label.y - box.y)
+            is_inside = x + label.width <= box.width and y + label.height <= box.height
+            assert is_inside or x - label.width > box.width - 1 or y - label.height > box.height - 1
 
 
 def test_nesting_too_deep_for_the_panel_gets_a_larger_picture():

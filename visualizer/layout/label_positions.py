@@ -24,7 +24,7 @@ from visualizer.layout.wrapping import wrappings
 from visualizer.model.picture import ARROW_LENGTH, ARROW_WIDTH, BADGE, MARK_WIDTH, Label
 
 # Costs, by how much doubt each leaves about which edge a label belongs to.
-_AT_AN_END, _ON_RIM = 6, 6
+_AT_AN_END = 6
 _NEAR_OTHER_LINE, _HIDING_SOURCE, _BESIDE_LINE = 4, 4, 1
 _NEAR, _MUCH_NEARER = 12, 9
 """How near a label must be to its line, and how much nearer than to any other, to be clear."""
@@ -109,7 +109,7 @@ class LineDrawing(Struct, frozen=True, eq=False, dict=True):
         area = bounds(centres - halves, centres + halves)
         detachment, to_own = self._detachment(edge, centres, halves)
         confusion, is_plain = self._confusion(edge, centres, halves, area, to_own)
-        costs += detachment + confusion + self._on_rims(centres, halves, area)
+        costs += detachment + confusion + self._crowding(centres, halves, area)
         lines = [choices[number].lines for number in which[is_plain].tolist()]
         found = LabelPositions(lines, centres[is_plain], halves[is_plain], costs[is_plain])
         return found if lines else None
@@ -128,10 +128,14 @@ class LineDrawing(Struct, frozen=True, eq=False, dict=True):
         return np.asarray((line[_ALONG, None] + offsets).reshape(len(halves), -1))
 
     def _collisions(self, centres: Array, halves: Array) -> Array:
+        """A mask of the label positions that touch an obstacle, or cross a box's rim."""
         obstacles, sizes = self._obstacles
         near = _near(obstacles, sizes, bounds(centres - halves, centres + halves))
         gaps = rect_gap(obstacles[near, None] - centres, sizes[near, None] + halves)
-        return np.asarray((gaps < 0).any(axis=0))
+        parts, sizes = (of_all[self.graph.boxes, None] for of_all in self.placement[:2])
+        touches = rect_gap(centres - parts, sizes + halves) < 0
+        sticks_out = rect_gap(centres - parts, sizes - halves) > -3
+        return np.asarray((gaps < 0).any(axis=0) | (touches & sticks_out).any(axis=0))
 
     def _detachment(self, edge: int, centres: Array, halves: Array) -> tuple[Array, Array]:
         """Score each label position for being far from its edge's middle, or for hiding the edge.
@@ -170,21 +174,16 @@ class LineDrawing(Struct, frozen=True, eq=False, dict=True):
         is_doubtful = (to_own > _NEAR) | (to_text < to_own + np.maximum(to_own, _MUCH_NEARER))
         return _NEAR_OTHER_LINE * np.clip((6 - to_mark) / 8, 0, 1), ~(is_doubtful | (to_text < 1))
 
-    def _on_rims(self, centres: Array, halves: Array, area: _Rect) -> Array:
-        """The cost of each label position for crossing a box's rim or being too near a node.
+    def _crowding(self, centres: Array, halves: Array, area: _Rect) -> Array:
+        """The cost of each label position for being too near a node.
 
         A node needs room round it for its tags and for the ring that highlights it.
         """
-        graph, (parts, sizes, _) = self.graph, self.placement
-        nodes, rooms = parts[: len(graph.nodes)], graph.halves + complex(8, BORDER)
+        graph = self.graph
+        nodes, rooms = self.placement.centres[: len(graph.nodes)], graph.halves + complex(8, BORDER)
         near = _near(nodes, rooms, area)
         gaps = rect_gap(nodes[near, None] - centres, rooms[near, None] + halves)
-        cost = np.maximum(-gaps, 0).sum(axis=0) / 6
-        for box in graph.boxes:
-            touches = rect_gap(centres - parts[box], sizes[box] + halves) < 0
-            sticks_out = rect_gap(centres - parts[box], sizes[box] - halves) > -3
-            cost += _ON_RIM * (touches & sticks_out)
-        return np.asarray(cost)
+        return np.asarray(np.maximum(-gaps, 0).sum(axis=0) / 6)
 
 
 def _offsets(points: Array, centres: Array) -> tuple[Array, Array]:
