@@ -71,7 +71,8 @@ def test_compare_prints_a_command_that_keeps_the_line_off(target, monkeypatch):
 def test_the_take_home_file_strikes_the_line_and_has_no_old_caption(tmp_path):
     assert run("export", "player", "--off", "pattern.py:64", "-o", tmp_path / "a.html").status == 0
     html = (tmp_path / "a.html").read_text("utf-8")
-    assert html.count('class="off"') == 1 and "Two robots get the same keys" not in html
+    assert html.partition('<section class="code"')[2].count('class="off"') == 1
+    assert "D goes there" not in html and "Two robots get the same keys" not in html
 
 
 def test_short_leaves_out_the_optional_pages_and_the_answers_to_their_questions(tmp_path):

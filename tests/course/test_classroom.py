@@ -10,6 +10,7 @@ from visualizer.course import pages
 from visualizer.course.catalogue import shipped
 from visualizer.course.copying import copy_lesson
 from visualizer.course.narration import narrate
+from visualizer.course.what_if import SideLine, switched
 from visualizer.playback.steps import Cursor
 from visualizer.ui.keyboard import Keyboard
 from visualizer.ui.lesson_view import LessonView
@@ -135,6 +136,20 @@ def test_a_turn_that_waits_for_a_page_is_dropped_if_a_save_removes_it(copy, monk
     room.preparation.wait()
     room.update(0)
     assert (room.page, room.slide, room.page_problem) == (0, None, None)
+
+
+def test_a_click_that_waits_is_dropped_if_other_code_opens_meanwhile(open_room, monkeypatch):
+    room = open_room("refactoring")
+    room.preparation.wait()
+    room.limit_waits(5)
+    monkeypatch.setattr(room.preparation, "has_slide", lambda number: False)
+    room.go_to_page(3)
+    line = SideLine("pattern", room.lesson.programs["pattern"].main.file, 93)
+    room.change_lines(lambda lesson: switched(lesson, line))
+    monkeypatch.undo()
+    until(room, lambda: room.page == 3)
+    room.update(0)
+    assert "pattern" not in room.lesson.programs and not room.lesson.is_what_if
 
 
 def until(room, condition):

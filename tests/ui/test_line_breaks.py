@@ -5,7 +5,7 @@ import unicodedata
 import pytest
 
 from visualizer.typeface import text_width, wrap
-from visualizer.ui.handout.chapter import as_html
+from visualizer.ui.handout.markup import words
 
 JAPANESE = "「Walk」を出るとき、exit() がちょっとだけ呼ばれます。そして machine.jump（ジャンプ）へ、スーッと移ります！"  # noqa: E501, RUF001
 KOREAN = "상태가 바뀌면 먼저 Walk의 exit()가 호출되고, 그다음에 Jump의 enter()가 호출됩니다."
@@ -44,7 +44,7 @@ def test_a_word_that_is_wider_than_the_line_is_cut():
 
 
 def test_html_marks_korean_words_in_a_japanese_paragraph():
-    assert as_html("これは<상태>です") == (
+    assert words("これは<상태>です") == (
         '<span lang="ja">これは&lt;<span lang="ko">상태</span>&gt;です</span>'
     )
-    assert as_html("두 상태") == '<span lang="ko">두 상태</span>'
+    assert words("두 상태") == '<span lang="ko">두 상태</span>'

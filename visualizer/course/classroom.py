@@ -129,7 +129,7 @@ class Classroom(OpenLesson):
 
         If `change` raises InputError, that is told instead.
         """
-        self._waiting.add(self._change_lines(change))
+        self._waiting.add(self._change_lines(change, self.lesson))
 
     def switch_off(self, places: Places) -> None:
         """Switch off the statements that --off names. Raise InputError if one is not there."""
@@ -229,8 +229,10 @@ class Classroom(OpenLesson):
         if is_watching:
             self.watch()
 
-    def _change_lines(self, change: Callable[[Lesson], Lesson]) -> Steps:
+    def _change_lines(self, change: Callable[[Lesson], Lesson], clicked: Lesson) -> Steps:
         shown = self.lesson
+        if shown.at(shown.version).programs != clicked.at(clicked.version).programs:
+            return  # Other code was opened while this waited, and its lines are not these.
         try:
             lesson = change(shown)
         except InputError as error:

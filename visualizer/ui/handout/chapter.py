@@ -16,7 +16,7 @@ from visualizer.course.pages import Slide
 from visualizer.course.what_if import Places
 from visualizer.errors import InputError
 from visualizer.ui.handout.code import code_of
-from visualizer.ui.handout.figures import Figure, Figures
+from visualizer.ui.handout.figures import DrawnMoment, Figures
 from visualizer.ui.handout.markup import render
 from visualizer.ui.handout.questions import choices_of
 from visualizer.ui.handout.stops import TIMELESS, Stop, Stops, highlights
@@ -67,7 +67,7 @@ class Step(NamedTuple):
     status: str
     description: str
     """What the picture shows, for a screen reader."""
-    figure: Figure
+    figure: DrawnMoment
 
 
 class Sheet(NamedTuple):

@@ -15,7 +15,7 @@ from visualizer.ui.panels.listing import of_change
 _SIGNS = {"+": "added", "-": "removed", " ": ""}
 
 
-class Row(NamedTuple):
+class CodeLine(NamedTuple):
     """One line of code. Its indentation is apart, so that a phone can narrow it."""
 
     number: int | None
@@ -29,7 +29,7 @@ class Code(NamedTuple):
 
     name: str
     note: str
-    rows: list[Row]
+    rows: list[CodeLine]
     is_file: bool = False
     """Whether the rows are a whole file, which is worth copying."""
 
@@ -74,10 +74,10 @@ def _changes(lesson: Lesson) -> Iterator[Code]:
                 yield Code(f"Change: {name}", Path(cost.new.file).name, rows)
 
 
-def _row(number: int | None, tokens: Iterable[Colored], mark: str) -> Row:
+def _row(number: int | None, tokens: Iterable[Colored], mark: str) -> CodeLine:
     indent, rest = "", list[Colored]()
     for text, color in tokens:
         words = text if rest else text.lstrip()
         indent += text.removesuffix(words)
         rest += [(words, color)] * bool(words)
-    return Row(number, indent, rest, mark)
+    return CodeLine(number, indent, rest, mark)

@@ -38,7 +38,7 @@ Rects = Rect | tuple[Rect, ...]
 Panel = tuple[Rect, list[Layer]]
 
 
-class Picture(NamedTuple):
+class PhonePanel(NamedTuple):
     """One panel for a phone."""
 
     svg: Markup
@@ -46,11 +46,11 @@ class Picture(NamedTuple):
     """Whether it shares its row with another."""
 
 
-class Figure(NamedTuple):
+class DrawnMoment(NamedTuple):
     """One moment: as one picture for a wide screen, and as panels for a phone."""
 
     wide: Markup
-    narrow: list[Picture | Code]
+    narrow: list[PhonePanel | Code]
     has_notes: bool
     """Whether it has the page's list or table, which a phone shows as text."""
 
@@ -66,7 +66,7 @@ class Figures:
     def frame(self) -> Frame:
         return self._view.frame()
 
-    def draw(self, frame: Frame) -> Figure:
+    def draw(self, frame: Frame) -> DrawnMoment:
         regions = self._arrange(frame)
         bottom = regions.timeline.bottom if regions.timeline else regions.caption.y
         area = Rect(GAP, HEADER, WIDE.width - 2 * GAP, bottom - HEADER)
@@ -77,7 +77,7 @@ class Figures:
         narrow = [
             p if isinstance(p, Code) else self._picture(*p) for p in self._for_phone(frame, regions)
         ]
-        return Figure(wide, narrow, bool(regions.notes))
+        return DrawnMoment(wide, narrow, bool(regions.notes))
 
     def _arrange(self, frame: Frame) -> Regions:
         """The page's regions on a wide screen.
@@ -93,10 +93,10 @@ class Figures:
             regions = replace(regions, code=(joined(regions.code),))
         return replace(regions, choices=None, timeline=timeline)
 
-    def _picture(self, rect: Rect, layers: list[Layer]) -> Picture:
+    def _picture(self, rect: Rect, layers: list[Layer]) -> PhonePanel:
         """Write a panel as SVG. A panel that is wider than the phone scrolls sideways."""
         svg = self._writer.picture(layers, rect, f'style="--width:{rect.width / PHONE:.3f}"')
-        return Picture(Markup(svg), rect.width < PHONE)
+        return PhonePanel(Markup(svg), rect.width < PHONE)
 
     def _for_phone(self, frame: Frame, regions: Regions) -> Iterator[Panel | Code]:
         """Yield the panels of `regions` redrawn at a phone's size, the page's main one first."""

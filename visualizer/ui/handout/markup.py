@@ -30,7 +30,7 @@ def words(text: str) -> Markup:
     """
     html = escape(paragraph(text))
     if _KANA.search(text):
-        html = Markup(_KOREAN_WORD.sub(r'<span lang="ko">\g<0></span>', html))
+        html = Markup(_KOREAN_WORD.sub(r'<span lang="ko">\g<0></span>', str(html)))
         return Markup('<span lang="ja">{}</span>').format(html)
     return Markup('<span lang="ko">{}</span>').format(html) if _KOREAN_WORD.search(text) else html
 

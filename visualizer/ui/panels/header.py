@@ -34,7 +34,7 @@ def draw(frame: Frame, rect: Rect) -> Layer:
     x -= layer.text(x - 10, y, heading.note, theme.muted, align=1) + 12 * (1 + bool(heading.note))
 
     numbers = frame.page.lesson.numbers if frame.page.lesson else []
-    spare = min(len(numbers) * PAGE, (x - 16) * 0.55)
+    spare = min(len(numbers) * PAGE, (x - 16) * 0.45)
     left = (
         16 + layer.text(16, y, heading.title, theme.text, TITLE, "bold", room=x - 30 - spare) + 14
     )
