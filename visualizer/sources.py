@@ -60,9 +60,7 @@ class Source(Struct, frozen=True):
         """Map each line that starts a statement to all the lines of that statement, as written."""
         found: dict[int, range] = {}
         for block, at in self._statements(replace(self, off=frozenset()).parse()):
-            node = block[at]
-            first = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
-            found.setdefault(node.lineno, range(first, (node.end_lineno or first) + 1))
+            found.setdefault(block[at].lineno, line_range(block[at]))
         return found
 
     def _statements(self, tree: ast.Module) -> Iterator[tuple[list[ast.stmt], int]]:
@@ -112,6 +110,12 @@ class Program(Struct, frozen=True):
     def as_written(self) -> "Program":
         """A copy of the program with no statement switched off."""
         return replace(self, sources=tuple(replace(s, off=frozenset()) for s in self.sources))
+
+
+def line_range(node: ast.stmt) -> range:
+    """The numbers of a statement's lines, with those of its decorators."""
+    first = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
+    return range(first, (node.end_lineno or first) + 1)
 
 
 def check_size(path: Path, limit: int = MAX_BYTES) -> None:

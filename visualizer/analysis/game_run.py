@@ -163,15 +163,15 @@ class GameRun:
         guards = decode_guards(self._guards.get(moment.tick, b"null"))
         serials = self.history.serials()
         serial = serials.get(instance)
-        fellows = {serials.get(one) for one in moment.configuration if one.machine == machine.name}
-        is_whole = len(fellows) <= FEW or any(serial in seen.serials for seen in guards or ())
+        present = (one for one in moment.configuration if one.machine == machine.name)
+        all_serials = {serials.get(one) for one in present}
+        is_whole = len(all_serials) <= FEW or any(serial in seen.serials for seen in guards or ())
         if guards is None or serial is None or not is_whole:
             yield GuardResult(machine.name, None, machine.edges, (), ())
             return
         taken = [t for t in moment.transitions if t.instance == instance]
-        states = {moment.state_of(instance), *(transition.source for transition in taken)}
-        ways = [e for e in machine.edges if any(machine.leaves(e, state) for state in states)]
-        refuted, unknown, read = seen_ways(self.source, ways, serial, fellows, guards)
+        ways = moment.ways_out(instance)
+        refuted, unknown, read = seen_ways(self.source, ways, serial, all_serials, guards)
         operands = tuple(OperandValue(n, self.history.shown(v), None) for n, v in read.items())
         met = tuple(transition.edge for transition in taken if transition.edge)
         yield GuardResult(machine.name, None, unknown, (), ())

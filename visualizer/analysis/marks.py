@@ -16,14 +16,12 @@ def marks(moment: Moment, instance: Instance) -> dict[Edge, Mark]:
     """
     machine = moment.machines[instance.machine]
     transitions = [t for t in moment.transitions if t.instance == instance]
-    states = {moment.state_of(instance), *(t.source for t in transitions)}
     results = [result for result in moment.results if result.machine == instance.machine]
     own = [result for result in results if result.instance == instance]
     found: dict[Edge, Mark] = {
         # No probe tells that a table's row, or an edge that only a run showed, was passed over.
         edge: "not reached" if edge.requests else "unknown"
-        for edge in machine.edges
-        if any(machine.leaves(edge, state) for state in states)
+        for edge in moment.ways_out(instance)
     }
     doubtful = [edge for r in results if not r.instance for edge in (*r.met, *r.refuted)]
     unseen = (t for t in transitions if not t.edge)

@@ -95,6 +95,13 @@ class Moment:
     def state_of(self, instance: Instance) -> str | None:
         return top_of(self.configuration.get(instance))
 
+    def ways_out(self, instance: Instance) -> list[Edge]:
+        """The edges that leave any state which `instance` has been in on this tick so far."""
+        machine = self.machines[instance.machine]
+        left = (t.source for t in self.transitions if t.instance == instance)
+        states = {self.state_of(instance), *left}
+        return [e for e in machine.edges if any(machine.leaves(e, state) for state in states)]
+
     @property
     def phase(self) -> str | None:
         """The name of the phase under way: condition, swap, or the kind of a hook."""

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from visualizer.analysis.findings import Finding, findings_in
 from visualizer.commands import options
 from visualizer.commands.games import game_command, play_unseen
-from visualizer.course.lesson_file import LESSON_FILE
+from visualizer.course.lesson_file import LESSON_FILE, is_project
 from visualizer.errors import InputError
 from visualizer.grading.check import ERROR, crash
 from visualizer.hosts.game.flags import GameFlags
@@ -26,8 +26,8 @@ _LIBRARY = re.compile(r"^(import|from) +(.*, *)?(pygame|arcade|pgzrun)\b", re.MU
 def is_game(target: str) -> bool:
     """Whether `target` is a folder that is no lesson, or a file that has no `Controller`."""
     path = Path(target)
-    if path.is_dir() or not path.is_file() or path.name == LESSON_FILE:
-        return path.is_dir() and not (path / LESSON_FILE).is_file()
+    if not path.is_file() or path.name == LESSON_FILE:
+        return is_project(path)
     program = read_program(path)
     is_imported = any(_defines_controller(source) for source in program.sources[1:])
     is_own = _defines_controller(program.main)

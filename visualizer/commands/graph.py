@@ -8,7 +8,7 @@ import click
 from visualizer.commands import options
 from visualizer.commands.output import complain
 from visualizer.course.catalogue import find_lesson, is_controller_file
-from visualizer.course.lesson_file import LESSON_FILE
+from visualizer.course.lesson_file import LESSON_FILE, is_project
 from visualizer.errors import InputError, choose, counted
 from visualizer.files import replacing
 from visualizer.layout import lay_out
@@ -130,12 +130,8 @@ def _program(path: Path) -> Program:
     return list(find_lesson([str(path)]).programs.values())[-1]
 
 
-def _is_project(path: Path) -> bool:
-    return path.is_dir() and not (path / LESSON_FILE).is_file()
-
-
 def _read(paths: tuple[Path, ...]) -> Project:
-    if folder := next(filter(_is_project, paths), None):
+    if folder := next(filter(is_project, paths), None):
         if paths[1:]:
             raise InputError(f"{folder} is a folder. Give it alone, or name files in it.")
         return read_project(folder)

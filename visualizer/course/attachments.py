@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from msgspec import Struct
-from PIL import Image
 
 from visualizer.course.lesson_file import Page, file_in
 from visualizer.errors import InputError, about
@@ -45,6 +44,8 @@ def _inside(folder: Path, name: str) -> Path:
 
 
 def _read_image(path: Path) -> bytes:
+    from PIL import Image  # Slow to import, and most lessons have no image.
+
     check_size(path, MAX_IMAGE_BYTES)
     content = path.read_bytes()
     too_large = InputError(f"{path.name} has more than {MAX_PIXELS // 10**6} million pixels.")

@@ -187,6 +187,11 @@ def read_lesson_file(folder: Path, texts: Mapping[Path, str] | None = None) -> L
     return file
 
 
+def is_project(path: Path) -> bool:
+    """Whether `path` is a folder that is no lesson, and so is read as a whole program."""
+    return path.is_dir() and not (path / LESSON_FILE).is_file()
+
+
 def file_in(folder: Path, name: str) -> Path:
     """The path of the file `name` in `folder`. Raise InputError if there is no such file."""
     if not (folder / name).is_file():

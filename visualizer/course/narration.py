@@ -12,6 +12,7 @@ from visualizer.analysis.findings import Finding, describe_finding, tick_finding
 from visualizer.analysis.sentences import describe_difference
 from visualizer.analysis.side import ControllerSide
 from visualizer.course.classroom import Classroom
+from visualizer.course.lesson_file import Page
 from visualizer.course.pages import Slide
 from visualizer.course.what_if import lines_off
 from visualizer.model.events import Failure
@@ -87,11 +88,15 @@ def _outcome(room: Classroom, has_hotkeys: bool) -> str:
 
 def _of_page(slide: Slide) -> Caption:
     if slide.page.is_question:
-        asking = "Predict:" if slide.page.ask else "Question:"
-        prefix = f"{answered(slide.answer)} {asking}".strip()
+        prefix = f"{answered(slide.answer)} {question_prefix(slide.page)}".strip()
         return Caption(slide.page.window_caption, prefix, "question")
     tone: Tone = "answer" if slide.answer else "plain"
     return Caption(slide.page.window_caption, answered(slide.answer), tone)
+
+
+def question_prefix(page: Page) -> str:
+    """The word before the caption of a page that asks a question, or "" for another page."""
+    return "Predict:" if page.ask else "Question:" * page.is_question
 
 
 def answered(answer: str | None) -> str:

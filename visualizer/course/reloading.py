@@ -25,7 +25,7 @@ class Loaded(NamedTuple):
 
 
 class Reloader:
-    """A thread that calls `load` when one of some files, or a like one beside it, is saved.
+    """A thread that watches folders, and calls `load` when code or a page's file is saved.
 
     `load` runs on that thread, and returns None if nothing changed. The thread polls by path,
     since the system's change notifications end when a folder is removed and made anew.

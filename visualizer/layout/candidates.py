@@ -38,7 +38,7 @@ def levelled_layouts(graph: SizedGraph, shapes: list[Array]) -> Array:
 def rough_layouts(graph: SizedGraph, shapes: list[Array]) -> Array:
     """Turn any graph's `shapes` in a few ways, and spread them over the picture."""
     fit, turns = (_in_cells, _TURNS) if graph.boxes else (_spread, _TURNS[::2])
-    turned = np.multiply.outer(turns, [*map(_lying, shapes)]).reshape(-1, len(graph.nodes))
+    turned = np.multiply.outer(turns, [*map(_horizontal, shapes)]).reshape(-1, len(graph.nodes))
     return graph.clamped(np.array([fit(graph, shape) for shape in turned]).T)
 
 
@@ -68,7 +68,7 @@ def _planar(network: "nx.Graph[int]", seed: int) -> Mapping[int, Any]:
 
 def _rounder(shape: Array) -> Array:
     """Stretch a shape until it is as tall as it is wide, which makes a rhombus a square."""
-    lying = _lying(shape)
+    lying = _horizontal(shape)
     wide, tall = lying.real.std(), lying.imag.std()
     return np.asarray(lying.real + 1j * lying.imag * (wide / tall if tall > wide / 4 else 1))
 
@@ -125,7 +125,7 @@ def _shares(points: Array) -> Array:
     return np.asarray(x + 1j * y)
 
 
-def _lying(layout: Array) -> Array:
+def _horizontal(layout: Array) -> Array:
     """Rotate a layout so that its long axis is horizontal, as a panel's is."""
     centred = layout - layout.mean()
     return np.asarray(centred * np.exp(-0.5j * np.angle((centred**2).sum() + TINY)))

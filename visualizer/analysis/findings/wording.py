@@ -169,6 +169,5 @@ CASES = {
 
 def describe_finding(finding: Finding) -> str:
     hint = f" Did you mean {finding.meant}?" if finding.meant else ""
-    return (CASES[finding.case] if finding.case else FINDINGS[finding.code]).format(
-        *finding.arguments
-    ) + hint
+    sentence = CASES[finding.case] if finding.case else FINDINGS[finding.code]
+    return sentence.format(*finding.arguments) + hint

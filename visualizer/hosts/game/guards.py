@@ -22,15 +22,15 @@ def seen_ways(
     source: GameSource,
     edges: Sequence[Edge],
     serial: int,
-    fellows: Set[int | None],
+    all_serials: Set[int | None],
     guards: Sequence[SeenGuard],
 ) -> SeenWays:
-    """Judge the `edges` of the instance `serial`, one of its machine's `fellows`."""
+    """Judge the `edges` of instance `serial`. `all_serials` are its machine's instances."""
     own: dict[Span, list[SeenGuard]] = {}
     unowned = set()
     for seen in guards:
-        subjects = fellows & {*seen.serials}
-        if len(fellows) == 1 or subjects == {serial}:
+        subjects = all_serials & {*seen.serials}
+        if len(all_serials) == 1 or subjects == {serial}:
             own.setdefault(source.guards[seen.number], []).append(seen)
         elif serial in subjects or not subjects:
             unowned.add(source.guards[seen.number])

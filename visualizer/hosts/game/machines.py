@@ -9,7 +9,7 @@ from visualizer.model.events import Current, stack_of, top_of
 from visualizer.model.machine import Edge, Machine
 from visualizer.model.names import MAX_STATES, words
 from visualizer.model.naming import Naming
-from visualizer.tracer.standalone.beginners import SCREEN
+from visualizer.tracer.standalone.flags_and_screens import SCREEN
 from visualizer.tracer.standalone.for_arcade import VIEW
 from visualizer.tracer.standalone.labels import NAMED
 

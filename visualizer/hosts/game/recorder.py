@@ -135,8 +135,8 @@ class GameRecorder:
             chosen_at=(self.recording.files.index(place.file), place.line) if place else None,
             values=tuple((name, _raw(machine, value)) for name, value in cause.values),
         )
-        is_odd = before and not cause.edge and read.edges
-        callers = (Line(file, line, line) for file, line in reversed(new.lines) if is_odd)
+        is_unexplained = before and not cause.edge and read.edges
+        callers = (Line(file, line, line) for file, line in reversed(new.lines) if is_unexplained)
         return [*callers, change]
 
     def _machine_of(self, variable: NewVariable, first: str | None) -> GameMachine:

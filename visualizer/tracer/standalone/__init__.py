@@ -6,7 +6,8 @@ trees, rows, replacements  for every level: the rewriter, tables, and what count
 start, launch              run a game as Python would
 rewriter, probes           see writes to the variables that may hold a state
 changes, requests, labels  keep what has changed, and what asked for it
-beginners, guards          machines made of flags or loops; how each guard came out
+flags_and_screens          machines made of flags, or of a loop for each screen
+guards                     how each guard came out
 clock, frames              the game's clock, its frames, and the input due on each tick
 threads                    the sleeps and timers of its other threads, on that clock
 for_*                      run each library unseen, on that clock and that input

@@ -11,8 +11,8 @@ from itertools import count
 from types import CellType, CodeType, FrameType
 from typing import Any
 
-from .beginners import FlagLog, ScreenLoops
 from .clock import TICK, real_time
+from .flags_and_screens import FlagLog, ScreenLoops
 from .labels import (
     MISSING,
     attributes_of,

@@ -38,7 +38,7 @@ class GameClock:
         """The time at which tick 0 began. Until then no tick passes."""
         self._before_wait, self._on_tick = before_wait, on_tick
         self._thread = threading.get_ident()
-        self.threads = GameThreads(lambda: self.now)
+        self.threads = GameThreads(lambda: self.now, SLACK)
         self._spins = 0
         self._finest = 0.0
 
@@ -81,7 +81,7 @@ class GameClock:
             self.tick += 1
             self.now = min(self.origin + self.tick * TICK, end)
             end += self._on_tick() * TICK
-            self.threads.catch_up(SLACK)
+            self.threads.catch_up()
         self.now = end
 
     def end_spin(self) -> None:

@@ -19,10 +19,11 @@ real_time = time.perf_counter
 class GameThreads:
     """The threads that sleep until a time on the game's clock, and those that are awake."""
 
-    def __init__(self, now: Callable[[], float]) -> None:
+    def __init__(self, now: Callable[[], float], slack: float) -> None:
+        """Keep to the clock `now`. A thread may wake up to `slack` seconds early."""
         self.is_paused = False
         self._now = now
-        self._slack = 0.0
+        self._slack = slack
         self._changed = threading.Condition()
         self._due: dict[threading.Thread, float] = {}
         self._awake: dict[threading.Thread, float] = {}
@@ -66,15 +67,14 @@ class GameThreads:
                     break
             self._due.pop(thread, None)
 
-    def catch_up(self, slack: float) -> None:
+    def catch_up(self) -> None:
         """Wake the threads whose time has come, and let them run before the game goes on."""
         if not (self._due or self._awake):
             return
         with self._changed:
-            self._slack = slack
             self._settle()
             for thread, due in list(self._due.items()):
-                if due <= self._now() + slack:
+                if due <= self._now() + self._slack:
                     self._awake[thread] = self._due.pop(thread)
                     self._changed.notify_all()
             self._settle()

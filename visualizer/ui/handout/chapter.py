@@ -11,7 +11,7 @@ from visualizer.course.catalogue import find_lesson
 from visualizer.course.classroom import Classroom
 from visualizer.course.lesson import Lesson
 from visualizer.course.lesson_file import Page
-from visualizer.course.narration import Caption, answered, narrate
+from visualizer.course.narration import Caption, answered, narrate, question_prefix
 from visualizer.course.pages import Slide
 from visualizer.course.what_if import Places
 from visualizer.errors import InputError
@@ -119,8 +119,7 @@ class _Pages:
             page, later, choices = slide.page, slides[at + 1 :], {}
             if page.is_question and later:
                 choices = choices_of(slide, self._figures.frame().followed, later[0].answer or "")
-            asking = "Predict:" if page.ask else "Question:" * page.is_question
-            captions = [Caption(page.caption, asking, "question"), *self._troubles()]
+            captions = [Caption(page.caption, question_prefix(page), "question"), *self._troubles()]
             fold, answer = _fold_before(lesson, number), answered(slide.answer)
             yield Sheet(number, captions, self._steps(later), page, fold, answer, choices)
 

@@ -3,7 +3,7 @@
 from visualizer.analysis.moment import Moment
 from visualizer.course.pages import NO_CHANGE, NO_HOOK, Slide
 
-MOST_CHOICES = 4
+MOST_MADE_UP = 4
 """The most choices that are made up for a question. They then fit on one row."""
 
 
@@ -19,7 +19,7 @@ def choices_of(slide: Slide, moment: Moment, answer: str) -> dict[str, bool]:
         wrong = [NO_HOOK, *[f"{state}.exit"] * bool(state), *(f"{name}.enter" for name in others)]
     else:
         wrong = [NO_CHANGE, *others]
-    choices = list(dict.fromkeys([answer, *wrong]))[:MOST_CHOICES]
+    choices = list(dict.fromkeys([answer, *wrong]))[:MOST_MADE_UP]
     choices.sort(key=lambda choice: (choice in (NO_CHANGE, NO_HOOK), choice))
     return {choice: choice == answer for choice in choices}
 

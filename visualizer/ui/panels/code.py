@@ -64,13 +64,10 @@ class CodePane:
             lambda: whereabouts(frame.sides[side], machine, pick) if pick else None,
         )
         listing, costs = _listing(frame, side, alone, int((rect.height - TITLE) // LINE) - 1)
-        costs = (
-            [picked.summary]
-            if picked
-            else [READING]
-            if frame.is_reading and frame.picked
-            else costs
-        )
+        if picked:
+            costs = [picked.summary]
+        elif frame.is_reading and frame.picked:
+            costs = [READING]
         summary = [line for cost in costs for line in wrap(cost, rect.width - 24, TEXT + 1)]
         top = rect.y + TITLE + len(summary) * (LINE + 1) + 4 * bool(summary)
         count = int(max(rect.bottom - top - 2, 0) // LINE)

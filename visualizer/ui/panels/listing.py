@@ -14,7 +14,7 @@ from visualizer.course.page_lines import LISTING
 from visualizer.course.pages import Slide
 from visualizer.course.what_if import SideLine
 from visualizer.model.machine import ANY, Place
-from visualizer.sources import Program, Source
+from visualizer.sources import Program, Source, line_range
 from visualizer.ui.panels.folding import folded
 from visualizer.ui.panels.highlighting import Colored, highlighted
 
@@ -172,8 +172,7 @@ def _focus(moment: Moment, instance: Instance) -> list[Place]:
 def lines_of(source: Source) -> list[ListedLine]:
     scopes: dict[int, str] = {}
     for name, node in replace(source, off=frozenset()).definitions().items():  # Outermost first.
-        first = min(part.lineno for part in (node, *getattr(node, "decorator_list", ())))
-        scopes |= dict.fromkeys(range(first, (node.end_lineno or first) + 1), name)
+        scopes |= dict.fromkeys(line_range(node), name)
     return [
         ListedLine(number, tokens, scope=scopes.get(number, ""))
         for number, tokens in enumerate(highlighted(source)[:-1], 1)

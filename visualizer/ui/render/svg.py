@@ -73,8 +73,8 @@ class SvgWriter:
         clip, (x, y), zoom = layer.clip, layer.offset, layer.zoom
         markup = _box(Box(clip, layer.background)) if layer.background else ""
         if layer.picture:
-            name = self._define(_photograph(layer.picture))
-            markup += f'<svg {_place(clip)} viewBox="0 0 1 1" preserveAspectRatio="none">'
+            name = self._define(_jpeg_image(layer.picture))
+            markup += f'<svg {_place(clip)} viewBox="-.5 -.5 1 1" preserveAspectRatio="none">'
             markup += f'<use xlink:href="#{name}"/></svg>'
         if layer.shapes and clip.width > 0 and clip.height > 0:
             seen = ((clip.x - x) / zoom, (clip.y - y) / zoom, clip.width / zoom, clip.height / zoom)
@@ -177,20 +177,19 @@ def _image(name: str, tint: tuple[int, int, int], height: int) -> str:
     image, file = _untinted(name, height), io.BytesIO()
     tinted = ImageChops.multiply(image, Image.new("RGBA", image.size, (*tint, 255)))
     (tinted if height == _SMALL_SPRITE else tinted.quantize()).save(file, "PNG")
-    data = base64.b64encode(file.getvalue()).decode()
+    return _unit_image(file.getvalue(), "png")
+
+
+def _jpeg_image(picture: GamePicture) -> str:
+    picture.image().save(file := io.BytesIO(), "JPEG", quality=90, subsampling=0)
+    return _unit_image(file.getvalue(), "jpeg")
+
+
+def _unit_image(content: bytes, kind: str) -> str:
+    """An image file as an SVG <image>, one unit square and centred on the origin."""
     return (
         '<image x="-.5" y="-.5" width="1" height="1" preserveAspectRatio="none" '
-        f'xlink:href="data:image/png;base64,{data}"/>'
-    )
-
-
-def _photograph(picture: GamePicture) -> str:
-    """A picture as an SVG <image>, one unit square."""
-    picture.image().save(file := io.BytesIO(), "JPEG", quality=90, subsampling=0)
-    data = base64.b64encode(file.getvalue()).decode()
-    return (
-        '<image width="1" height="1" preserveAspectRatio="none" '
-        f'xlink:href="data:image/jpeg;base64,{data}"/>'
+        f'xlink:href="data:image/{kind};base64,{base64.b64encode(content).decode()}"/>'
     )
 
 
