@@ -39,5 +39,4 @@ LOOKED_FOR = (
 def read_machines(sources: Sequence[Source]) -> tuple[Machine, ...]:
     """Read a program's machines: those in `Controller.state`, then the rest, likeliest first."""
     with without_collection():
-        found = find_machines(controller_trees(sources))
-        return named_apart([with_mistakes(machine) for machine in found])
+        return named_apart(list(with_mistakes(find_machines(controller_trees(sources)))))

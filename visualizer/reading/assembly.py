@@ -17,6 +17,7 @@ from visualizer.reading.flow.scopes import Scope
 from visualizer.reading.flow.syntax import is_read
 from visualizer.reading.flow.values import Constant, Container, Object, class_of, spelling
 from visualizer.reading.mistakes import find_mistakes
+from visualizer.reading.mistakes.idle import IdleCode
 from visualizer.reading.raw import RawMachine, RawTransition
 from visualizer.reading.states.hooks import (
     hook_methods,
@@ -40,13 +41,19 @@ def assemble(machine: RawMachine) -> Machine:
     return machine.assembled
 
 
-def with_mistakes(machine: RawMachine) -> Machine:
-    misspelt = misspelt_tests(machine)
-    return replace(
-        assemble(machine),
-        misnamed=tuple(sorted(misnamed_hooks(machine.states), key=lambda typo: typo.place)),
-        mistakes=find_mistakes(machine, misspelt, mistyped_states(machine.states, misspelt)),
-    )
+def with_mistakes(machines: list[RawMachine]) -> Iterator[Machine]:
+    """Build the `Machine` for each of a program's `machines`, with the mistakes in its source."""
+    if not machines:
+        return
+    idle = IdleCode(machines[0].states.flow.whole)
+    for machine in machines:
+        misspelt = misspelt_tests(machine)
+        typos = mistyped_states(machine.states, misspelt)
+        yield replace(
+            assemble(machine),
+            misnamed=tuple(sorted(misnamed_hooks(machine.states), key=lambda typo: typo.place)),
+            mistakes=find_mistakes(machine, idle, misspelt, typos),
+        )
 
 
 def state_names(machine: RawMachine) -> dict[KnownState, str]:

@@ -16,7 +16,7 @@ from visualizer.reading.controller import controller_variables
 from visualizer.reading.flow.imports import Trees
 from visualizer.reading.flow.index import SourceIndex
 from visualizer.reading.flow.solver import ValueFlow
-from visualizer.reading.flow.values import HIDDEN, Cell, Member, Value
+from visualizer.reading.flow.values import HIDDEN, Cell, CellKey, Member, Value
 from visualizer.reading.raw import RawMachine
 from visualizer.reading.states.known import KnownStates
 from visualizer.reading.states.variable import StateVariable
@@ -77,19 +77,25 @@ def _find(flow: ValueFlow) -> list[RawMachine]:
     chosen += [machine for machine in declared if machine.states.variable.key is None]
     taken = {cell for variable in variables for cell in variable.copies}
     wholes: list[RawMachine] = []
+    read = _storages([*chosen, *others])
     for variable in [
         *library.kept_variables(flow),
         *own_class.changing_classes(flow),
         *candidates.likely_variables(flow, taken),
     ]:
-        if not any(_is_same_storage(variable, machine) for machine in (*chosen, *others, *wholes)):
-            wholes += filter(candidates.score, [read_machine(variable)])
+        if not (variable.storage and variable.storage.key in read):
+            scoring = list(filter(candidates.score, [read_machine(variable)]))
+            wholes += scoring
+            read |= _storages(scoring)
     # Telling contexts apart is costly, and most variables are no machine, or another's copy.
     separate = {id(machine) for machine in candidates.machines_among(wholes, chosen)}
+    read = _storages(others)
     for whole in wholes:
-        if not any(_is_same_storage(whole.states.variable, machine) for machine in others):
+        if read.isdisjoint(_storages([whole])):
             each = _read_each(whole.states.variable) if id(whole) in separate else []
-            others += [part for one in each or [whole] for part in separate_parts.split(one)]
+            parts = [part for one in each or [whole] for part in separate_parts.split(one)]
+            others += parts
+            read |= _storages(parts)
     chosen += candidates.machines_among(others, chosen)
     machines = _separated(chosen)
     users = Counter(value for m in machines for value in {state.value for state in m.states.all})
@@ -109,10 +115,9 @@ def _without_unused_members(machine: RawMachine, users: Counter[Value]) -> RawMa
     return replace(machine, others=machine.others | unused, assembled=None) if unused else machine
 
 
-def _is_same_storage(variable: StateVariable, machine: RawMachine) -> bool:
-    """Whether `variable` is `machine`'s storage, even if they were found in different flows."""
-    one, other = variable.storage, machine.states.variable.storage
-    return bool(one and other and one.key == other.key)
+def _storages(machines: list[RawMachine]) -> set[CellKey]:
+    """The keys of the storages of `machines`, which are the same in every flow."""
+    return {storage.key for m in machines if (storage := m.states.variable.storage)}
 
 
 def _check_count(states: int) -> None:

@@ -37,7 +37,8 @@ def read_project(folder: Path, has_mistakes: bool = False) -> Project:
     It undoes `gc.freeze`, so call it before a window opens.
     """
     trees: dict[Source, ast.Module] = {}
-    problems, ranked = [], []
+    problems: list[str] = []
+    ranked: list[tuple[float, Machine]] = []
     with without_collection():
         for file in own_files(folder):
             try:
@@ -50,10 +51,9 @@ def read_project(folder: Path, has_mistakes: bool = False) -> Project:
         groups = programs(trees)
         for group in groups:
             try:
-                ranked += [
-                    (_rank(raw), (with_mistakes if has_mistakes else assemble)(raw))
-                    for raw in find_machines(group)
-                ]
+                found = find_machines(group)
+                machines = with_mistakes(found) if has_mistakes else map(assemble, found)
+                ranked += zip(map(_rank, found), machines, strict=True)
             except InputError as error:
                 problems.append(f"{next(iter(group)).file}: {error}")
         # This makes the trees old objects at once, and spares them the collector's young passes.
@@ -61,8 +61,8 @@ def read_project(folder: Path, has_mistakes: bool = False) -> Project:
         gc.unfreeze()
     ranked.sort(key=lambda pair: -pair[0])
     sources = tuple(source for group in groups for source in group)
-    machines = _with_modules([machine for _, machine in ranked if machine.states], sources)
-    return Project(named_apart(machines), sources, tuple(problems))
+    named = _with_modules([machine for _, machine in ranked if machine.states], sources)
+    return Project(named_apart(named), sources, tuple(problems))
 
 
 def _rank(machine: RawMachine) -> float:

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterable, Iterator
 from visualizer.model.machine import Typo
 from visualizer.model.names import HOOK_NAMES, STACK_HOOKS, hook_of, words
 from visualizer.reading.flow.scopes import Scope
-from visualizer.reading.flow.values import Constant, Value, class_of, spelling
+from visualizer.reading.flow.values import Constant, Value, spelling
 from visualizer.reading.raw import RawMachine
 from visualizer.reading.states.hooks import is_hook
 from visualizer.reading.states.known import KnownState, KnownStates
@@ -105,12 +105,8 @@ def mistyped_states(states: KnownStates, misspelt: Collection[Value]) -> dict[Kn
 
 def misnamed_hooks(states: KnownStates) -> Iterator[Typo]:
     index, classes = states.flow.index, states.classes
-    called = [
-        node.attr
-        for node in index.attributes
-        if is_hook(node.attr) and any(class_of(v) in classes for v in states.flow.receivers(node))
-    ]
-    called += sorted(filter(is_hook, index.strings))
+    called = [node.attr for node in states.flow.uses.attributes_of(classes) if is_hook(node.attr)]
+    called += sorted(filter(is_hook, index.strings)) if classes else []
     for cls in classes:
         for name, method in cls.defined.items():
             is_used = name in called or (name in index.mentioned and not is_hook(name))

@@ -81,14 +81,10 @@ def unseen_changes(states: KnownStates, setters: Iterable[Scope]) -> Iterator[as
         if isinstance(call, ast.Call) and OPAQUE in flow.values(call.func):
             if _may_change(states, call, passed):
                 yield call
-    for target in (*index.named[str(cell.name)], *index.named["__class__"]):
-        statement = index.parent[target]
-        if isinstance(statement, ast.Assign) and isinstance(target, ast.Attribute):
-            value = statement.value
-            is_foreign = OPAQUE in flow.values(target.value) and states.variable.shown is cell
-            is_unseen = value not in cell.writes and (is_foreign or target.attr == "__class__")
-            if value is not target and is_unseen and _is_state(states, value):
-                yield value
+    names = ["__class__", *[str(cell.name)] * (states.variable.shown is cell)]
+    for value in (value for name in names for value in flow.uses.foreign_writes[name]):
+        if value not in cell.writes and _is_state(states, value):
+            yield value
 
 
 def _may_change(states: KnownStates, call: ast.Call, setters: set[Scope]) -> bool:

@@ -37,12 +37,8 @@ class Callbacks:
     def _mentions(self, function: Scope) -> list[ast.AST]:
         if isinstance(function.node, ast.Lambda):
             return [function.node]
-        return [
-            node
-            for node in self._index.named.get(function.name, ())
-            if syntax.is_read(node) and getattr(self._index.parent[node], "func", None) is not node
-            if function in self._flow.values(node)
-        ]
+        uncalled = self._index.uncalled.get(function.name, ())
+        return [node for node in uncalled if function in self._flow.values(node)]
 
     def live_at(self, mention: ast.AST, written_in: Scope | None) -> StateSet:
         """The states in which a callback can run, or an empty set if they are unknown.

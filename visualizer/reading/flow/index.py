@@ -33,6 +33,8 @@ class SourceIndex:
         self.attributes: list[ast.Attribute] = []
         self.named: dict[str, list[ast.AST]] = defaultdict(list)
         """The name and attribute nodes, keyed by their last part: `c` for `a.b.c`."""
+        self.uncalled: dict[str, list[ast.AST]] = defaultdict(list)
+        """Those of `named` that are read, and not called at once: `f` in `Button(f)`."""
         self.equalities: list[syntax.Equality] = []
         self.lookups: list[syntax.Lookup] = []
         self.case_tests: dict[ast.match_case, ast.expr | None] = {}
@@ -144,14 +146,14 @@ class SourceIndex:
     def _expression(self, node: ast.AST, scope: Scope) -> None:
         match node:
             case ast.Name(name):
-                self.named[name].append(node)
+                self._name(name, node)
                 if isinstance(getattr(node, "ctx", None), ast.Store):
                     _bind(name, node, scope)
                 else:
                     self.mentioned.add(name)
             case ast.Attribute(_, name):
                 self.attributes.append(node)
-                self.named[name].append(node)
+                self._name(name, node)
                 self.mentioned.add(name)
             case ast.Constant(value):
                 if isinstance(value, str):
@@ -175,6 +177,11 @@ class SourceIndex:
             case ast.Lambda(_, body):
                 self._define(node, "<lambda>", scope)
                 self.returns.append(body)
+
+    def _name(self, name: str, node: ast.AST) -> None:
+        self.named[name].append(node)
+        if syntax.is_read(node) and syntax.callee(self.parent[node]) is not node:
+            self.uncalled[name].append(node)
 
     def _fields_of_record(self, call: ast.Call) -> None:
         """Index the attributes that a call such as `Event(CHANGE, scene="play")` sets."""

@@ -3,7 +3,7 @@
 import ast
 from collections import Counter, defaultdict, deque
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 from visualizer.model.names import MAX_STATES
@@ -205,14 +205,19 @@ class ValueFlow(Evaluator):
         for node in nodes:
             if not self.receivers(node):
                 uses[self.index.scope_of[node], syntax.last_name(node.value) or node].append(node)
+
+        @cache
+        def fitting(attribute: str, used: frozenset[str]) -> list[Scope]:
+            """The classes with `attribute` that have the most of the attributes `used`."""
+            fits = Counter(c for n in used if len(having[n]) <= _MAX_VALUES for c in having[n])
+            most = max((fits[cls] for cls in having[attribute][:_MAX_VALUES]), default=0)
+            return _if_related([c for c in having[attribute] if fits[c] == most] if most else [])
+
         for alike in uses.values():
-            names = dict.fromkeys(node.attr for node in alike)
-            fits = Counter(c for n in names if len(having[n]) <= _MAX_VALUES for c in having[n])
+            used = frozenset(node.attr for node in alike)
             for node in alike:
-                most = max((fits[cls] for cls in having[node.attr][:_MAX_VALUES]), default=0)
-                best = [cls for cls in having[node.attr] if fits[cls] == most] if most else []
-                best = self._annotated(node.value, having[node.attr]) or best
-                if 0 < len({cls.lineage[-1] for cls in best}) <= _MAX_UNRELATED:
+                annotated = self._annotated(node.value, having[node.attr])
+                if best := _if_related(annotated) if annotated else fitting(node.attr, used):
                     self.assumed[node] = dict.fromkeys(map(Object, best))
                     self._wake(node)
         self._settle()
@@ -369,3 +374,8 @@ class ValueFlow(Evaluator):
         self.callers[callee][call] = given
         for name, value in given.items():
             self._write(self.cell(callee, name), value)
+
+
+def _if_related(classes: list[Scope]) -> list[Scope]:
+    """Return `classes`, or none of them if they belong to too many families."""
+    return classes if len({cls.lineage[-1] for cls in classes}) <= _MAX_UNRELATED else []

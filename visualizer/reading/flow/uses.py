@@ -7,7 +7,7 @@ from functools import cached_property
 
 from visualizer.reading.flow.evaluation import Evaluator
 from visualizer.reading.flow.scopes import Scope
-from visualizer.reading.flow.values import SELF, Cell, Container, Object, Part
+from visualizer.reading.flow.values import OPAQUE, SELF, Cell, Container, Object, Part, class_of
 
 
 class Uses:
@@ -43,6 +43,28 @@ class Uses:
                 for value in cell.values:
                     if isinstance(value, Object):
                         found[value].append(cell)
+        return found
+
+    def attributes_of(self, classes: Iterable[Scope]) -> list[ast.Attribute]:
+        """The expressions `a.b` in which `a` may be one of `classes`, or an object of one."""
+        return list({node: None for cls in classes for node in self._attributes.get(cls, ())})
+
+    @cached_property
+    def _attributes(self) -> dict[Scope | None, list[ast.Attribute]]:
+        found = defaultdict(list)
+        for node in self._flow.index.attributes:
+            for value in self._flow.receivers(node):
+                found[class_of(value)].append(node)
+        return found
+
+    @cached_property
+    def foreign_writes(self) -> dict[str, list[ast.AST]]:
+        """The values that are assigned to each attribute of a library's object, or to a class."""
+        flow, found = self._flow, defaultdict(list)
+        for target, value in flow.index.assignments:
+            if isinstance(target, ast.Attribute) and type(flow.index.parent[target]) is ast.Assign:
+                if target.attr == "__class__" or OPAQUE in flow.values(target.value):
+                    found[target.attr].append(value)
         return found
 
     @cached_property

@@ -5,12 +5,16 @@ from collections.abc import Collection, Mapping
 from visualizer.model.machine import SourceMistake
 from visualizer.reading.flow.values import Value
 from visualizer.reading.mistakes import keys, lost, methods, unmet, values
+from visualizer.reading.mistakes.idle import IdleCode
 from visualizer.reading.raw import RawMachine
 from visualizer.reading.states.known import KnownState
 
 
 def find_mistakes(
-    machine: RawMachine, misspelt: Mapping[Value, str], typos: Collection[KnownState]
+    machine: RawMachine,
+    idle: IdleCode,
+    misspelt: Mapping[Value, str],
+    typos: Collection[KnownState],
 ) -> tuple[SourceMistake, ...]:
     """Find the mistakes that a machine's source shows, sorted by position.
 
@@ -18,12 +22,14 @@ def find_mistakes(
     the mistyped states that are assigned.
     """
     found = [
-        *lost.idle_statements(machine),
-        *lost.wrong_variables(machine),
+        *idle.mistakes,
+        *lost.dropped_states(machine, idle),
+        *lost.wrong_variables(machine, idle),
         *methods.misnamed_methods(machine.states),
         *keys.wrong_keys(machine.states),
         *methods.misnamed_handlers(machine),
-        *methods.misplaced_brackets(machine.states),
+        *methods.called_too_soon(machine.states),
+        *methods.assigned_methods(machine.states, idle),
         *methods.classes_for_objects(machine),
         *values.wrong_kinds(machine),
         *values.stray_commas(machine.states),

@@ -7,71 +7,23 @@ from visualizer.model.machine import SourceMistake
 from visualizer.model.names import words
 from visualizer.reading.conditions.branches import Branches
 from visualizer.reading.flow import syntax
-from visualizer.reading.flow.index import SourceIndex
 from visualizer.reading.flow.scopes import Scope
-from visualizer.reading.flow.values import OPAQUE, RESULT, Object, Value, class_of, spelling
+from visualizer.reading.flow.values import RESULT, Object, Value, class_of, spelling
+from visualizer.reading.mistakes.idle import IdleCode, following
 from visualizer.reading.mistakes.methods import are_functions, calls_on_state
 from visualizer.reading.raw import RawMachine
 from visualizer.reading.states.known import KnownStates
 from visualizer.reading.typos import is_near
 
 _VAGUE_WORDS = {"state", "current", "cur", "curr", "active", "next", "new", "game", "player"}
-_NESTED = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda | ast.ClassDef
 
 
-def idle_statements(machine: RawMachine) -> Iterator[SourceMistake]:
-    """Find expressions that stand as statements, and have no effect."""
-    flow, index = machine.states.flow, machine.states.flow.index
-    for statement in [node for node in index.parent if isinstance(node, ast.Expr)]:
-        node, place = statement.value, index.place(statement)
-        is_in_block = (
-            index.scope_of[node].is_function or index.parent[statement] not in index.scopes
-        )
-        if not is_in_block or _expects_error(index, statement):
-            continue
-        called = flow.functions(node.func) if isinstance(node, ast.Call) else []
-        if isinstance(node, ast.Compare) and isinstance(node.ops[0], ast.Eq | ast.Is):
-            yield SourceMistake("compared-not-assigned", place, (ast.unparse(node.left),))
-        elif isinstance(node, ast.Name | ast.Attribute) and _is_function(machine.states, node):
-            yield SourceMistake("missing-call", place, (ast.unparse(node),))
-        elif called and all(_is_coroutine(function) for function in called):
-            if OPAQUE not in flow.values(syntax.callee(node)):
-                yield SourceMistake("missing-await", place, (called[0].name,))
-        elif _is_unawaited_sleep(index, node):
-            yield SourceMistake("missing-await", place, ("sleep",))
-        elif dropped := _dropped(machine, statement):
+def dropped_states(machine: RawMachine, idle: IdleCode) -> Iterator[SourceMistake]:
+    """Find statements that make or return a state, which nothing takes."""
+    for statement in idle.discarding:
+        if dropped := _dropped(machine, statement):
+            place = machine.states.flow.index.place(statement)
             yield SourceMistake("dropped-state", place, (dropped,))
-
-
-def _expects_error(index: SourceIndex, statement: ast.Expr) -> bool:
-    """Whether `statement` is alone in a `try`, like `try: self.state`, which tests for a field."""
-    return isinstance(index.parent[statement], ast.Try) and len(index.block(statement)) == 1
-
-
-def _is_function(states: KnownStates, node: ast.expr) -> bool:
-    functions = states.flow.functions(node)
-    return any(f.name == syntax.last_name(node) and _is_plain(f) for f in functions)
-
-
-def _is_plain(function: Scope) -> bool:
-    return function.is_unwrapped or function.decorators == {"abstractmethod"}
-
-
-def _is_coroutine(function: Scope) -> bool:
-    """Whether a function is a coroutine or a generator, and so does nothing until advanced."""
-    nodes = [function.node]
-    for node in nodes:
-        nodes += [child for child in ast.iter_child_nodes(node) if not isinstance(child, _NESTED)]
-    waits = any(isinstance(n, ast.AsyncFunctionDef | ast.Yield | ast.YieldFrom) for n in nodes)
-    return waits and _is_plain(function)
-
-
-def _is_unawaited_sleep(index: SourceIndex, node: ast.expr) -> bool:
-    function = syntax.callee(node)
-    is_sleep = syntax.called(node) == "sleep" and isinstance(function, ast.Attribute)
-    is_async = isinstance(index.scope_of[node].node, ast.AsyncFunctionDef)
-    is_own = any(scope.name == "sleep" for scope in index.scopes.values())
-    return is_sleep and is_async and not is_own and not ast.unparse(function).startswith("time.")
 
 
 def _named_state(states: KnownStates, node: ast.AST) -> Value | None:
@@ -104,13 +56,11 @@ def _is_state(states: KnownStates, value: Value) -> bool:
 
 def _dropped(machine: RawMachine, statement: ast.Expr) -> str | None:
     states, node = machine.states, statement.value
-    flow, index = states.flow, states.flow.index
+    flow = states.flow
     if isinstance(node, ast.Await | ast.Call) and (
         functions := flow.functions(syntax.callee(getattr(node, "value", node)))
     ):
         return "the next state" if _drops_result(machine, statement, functions) else None
-    if isinstance(node, ast.Constant) and index.parent[statement] in index.scopes:
-        return None  # A docstring.
     is_made = isinstance(node, ast.Call) and flow.classes(node.func)
     if isinstance(node, ast.Call) and not is_made:
         return None  # `stack.pop()`
@@ -148,40 +98,25 @@ def _drops_result(machine: RawMachine, statement: ast.Expr, functions: list[Scop
             any(isinstance(node, ast.Constant) for node in named) and len(made) > 1
         )
     is_own = states.has_class(index.scope_of[statement].owner)
-    return is_own and not any(_following(index, statement))
+    return is_own and not any(following(index, statement))
 
 
-def _following(index: SourceIndex, statement: ast.AST) -> Iterator[ast.AST]:
-    """The statements that may run after `statement` before its function returns."""
-    for outer in index.ancestors(statement):
-        if outer in index.scopes:
-            return
-        if isinstance(outer, ast.For | ast.While | ast.Try):
-            yield outer
-        if isinstance(outer, ast.stmt):
-            block = index.block(outer)
-            yield from block[block.index(outer) + 1 :]
-
-
-def wrong_variables(machine: RawMachine) -> Iterator[SourceMistake]:
+def wrong_variables(machine: RawMachine, idle: IdleCode) -> Iterator[SourceMistake]:
     """Find states assigned to an unread variable whose name resembles the state variable's."""
     states, index = machine.states, machine.states.flow.index
     made = {index.statement(transition.named_at) for transition in machine.transitions}
+    values = (*(node for line in made for node in ast.walk(line)), *states.variable.cell.writes)
     carriers = {
         syntax.last_name(target): target
-        for target, value in index.assignments
-        if index.statement(value) in made or value in states.variable.cell.writes
+        for target in sorted(filter(None, map(index.target_of.get, values)), key=index.position)
         if isinstance(target, ast.Attribute) or not index.scope_of[target].is_constructor
     }
-    for target, value in index.assignments:
-        scope, name = index.scope_of[target], syntax.last_name(target)
-        statement = index.statement(target)
-        if not name or not scope.is_function or scope.is_constructor or statement in made:
+    for target, value in idle.unread:
+        name, statement = syntax.last_name(target), index.statement(target)
+        if statement in made or not states.variable.copies.isdisjoint(states.flow.cells(target)):
             continue
         like = next((c for c in carriers if c and is_near(c, name)), None)
         if not like and not ("state" in name.lower() and _VAGUE_WORDS.issuperset(words(name))):
-            continue
-        if not isinstance(statement, ast.Assign | ast.AnnAssign) or _is_read(states, target):
             continue
         if states.variable.key is None and _is_own_field(states, target):
             continue
@@ -214,31 +149,6 @@ def _is_swap(machine: RawMachine, target: ast.expr, value: ast.AST) -> bool:
     is_dead = all(transition.starts for transition in machine.transitions)
     is_new = not states.variable.is_read_by(value) and any(_is_state(states, v) for v in values)
     return is_dead and is_new and not machine.unresolved
-
-
-def _is_read(states: KnownStates, target: ast.expr) -> bool:
-    flow, index, name = states.flow, states.flow.index, syntax.last_name(target)
-    cells = set(flow.cells(target))
-    if cells & states.variable.copies:
-        return True
-    if isinstance(target, ast.Name):
-        scope = index.scope_of[target]
-        inner = (s.node for s in index.scopes.values() if s.parent is scope)
-        later = (*_following(index, index.statement(target)), *inner)
-        loads = (n for part in later for n in ast.walk(part) if isinstance(n, ast.Name))
-        is_loaded = any(n.id == name and isinstance(n.ctx, ast.Load) for n in loads)
-        return is_loaded or not all(cell.scope is scope for cell in cells)
-    owners = [cell.scope for cell in cells if cell.scope]
-    if name in index.strings or any(not o.is_class or not o.is_plain for o in owners):
-        return True
-    if name == "state" and any(owner.name == "Controller" for owner in owners):
-        return True  # statelab reads it.
-    return any(
-        cells.intersection(flow.cells(node)) or OPAQUE in flow.values(node.value)
-        or not flow.cells(node)
-        for node in index.named[name]
-        if isinstance(node, ast.Attribute) and isinstance(node.ctx, ast.Load)
-    )  # fmt: skip
 
 
 def _is_for_show(states: KnownStates, statement: ast.AST, value: Value, made: set[ast.AST]) -> bool:

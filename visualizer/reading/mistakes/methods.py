@@ -8,7 +8,8 @@ from visualizer.model.machine import SourceMistake
 from visualizer.model.names import words
 from visualizer.reading.flow import syntax
 from visualizer.reading.flow.scopes import FunctionNode, Scope
-from visualizer.reading.flow.values import RESULT, class_of, spelling
+from visualizer.reading.flow.values import RESULT, spelling
+from visualizer.reading.mistakes.idle import IdleCode
 from visualizer.reading.raw import RawMachine
 from visualizer.reading.states.hooks import is_hook
 from visualizer.reading.states.known import KnownStates
@@ -22,9 +23,10 @@ _EACH_TICK = {"update", "tick", "execute", "process", "step", "handle", "run"}
 def calls_on_state(states: KnownStates) -> dict[str, list[ast.Call]]:
     """The calls of the current state's methods, by name."""
     found = defaultdict(list)
-    for call in states.flow.index.calls:
-        if isinstance(call.func, ast.Attribute) and states.variable.is_read_by(call.func.value):
-            found[call.func.attr].append(call)
+    for node in states.variable.around_reads:
+        match node:
+            case ast.Call(ast.Attribute(receiver, name)) if states.variable.is_read_by(receiver):
+                found[name].append(node)
     return found
 
 
@@ -39,26 +41,23 @@ def converts_values(states: KnownStates) -> bool:
 
     Such a program may accept a state in several forms, such as a name or a class.
     """
-    return any(
-        syntax.called(call) in ("callable", "isclass")
-        or syntax.called(call) == "isinstance"
-        and any(syntax.last_name(n) in ("str", "int", "type") for n in ast.walk(call.args[-1]))
-        for call in states.flow.index.calls
-        if call.args
-    )
+    index = states.flow.index
+    calls = (index.parent[node] for node in index.named.get("isinstance", ()))
+    kinds = (kind for call in calls for kind in getattr(call, "args", ())[-1:])
+    names = (syntax.last_name(node) for kind in kinds for node in ast.walk(kind))
+    is_tested = not {"str", "int", "type"}.isdisjoint(names)
+    return is_tested or not index.mentioned.isdisjoint(("callable", "isclass"))
 
 
 def misnamed_methods(states: KnownStates) -> Iterator[SourceMistake]:
     flow, index = states.flow, states.flow.index
     classes = states.classes
-    called = [
-        call.func.attr
-        for call in index.calls
-        if isinstance(call.func, ast.Attribute) and not is_hook(call.func.attr)
-        if any(class_of(value) in classes for value in flow.receivers(call.func))
-    ]
+    asked = flow.uses.attributes_of(classes)
+    methods = (node.attr for node in asked if syntax.callee(index.parent[node]) is node)
+    called = [name for name in dict.fromkeys(methods) if not is_hook(name)]
     wanted = dict.fromkeys(classes, (*called, "__init__"))
-    wanted |= {cls: ("fixed_update",) for cls in index.classes if cls.name == "Controller"}
+    controllers = index.classes if "Controller" in index.named else ()
+    wanted |= {cls: ("fixed_update",) for cls in controllers if cls.name == "Controller"}
     hooks = {typo.place for typo in misnamed_hooks(states)}
     for cls, names in wanted.items():
         for name, method in cls.defined.items():
@@ -105,26 +104,23 @@ def misnamed_handlers(machine: RawMachine) -> Iterator[SourceMistake]:
                 )
 
 
-def misplaced_brackets(states: KnownStates) -> Iterator[SourceMistake]:
-    """Find methods that are assigned to instead of called, or called instead of assigned.
-
-    Examples are `self.change = Walk()`, and `self.state = self.walking()` if states are functions.
-    """
-    flow, index = states.flow, states.flow.index
-    for target, value in index.assignments:
-        if value in states.variable.cell.writes and isinstance(value, ast.Call):
+def called_too_soon(states: KnownStates) -> Iterator[SourceMistake]:
+    """Find `self.state = self.walking()`, where the states are functions."""
+    flow = states.flow
+    for value in states.variable.cell.writes if are_functions(states) else ():
+        if isinstance(value, ast.Call) and value in flow.index.target_of and not flow.values(value):
             called = flow.functions(value.func)
-            if are_functions(states) and called and not flow.values(value):
-                if not any(flow.cell(function, RESULT).writes for function in called):
-                    yield SourceMistake(
-                        "called-too-soon", index.place(value), (ast.unparse(value.func),)
-                    )
-        elif isinstance(target, ast.Attribute) and any(map(states.get, flow.values(value))):
-            classes = filter(None, map(class_of, flow.receivers(target)))
-            methods = [method for cls in classes if (method := cls.method(target.attr))]
-            if methods and not are_functions(states) and not any(m.decorators for m in methods):
-                arguments = (ast.unparse(target), ast.unparse(value))
-                yield SourceMistake("assigned-not-called", index.place(target), arguments)
+            if called and not any(flow.cell(function, RESULT).writes for function in called):
+                arguments = (ast.unparse(value.func),)
+                yield SourceMistake("called-too-soon", flow.index.place(value), arguments)
+
+
+def assigned_methods(states: KnownStates, idle: IdleCode) -> Iterator[SourceMistake]:
+    """Find `self.change = Walk()`, where `change` is a method."""
+    for target, value in () if are_functions(states) else idle.replacing_methods:
+        if any(map(states.get, states.flow.values(value))):
+            arguments = (ast.unparse(target), ast.unparse(value))
+            yield SourceMistake("assigned-not-called", states.flow.index.place(target), arguments)
 
 
 def classes_for_objects(machine: RawMachine) -> Iterator[SourceMistake]:
@@ -134,19 +130,20 @@ def classes_for_objects(machine: RawMachine) -> Iterator[SourceMistake]:
     if not held or converts_values(states):
         return
     for cls in held:
-        makers = (call.func for call in index.calls if cls in flow.classes(call.func))
+        calls = map(syntax.callee, flow.callers.get(cls.maker, ()))
+        makers = (function for function in calls if cls in flow.classes(function))
         # `state = state(self)` makes the object on the way.
         if any(syntax.last_name(maker) != cls.name for maker in makers):
             continue
-        if any(_lacks_self(states, cls, call) for call in index.calls):
-            for node in (n for n in index.parent if _is_handed_over(states, n, cls)):
+        if any(_lacks_self(states, cls, index.parent[n]) for n in flow.uses.attributes_of([cls])):
+            for node in (n for n in index.named[cls.name] if _is_handed_over(states, n, cls)):
                 yield SourceMistake("class-for-object", index.place(node), (cls.name,))
 
 
-def _lacks_self(states: KnownStates, cls: Scope, call: ast.Call) -> bool:
-    if not isinstance(call.func, ast.Attribute) or cls not in states.flow.receivers(call.func):
+def _lacks_self(states: KnownStates, cls: Scope, call: ast.AST) -> bool:
+    if not isinstance(call, ast.Call) or not isinstance(call.func, ast.Attribute):
         return False
-    method = cls.method(call.func.attr)
+    method = cls.method(call.func.attr) if cls in states.flow.receivers(call.func) else None
     if not method or method.decorators - {"override"} or not isinstance(method.node, FunctionNode):
         return False
     needed = len(method.parameters) - len(method.node.args.defaults)

@@ -45,7 +45,7 @@ def tests_of_other_kinds(states: KnownStates) -> Iterator[SourceMistake]:
 
 def repeated_tests(states: KnownStates) -> Iterator[SourceMistake]:
     index = states.flow.index
-    for node in index.parent:
+    for node in states.variable.around_reads:
         taken: dict[tuple[str, object], int] = {}
         for test in _chain(states, node):
             equality = syntax.as_equality(test)
@@ -74,7 +74,7 @@ def _chain(states: KnownStates, node: ast.AST) -> Iterator[ast.expr]:
 def always_true_tests(states: KnownStates) -> Iterator[SourceMistake]:
     """Find tests that always hold, such as `if state == "idle" or "walk":`."""
     flow = states.flow
-    for node in flow.index.parent:
+    for node in states.variable.around_reads:
         if not isinstance(node, ast.BoolOp) or not isinstance(node.op, ast.Or):
             continue
         equality = syntax.as_equality(node.values[0])
@@ -91,7 +91,7 @@ def always_true_tests(states: KnownStates) -> Iterator[SourceMistake]:
 
 def contradictory_tests(states: KnownStates) -> Iterator[SourceMistake]:
     """Find tests that never hold, such as `if state == "idle" and state == "walk":`."""
-    for node in states.flow.index.parent:
+    for node in states.variable.around_reads:
         if isinstance(node, ast.BoolOp) and isinstance(node.op, ast.And):
             wanted: dict[str, Value] = {}
             for test in filter(None, map(syntax.as_equality, node.values)):

@@ -35,7 +35,7 @@ def kind_of(value: Value) -> str | None:
 def direct_tests(states: KnownStates) -> Iterator[tuple[ast.expr, Value]]:
     """Yield `(expression, value)` for what is compared with the state itself, not its name."""
     flow, cell = states.flow, states.variable.cell
-    for test in flow.index.equalities:
+    for test in flow.index.equalities_near(states.variable.reads):
         for one, other in ((test.left, test.right), (test.right, test.left)):
             is_same = flow.values(one).keys() == cell.values.keys()
             if is_same and states.variable.is_read_by(one) and not test.is_isinstance:
@@ -112,7 +112,11 @@ def stray_commas(states: KnownStates) -> Iterator[SourceMistake]:
 def _has_branch(states: KnownStates, state: KnownState) -> bool:
     """Whether `state` has code of its own, such as an `if state == ...` branch or a last `else`."""
     index = states.flow.index
-    negated = [test.negated for test in index.equalities if test.right in state.mentions]
+    negated = [
+        test.negated
+        for test in index.equalities_near(state.mentions)
+        if test.right in state.mentions
+    ]
     if state.code or (state.handled and not (negated and all(negated))):
         return True
     branches, others = Branches(states), [s for s in states.all if s.handled and s is not state]

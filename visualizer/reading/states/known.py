@@ -59,7 +59,7 @@ class KnownStates:
         self._named = {value.cls for value in values if isinstance(value, Object) and value.name}
         objects = any(isinstance(value, Object | Scope) for value in values)
         self.are_objects = objects and not self._enums
-        enums = (cls for cls in self.flow.index.classes if cls in self._enums)
+        enums = sorted(self._enums, key=lambda enum: self.flow.index.position(enum.node))
         for value in [*(Member(enum, name) for enum in enums for name in enum.members), *values]:
             self.admit(value)
 

@@ -80,6 +80,11 @@ class StateVariable:
                 nodes += [flow.index.parent[node], *uses.passed_on(node)]
         return sorted(found, key=flow.index.position)
 
+    @cached_property
+    def around_reads(self) -> list[ast.AST]:
+        """Every expression and statement that contains one of `reads`."""
+        return list({node: None for read in self.reads for node in self.flow.index.ancestors(read)})
+
     def is_read_by(self, node: ast.AST, depth: int = 0) -> bool:
         """Whether `node` gives the current state or its name."""
         if node not in self._known:

@@ -24,7 +24,8 @@ def split(machine: RawMachine) -> list[RawMachine]:
     parts = sorted({id(states): states for states in own}.values(), key=len, reverse=True)
     if len(parts) < 2 or len(parts[0]) < 2:
         return [machine]
-    parts[0] = [state for state in part if not any(state in other for other in parts[1:])]
+    apart = set().union(*parts[1:])
+    parts[0] = [state for state in part if state not in apart]
     return [_only(machine, states) for states in parts]
 
 
