@@ -4,12 +4,15 @@ import subprocess
 import sys
 from functools import cache
 
+import numpy as np
 import pytest
 from msgspec.structs import replace
 
 from tests.layout.faults import box_faults, drawn_crossings, faults, outside, overlaps, rim_gap
 from tests.layout.samples import MENUS, NESTED, PLATFORMER, graph_of, seeded_with_superstates
 from visualizer.layout import lay_out
+from visualizer.layout.annealing import Annealer
+from visualizer.layout.sizing import sized
 from visualizer.model.machine import BACK, Edge, State
 
 laid_out = cache(lay_out)
@@ -127,3 +130,9 @@ def test_a_picture_unpickles_without_numpy_or_networkx():
     )
     data = pickle.dumps(laid_out(NESTED, 640, 360))
     assert subprocess.run([sys.executable, "-c", code], input=data, check=False).returncode == 0
+
+
+def test_among_superstates_a_node_that_is_in_no_tangle_is_not_annealed():
+    graph = sized(graph_of("A B C D", ["AB", "BC", "CD"], Left="A B", Right="C D"), 1200 + 400j)
+    tidy = np.array([[150], [420], [780], [1050]]) + 200j
+    assert (Annealer(graph).anneal(tidy.copy(), 1, 5, heat=2.5, strictness=1) == tidy).all()

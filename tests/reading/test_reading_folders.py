@@ -1,3 +1,4 @@
+import cProfile
 import json
 import textwrap
 
@@ -162,3 +163,15 @@ def test_the_command_names_what_it_left_out_and_the_other_machines(tmp_path):
     graph = json.loads(result.stdout)
     assert (graph["machine"], graph["machines"]) == ("Gate.state", ["Door.state", "Gate.state"])
     assert result.returncode == 0 and "old.py:1: SyntaxError" in result.stderr
+
+
+def test_the_search_for_mistakes_grows_no_faster_than_the_folder(tmp_path):
+    def calls(doors):
+        folder = tmp_path / str(doors)
+        files = {f"door{n}.py": DOOR.replace("Door", f"Door{n}") for n in range(doors)}
+        write(folder, files | {"main.py": "".join(f"import {name[:-3]}\n" for name in files)})
+        with cProfile.Profile() as profile:
+            assert len(read_project(folder, has_mistakes=True).machines) == doors
+        return sum(entry.callcount for entry in profile.getstats())
+
+    assert calls(60) < 12 * calls(6)

@@ -8,7 +8,7 @@ import pytest
 from tests.helpers import controller, write
 from tests.ui.test_screen import texts
 from visualizer.analysis.ways import way_in, ways_out
-from visualizer.model.machine import Edge, Span
+from visualizer.model.machine import BACK, Edge, Span
 from visualizer.playback.steps import Cursor
 from visualizer.sources import LESSONS
 from visualizer.ui.lesson_view import LessonView
@@ -160,3 +160,11 @@ def test_a_list_of_sixty_lines_scrolls_and_a_click_shows_it_whole(open_screen, t
     screen.press(*foot)
     shown = {shape.text for shape in screen.layers(*HD)[-1].shapes if isinstance(shape, Text)}
     assert {f"x == {n}" for n in range(1, 60)} <= shown
+
+
+def test_a_graph_that_opens_beside_a_list_is_arranged_for_the_room_that_it_has(open_screen):
+    screen = open_screen("stack")
+    screen.layers(*HD)
+    (graph,) = screen.graph.shown.values()
+    between = [arrow for arrow in graph.picture.arrows if arrow.edge.target != BACK]
+    assert min(diagram.length_of(arrow.points) for arrow in between) > 50

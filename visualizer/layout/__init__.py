@@ -13,14 +13,13 @@ import numpy as np
 
 from visualizer.layout.annealing import untangled
 from visualizer.layout.candidates import SMALL, levelled_layouts, networkx_shapes, rough_layouts
-from visualizer.layout.drawing import cost_of_labels, draw, finished
+from visualizer.layout.drawing import cost_of_labels, draw
 from visualizer.layout.keeping import kept
 from visualizer.layout.labels import Labelling
 from visualizer.layout.overlaps import separated
-from visualizer.layout.placement import title_text
 from visualizer.layout.score import Scorer
 from visualizer.layout.sized_graph import SizedGraph
-from visualizer.layout.sizing import NAME_SIZES, sized
+from visualizer.layout.sizing import NAME_SIZES, short_name, sized
 from visualizer.model.machine import Machine
 from visualizer.model.picture import Arrow, Label, Node, Picture, Point, SuperstateBox
 
@@ -37,17 +36,16 @@ def lay_out(machine: Machine, width: float, height: float, keep: Picture | None 
     panel = complex(max(width, 1), max(height, 1))
     graph = sized(machine, panel)
     old = kept(graph, panel, keep) if keep else None
-    return _picture(finished(draw(*old) if old else _best_drawing(graph)))
+    return _picture(draw(*old) if old else _best_drawing(graph))
 
 
 def _best_drawing(graph: SizedGraph) -> Labelling:
     scorer, shapes, layouts = Scorer(graph, strictness=1), networkx_shapes(graph), []
+    finalists = int(np.clip(_EDGES_DRAWN // max(len(graph.ends), len(graph.nodes)), 2, 8))
     if len(graph.nodes) <= SMALL and not graph.boxes:
-        found = levelled_layouts(graph, shapes)
-        finalists = int(np.clip(_EDGES_DRAWN // max(len(graph.ends), 1), 3, 8))
-        layouts = list(found.T[np.argsort(scorer.total(found), kind="stable")[:finalists]])
+        layouts = list(scorer.best(levelled_layouts(graph, shapes), finalists).T)
     if not layouts or scorer.tangled(np.array(layouts).T).any(axis=0).all():
-        layouts = layouts[:2] + untangled(graph, rough_layouts(graph, shapes))
+        layouts = [*layouts[:2], *untangled(graph, rough_layouts(graph, shapes), finalists).T]
     scorer.strictness = _NO_FAULTS
     scores = scorer.total(np.array(layouts).T)
     best, least = None, np.inf
@@ -70,7 +68,7 @@ def _picture(labelling: Labelling) -> Picture:
 
     def box(part: int) -> SuperstateBox:
         name = graph.names[part]
-        title = Label((title_text(name),), *rect(part + len(graph.boxes)))
+        title = Label((short_name(name),), *rect(part + len(graph.boxes)))
         return SuperstateBox(name, title, *rect(part), parents.get(name))
 
     nodes = tuple(

@@ -1,7 +1,7 @@
 """Layouts from networkx, fitted to the picture. In an array of several, each is a column."""
 
 from collections.abc import Mapping
-from itertools import accumulate, combinations, cycle
+from itertools import combinations
 from random import Random
 from typing import Any
 
@@ -9,14 +9,14 @@ import networkx as nx
 import numpy as np
 
 from visualizer.layout.geometry import TINY, Array, stretch
-from visualizer.layout.sized_graph import BORDER, BOX_PADDING, START_ROOM, SizedGraph
+from visualizer.layout.sized_graph import BORDER, START_ROOM, SizedGraph
 
 SMALL = 6
 """The most nodes for which a layout is turned so that each two of them in turn line up."""
 
-_TURNS = np.exp(1j * np.pi * np.arange(-2, 4) / 8)
-_MOST_SEEDS, _SPRING_BUDGET = 14, 15_000
-"""The most spring layouts, and the most pairs of nodes to work on in all of them."""
+_TURNS = np.exp(1j * np.pi * np.arange(-1, 2) / 4)
+_SPRING_BUDGET = 15_000
+"""The most pairs of nodes to work on, in all the spring layouts of a graph."""
 _NEARLY_LEVEL = 0.15
 """The share of the picture by which the nodes of one row or column may differ."""
 
@@ -36,10 +36,18 @@ def levelled_layouts(graph: SizedGraph, shapes: list[Array]) -> Array:
 
 
 def rough_layouts(graph: SizedGraph, shapes: list[Array]) -> Array:
-    """Turn any graph's `shapes` in a few ways, and spread them over the picture."""
-    fit, turns = (_in_cells, _TURNS) if graph.boxes else (_spread, _TURNS[::2])
-    turned = np.multiply.outer(turns, [*map(_horizontal, shapes)]).reshape(-1, len(graph.nodes))
-    return graph.clamped(np.array([fit(graph, shape) for shape in turned]).T)
+    """Turn any graph's `shapes` in a few ways, and spread them with the first state at top left."""
+    turned = np.hstack([np.outer(_horizontal(shape), _TURNS) for shape in shapes])
+    first, shares = graph.nodes_in[graph.initial or 0], map(_evened, (turned.real, turned.imag))
+    x, y = (np.where(values[first].mean(axis=0) > 0.5, 1 - values, values) for values in shares)
+    low, high = (limit.mean() for limit in graph.limits)
+    return graph.clamped(low + stretch(x + 1j * y, high - low))
+
+
+def _evened(values: Array) -> Array:
+    """Scale each column from 0 to 1, and halfway to even spacing, which opens up dense clusters."""
+    ranks = values.argsort(axis=0, kind="stable").argsort(axis=0) / max(len(values) - 1, 1)
+    return np.asarray((ranks + (values - values.min(axis=0)) / (np.ptp(values, axis=0) + TINY)) / 2)
 
 
 def networkx_shapes(graph: SizedGraph) -> list[Array]:
@@ -48,15 +56,15 @@ def networkx_shapes(graph: SizedGraph) -> list[Array]:
     # Parts that nothing joins would fly apart.
     apart = [min(part) for part in nx.connected_components(network) if first not in part]
     network.add_edges_from((first, node) for node in apart)
-    seeds = min(_MOST_SEEDS, 2 ** (len(network) - 1), _SPRING_BUDGET // len(network) ** 2 + 1)
     # A short run leaves a chain bent, which may suit a small graph's panel better.
-    runs = cycle((50, 10) if len(graph.nodes) <= SMALL else (50,))
+    runs = [50, 10] * 7 if len(network) <= SMALL else [50] * 8
+    seeds = min(len(runs), 2 ** (len(network) - 1), _SPRING_BUDGET // len(network) ** 2 + 1)
     found: list[Mapping[int, Any]] = [
-        nx.spring_layout(network, seed=seed, iterations=next(runs)) for seed in range(seeds)
+        nx.spring_layout(network, seed=seed, iterations=runs[seed]) for seed in range(seeds)
     ]
     if nx.is_planar(network):
         found += (_planar(network, seed) for seed in range(seeds // 2 + 1))
-    return [_points(graph, positions) for positions in found]
+    return [np.array([complex(*places[node]) for node in graph.nodes]) for places in found]
 
 
 def _planar(network: "nx.Graph[int]", seed: int) -> Mapping[int, Any]:
@@ -112,68 +120,7 @@ def _network(graph: SizedGraph) -> "nx.Graph[int]":
     return nx.relabel_nodes(network.subgraph(graph.names), numbers)
 
 
-def _points(graph: SizedGraph, positions: Mapping[int, Any]) -> Array:
-    return np.array([complex(*positions[node]) for node in graph.nodes])
-
-
-def _shares(points: Array) -> Array:
-    """Scale `points` so that x and y each run from 0 to 1, or are 0.5 if they do not vary."""
-    x, y = (
-        (values - values.min()) / np.ptp(values) if np.ptp(values) > 1e-3 else 0 * values + 0.5
-        for values in (points.real, points.imag)
-    )
-    return np.asarray(x + 1j * y)
-
-
 def _horizontal(layout: Array) -> Array:
     """Rotate a layout so that its long axis is horizontal, as a panel's is."""
     centred = layout - layout.mean()
     return np.asarray(centred * np.exp(-0.5j * np.angle((centred**2).sum() + TINY)))
-
-
-def _facing_start(graph: SizedGraph, layout: Array) -> Array:
-    """Scale a layout to the unit square, and mirror it to put the initial state at the top left."""
-    shares = _shares(layout)
-    first = shares[graph.nodes_in[graph.initial or 0]].mean()
-    return _shares(
-        stretch(shares, complex(*(-1 if v > 0.5 else 1 for v in (first.real, first.imag))))
-    )
-
-
-def _spread(graph: SizedGraph, layout: Array) -> Array:
-    """Stretch a layout over the picture, and move its nodes halfway towards even spacing.
-
-    This opens up dense clusters.
-    """
-    shares = _facing_start(graph, layout)
-    x, y = (np.argsort(np.argsort(v, kind="stable")) for v in (shares.real, shares.imag))
-    low, high = (limit.mean() for limit in graph.limits)
-    return np.asarray(low + stretch((shares + _shares(x + 1j * y)) / 2, high - low))
-
-
-def _in_cells(graph: SizedGraph, layout: Array) -> Array:
-    """Divide the picture into one rectangle for each node, and centre each node in its own.
-
-    The picture is cut in two repeatedly, so that each superstate's box gets a separate area.
-    """
-    holds, centres = graph.within[graph.nodes], np.zeros_like(layout)
-    middles = (_facing_start(graph, layout) @ holds / holds.sum(axis=0)).tolist()
-
-    def divide(parts: list[int], corner: complex, size: complex) -> None:
-        if len(parts) > 1:
-            # Nodes are wide, so a cell is cut into columns only if it is clearly wider than tall.
-            axis = 1 if size.real > 1.5 * size.imag else 1j
-            parts = sorted(parts, key=lambda p: (middles[p] / axis).real)
-            running = list(accumulate(len(graph.nodes_in[part]) for part in parts))
-            cut = min(range(len(parts) - 1), key=lambda at: abs(running[at] - running[-1] / 2))
-            length = (size / axis).real
-            before = length * running[cut] / running[-1]
-            divide(parts[: cut + 1], corner, size - (length - before) * axis)
-            divide(parts[cut + 1 :], corner + before * axis, size - before * axis)
-        elif parts[0] in graph.boxes:
-            divide(graph.children[parts[0]], corner + BOX_PADDING, size - 2 * BOX_PADDING)
-        else:
-            centres[parts[0]] = corner + size / 2
-
-    divide(graph.children[None], 0, graph.size)
-    return centres

@@ -13,32 +13,19 @@ from visualizer.layout.routes import routes
 from visualizer.layout.score import CROSSING
 from visualizer.layout.sized_graph import SizedGraph
 
-_TIGHT = 2.0
-"""The label cost above which wider arcs are worth a try."""
 _CROWDED = 10
 """The cost of being unable to show every label at once."""
 _LOST = 12
 """The cost of a label that has no position, and so the most that any label costs."""
-_MOST_DRAWN_TWICE = 40  # edges
 
 
-def draw(graph: SizedGraph, layout: Array, wide_arcs: bool = False) -> Labelling:
+def draw(graph: SizedGraph, layout: Array) -> Labelling:
     # Rounded as in a picture, so that a kept picture is drawn again exactly.
     placement = place(graph, layout.round(2))
-    lines = routes(graph, placement, wide_arcs)
+    lines = routes(graph, placement)
     marker = start_marker(graph, placement, lines)
     add_loops(graph, placement, lines, marker)
     return Labelling(LineDrawing(graph, placement, lines, marker))
-
-
-def finished(first: Labelling) -> Labelling:
-    """Improve where crowded edge labels go, by trying wider arcs."""
-    best, graph = first, first.drawing.graph
-    is_tight = first.crowded or (first.costs > _TIGHT).any()
-    if is_tight and len(graph.links) < len(graph.ends) <= _MOST_DRAWN_TWICE:
-        wide = draw(graph, first.drawing.placement.centres[graph.nodes], wide_arcs=True)
-        best = min(first, wide, key=cost_of_labels)
-    return best
 
 
 def cost_of_labels(labelling: Labelling) -> float:

@@ -4,13 +4,11 @@ import numpy as np
 from msgspec.structs import replace
 
 from visualizer.layout.annealing import Annealer
-from visualizer.layout.candidates import SMALL, inner_area
+from visualizer.layout.candidates import inner_area
 from visualizer.layout.geometry import Array, stretch
 from visualizer.layout.overlaps import separated
 from visualizer.layout.sized_graph import SizedGraph
 from visualizer.model.picture import Picture
-
-_SHRUNK = 0.95
 
 
 def kept(graph: SizedGraph, panel: complex, keep: Picture) -> tuple[SizedGraph, Array] | None:
@@ -34,11 +32,7 @@ def kept(graph: SizedGraph, panel: complex, keep: Picture) -> tuple[SizedGraph, 
     if not in_place:
         layout = graph.clamped(layout)
     if new:
-        _add(graph, layout[:, None], new)
-    # Nodes and labels do not shrink with the picture, so a tight one needs some give.
-    has_shrunk = min(graph.size.real / keep.width, graph.size.imag / keep.height) < _SHRUNK
-    if has_shrunk and (graph.boxes or len(layout) > SMALL):
-        Annealer(graph).nudge(layout[:, None])
+        Annealer(graph).add(layout[:, None], new)
     roomy, apart = separated(graph, layout)
     boxes_clash = roomy is not graph or (in_place and not np.allclose(apart, layout))
     return None if graph.boxes and boxes_clash else (roomy, apart)
@@ -72,11 +66,3 @@ def _resized(centres: Array, keep: Picture, graph: SizedGraph) -> Array:
     corner, span = inner_area(graph.halves, graph.size)
     scale = complex(span.real / old_span.real, span.imag / old_span.imag)
     return corner + stretch(centres - old_corner, scale)
-
-
-def _add(graph: SizedGraph, layout: Array, new: list[int]) -> None:
-    annealer = Annealer(graph)
-    annealer.snap(layout, new * min(len(new), 2), columns=17, rows=9)
-    if len(layout) > SMALL:
-        annealer.sweep(layout, new * 2, heat=0)
-    annealer.repair(layout, new)

@@ -28,10 +28,6 @@ class Placement(NamedTuple):
     """The two ends of each link. An end is a node's centre, or a point near a box's rim."""
 
 
-def title_text(name: str) -> str:
-    return short_name(name)
-
-
 def place(graph: SizedGraph, layouts: Array) -> Placement:
     """Work out the boxes and link ends for one layout, or for several given as columns."""
     if layouts.ndim == 1:
@@ -65,7 +61,7 @@ def _enclose(graph: SizedGraph, box: int, centres: Array, halves: Array) -> None
     reach -= BOX_PADDING
     low, high = np.vstack([low, middles - reach]), np.vstack([high, middles + reach])
     centre, half = bounds(low - 1j * TITLE_HEIGHT, high)
-    title_width = text_width(title_text(graph.names[box]), TITLE_SIZE, "bold")
+    title_width = text_width(short_name(graph.names[box]), TITLE_SIZE, "bold")
     title_half = complex(title_width // 2 + 2, TITLE_HEIGHT / 2)
     half = np.maximum(half.real, title_half.real) + 1j * half.imag
     centres[box], halves[box] = centre, half + BOX_PADDING

@@ -39,18 +39,16 @@ _DETOURS = np.array(
 )
 # In pixels of intrusion: touching a node, and leaving the picture, are worth any bend to avoid.
 _TOUCHING, _PER_PIXEL_OUTSIDE = 20, 50
-_WIDER = 1.4
-"""The factor by which wide arcs are further apart."""
 
 
-def routes(graph: SizedGraph, placement: Placement, wide: bool) -> Array:
+def routes(graph: SizedGraph, placement: Placement) -> Array:
     """Route the edges, and return a row of points for each. A self-loop's row is left at zero."""
     lines = np.zeros((len(graph.ends), POINTS), dtype=complex)
     if not graph.link_edges:
         return lines
     edges = np.concatenate(list(graph.link_edges.values()))
     links = np.repeat(np.arange(len(graph.links)), [len(e) for e in graph.link_edges.values()])
-    shift, bulge = _offsets(graph, placement, links, wide)
+    shift, bulge = _offsets(graph, placement, links)
     arcs = _arcs(graph, placement, links, shift, bulge)
     blocked = links[_intrusion(graph, placement, links, arcs) > 0]
     for link in sorted(set(blocked.tolist()))[:_MOST_DETOURS]:
@@ -65,9 +63,7 @@ def routes(graph: SizedGraph, placement: Placement, wide: bool) -> Array:
     return lines
 
 
-def _offsets(
-    graph: SizedGraph, placement: Placement, links: Array, wide: bool
-) -> tuple[Array, Array]:
+def _offsets(graph: SizedGraph, placement: Placement, links: Array) -> tuple[Array, Array]:
     """How far each edge lies to the side of its link's straight line, as two arrays.
 
     The first shifts the whole edge. The second is the extra bulge at the edge's middle.
@@ -82,7 +78,6 @@ def _offsets(
     for_label = extent(unit(runs) * 1j, graph.label_halves[links]) / 2 + 8
     # Wide enough for the labels, but neither flat nor round for its length.
     wanted = np.clip(np.maximum(for_label, 19), abs(runs) / 24, abs(runs) / 11)
-    wanted *= _WIDER if wide else 1
     shift = np.minimum(8.5, 0.7 * graph.halves[0].imag / outermost)
     bulge = np.maximum(wanted * outermost**-0.3 - shift, 4)
     # Arcs keep to their side of a narrow angle, and lean away from it as far as there is room.

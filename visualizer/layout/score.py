@@ -78,6 +78,9 @@ class Scorer:
         cost = self._cost(layouts.astype(np.complex64), self._all) + self._untidiness(layouts)
         return np.asarray(cost + sum(self._order(n, layouts[n]) for n in self.graph.nodes))
 
+    def best(self, layouts: Array, count: int) -> Array:
+        return layouts[:, np.argsort(self.total(layouts), kind="stable")[:count]]
+
     def at(self, layouts: Array, node: int, positions: Array) -> Array:
         """The share of the cost that depends on `node`, at each of its candidate `positions`.
 
@@ -90,7 +93,7 @@ class Scorer:
         cost = self._cost(trials, self._by_node[node]).reshape(positions.shape)
         return np.asarray(cost + self._order(node, positions))
 
-    def tangled(self, layouts: Array, by_crossings: bool = True) -> Array:
+    def tangled(self, layouts: Array) -> Array:
         """A mask of the nodes in an overlap, a link through a part or a crossing, by layout."""
         graph, placement, terms = self.graph, place(self.graph, layouts), self._all
         parts = np.zeros((len(graph.names) + len(graph.boxes), layouts.shape[1]), dtype=bool)
@@ -103,9 +106,12 @@ class Scorer:
         passes = np.vstack([graph.links[terms.passes[0]].T, terms.passes[1]])
         blame(passes, _line_gaps(placement, terms.passes) < _LINE_GAP)
         starts, stops = placement.anchors.swapaxes(0, 1)
-        if by_crossings:
-            ends = np.vstack([graph.links[links].T for links in terms.link_pairs])
-            blame(ends, _crossings(starts, stops - starts, terms.link_pairs))
+        ends = np.vstack([graph.links[links].T for links in terms.link_pairs])
+        blame(ends, _crossings(starts, stops - starts, terms.link_pairs))
+        if graph.boxes:  # Their rims take room, so a label may be left lying on a node.
+            parts[graph.boxes] |= self._beyond(placement) > 0
+            showing, label = self._showing(stops - starts, terms.links)
+            blame(graph.links.T, showing < label + _ARROW_ROOM)
         parts[graph.boxes] |= parts[len(graph.names) :]  # A title stands for its box.
         return np.asarray(graph.within[graph.nodes] @ parts[: len(graph.names)])
 
@@ -148,23 +154,31 @@ class Scorer:
         return np.asarray(cost + _OVERLAP * self.strictness * (gaps < NODE_GAP).sum(axis=0))
 
     def _overflow(self, placement: Placement) -> Array:
-        """The cost of boxes that cross the picture's border. Nodes are always held inside it."""
+        beyond = self._beyond(placement)
+        return np.asarray(((_OVERLAP * self.strictness + beyond) * (beyond > 0)).sum(axis=0))
+
+    def _beyond(self, placement: Placement) -> Array:
+        """How far each box crosses the picture's border. Nodes are always held inside it."""
         boxes, middle = self.graph.boxes, self.graph.size / 2
         room = middle - placement.halves[boxes]
         room -= self.graph.has_loop[boxes, None] * 2 * _LOOP_ROOM * BOTH_AXES
-        beyond = rect_gap(placement.centres[boxes] - middle, room) + 3
-        return np.asarray(((_OVERLAP * self.strictness + beyond) * (beyond > 0)).sum(axis=0))
+        return rect_gap(placement.centres[boxes] - middle, room) + 3
 
     def _grazing(self, placement: Placement, passes: Array) -> Array:
         gaps, clearance = _line_gaps(placement, passes), min(48.0, self.graph.spacing / 5)
         cost = 2 * _NEARNESS * shortfall(np.maximum(gaps, -clearance / 2), clearance).sum(axis=0)
         return np.asarray(cost + _THROUGH * self.strictness * (gaps < _LINE_GAP).sum(axis=0))
 
-    def _lengths(self, runs: Array, links: Array) -> Array:
-        """The cost of links that are slanted, long, or too short for their labels and arrows."""
+    def _showing(self, runs: Array, links: Array) -> tuple[Array, Array]:
+        """The length of each link between its two rims, and the length that its label covers."""
         direction = unit(runs)
         showing = abs(runs) - reach(direction[:, None], self._end_halves[links]).sum(axis=1)
-        label = 2 * reach(direction, self.graph.label_halves[links, None].astype(np.complex64))
+        halves = self.graph.label_halves[links, None].astype(np.complex64)
+        return showing, 2 * reach(direction, halves)
+
+    def _lengths(self, runs: Array, links: Array) -> Array:
+        """The cost of links that are slanted, long, or too short for their labels and arrows."""
+        showing, label = self._showing(runs, links)
         cost = self._label_weight * shortfall(showing, label + _ARROW_ROOM)
         cost += _THROUGH * shortfall(showing, _ARROW_ROOM)
         cost += _LENGTH * (abs(runs) / self.graph.spacing) ** 2

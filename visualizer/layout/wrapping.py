@@ -61,19 +61,8 @@ def _broken(text: str, count: int) -> tuple[str, ...] | None:
     width = text_width(text, LABEL_SIZE) / count
     if width < 55:
         return None
-    lines = _split_word(text, count) or wrap(text, width + LABEL_SIZE, LABEL_SIZE)
+    lines = wrap(text, width + LABEL_SIZE, LABEL_SIZE)
     return lines if len(lines) == count else None
-
-
-def _split_word(text: str, count: int) -> tuple[str, ...]:
-    """Split `text` in two at the `_` or `.` that makes the widths most even.
-
-    Returns () if there is no such place, or if `count`, the number of lines, is not 2.
-    """
-    cuts = [at + 1 for at, character in enumerate(text[:-1]) if character in "_."]
-    if count != 2 or not cuts:
-        return ()
-    return min(((text[:at], text[at:]) for at in cuts), key=_width)
 
 
 def _bad_breaks(lines: tuple[str, ...]) -> float:

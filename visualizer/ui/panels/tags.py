@@ -244,10 +244,11 @@ def _around(picture: Picture, node: Rect, width: float, height: float) -> Iterat
     boxes = [rect_of(box).grown(-4.1) for box in picture.boxes if rect_of(box).overlap(node)]
     # A narrow box may have no room, but there may be some just beside it.
     beside = [x for box in boxes for x in (box.x - width - 9, box.right + 9)]
+    beyond = [y for box in boxes for y in (box.y - height - 9, box.bottom + 9)]
     for room in (whole, *boxes):
         for x in (*starts(node.x, node.width, width), *beside):
             left = max(min(x, room.right - width), room.x)
-            for y in starts(node.y, node.height, height):
+            for y in (*starts(node.y, node.height, height), *beyond):
                 yield Rect(left, max(min(y, room.bottom - height), room.y), width, height)
 
 
