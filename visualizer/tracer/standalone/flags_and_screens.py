@@ -66,7 +66,7 @@ class ScreenLoops:
 
     def read(self) -> Iterable[Reading]:
         """The screen whose loop is innermost among the running calls, if that is a new one."""
-        for frame in _calls(sys._getframe()):
+        for frame in _calls(sys._getframe() if self.loops else None):
             code = frame.f_code
             for first, last, name in self.loops.get((code.co_filename, code.co_name), ()):
                 if first <= frame.f_lineno <= last:

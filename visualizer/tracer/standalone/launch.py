@@ -68,9 +68,9 @@ class _Launch:
             shadow = "." not in name and PathFinder.find_spec(name, sys.path[:1])
             if shadow and shadow.loader and name not in sys.builtin_module_names:
                 del sys.modules[name]  # The game has a queue.py of its own.
-        changes = self._changes
-        probes = {"probes": self._probes, "rows": changes.requests.rows}
-        probes.update(guards=changes.requests.guards, replacements=changes.replacements)
+        requests, replacements = self._changes.requests, self._changes.replacements
+        probes = {"probes": self._probes, "requests": requests, "replacements": replacements}
+        probes.update(rows=requests.rows, guards=requests.guards)
         for name, probe in probes.items():
             vars(builtins)[f"@{name}"] = probe
         _seed_random(self._setup["seed"])

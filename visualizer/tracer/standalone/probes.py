@@ -19,9 +19,6 @@ class GameProbes:
 
     def __init__(self, changes: VariableLog) -> None:
         self.changes, self.items = changes, _Items(changes)
-        requests = changes.requests
-        self.request, self.flag, self.read = requests.request, requests.flag, requests.read
-        self._requests = requests
         self._hooks: set[CodeType] = set()
         self._suspended: dict[int, list[Any]] = {}
         """The event of each unfinished hook that may be suspended, by the id of its frame."""
@@ -41,7 +38,7 @@ class GameProbes:
             self.changes.notice(context, name)
         setattr(context, name, value)
         is_same = cell and cell.identity == id(value) and cell.kind is type(value)
-        if not is_same or name in self._requests.loops:
+        if not is_same or name in self.changes.requests.loops:
             self.changes.write(context, name, value)
 
     def __getitem__(self, key: tuple[Any, str]) -> Any:

@@ -12,7 +12,7 @@ from .guards import GuardLog
 from .labels import plain
 from .rows import Rows
 
-_SMALL = (bool, int, float, str, type(None))
+_SMALL = {bool, int, float, str, type(None)}
 
 
 class _Run(NamedTuple):

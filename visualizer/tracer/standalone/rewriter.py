@@ -1,7 +1,7 @@
 """Put probes into a game's syntax tree, where statelab's plan wants them.
 
-    if self.ticks > 15:         if probes.read(0, self.ticks) > 15:
-        self.state = WALK           probes[self, "state"] = probes.request(0, self) or WALK
+    if self.ticks > 15:         if requests.read(0, self.ticks) > 15:
+        self.state = WALK           probes[self, "state"] = requests.request(0, self) or WALK
 
 Everything is evaluated once, and in the same order. The real name is "@probes", which no game has.
 """
@@ -122,13 +122,13 @@ class LightProbes(Rewriter):
         if new is node and self._has_rows:
             new = self._row_lookup(node)
         span, flags = _span(node), self._plan["flags"]
-        for name, kind in (("rows.entry", "entries"), ("probes.read", "operands")):
+        for name, kind in (("rows.entry", "entries"), ("requests.read", "operands")):
             if span in self._plan[kind]:
                 new = probe(name, self._plan[kind][span], ast.copy_location(new, node))
         if span in self._plan["guards"]:
             new = self._guard(self._plan["guards"][span], ast.copy_location(new, node))
         if span in flags:
-            new = probe("probes.flag", flags[span], new, *self._first_parameter())
+            new = probe("requests.flag", flags[span], new, *self._first_parameter())
         new, request = ast.copy_location(new, node), self._request(node)
         return after(request, new) if request else new
 
@@ -168,7 +168,9 @@ class LightProbes(Rewriter):
 
     def _request(self, node: ast.AST) -> ast.expr | None:
         number = self._plan["requests"].get(_span(node))
-        return None if number is None else probe("probes.request", number, *self._first_parameter())
+        return (
+            None if number is None else probe("requests.request", number, *self._first_parameter())
+        )
 
     def _is_key(self, node: ast.AST | None) -> bool:
         return isinstance(node, ast.Constant) and node.value in self._plan["keys"]
