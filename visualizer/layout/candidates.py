@@ -89,7 +89,7 @@ def _turned(shape: Array) -> Array:
 
 
 def _fitted(graph: SizedGraph, shapes: Array) -> Array:
-    """Stretch each of `shapes` over the picture, and level the nodes that are nearly level."""
+    """Stretch networkx's layouts over the picture, and put nodes that nearly line up in line."""
     # A shape that is nearly a line is one: stretching would make much of its slight bend.
     extent = np.maximum(np.ptp(shapes.real, axis=0), np.ptp(shapes.imag, axis=0))
     x, y = (_levelled(values, _NEARLY_LEVEL * extent) for values in (shapes.real, shapes.imag))

@@ -46,7 +46,8 @@ class Visit:
     def run(self, keep_x: bool = False) -> bytes | None:
         """Search for a key script on which the two sides differ. Returns None if there is none.
 
-        Raises Unprovable, OutOfTime, or NeedsX if it must be run again with `keep_x`.
+        The player's x is ignored unless `keep_x`, and NeedsX is raised if the code turns out to
+        read it. Unprovable and OutOfTime may be raised too.
         """
         self._keep_x |= keep_x
         pair = self._pair

@@ -64,7 +64,7 @@ ValueSet = dict[Value, None]
 
 
 class Part(Enum):
-    """The cells that a container has besides one for each literal key."""
+    """The names of a container's three general cells: all its items, its keys, and added items."""
 
     ALL = auto()
     KEYS = auto()

@@ -75,7 +75,7 @@ class GameProbes:
             del self.changes.scopes[id(context)]
 
     def set_flag(self, group: str, scope: str | int | None, context: Any = None) -> None:
-        """Note that one of the flags named in `group` was assigned."""
+        """Note a write to one of the Booleans that act as a state, as `group`: "paused,dead"."""
         self.changes.flags.write(group, scope, context, sys._getframe(1))
 
     def made(self, context: Any) -> Any:

@@ -124,8 +124,8 @@ def _phase_tags(
 def _value_tags(frame: Frame, shown: ShownMachine) -> Iterator[tuple[str | None, Tag]]:
     """Yield (state, tag) for the notes beside states, such as "2 others" or "no change".
 
-    Others mark a state that a value in `frame.followed.watched` names, a state that another side
-    is in, and the target of a transition whose edge is unknown.
+    A state also gets one if a watched variable holds it, if the other side is in it, or if it was
+    entered by an unknown edge.
     """
     theme, moment, instance = frame.theme, frame.followed, shown.instance
     state = moment.state_of(instance)

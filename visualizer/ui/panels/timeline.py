@@ -21,6 +21,8 @@ from visualizer.ui.theme import ink
 CLOCK = 17
 WITH_CLOCKS = 240
 """The most ticks in view when the clocks are drawn."""
+CLOCK_BATCH = 16
+"""The clocks' marks join the finished layer so many ticks at a time."""
 LIVE = (300, 600)
 """The ticks in view while a run that grows is still short."""
 SHARE = 0.17
@@ -84,10 +86,12 @@ class Timeline:
         stays = [self._stays(row, end) for row in rows]
         # While playing, only the last band of each row grows from frame to frame.
         histories, view = [side.history for side in frame.sides], (rect, axis.start, axis.span)
-        key = (view, rows, histories, stays, marks, frame.colors, frame.theme)
-        finished = self._finished.get(key, lambda: self._draw_finished(frame, rect, stays, marks))
+        settled = end - end % CLOCK_BATCH if frame.side.has_clocks else 0
+        key = (view, rows, histories, stays, marks, settled, frame.colors, frame.theme)
+        finished = self._finished.get(
+            key, lambda: self._draw_finished(frame, rect, stays, marks, settled)
+        )
         growing = self._draw_growing(frame, rect, stays, marks, end)
-
         x, height = axis.x(tick + 0.5), max(len(rows), 1) * BAND + PAD
         cursor = playhead(frame.theme, rect, x, height, [*finished.shapes, *growing.shapes])
         if frame.side.has_clocks:
@@ -146,7 +150,12 @@ class Timeline:
         return Stays(instance, starts, True) if until == end else Stays(instance, [*starts, until])
 
     def _draw_finished(
-        self, frame: Frame, rect: Rect, stays: list[list[Stays]], marks: list[TimelineMark]
+        self,
+        frame: Frame,
+        rect: Rect,
+        stays: list[list[Stays]],
+        marks: list[TimelineMark],
+        end: int,
     ) -> Layer:
         layer = Layer(rect, targets=[self._axis.target(rect, frame.on)])
         for number, (_, shown, label, _) in enumerate(self._rows):
@@ -162,6 +171,9 @@ class Timeline:
             layer.box(row, frame.theme.panel, 4)
             for instance, starts, _ in stays[number]:
                 self._draw_states(layer, frame, number, Stays(instance, starts), marks)
+        for number, clock in enumerate(("update", "fixed") if frame.side.has_clocks else ()):
+            layer.text(rect.x + 8, self._clock_top(number) + 5, clock, frame.theme.muted)
+        self._draw_clocks(layer, frame, self._axis.start, end)
         return layer
 
     def _draw_growing(
@@ -180,7 +192,7 @@ class Timeline:
                 y = self._axis.row(number).centre[1]
                 layer.text(self._axis.x(end) + 28, y, "?", theme.accent, TEXT, "bold")
         if frame.side.has_clocks:
-            self._draw_clocks(layer, frame, len(stays), end)
+            self._draw_clocks(layer, frame, end - end % CLOCK_BATCH, end)
         for x, y, sign, tick in marks:
             layer.targets.append(Target(around(x, y, 22, 22), partial(frame.on.seek, tick)))
             layer.dot(x, y, 11, theme.window)
@@ -206,16 +218,17 @@ class Timeline:
                 state = top_of(history.current(stays.instance, first))
                 layer.shapes += self._axis.band(colors, row, state, range(first, after), taken)
 
-    def _draw_clocks(self, layer: Layer, frame: Frame, rows: int, end: int) -> None:
-        axis, recording, theme = self._axis, frame.side.recording, frame.theme
+    def _draw_clocks(self, layer: Layer, frame: Frame, start: int, end: int) -> None:
+        """Draw a mark for each update, and each fixed update, from tick `start` up to `end`."""
+        axis, theme = self._axis, frame.theme
         width = 2 * max(axis.track.width / axis.span // 4, 1)
-        for row, name in enumerate(("update", "fixed")):
-            y = axis.track.y + rows * BAND + row * CLOCK
-            layer.text(layer.clip.x + 8, y + 7, name, theme.muted)
-            for tick in range(max(axis.start, 1), end):
-                if not row or recording.values(tick).fixed:
-                    mark = Rect(axis.x(tick + 0.5) - width / 2, y + 2, width, CLOCK - 5)
-                    layer.box(mark, theme.name if row else theme.line)
+        for tick in range(max(start, axis.start, 1), end):
+            for row in range(1 + frame.side.recording.values(tick).fixed):
+                mark = Rect(axis.x(tick + 0.5) - width / 2, self._clock_top(row), width, CLOCK - 5)
+                layer.box(mark, theme.name if row else theme.line)
+
+    def _clock_top(self, row: int) -> float:
+        return self._axis.track.y + len(self._rows) * BAND + row * CLOCK + 2
 
     def _in_view(self, ticks: Sequence[int], end: int) -> list[int]:
         return [*ticks[bisect_left(ticks, self._axis.start) : bisect_left(ticks, end)]]
