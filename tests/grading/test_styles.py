@@ -88,6 +88,7 @@ MISTAKES = {
         ("objects_plain", "change(Walk(self.game))", "change(Walk) #!"),
         ("registry_names", "Walk(self),", "Walk, #!"),
         ("returned_objects", "return Charge()", "return Charge #!"),
+        ("returned_objects", "return Charge()", "isinstance(1.5, int); return Charge #!"),
     ],
     "misnamed-method": [
         ("registry_added", "tick(self):\n        self.left", "update(self): #!\n        self.left"),

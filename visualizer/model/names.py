@@ -16,6 +16,8 @@ STATE_WORDS = {"state", "estado", "etat", "zustand", "stato", "状態", "ステ�
 SCENE_WORDS = {"scene", "screen", "mode", "phase", "status", "stage", "view", "page"}
 """Other words that often name a state variable."""
 SCENE_WORDS |= {"シーン", "画面", "場面", "モード", "화면", "장면", "모드"}
+OTHER_TIMES = {"next", "new", "pending", "wanted", "target", "previous", "prev", "last", "old"}
+"""The words that name a variable for an earlier or a later state."""
 HOOK_NAMES: dict[Hook, tuple[str, ...]] = {
     "enter": ("enter", "entry", "start_state", "startup", "show_view"),
     "exit": ("exit", "leave", "end_state", "cleanup", "hide_view"),

@@ -8,7 +8,7 @@ from msgspec import Struct
 from visualizer.errors import printable
 from visualizer.hosts.game.pictures import GamePicture
 from visualizer.model.picture import Point
-from visualizer.typeface import Face, shorten, text_width
+from visualizer.typeface import CAP_HEIGHT, Face, shorten, text_width
 from visualizer.ui.theme import Color, ink
 
 TEXT = 16
@@ -86,6 +86,12 @@ class Text(_Shape, frozen=True):
     size: float
     face: Face
 
+    @property
+    def rect(self) -> Rect:
+        """The rectangle of the text's capital letters."""
+        width, height = text_width(self.text, self.size, self.face), self.size * CAP_HEIGHT
+        return Rect(self.x, self.y - height / 2, width, height)
+
 
 class Sprite(_Shape, frozen=True):
     """A named picture or icon, tinted with a colour."""
@@ -137,6 +143,12 @@ class Layer(Struct):
     def placed(self, clip: Rect, offset: Point, zoom: float) -> "Layer":
         """A layer that draws the same shapes somewhere else. The mouse targets do not move."""
         return Layer(clip, self.background, offset, zoom, self.shapes, self.targets)
+
+    def shows_whole(self, text: Text) -> bool:
+        """Whether the layer's edge leaves `text` uncut."""
+        (x, y), zoom, rect = self.offset, self.zoom, text.rect
+        corners = ((rect.x, rect.y), (rect.right, rect.bottom))
+        return all(self.clip.holds(x + across * zoom, y + down * zoom) for across, down in corners)
 
     def box(self, rect: Rect, color: Color, radius: float = 0, outline: float = 0) -> None:
         self.shapes.append(Box(rect, color, radius, outline))

@@ -10,13 +10,13 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from visualizer.model.names import SCENE_WORDS, STATE_WORDS, words
-from visualizer.reading.flow.syntax import literal
+from visualizer.model.names import OTHER_TIMES, SCENE_WORDS, STATE_WORDS, words
+from visualizer.reading.flow.syntax import is_top, literal
 
 _STATE_WORDS = STATE_WORDS | SCENE_WORDS | {"states", "scenes", "screens", "gamestate", "stack"}
-_OTHER_WORDS = {"next", "new", "pending", "wanted", "target", "previous", "prev", "last", "old"}
-_OTHER_WORDS |= {"timer", "time", "count", "counter", "text", "label", "message", "msg", "width"}
-_OTHER_WORDS |= {"height", "x", "y", "image", "color", "colour", "frame", "font", "title", "music"}
+_OTHER_WORDS = OTHER_TIMES | {"timer", "time", "count", "counter", "text", "label", "message"}
+_OTHER_WORDS |= {"width", "height", "x", "y", "image", "color", "colour", "frame", "font", "title"}
+_OTHER_WORDS |= {"music", "msg"}
 _LOOK_WORDS = {"direction", "dir", "facing", "face", "heading", "orientation", "side"}
 _LOOK_WORDS |= {"key", "name"}
 _LOOP_WORDS = {"update", "draw", "render", "handle", "run", "tick", "step", "execute", "process"}
@@ -234,10 +234,7 @@ def holds_screen(name: str) -> bool:
 
 def _stack_under(node: ast.AST) -> str | None:
     """The name of the list in an expression such as `stack[-1]` or `self.stack[-1]`."""
-    match node:
-        case ast.Subscript(stack, ast.UnaryOp(ast.USub(), ast.Constant(1))):
-            return name_of(stack)
-    return None
+    return name_of(node.value) if isinstance(node, ast.Subscript) and is_top(node) else None
 
 
 def _is_lookup(node: ast.expr) -> bool:

@@ -18,6 +18,7 @@ from visualizer.reading.typos import is_near, misnamed_hooks, nearest
 
 _EACH_TICK = {"update", "tick", "execute", "process", "step", "handle", "run"}
 """The usual names of a state's one method that runs on every tick."""
+_TYPE_TESTS = ("isinstance", "callable", "isclass")
 
 
 def calls_on_state(states: KnownStates) -> dict[str, list[ast.Call]]:
@@ -37,16 +38,20 @@ def are_functions(states: KnownStates) -> bool:
 
 
 def converts_values(states: KnownStates) -> bool:
-    """Whether the program has a type test like `isinstance(x, str)` or `callable(x)` anywhere.
+    """Whether the program tests a state's type, as in `isinstance(new, str)` or `callable(new)`.
 
     Such a program may accept a state in several forms, such as a name or a class.
     """
-    index = states.flow.index
-    calls = (index.parent[node] for node in index.named.get("isinstance", ()))
-    kinds = (kind for call in calls for kind in getattr(call, "args", ())[-1:])
-    names = (syntax.last_name(node) for kind in kinds for node in ast.walk(kind))
-    is_tested = not {"str", "int", "type"}.isdisjoint(names)
-    return is_tested or not index.mentioned.isdisjoint(("callable", "isclass"))
+    flow, held = states.flow, states.variable.cell.values
+    tests = (node for name in _TYPE_TESTS for node in flow.index.named.get(name, ()))
+    for call in (flow.index.parent[test] for test in tests):
+        if isinstance(call, ast.Call) and call.args:
+            kinds = {syntax.last_name(node) for kind in call.args[1:] for node in ast.walk(kind)}
+            values = flow.values(call.args[0])
+            is_state = any(value in held or states.get(value) for value in values)
+            if is_state and (not kinds or kinds & {"str", "int", "type"}):
+                return True
+    return False
 
 
 def misnamed_methods(states: KnownStates) -> Iterator[SourceMistake]:

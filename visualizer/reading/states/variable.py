@@ -4,7 +4,7 @@ import ast
 from collections.abc import Collection
 from functools import cached_property
 
-from visualizer.model.names import words
+from visualizer.model.names import OTHER_TIMES, words
 from visualizer.reading.flow import syntax
 from visualizer.reading.flow.scopes import Scope
 from visualizer.reading.flow.solver import ValueFlow
@@ -12,7 +12,6 @@ from visualizer.reading.flow.values import SELF, Cell, Container, Member, Part, 
 
 IDENTIFYING = ("name", "value", "__class__", "__name__")
 """The attributes that tell any object from others of its kind."""
-_OTHER_TIMES = {"next", "new", "pending", "wanted", "target", "previous", "prev", "last", "old"}
 _PARENT_WORDS = {"parent", "parents", "superstate", "superstates"}
 MAX_STEPS = 8
 
@@ -215,4 +214,4 @@ def parameters_in(flow: ValueFlow, node: ast.AST) -> list[Cell]:
 
 def is_other_time(cell: Cell) -> bool:
     """Whether the name of `cell` suggests an earlier or a later state: `previous`, `next_state`."""
-    return bool(_OTHER_TIMES.intersection(words(str(cell.name))))
+    return bool(OTHER_TIMES.intersection(words(str(cell.name))))

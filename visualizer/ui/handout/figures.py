@@ -7,7 +7,6 @@ from markupsafe import Markup
 from msgspec.structs import fields, replace
 
 from visualizer.model.picture import Point
-from visualizer.typeface import text_width
 from visualizer.ui.frame import Frame
 from visualizer.ui.handout.code import Code, of_excerpt
 from visualizer.ui.layouts import LayOut
@@ -195,11 +194,6 @@ def _rects(place: Rects | None) -> tuple[Rect, ...]:
 
 def _is_legible(layer: Layer) -> bool:
     """Whether all of a layer's text is large enough, and in view."""
-    (x, y), zoom, clip = layer.offset, layer.zoom, layer.clip.grown(2)
-    return not layer.is_scrolled and all(
-        text.size * zoom >= LEGIBLE
-        and clip.holds(x + text.x * zoom, y + text.y * zoom)
-        and x + (text.x + text_width(text.text, text.size, text.face)) * zoom <= clip.right
-        for text in layer.shapes
-        if isinstance(text, Text)
-    )
+    texts = (shape for shape in layer.shapes if isinstance(shape, Text))
+    are_legible = (text.size * layer.zoom >= LEGIBLE and layer.shows_whole(text) for text in texts)
+    return not layer.is_scrolled and all(are_legible)

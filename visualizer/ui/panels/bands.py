@@ -98,11 +98,7 @@ def _between_labels(
     shapes: list[Shape], x: float, top: float, bottom: float
 ) -> list[tuple[float, float]]:
     """The (top, bottom) stretches of the vertical line at `x` that cross no text in `shapes`."""
-    labels = sorted(
-        text.y
-        for text in shapes
-        if isinstance(text, Text)
-        and text.x - 3 < x < text.x + text_width(text.text, text.size, text.face) + 3
-    )
+    texts = (shape for shape in shapes if isinstance(shape, Text))
+    labels = sorted(text.y for text in texts if text.x - 3 < x < text.rect.right + 3)
     tops, bottoms = [top, *(y + 9 for y in labels)], [*(y - 7 for y in labels), bottom]
     return [(a, b) for a, b in zip(tops, bottoms, strict=True) if a < b]

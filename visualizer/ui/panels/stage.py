@@ -104,11 +104,7 @@ def _named(frame: Frame, moment: Moment, scene: Layer, badge: Point, below: floa
 
 
 def _is_text_in(shape: Shape, rects: list[Rect]) -> bool:
-    if not isinstance(shape, Text):
-        return False
-    width = text_width(shape.text, shape.size, shape.face)
-    letters = around(shape.x + width / 2, shape.y, width, shape.size * 0.72)
-    return any(map(letters.overlap, rects))
+    return isinstance(shape, Text) and any(map(shape.rect.overlap, rects))
 
 
 def _readings(frame: Frame, moment: Moment, rect: Rect) -> Iterator[_Reading]:

@@ -7,7 +7,6 @@ from msgspec.structs import replace
 from visualizer.analysis.marks import Mark
 from visualizer.model.machine import ANY, Edge, Machine
 from visualizer.model.picture import Arrow, Picture, Point, back_text
-from visualizer.typeface import text_width
 from visualizer.ui.cache import LastValueCache
 from visualizer.ui.frame import Frame, ShownMachine
 from visualizer.ui.panels import diagram, picking, tags
@@ -91,14 +90,7 @@ class TaggedDiagram:
 
 def _without_cut_text(layer: Layer) -> Layer:
     """A copy of `layer` without the texts that its edge would cut."""
-    (left, top), zoom, clip = layer.offset, layer.zoom, layer.clip
-
-    def is_whole(text: Text) -> bool:
-        x, y, reach = left + text.x * zoom, top + text.y * zoom, text.size * zoom / 2
-        width = text_width(text.text, text.size, text.face) * zoom
-        return clip.holds(x, y - reach) and clip.holds(x + width, y + reach)
-
-    shapes = [shape for shape in layer.shapes if not isinstance(shape, Text) or is_whole(shape)]
+    shapes = [one for one in layer.shapes if not isinstance(one, Text) or layer.shows_whole(one)]
     return replace(layer, shapes=shapes, is_scrolled=True)
 
 
