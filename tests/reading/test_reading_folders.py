@@ -175,3 +175,25 @@ def test_the_search_for_mistakes_grows_no_faster_than_the_folder(tmp_path):
         return sum(entry.callcount for entry in profile.getstats())
 
     assert calls(60) < 12 * calls(6)
+
+
+@pytest.mark.parametrize("earlier", ["laststate", "prevscene", "last_state"])
+def test_the_variable_for_the_previous_state_is_no_machine(tmp_path, earlier):
+    text = f"""
+        class Data:
+            state = {earlier} = "town"
+        def go(new):
+            Data.{earlier} = Data.state
+            Data.state = new
+        def update(key):
+            if Data.state == "town" and key: go("bag")
+            elif Data.state == "bag": Data.state = Data.{earlier}
+            if Data.{earlier} == "town" and key: go("mine")
+            elif Data.{earlier} == "mine" and key: go("shop")"""
+    assert names(read_project(write(tmp_path, {"game.py": text}))) == ["Data.state"]
+
+
+def test_a_function_that_nothing_calls_is_no_way_out(tmp_path):
+    text = textwrap.dedent(DOOR) + "door = Door()\ndoor.update(1)\ndef jam(): door.state = 'shut'"
+    (machine,) = read_project(write(tmp_path, {"game.py": text})).machines
+    assert [(edge.source, edge.target) for edge in machine.edges] == [("Shut", "Open")]

@@ -100,3 +100,7 @@ def test_a_call_after_a_change_leaves_from_the_new_state(tmp_path):
 )
 def test_the_two_sides_of_a_comparison_do_not_read_alike(tmp_path, test, label):
     assert ways_out(tmp_path, f'if {test}:\n    self.state = "play"') == [("Play", label)]
+
+
+def test_a_digit_key_is_not_taken_for_a_number(tmp_path):
+    assert ways_out(tmp_path, 'if key == K_2:\n    self.state = "play"') == [("Play", "K_2")]

@@ -1,11 +1,13 @@
 """Machines with no state variable, and what the window and `check` say of a game."""
 
 import textwrap
+from itertools import pairwise
 
 import pytest
 
 from tests.commands.running import run
 from tests.helpers import write
+from tests.reading.helpers import read
 from tests.run.helpers import changes, line_of, looped, playing, traced
 from visualizer.analysis.marks import operands
 
@@ -217,3 +219,73 @@ def test_a_long_line_is_in_view_without_its_common_indentation(tmp_path):
     with playing(looped(tmp_path, deep + textwrap.indent(body, " " * 40))) as played:
         played.play_for(3)
         assert "'the_point_of_this_line'" in played.text
+
+
+def test_locals_that_last_one_frame_are_no_machine(tmp_path):
+    before = """
+        def update(events):
+            moving, jumping = True, False
+            if events:
+                jumping = True"""
+    assert moved(traced(looped(tmp_path, "update(events)", before), KEYS)) == set()
+
+
+def test_flags_that_hand_over_outside_their_class_are_found_and_get_a_short_name(tmp_path):
+    before = "class Game:\n    def __init__(self):\n        self.a = True\n"
+    before += "        self.b = self.c = self.d = self.e = False\ngame = Game()"
+    steps = (f"game.{old}: game.{old}, game.{new} = False, True" for old, new in pairwise("abcde"))
+    frame = "if not any(e.type == pygame.KEYDOWN for e in events): pass\nelif " + "\nelif ".join(
+        steps
+    )
+    ran = traced(looped(tmp_path, frame, before), "wait:5 a:2 wait:5 a:2")
+    assert changes(ran, "Game.a,b,...") == [(0, "A"), (6, "B"), (13, "C")]
+
+
+def test_an_object_that_a_guard_read_goes_by_its_name(tmp_path):
+    before = "class Enemy:\n    def __init__(self): self.name = 'slime'\nenemy = Enemy()"
+    frame = "if state == 'a':\n    if not enemy: state = 'b'\nelif state == 'b': state = 'a'"
+    with playing(looped(tmp_path, frame, before)) as played:
+        played.play_for(10)
+        played.press("F8")
+        assert "enemy = slime" in played.text
+
+
+VIEWS = """
+    import arcade
+    class Play(arcade.View):
+        def on_key_press(self, key, modifiers):
+            if key == arcade.key.P:
+                self.window.show_view(Pause(self))
+            if key == arcade.key.W:
+                win = Win()  # dropped-state
+                self.window.show_view(win)
+        def reset_keys(self): self.keys = set()
+    class Pause(arcade.View):
+        def __init__(self, play):
+            super().__init__()
+            self.play = play
+        def on_key_press(self, key, modifiers):
+            self.window.show_view(self.play)
+            self.play.reset_keys()
+    class Win(arcade.View):
+        def on_key_press(self, key, modifiers):
+            self.window.show_view(Play())  # class-for-object
+    arcade.Window().show_view(Play())"""
+
+
+@pytest.mark.parametrize(
+    ("code", "old", "new"),
+    [
+        (None, "", ""),
+        ("dropped-state", "self.window.show_view(win)", "pass"),
+        ("class-for-object", "Play())  #", "Play)  #"),
+    ],
+)
+def test_check_finds_a_view_that_is_not_shown_or_not_made(tmp_path, code, old, new):
+    path = write(tmp_path, VIEWS.replace(old, new))
+    found = [(row["code"], row["line"]) for row in run("check", path, "--json").rows]
+    assert found == ([(code, line_of(path, f"# {code}"))] if code else [])
+
+
+def test_a_method_of_one_state_that_follows_a_change_is_no_hook():
+    assert read(VIEWS).hooks == ()

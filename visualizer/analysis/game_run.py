@@ -172,7 +172,8 @@ class GameRun:
         taken = [t for t in moment.transitions if t.instance == instance]
         ways = moment.ways_out(instance)
         refuted, unknown, read = seen_ways(self.source, ways, serial, all_serials, guards)
-        operands = tuple(OperandValue(n, self.history.shown(v), None) for n, v in read.items())
+        raw, shown = self._recorder.machine(machine.name).raw_value, self.history.shown
+        operands = tuple(OperandValue(n, shown(raw(value)), None) for n, value in read.items())
         met = tuple(transition.edge for transition in taken if transition.edge)
         yield GuardResult(machine.name, None, unknown, (), ())
         yield GuardResult(machine.name, instance, met, refuted, operands)

@@ -16,8 +16,10 @@ STATE_WORDS = {"state", "estado", "etat", "zustand", "stato", "状態", "ステ�
 SCENE_WORDS = {"scene", "screen", "mode", "phase", "status", "stage", "view", "page"}
 """Other words that often name a state variable."""
 SCENE_WORDS |= {"シーン", "画面", "場面", "モード", "화면", "장면", "모드"}
-OTHER_TIMES = {"next", "new", "pending", "wanted", "target", "previous", "prev", "last", "old"}
-"""The words that name a variable for an earlier or a later state."""
+_OTHER_TIME = re.compile(
+    "(next|new|pending|wanted|target|previous|prev|last|old)"
+    f"({'|'.join(STATE_WORDS | SCENE_WORDS)})?"
+)
 HOOK_NAMES: dict[Hook, tuple[str, ...]] = {
     "enter": ("enter", "entry", "start_state", "startup", "show_view"),
     "exit": ("exit", "leave", "end_state", "cleanup", "hide_view"),
@@ -83,6 +85,11 @@ def words(raw: str) -> Words:
     raw = unicodedata.normalize("NFKC", raw)  # As Python does to the name of a class.
     found = tuple(word.lower() for word in _BREAK.split(raw) if word) or (raw,)
     return tuple(word for word in found if word != "state") or found
+
+
+def names_other_time(variable: str) -> bool:
+    """Whether a variable's name suggests an earlier or a later state: `previous`, `nextstate`."""
+    return any(map(_OTHER_TIME.fullmatch, words(variable)))
 
 
 def shown_names(raws: Iterable[str]) -> dict[str, str]:

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
-from visualizer.hosts.game.usage import name_of
+from visualizer.hosts.game.usage import lasting_locals, name_of
 from visualizer.model.machine import Place, SourceMistake
 from visualizer.model.names import words
 from visualizer.reading.states.vocabulary import is_move, is_screen
@@ -58,7 +58,7 @@ class GameFlags:
 
     def add(self, file: str, tree: ast.Module) -> None:
         by_scope: dict[Scope, list[FlagWrite]] = defaultdict(list)
-        for write in flag_writes(tree):
+        for write in _lasting(tree):
             by_scope[write.scope].append(write)
         for scope, writes in by_scope.items():
             names = {name_of(write.target) for write in writes}
@@ -108,6 +108,24 @@ def flag_writes(tree: ast.Module) -> Iterator[FlagWrite]:
                     yield from within(orelse, owner, function, False, release)
 
     return within(tree.body, "", None, True, False)
+
+
+def _lasting(tree: ast.Module) -> Iterator[FlagWrite]:
+    """Yield the writes to names that outlast a frame, which a local does only outside a loop.
+
+    A write to another object's attribute goes to the class that has such an attribute, if one does.
+    """
+    writes, lasting = list(flag_writes(tree)), set(lasting_locals(tree))
+    classes: dict[str | None, set[Scope]] = defaultdict(set)
+    for write in writes:
+        if write.scope and isinstance(write.scope, str):
+            classes[name_of(write.target)].add(write.scope)
+    for write in writes:
+        name = name_of(write.target)
+        if write.scope == "" and len(classes[name]) == 1:
+            yield write._replace(scope=next(iter(classes[name])))
+        elif not isinstance(write.scope, int) or (write.scope, name) in lasting:
+            yield write
 
 
 def _lost_writes(file: str, tree: ast.Module, groups: list[FlagGroup]) -> Iterator[SourceMistake]:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from visualizer.hosts.game.messages import NewVariable
 from visualizer.hosts.game.source import GameSource, variable_of
 from visualizer.hosts.game.usage import sounds_like_state
-from visualizer.model.events import Current, stack_of, top_of
+from visualizer.model.events import Current, Value, stack_of, top_of
 from visualizer.model.machine import Edge, Machine
 from visualizer.model.names import MAX_STATES, words
 from visualizer.model.naming import Naming
@@ -15,6 +15,7 @@ from visualizer.tracer.standalone.labels import NAMED
 
 MOST_VALUES, MOST_IF_NAMED = 20, 40
 """The most values that a variable found by the run may take, and still be a machine."""
+MOST_FLAGS_NAMED = 4
 
 
 class GameMachine:
@@ -112,6 +113,14 @@ class GameMachine:
         """The raw name for the tracer's `label`, or None if the machine has no such state."""
         return self.raw(label) if self.naming.name(self.raw(label)) else None
 
+    def raw_value(self, value: Value) -> Value:
+        """Convert the tracer's labels, in a value that a guard read, to raw names."""
+        if isinstance(value, tuple):
+            return tuple(str(self.raw_value(item)) for item in value)
+        if not isinstance(value, str):
+            return value
+        return self.state_named(value) or value.rpartition(NAMED)[2]
+
 
 def read_as(source: GameSource, variable: NewVariable) -> list[Machine]:
     """The machines read from the source whose state may be stored in `variable`."""
@@ -148,6 +157,8 @@ def name_of_variable(source: GameSource, variable: NewVariable) -> str:
         return f'["{name}"]'
     name = next((name.removeprefix(f"_{o}") for o in owners if name.startswith(f"_{o}__")), name)
     usage = source.usage.names[name]
+    if len(flags := name.split(",")) > MOST_FLAGS_NAMED:
+        name = f"{flags[0]},{flags[1]},..."
     setters = [owner for owner in owners if owner in usage.writers | usage.defaults]
     return f"{(setters or owners[:1])[-1]}.{name}" if owners else name
 

@@ -11,11 +11,10 @@ from visualizer.hosts.game.causes import Causes
 from visualizer.hosts.game.machines import GameMachine, is_wanted, name_of_variable, read_as
 from visualizer.hosts.game.messages import ContextGone, FrameReport, HookCall, NewValue, NewVariable
 from visualizer.hosts.game.source import GameSource
-from visualizer.model.events import Call, Change, Current, Event, Gone, Line, Return, Value, top_of
+from visualizer.model.events import Call, Change, Current, Event, Gone, Line, Return, top_of
 from visualizer.model.machine import Machine, hook_for
 from visualizer.model.recording import Recording
 from visualizer.tracer.standalone.for_arcade import VIEW
-from visualizer.tracer.standalone.labels import NAMED
 
 MAX_CHANGES = 1_500_000
 MOST_LEFT = 8
@@ -133,7 +132,7 @@ class GameRecorder:
             gives_stack=isinstance(after, tuple),
             edge=read.edges.index(cause.edge) if cause.edge else None,
             chosen_at=(self.recording.files.index(place.file), place.line) if place else None,
-            values=tuple((name, _raw(machine, value)) for name, value in cause.values),
+            values=tuple((name, machine.raw_value(value)) for name, value in cause.values),
         )
         is_unexplained = before and not cause.edge and read.edges
         callers = (Line(file, line, line) for file, line in reversed(new.lines) if is_unexplained)
@@ -193,10 +192,3 @@ def _is_echo(move: _Move, moves: list[_Move]) -> bool:
         and (context == move.context or theirs.shown(after) == machine.shown(move.after))
         for theirs, context, after in moves
     )
-
-
-def _raw(machine: GameMachine, value: Value) -> Value:
-    """Convert a value that a guard read from the tracer's label to a raw name, if it is text."""
-    if not isinstance(value, str):
-        return value
-    return machine.state_named(value) or value.rpartition(NAMED)[2]

@@ -10,13 +10,12 @@ from collections.abc import Iterator
 
 from msgspec import Struct
 
-from visualizer.model.names import OTHER_TIMES, SCENE_WORDS, STATE_WORDS, words
+from visualizer.model.names import SCENE_WORDS, STATE_WORDS, names_other_time, words
 from visualizer.reading.flow.syntax import is_top, literal
 
 _STATE_WORDS = STATE_WORDS | SCENE_WORDS | {"states", "scenes", "screens", "gamestate", "stack"}
-_OTHER_WORDS = OTHER_TIMES | {"timer", "time", "count", "counter", "text", "label", "message"}
-_OTHER_WORDS |= {"width", "height", "x", "y", "image", "color", "colour", "frame", "font", "title"}
-_OTHER_WORDS |= {"music", "msg"}
+_OTHER_WORDS = {"timer", "time", "count", "counter", "text", "label", "message", "msg", "width"}
+_OTHER_WORDS |= {"height", "x", "y", "image", "color", "colour", "frame", "font", "title", "music"}
 _LOOK_WORDS = {"direction", "dir", "facing", "face", "heading", "orientation", "side"}
 _LOOK_WORDS |= {"key", "name"}
 _LOOP_WORDS = {"update", "draw", "render", "handle", "run", "tick", "step", "execute", "process"}
@@ -48,7 +47,7 @@ class NameUsage(Struct):
 def sounds_like_state(name: str) -> bool:
     found = set(words(name)) | ({"state"} if "state" in name.lower().split("_") else set())
     found |= {"state"} if name.endswith("State") else set()
-    return bool(found & _STATE_WORDS) and not found & _OTHER_WORDS
+    return bool(found & _STATE_WORDS) and not (found & _OTHER_WORDS or names_other_time(name))
 
 
 class GameUsage:
@@ -75,7 +74,7 @@ class GameUsage:
         usage, its_words = self.names[name], set(words(name))
         if usage.is_counted or name.isupper() and name != "STATE" and len(usage.compared) < 2:
             return False
-        if its_words & _OTHER_WORDS:
+        if its_words & _OTHER_WORDS or names_other_time(name):
             return False
         if sounds_like_state(name) or self.is_stack(name):
             return True

@@ -160,4 +160,5 @@ def _is_input(node: ast.expr) -> bool:
 
 
 def _plain(name: str) -> str:
-    return _KEY_PREFIX.sub("", name).lstrip("_") or name
+    short = _KEY_PREFIX.sub("", name).lstrip("_")
+    return name if not short or short.isdigit() else short

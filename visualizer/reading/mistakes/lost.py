@@ -10,7 +10,7 @@ from visualizer.reading.flow import syntax
 from visualizer.reading.flow.scopes import Scope
 from visualizer.reading.flow.values import RESULT, Object, Value, class_of, spelling
 from visualizer.reading.mistakes.idle import IdleCode, following
-from visualizer.reading.mistakes.methods import are_functions, calls_on_state
+from visualizer.reading.mistakes.methods import are_functions, calls_on_state, is_view
 from visualizer.reading.raw import RawMachine
 from visualizer.reading.states.known import KnownStates
 from visualizer.reading.typos import is_near
@@ -20,10 +20,10 @@ _VAGUE_WORDS = {"state", "current", "cur", "curr", "active", "next", "new", "gam
 
 def dropped_states(machine: RawMachine, idle: IdleCode) -> Iterator[SourceMistake]:
     """Find statements that make or return a state, which nothing takes."""
+    index = machine.states.flow.index
     for statement in idle.discarding:
         if dropped := _dropped(machine, statement):
-            place = machine.states.flow.index.place(statement)
-            yield SourceMistake("dropped-state", place, (dropped,))
+            yield SourceMistake("dropped-state", index.place(statement), (dropped,))
 
 
 def _named_state(states: KnownStates, node: ast.AST) -> Value | None:
@@ -49,6 +49,8 @@ def _is_state(states: KnownStates, value: Value) -> bool:
         return are_functions(states)
     if not states.are_objects or not isinstance(value, Object):
         return False
+    if is_view(value.cls) and any(map(is_view, states.owners)):
+        return True
     storage, called = states.variable.storage, calls_on_state(states)
     is_context = value.cls.name == "Controller" or bool(storage and value.cls is storage.scope)
     return bool(called) and not is_context and all(map(value.cls.method, called))
@@ -61,13 +63,17 @@ def _dropped(machine: RawMachine, statement: ast.Expr) -> str | None:
         functions := flow.functions(syntax.callee(getattr(node, "value", node)))
     ):
         return "the next state" if _drops_result(machine, statement, functions) else None
-    is_made = isinstance(node, ast.Call) and flow.classes(node.func)
-    if isinstance(node, ast.Call) and not is_made:
+    if isinstance(node, ast.Call) and not _makes_state(states, node):
         return None  # `stack.pop()`
     value = _named_state(states, node)
-    if not value or (is_made and _does_more_than_build(states, value)):
-        return None
-    return f"the state {spelling(value)}"
+    return f"the state {spelling(value)}" if value else None
+
+
+def _makes_state(states: KnownStates, node: ast.AST) -> bool:
+    """Whether `node` is a call like `Walk()`, which does nothing but make a state."""
+    is_made = isinstance(node, ast.Call) and states.flow.classes(node.func)
+    value = _named_state(states, node) if is_made else None
+    return value is not None and not _does_more_than_build(states, value)
 
 
 def _does_more_than_build(states: KnownStates, value: Value) -> bool:
@@ -116,7 +122,9 @@ def wrong_variables(machine: RawMachine, idle: IdleCode) -> Iterator[SourceMista
         if statement in made or not states.variable.copies.isdisjoint(states.flow.cells(target)):
             continue
         like = next((c for c in carriers if c and is_near(c, name)), None)
-        if not like and not ("state" in name.lower() and _VAGUE_WORDS.issuperset(words(name))):
+        is_made = isinstance(target, ast.Name) and _makes_state(states, value)
+        is_vague = "state" in name.lower() and _VAGUE_WORDS.issuperset(words(name))
+        if not (like or is_made or is_vague):
             continue
         if states.variable.key is None and _is_own_field(states, target):
             continue
@@ -126,10 +134,11 @@ def wrong_variables(machine: RawMachine, idle: IdleCode) -> Iterator[SourceMista
         is_swap = not state and like and _is_swap(machine, target, value)
         if is_swap or (state and not _is_for_show(states, statement, state, made)):
             meant = _meant(states, target, carriers[like]) if like else None
-            shown = spelling(state) if state else "the new state"
-            yield SourceMistake(
-                "wrong-variable", index.place(target), (shown, ast.unparse(target)), meant
-            )
+            shown, place = spelling(state) if state else "the new state", index.place(target)
+            if like or is_vague:
+                yield SourceMistake("wrong-variable", place, (shown, ast.unparse(target)), meant)
+            else:
+                yield SourceMistake("dropped-state", place, (f"the state {shown}",))
 
 
 def _is_own_field(states: KnownStates, target: ast.expr) -> bool:

@@ -37,6 +37,11 @@ def are_functions(states: KnownStates) -> bool:
     return bool(held) and all(isinstance(value, Scope) and value.is_function for value in held)
 
 
+def is_view(cls: Scope) -> bool:
+    """Whether `cls` is a view of Arcade's, whose methods the library calls."""
+    return not cls.external_bases.isdisjoint(("View", "UIView"))
+
+
 def converts_values(states: KnownStates) -> bool:
     """Whether the program tests a state's type, as in `isinstance(new, str)` or `callable(new)`.
 
@@ -140,7 +145,9 @@ def classes_for_objects(machine: RawMachine) -> Iterator[SourceMistake]:
         # `state = state(self)` makes the object on the way.
         if any(syntax.last_name(maker) != cls.name for maker in makers):
             continue
-        if any(_lacks_self(states, cls, index.parent[n]) for n in flow.uses.attributes_of([cls])):
+        uses = (index.parent[node] for node in flow.uses.attributes_of([cls]))
+        is_shown = is_view(cls) and not states.variable.storage
+        if is_shown or any(_lacks_self(states, cls, use) for use in uses):
             for node in (n for n in index.named[cls.name] if _is_handed_over(states, n, cls)):
                 yield SourceMistake("class-for-object", index.place(node), (cls.name,))
 

@@ -19,14 +19,18 @@ def hook_methods(cls: Scope, hook: Hook, by_place: Mapping[str, Hook]) -> list[S
 
 
 def hooks_by_place(states: KnownStates, classes: list[Scope]) -> dict[str, Hook]:
-    """Find hooks with unusual names: methods called only just before or after a change of state."""
+    """Find hooks with unusual names: methods called only just before or after a change of state.
+
+    A method that only one of the states has is no hook.
+    """
     index = states.flow.index
     bases = {base for cls in classes for base in cls.lineage}
     methods = {name for cls in bases for name in cls.defined if name[:2] != "__"}
     places: dict[str, dict[ast.AST, Hook]] = defaultdict(dict)
     for call, hook in _calls_beside_changes(states):
         if (name := syntax.last_name(call)) in methods and not hook_of(name):
-            places[name].setdefault(call, hook)
+            if sum(bool(cls.method(name)) for cls in classes) >= min(len(classes), 2):
+                places[name].setdefault(call, hook)
     found: dict[str, Hook] = {}
     for name, calls in places.items():
         uses = (node for node in index.named[name] if isinstance(node, ast.Attribute))
@@ -88,6 +92,7 @@ def is_empty(method: Scope) -> bool:
 
 _SET_UP = {"setup", "init", "initialize", "initialise", "reset", "restart"}
 _WHOLE = {"game", "level", "states", "all"}
+_CALLED_BY_LIBRARY = {"update", "draw", "setup", "main", "loop"}
 _STARTS = {"newgame", "onappstart", "appstarted"}
 
 
@@ -105,6 +110,8 @@ def is_unused(index: SourceIndex, method: Scope) -> bool:
     name, cls = method.name, method.owner
     if cls and not cls.decorators and all(heir.name not in index.mentioned for heir in cls.family):
         return True
+    if not cls and not method.parameters and not method.decorators:
+        return not (name in index.mentioned or name in _CALLED_BY_LIBRARY or name[:2] == "on")
     if not cls or not cls.is_plain or method.decorators or name in index.mentioned:
         return False
     is_computed = "getattr" in index.mentioned and any(

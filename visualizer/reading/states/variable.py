@@ -4,7 +4,7 @@ import ast
 from collections.abc import Collection
 from functools import cached_property
 
-from visualizer.model.names import OTHER_TIMES, words
+from visualizer.model.names import names_other_time, words
 from visualizer.reading.flow import syntax
 from visualizer.reading.flow.scopes import Scope
 from visualizer.reading.flow.solver import ValueFlow
@@ -214,4 +214,4 @@ def parameters_in(flow: ValueFlow, node: ast.AST) -> list[Cell]:
 
 def is_other_time(cell: Cell) -> bool:
     """Whether the name of `cell` suggests an earlier or a later state: `previous`, `next_state`."""
-    return bool(OTHER_TIMES.intersection(words(str(cell.name))))
+    return names_other_time(str(cell.name))
