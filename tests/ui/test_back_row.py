@@ -196,7 +196,7 @@ def test_a_label_of_no_interest_gives_way_before_a_tag_strays_to_another_node(op
     screen = open_screen("hierarchy")
     screen.view.room.show_page(5)
     found = {t.text: r for t, _, r in texts(screen, HD) if screen.regions.graph.overlap(r)}
-    for tag in ("2 swap", "3 enter"):
+    for tag in ("2 swap", "4 enter"):
         away = {n: math.dist(found[tag].centre, found[n].centre) for n in ("Jump", "Glide", "Dive")}
         assert min(away, key=away.get) == "Jump"
         assert [text for text, rect in found.items() if found[tag].grown(5).overlap(rect)] == [tag]

@@ -168,3 +168,10 @@ def test_a_graph_that_opens_beside_a_list_is_arranged_for_the_room_that_it_has(o
     (graph,) = screen.graph.shown.values()
     between = [arrow for arrow in graph.picture.arrows if arrow.edge.target != BACK]
     assert min(diagram.length_of(arrow.points) for arrow in between) > 50
+
+
+def test_a_superstates_own_hooks_are_tagged(open_screen):
+    screen = open_screen("hierarchy")
+    screen.view.room.playback.seek(Cursor(51))
+    shown = {text.text for text, _, _ in texts(screen, HD)}
+    assert {"1 exit", "2 swap", "3 enter InAir", "4 enter"} <= shown

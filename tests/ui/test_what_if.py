@@ -80,7 +80,7 @@ def test_turning_the_page_restores_the_lesson(open_screen, key, page):
     screen = open_screen("player")
     screen.view.room.show_page(6)
     screen.press(*number(screen, 0, 35))
-    assert "What if: Switch or State pattern" in words(screen)
+    assert any(word.startswith("What if · Paused") for word in words(screen))
     tap(screen, key)
     assert (off(screen.view.room), screen.view.room.page) == ([], page)
 
@@ -169,3 +169,35 @@ def test_the_window_is_woken_when_the_search_ends(open_room):
     room.wake = woken.set
     room.switch_off([("pattern.py", 64)])
     assert room.outcome and woken.wait(30)
+
+
+def test_a_state_that_never_changes_has_no_edge_and_j_says_why(open_screen):
+    screen = open_screen("player")
+    room = screen.view.room
+    room.switch_off([("pattern.py", 94)])
+    assert room.run.sides[1].machines[0].edges == ()
+    room.playback.seek(Cursor(50))
+    tap(screen, "J")
+    assert room.playback.cursor.tick == 0 and "unreachable-state" in said(room)
+
+
+def test_states_keep_their_colours_and_j_goes_through_the_findings(open_screen):
+    screen = open_screen("player")
+    room, before = screen.view.room, screen.view.frame().colors
+    room.switch_off([("pattern.py", 95)])
+    room.run.record()
+    room.playback.seek(Cursor(50))
+    tap(screen, "J")
+    assert room.playback.cursor.tick == 92 and "missing-enter" in said(room)
+    assert screen.view.frame().colors == before
+
+
+def test_the_page_buttons_hold_still(open_screen):
+    screen = open_screen("player")
+
+    def last_button():
+        return next(rect for text, _, rect in texts(screen, HD) if text.text == "15")
+
+    before = last_button()
+    screen.view.room.switch_off([("pattern.py", 93)])
+    assert last_button() == before

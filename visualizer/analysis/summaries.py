@@ -205,7 +205,10 @@ class Summariser:
 
     def _hook(self, call: Call, index: int, swaps: dict[int, Transition]) -> Phase | None:
         """Convert a hook's `call` to a `Phase`. Return None if it is only named like a hook."""
-        if not call.hook or (call.state != call.owner and self.name(call.owner)):
+        if not call.hook:
+            return None
+        is_superstate = any(self.name(call.state) in m.superstates for m in self.machines.values())
+        if call.state != call.owner and self.name(call.owner) and not is_superstate:
             return None
         names = {machine: naming.name(call.state) for machine, naming in self._namings.items()}
         owners = [machine for machine, name in names.items() if name and self.counts[machine]]

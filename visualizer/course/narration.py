@@ -40,7 +40,9 @@ def narrate(room: Classroom, has_hotkeys: bool = True) -> Caption:
         return Caption(room.unopened, "Not opened:", "trouble")
     if run.failure and tick == run.last:
         way_back = " (Esc ends the what-if.)" * (room.lesson.is_what_if and has_hotkeys)
-        return Caption(run.failure.message + way_back, where(run.failure), "trouble")
+        is_explained = has_hotkeys and any(map(room.source_findings, _sides_to_tell_of(room)))
+        hint = way_back or " (J shows a mistake that may be the cause.)" * is_explained
+        return Caption(run.failure.message + hint, where(run.failure), "trouble")
     if room.lesson.is_what_if:
         is_elsewhere = not slide and tick != room.outcome_tick
         return next(_findings(room) if is_elsewhere else iter(()), None) or _what_if(
@@ -125,8 +127,14 @@ def _troubles(room: Classroom, has_hotkeys: bool) -> Iterator[Caption]:
 def _findings(room: Classroom) -> Iterator[Caption]:
     """Yield a caption for each finding on the tick where playback is paused."""
     playback = room.playback
-    for side in () if playback.playing else _sides_to_tell_of(room):
-        yield from map(of_finding, tick_findings(side, room.run.keys, playback.cursor.tick))
+    return map(of_finding, () if playback.playing else findings_on(room, playback.cursor.tick))
+
+
+def findings_on(room: Classroom, tick: int) -> Iterator[Finding]:
+    """Yield the findings of `tick`. Those of the source count as tick 0's."""
+    for side in _sides_to_tell_of(room):
+        yield from () if tick else room.source_findings(side)
+        yield from tick_findings(side, room.run.keys, tick)
 
 
 def _sides_to_tell_of(room: Classroom) -> list[ControllerSide]:

@@ -243,13 +243,16 @@ def state_variables(machines: Iterable[Machine]) -> set[str]:
     return {"state", *(machine.storage.variable for machine in machines if machine.storage)}
 
 
-def hook_for(function: str, machines: Iterable[Machine]) -> tuple[Hook | None, str | None]:
+def hook_for(
+    function: str, machines: Iterable[Machine], written_in: str = ""
+) -> tuple[Hook | None, str | None]:
     """Return which hook the function named `function` is, and of which state; None if unknown.
 
-    There is a state only if the name includes one, as `on_enter_walk` does. This is the one rule,
-    for the window, `check`, `mark` and `run`.
+    There is a state only if the name includes one, as `on_enter_walk` does. `enter_superstate` is
+    a hook of the class that it is `written_in`. This is the one rule, for every command.
     """
     by_place = (hook for machine in machines for name, hook in machine.hooks if name == function)
     if hook := hook_of(function) or next(by_place, None):
         return hook, None
-    return hook_and_state_of(function) or (None, None)
+    hook, state = hook_and_state_of(function) or (None, None)
+    return hook, written_in if state == "superstate" and written_in else state

@@ -59,6 +59,8 @@ def _behind(flow: ValueFlow, cell: Cell) -> Cell | None:
     is_computed = _is_computed(flow, cell)
     if is_computed:
         found.discard(None)
+        if not found and len(cell.writes) == 1:  # The variable that it gives never changes.
+            found = {_cell_read(flow, node) for node in cell.writes}
     behind = found.pop() if len(found) == 1 else None
     if behind and not is_computed:
         # A request that is cleared once it is served is no copy of the state.

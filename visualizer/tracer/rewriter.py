@@ -101,7 +101,7 @@ class AllProbes(StateProbes):
         if self._in_function:
             self._sites.has_coroutines |= isinstance(definition, ast.AsyncFunctionDef)
             around = self._prefix[:-1].rpartition(".")[2]
-            named = hook_for(definition.name, self._machines)
+            named = hook_for(definition.name, self._machines, around)
             function = Function(
                 self._file, definition.lineno, name, *named, "" if around == "<locals>" else around
             )

@@ -5,7 +5,7 @@ from visualizer.analysis.transitions import Instance
 from visualizer.analysis.whereabouts import Pick
 from visualizer.course.classroom import Classroom
 from visualizer.course.lesson_file import ZOOMS
-from visualizer.course.narration import narrate
+from visualizer.course.narration import findings_on, narrate
 from visualizer.course.pages import AFTERMATH
 from visualizer.course.what_if import SideLine, switched
 from visualizer.model.recording import END
@@ -42,6 +42,7 @@ class LessonView(View[Classroom]):
             "larger step": lambda: room.playback.change_step(-1),
             "smaller step": lambda: room.playback.change_step(1),
             "difference": self._go_to_difference,
+            "finding": self._go_to_finding,
             "other": lambda: room.playback.follow(
                 (room.playback.followed + 1) % len(room.run.sides)
             ),
@@ -220,6 +221,16 @@ class LessonView(View[Classroom]):
             room.play_keys(outcome.keys, AFTERMATH)
         elif tick is None:
             room.tell("The sides have not differed so far.")
+        else:
+            self._seek(tick)
+
+    def _go_to_finding(self) -> None:
+        """Go to the next tick that has a finding, or else to the first."""
+        room, now = self.room, self.room.playback.cursor.tick
+        eventful = {0, 1}.union(*(side.history.eventful for side in room.run.sides))
+        ticks = sorted((t for t in eventful if t <= room.run.last), key=lambda t: (t <= now, t))
+        if (tick := next((t for t in ticks if any(findings_on(room, t))), None)) is None:
+            room.tell("There are no findings so far.")
         else:
             self._seek(tick)
 

@@ -14,8 +14,8 @@ HINTS = (
 
 def heading_of(room: Classroom, moment: Moment, last_shown: int, has_keys: bool) -> Heading:
     """The heading at `moment`, which tells of no failure or difference after `last_shown`."""
-    title = "What if: " * room.lesson.is_what_if + room.lesson.title
-    run, heading = room.run, Heading(title, _status(room.playback, moment))
+    status = "What if · " * room.lesson.is_what_if + _status(room.playback, moment)
+    run, heading = room.run, Heading(room.lesson.title, status)
     if run.failed and run.last <= last_shown:
         return heading._replace(verdict=f"{run.failed.name} fails on tick {run.last}", is_bad=True)
     if run.difference is not None and run.difference <= last_shown:

@@ -46,9 +46,10 @@ class Palette:
             self._colors: dict[str | None, Color] = {None: named("gray")}
         first = self._read if histories == self._histories else 0
         ticks = {t for h in histories for t in h.eventful[bisect_left(h.eventful, first) :]}
+        # The last side first, which in a hunt is the right one, unless a what-if has changed it.
+        sides = sorted(run.sides, key=lambda side: side.program == side.program.as_written)[::-1]
         for tick in sorted(tick for tick in ticks if tick <= run.last):
-            # The last side first: in a hunt it is the one that is right.
-            for side in reversed(run.sides):
+            for side in sides:
                 self._note(side, tick)
         self._histories, self._read = histories, run.last + 1
         return self._colors

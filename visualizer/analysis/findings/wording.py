@@ -13,7 +13,7 @@ FINDINGS = {
     ),
     "missing-enter": (
         "{} becomes the current state here, but its enter hook is not called. "
-        "Change state through the method that calls the hooks."
+        "Call enter on the new state after each change, in the one method that changes state."
     ),
     "missing-exit": (
         "{} stops being the current state here, but its exit hook is not called. "

@@ -215,12 +215,14 @@ class GameSource:
     def _plan_of(self, number: int) -> dict[str, Any]:
         file = self.sources[number].file
         tree = self.trees.get(file, ast.Module([], []))
-        hooks, tests = {}, set()
+        hooks, tests, classes = {}, set(), dict[ast.AST, str]()
         for node in ast.walk(tree):
             if isinstance(node, ast.If | ast.While | ast.IfExp):
                 tests.add(Span.of(file, node.test))
+            if isinstance(node, ast.ClassDef):
+                classes |= dict.fromkeys(node.body, node.name)
             if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
-                hook, state = hook_for(node.name, self.machines)
+                hook, state = hook_for(node.name, self.machines, classes.get(node, ""))
                 if hook:
                     hooks[str(node.lineno)] = len(self.hooks)
                     self.hooks.append(Function(number, node.lineno, node.name, hook, state))

@@ -54,7 +54,7 @@ class Replacements:
     def __init__(self, is_muted: Callable[[], bool] = bool) -> None:
         """Make the probes. They ignore whatever runs while `is_muted()`."""
         self.is_open = False
-        """Whether any change of this tick has been open to replacement, so that calls matter."""
+        """Whether a change is open to replacement, so that calls and reads matter."""
         self.latest: _Write | _Pop | None = None
         """The assignment or pop that would be the cause of a change that is seen now."""
         self._is_muted = is_muted
@@ -91,7 +91,7 @@ class Replacements:
                 self._defaults.setdefault(cause.code, {})[cause.variable] = default
             elif cause and len(cause.stack) == cause.depth:
                 self._pop = cause._replace(instance=instance, before=before)
-            self.is_open = True
+            self.is_open = bool(self._defaults or self._pop)
         return replaced is not None, before
 
     def write(self, owner: Any, name: str, frame: FrameType | None = None) -> Any:

@@ -160,9 +160,10 @@ def _strip(layer: Layer, frame: Frame, drawn: list[Instance], shown: set[Mark]) 
     if not values:
         read = (operands(moment, instance).values() for instance in drawn)
         values = {o.name: o.value for found in read for o in found if o.field is None}
-    for label, value in (pair for one in values.items() for pair in _of_each_side(frame, *one)):
+    for label, value in values.items():
         x += layer.text(x, y, f"{label} ", theme.muted, room=right - x)
-        x += layer.text(x, y, show_value(value), theme.name, TEXT, "bold", room=right - x) + 16
+        text = _of_each_side(frame, label, value)
+        x += layer.text(x, y, text, theme.name, TEXT, "bold", room=right - x) + 16
     words = (*LEGEND, "unknown") if "unknown" in shown else LEGEND
     legend = {mark: text_width(mark, TEXT) + 30 for mark in words}
     if shown and x + sum(legend.values()) - 10 <= right:
@@ -173,10 +174,8 @@ def _strip(layer: Layer, frame: Frame, drawn: list[Instance], shown: set[Mark]) 
             x += width
 
 
-def _of_each_side(frame: Frame, label: str, value: Value) -> list[tuple[str, Value]]:
-    """A label and its value, or one for each side if the sides watch it and disagree."""
-    first, last = frame.moments[0], frame.moments[-1]
-    one, other = (moment.watched.get(label, value) for moment in (first, last))
-    return (
-        [(label, value)] if one == other else [(f"{label}: {first.side}", one), (last.side, other)]
-    )
+def _of_each_side(frame: Frame, label: str, value: Value) -> str:
+    """A watched value as text, or each side's if the sides watch it and disagree."""
+    own = {moment.side: show_value(moment.watched.get(label, value)) for moment in frame.moments}
+    each = ", ".join(f"{shown} in {side}" for side, shown in own.items())
+    return each if len(set(own.values())) > 1 else show_value(value)

@@ -4,10 +4,11 @@ import math
 
 from msgspec.structs import replace
 
-from visualizer.model.machine import ANY, Machine
-from visualizer.model.picture import Picture, Point
+from visualizer.model.machine import ANY, BACK, Machine
+from visualizer.model.picture import ARROW_LENGTH, Picture, Point
 from visualizer.ui.layouts import LayOut
 from visualizer.ui.panels import tags
+from visualizer.ui.panels.diagram import length_of
 from visualizer.ui.shapes import Rect
 
 SMALL = 6
@@ -72,7 +73,10 @@ class MachinePanel:
         return picture, (area.x + x, area.y + y), zoom
 
     def _picture(self, machine: Machine, width: float, height: float) -> Picture:
-        """The picture of `machine` at this size. States keep their places on a resize or reload."""
+        """The picture of `machine` at this size.
+
+        States keep their places on a reload, and on a resize unless that squeezes their arrows.
+        """
         if self._laid_out == (machine, width, height) and self.picture:
             return self.picture
         resized = not self.picture or self._laid_out[1:] != (width, height)
@@ -84,6 +88,8 @@ class MachinePanel:
         keep = self._model if resized else _renamed(self.picture, machine)
         fits = resized and (self._model.width, self._model.height) == (width, height)
         self.picture = self._model if fits else self._lay_out(machine, width, height, keep)
+        if resized and not fits and _is_squeezed(self.picture):
+            self.picture = self._lay_out(machine, width, height, None)
         self._laid_out, self._pan = (machine, width, height), None
         return self.picture
 
@@ -100,6 +106,12 @@ class MachinePanel:
         self._goal = (goal[0], goal[1])
         self._pan = self._pan or self._goal
         return self._pan
+
+
+def _is_squeezed(picture: Picture) -> bool:
+    """Whether an arrow between two states is little more than its head."""
+    between = (a for a in picture.arrows if a.edge.target not in (a.edge.source, BACK))
+    return any(length_of(arrow.points) < 2 * ARROW_LENGTH for arrow in between)
 
 
 def _renamed(picture: Picture | None, machine: Machine) -> Picture | None:

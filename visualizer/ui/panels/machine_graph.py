@@ -122,11 +122,8 @@ class MachineGraph:
         drawn, room = _bundled(machine) if is_crowded else machine, ways_list.split(whole)[0]
         if self._may_shrink and last and last.has_list:
             panel, room = copy(last.panel), last.room
-        elif self._may_shrink or not last:  # No arrangement has been seen, so none need be kept.
-            panel = self._new_panel()
-            if self._may_shrink and not panel.fits(drawn, room):
-                room = Rect(0, 0, room.width / ROOMIER, room.height / ROOMIER)
-                panel = self._new_panel()
+        elif self._may_shrink and not (panel := self._new_panel()).fits(drawn, room):
+            panel, room = self._new_panel(), Rect(0, 0, room.width / ROOMIER, room.height / ROOMIER)
         panel.place(drawn, None, room)  # Lay it out now, off the window's thread.
         return LaidOut(machine, size, panel, drawn, room, has_list=True)
 

@@ -57,7 +57,8 @@ class TaggedDiagram:
         edges = [flash.edge for flash, reached in flashes if reached]
         if not frame.playing and not frame.is_before_answer:
             edges += [t.edge for t in frame.followed.transitions if t.instance == instance]
-        if all(edge and edge.source == edge.target for edge in edges):
+        # While playing, the animation may still be on an earlier transition.
+        if frame.playing or all(edge and edge.source == edge.target for edge in edges):
             edges.append(came)
         taken = {arrow.edge for edge in edges if (arrow := diagram.arrow_of(picture, edge))}
         showing = (picture, frame.followed.state_of(instance), marks, taken)

@@ -66,9 +66,9 @@ def draw(
     """
     layer = Layer(Rect(0, 0, picture.width, picture.height))
     nodes = {node.name: node for node in picture.nodes}
-    # A superstate's own hooks are tagged beside its title.
+    # A superstate's own hooks are tagged anywhere in its title's row.
     for box in picture.boxes:
-        nodes[box.name] = Node(box.name, "", box.title.x, box.title.y, box.title.width, TAG)
+        nodes[box.name] = Node(box.name, "", box.x, box.title.y, box.width, TAG)
     placed: list[Rect] = []
     labels = [tuple(rect_of(a.label) for a in arrows if a.label) for arrows in (needed, others)]
     for group in groups:
@@ -113,6 +113,8 @@ def _phase_tags(
         phase = flash.phase
         if (phase.kind, phase.state) not in waiting:
             words = f"{number} {phase.kind}" if len(shown) > 1 else phase.kind
+            if phase.state in moment.machines[instance.machine].superstates:
+                words += f" {phase.state}"  # It may lie just as near to a state in the box.
             if phase == latest or (reached and latest is None):
                 yield phase.state, (words, theme.accent, None)
             else:
