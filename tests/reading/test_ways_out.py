@@ -104,3 +104,36 @@ def test_the_two_sides_of_a_comparison_do_not_read_alike(tmp_path, test, label):
 
 def test_a_digit_key_is_not_taken_for_a_number(tmp_path):
     assert ways_out(tmp_path, 'if key == K_2:\n    self.state = "play"') == [("Play", "K_2")]
+
+
+@pytest.mark.parametrize(
+    "closing",
+    [
+        "if event.type == pygame.QUIT:\n    return\nif",
+        "if event.type == QUIT or self.is_over:\n    self.running = False\nelif",
+    ],
+)
+def test_a_label_does_not_say_that_the_window_is_still_open(tmp_path, closing):
+    body = f'{closing} self.ready:\n    self.state = "play"'
+    assert ways_out(tmp_path, body) == [("Play", "ready")]
+
+
+def test_a_built_in_function_is_not_written_like_a_key(tmp_path):
+    body = 'if hasattr(self, "buttons"):\n    self.state = "play"'
+    assert ways_out(tmp_path, body) == [("Play", "hasattr('buttons')")]
+
+
+def test_the_state_of_another_class_has_its_class_s_name(tmp_path):
+    path = tmp_path / "game.py"
+    path.write_text(
+        HEAD + "    def update(self):\n"
+        '        if self.state == "menu" and self.ready:\n            self.state = "play"\n'
+        "class Level:\n"
+        '    def __init__(self):\n        self.state, self.game = "frozen", Game()\n'
+        "    def update(self):\n"
+        '        if self.state != "frozen":\n            self.game.update()\n',
+        encoding="utf-8",
+    )
+    [edge] = next(m for m in read_machines(read_program(path).sources) if m.edges).edges
+    assert edge.label == "Level.state != frozen, ready"
+    assert [o.name for guard in edge.guards for o in guard.operands] == ["Level.state", "ready"]

@@ -289,3 +289,37 @@ def test_check_finds_a_view_that_is_not_shown_or_not_made(tmp_path, code, old, n
 
 def test_a_method_of_one_state_that_follows_a_change_is_no_hook():
     assert read(VIEWS).hooks == ()
+
+
+SCENES = """
+    class Menu:
+        def on_enter(self): pass
+        def update(self):
+            if time.time() < 0:
+                manager.change(Play())  # The way out.
+    class Play:
+        def on_enter(self): pass
+        def update(self):
+            if time.time() < 0:
+                manager.change(Menu())
+    class Manager:
+        def __init__(self):
+            self.current = None
+        def change(self, scene):
+            self.current = scene
+            scene.on_enter()
+    manager = Manager()
+    manager.change(Menu())
+"""
+
+
+def test_a_machine_with_hooks_shows_before_it_moves_and_so_does_its_way_out(tmp_path):
+    file = looped(
+        tmp_path,
+        "manager.current.update()",
+        "pass\n" * 40 + textwrap.dedent(SCENES),
+    )
+    with playing(file) as played:
+        played.play_for(3)
+        assert "Manager.current" in played.text
+        assert "# The way out." in played.text

@@ -147,6 +147,8 @@ def test_one_request_that_two_callers_reach_is_one_way_in_the_list():
     edges = [Edge("Idle", "Walk", label, site) for label in labels]
     assert list(_joined(edges, {}).values()) == [["frozen or paused", "left"], ["dead", "right"]]
     assert len(_joined(edges, {edges[0]: "true"})) == 3
+    edges = [Edge("Idle", "Walk", f"mode == {mode}", site) for mode in "ABC"]
+    assert list(_joined(edges, {}).values()) == [["mode in (A, B, C)"]]
 
 
 def test_a_list_of_sixty_lines_scrolls_and_a_click_shows_it_whole(open_screen, tmp_path):

@@ -12,7 +12,7 @@ from visualizer.model.machine import ANY, BACK, Edge, Machine, Span, State, Stor
 from visualizer.model.names import STACK_HOOKS, Hook, hook_of, shown_names, words
 from visualizer.reading.conditions.distinct import Draft, distinct_edges
 from visualizer.reading.conditions.earlier_tests import EarlierTests
-from visualizer.reading.conditions.guards import guard_of
+from visualizer.reading.conditions.guards import guard_of, namesakes
 from visualizer.reading.flow.scopes import Scope
 from visualizer.reading.flow.syntax import is_read
 from visualizer.reading.flow.values import Constant, Container, Object, class_of, spelling
@@ -265,7 +265,8 @@ class _Assembly:
             )
             event = self._event(transition) if self._answers_events else ""
             shown = () if transition.event else tuple(test.shown for test in tests)
-            yield Draft(edge, shown, event if transition.tests else event or edge.label)
+            event = event if transition.tests else event or edge.label
+            yield Draft(edge, shown, event, namesakes(self._machine.states, shown))
 
     def _sources(self, transition: RawTransition) -> list[KnownState | None]:
         """The states that get an edge for `transition`. None stands for any state."""

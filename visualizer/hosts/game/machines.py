@@ -59,9 +59,8 @@ class GameMachine:
     def _is_as_read(self) -> bool:
         """Whether the machine is worth showing before its first transition."""
         is_known = any(map(self._source_naming.name, self._seen))
-        return (
-            self.is_named or not self.read.states or (is_known and sounds_like_state(self.variable))
-        )
+        is_plain = sounds_like_state(self.variable) or any(s.has_enter for s in self.read.states)
+        return self.is_named or not self.read.states or (is_known and is_plain)
 
     def count_change(self, serial: int) -> None:
         """Count a change of the instance `serial`, and note whether the machine now has many."""

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from visualizer.errors import printable
 from visualizer.model.machine import Edge
-from visualizer.reading.conditions.labels import ambiguous_names, shorten
+from visualizer.reading.conditions.labels import Spellings, ambiguous_names, shorten
 
 
 class Draft(NamedTuple):
@@ -19,6 +19,10 @@ class Draft(NamedTuple):
     tests: tuple[ast.expr, ...] = ()
     event: str = ""
     """The name of the state's method for one event, which comes before the tests."""
+    spellings: Spellings | None = None
+
+    def shortened(self, owned: set[str]) -> "Draft":
+        return self.labelled([shorten(test, owned, self.spellings) for test in self.tests])
 
     def labelled(self, parts: list[str]) -> "Draft":
         label = ", ".join(filter(None, [self.event, *parts]))
@@ -28,11 +32,11 @@ class Draft(NamedTuple):
 def distinct_edges(drafts: list[Draft]) -> list[Edge]:
     """Label each of `drafts`, as briefly as lets no two ways out of a state read alike."""
     methods = ambiguous_names((test for draft in drafts for test in draft.tests), only_methods=True)
-    drafts = [draft.labelled([shorten(test, methods) for test in draft.tests]) for draft in drafts]
+    drafts = [draft.shortened(methods) for draft in drafts]
     for alike in _alike(drafts):
         owned = methods | ambiguous_names(test for at in alike for test in drafts[at].tests)
         for at in alike:
-            drafts[at] = drafts[at].labelled([shorten(test, owned) for test in drafts[at].tests])
+            drafts[at] = drafts[at].shortened(owned)
     for alike in _alike(drafts):
         if len({tuple(map(ast.dump, drafts[at].tests)) for at in alike}) > 1:
             for at in alike:

@@ -1,7 +1,7 @@
 """The earlier tests that must have failed for a transition to be reached.
 
 A label leaves one out only if that says nothing new: the test leads to another way out of the same
-state, which is tried first, or the label's own tests rule it out.
+state, which is tried first, or out of the whole program, or the label's own tests rule it out.
 """
 
 import ast
@@ -58,7 +58,7 @@ class EarlierTests:
         anchors = (*(test.line for test in transition.tests), transition.site)
         held = [test for anchor in anchors for test, is_held, _ in self._around(anchor) if is_held]
         held += [test.node for test in transition.tests if test.held]
-        return [
+        tests = [
             test
             for at, (test, is_extra, applies_in) in enumerate(steps)
             if not is_extra
@@ -71,6 +71,7 @@ class EarlierTests:
                 )
             )
         ]
+        return [test for test in tests if test.held or not _asks_to_quit(test.node)] or tests
 
     def _is_in(self, source: KnownState | None, states: StateSet) -> bool:
         return any(map(states.includes, self._states.lineage(source))) if source else states.all_but
@@ -125,6 +126,16 @@ def _passes_on(test: ast.expr, last: ast.stmt) -> bool:
     given = last.value if isinstance(last, ast.Return) else None
     names = {node.id for node in ast.walk(test) if isinstance(node, ast.Name)}
     return isinstance(given, ast.Name) and given.id in names
+
+
+def _asks_to_quit(test: ast.expr) -> bool:
+    """Whether `test` holds when the window is closed, as `event.type == pygame.QUIT` does."""
+    if isinstance(test, ast.BoolOp):
+        return isinstance(test.op, ast.Or) and any(map(_asks_to_quit, test.values))
+    equality = syntax.as_equality(test)
+    if not equality or equality.negated:
+        return False
+    return (syntax.last_name(equality.left), syntax.last_name(equality.right)) == ("type", "QUIT")
 
 
 def _always_leaves(ways: list[Outcomes]) -> bool:

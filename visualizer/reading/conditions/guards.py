@@ -1,11 +1,12 @@
 """Describes a test to the observer: where it stands, and the values that it reads."""
 
 import ast
+from collections.abc import Iterable
 from functools import partial
 
 from visualizer.model.machine import Guard, Operand
 from visualizer.reading.conditions.branches import GuardTest
-from visualizer.reading.conditions.labels import operands
+from visualizer.reading.conditions.labels import Spellings, operands
 from visualizer.reading.flow import syntax
 from visualizer.reading.flow.scopes import Scope
 from visualizer.reading.flow.values import Member
@@ -13,9 +14,27 @@ from visualizer.reading.states.known import KnownStates
 
 
 def guard_of(states: KnownStates, test: GuardTest) -> Guard:
-    span, read = states.flow.index.span, operands(test.shown, partial(_is_operand, states))
+    span, spellings = states.flow.index.span, namesakes(states, [test.shown])
+    read = operands(test.shown, partial(_is_operand, states), spellings)
     shown = tuple(Operand(name, span(node)) for node, name in read.items())
     return Guard(span(test.line), test.held, shown, test.tests_state)
+
+
+def namesakes(states: KnownStates, tests: Iterable[ast.expr]) -> Spellings:
+    """Spell another class's `self.state` as `Level.state`, so that it is not taken for ours."""
+    variable, index = states.variable, states.flow.index
+    return {
+        node: f"{cls.name}.{node.attr}"
+        for test in tests
+        for node in ast.walk(test)
+        if isinstance(node, ast.Attribute)
+        and node.attr in ("state", variable.cell.name)
+        and syntax.last_name(node.value) == "self"
+        and node in index.scope_of
+        and (cls := index.class_around(node))
+        and cls not in variable.contexts
+        and not variable.is_read_by(node)
+    }
 
 
 def _is_operand(states: KnownStates, node: ast.expr) -> bool:

@@ -1,9 +1,10 @@
 """Shortens a condition to a label that the back row of a classroom can read."""
 
 import ast
+import builtins
 import re
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Mapping
 
 from visualizer.errors import printable
 from visualizer.reading.flow.syntax import is_written, last_name, literal
@@ -23,6 +24,9 @@ _MEETINGS = ("collide", "intersects", "overlaps")
 _OWN_SCOPES = ast.Lambda | ast.GeneratorExp | ast.ListComp | ast.SetComp | ast.DictComp
 _KEY_PREFIX = re.compile(r"^(K|KEY)_(?=.)")
 
+Spellings = Mapping[ast.expr, str]
+"""The parts of a test that must be written in a given way."""
+
 
 def negated(test: ast.expr) -> ast.expr:
     match test:
@@ -33,9 +37,9 @@ def negated(test: ast.expr) -> ast.expr:
     return ast.UnaryOp(ast.Not(), test)
 
 
-def shorten(test: ast.expr, owned: Iterable[str] = ()) -> str:
+def shorten(test: ast.expr, owned: Iterable[str] = (), spellings: Spellings | None = None) -> str:
     """Write `test` in few words. The attributes and methods in `owned` keep their object's name."""
-    return printable(_Shortener(test, owned).text(test))
+    return printable(_Shortener(test, owned, spellings).text(test))
 
 
 def ambiguous_names(tests: Iterable[ast.expr], only_methods: bool = False) -> set[str]:
@@ -64,7 +68,9 @@ def _owner_of(node: ast.Attribute) -> str:
     return "" if name == "self" else _plain(name)
 
 
-def operands(test: ast.expr, is_shown: Callable[[ast.expr], bool]) -> dict[ast.expr, str]:
+def operands(
+    test: ast.expr, is_shown: Callable[[ast.expr], bool], spellings: Spellings
+) -> dict[ast.expr, str]:
     """Map each operand that `test` reads to the short name that the label gives that operand."""
 
     def within(node: ast.AST) -> list[ast.expr]:
@@ -78,15 +84,17 @@ def operands(test: ast.expr, is_shown: Callable[[ast.expr], bool]) -> dict[ast.e
             return [node] if isinstance(node.ctx, ast.Load) and is_shown(node) else []
         return [operand for child in ast.iter_child_nodes(node) for operand in within(child)]
 
-    shortener = _Shortener(test)
+    shortener = _Shortener(test, spellings=spellings)
     return {node: printable(shortener.text(node)) for node in within(test)}
 
 
 class _Shortener:
     """Writes the parts of one test in few words: `self.player.grounded` as `grounded`."""
 
-    def __init__(self, whole: ast.expr, owned: Iterable[str] = ()) -> None:
-        self._owned = {*owned, *_alike_but_for_owner(whole)}
+    def __init__(
+        self, whole: ast.expr, owned: Iterable[str] = (), spellings: Spellings | None = None
+    ) -> None:
+        self._owned, self._spellings = {*owned, *_alike_but_for_owner(whole)}, spellings or {}
         self._receivers: dict[str, set[str]] = defaultdict(set)
         for node in ast.walk(whole):
             if isinstance(node, ast.Attribute):
@@ -94,6 +102,8 @@ class _Shortener:
 
     def text(self, node: ast.expr) -> str:
         match node:
+            case _ if node in self._spellings:
+                return self._spellings[node]
             case ast.Name(name):
                 return _plain(name)
             case ast.Attribute(receiver, name):
@@ -150,13 +160,17 @@ class _Shortener:
     def _call(self, call: ast.Call) -> str:
         name = self.text(call.func)
         args = [arg for arg in call.args if last_name(arg) != "self"]
-        if len(args) == 1 and _is_input(args[0]):
+        if len(args) == 1 and _is_input(args[0]) and not _is_built_in(call):
             return f"{self._bare(args[0])} {name}"
         return f"{name}({', '.join(map(self.text, args))})" if args else name
 
 
 def _is_input(node: ast.expr) -> bool:
     return isinstance(literal(node), str) or bool(_KEY_PREFIX.match(last_name(node)))
+
+
+def _is_built_in(call: ast.Call) -> bool:
+    return isinstance(call.func, ast.Name) and hasattr(builtins, call.func.id)
 
 
 def _plain(name: str) -> str:

@@ -150,7 +150,8 @@ def _focus(moment: Moment, instance: Instance) -> list[Place]:
     """The places in the source that the code pane should keep in view at `moment`.
 
     They are the current line, or else the code that chose the latest transition of `instance`, or
-    else the guards that were tested, or else the last line of the deepest call.
+    else the guards that were tested, or else the last line of the deepest call. Where no line was
+    recorded, as in a game, it is the state's first way out.
     """
     if moment.line:
         return [moment.line]
@@ -165,7 +166,10 @@ def _focus(moment: Moment, instance: Instance) -> list[Place]:
         spans = (span for e in own or tested if e.guards for span in (e.guards[0].test, e.site))
         if places := sorted(span.place for span in spans if span):
             return places
-    return [moment.deepest] if moment.deepest else []
+    if moment.deepest:
+        return [moment.deepest]
+    ways = moment.ways_out(instance) if instance.machine in moment.machines else []
+    return [edge.site.place for edge in ways if edge.site][:1]
 
 
 @lru_cache(maxsize=16)
