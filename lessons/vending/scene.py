@@ -49,11 +49,12 @@ class Vendor(Scene):
             x = -0.95 + 0.65 * n
             canvas.box(x, 0.85, 0.42, 0.65, "royalblue")
         for n in range(self.credit):
-            canvas.circle(0.8, 1 + 0.45 * n, 0.19, "gold")
+            y = 1 + 0.45 * n / max(self.credit - 1, 1)
+            canvas.circle(0.8, y, 0.19, "gold")
 
         canvas.box(-1.15, 0.12, 2.3, 0.55, "black")
         if self.tray == "can":
             canvas.box(-0.7, 0.15, 0.65, 0.42, "royalblue")
         elif self.tray == "coin":
             canvas.circle(-0.8, 0.39, 0.19, "gold")
-            canvas.text(0.25, 0.39, "returned", "gold")
+            canvas.text(0.25, 0.39, "back", "gold")

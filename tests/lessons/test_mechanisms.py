@@ -156,3 +156,12 @@ def test_the_enemy_runs_on_the_machine_of_physics():
     assert enemy.sources[-1].file == player.sources[-1].file
     with recorded("enemy", keys="wait:1") as run:
         assert run.sides[1].watched(1) == {"classes": ("Patrol", "EnemyState", "BaseState")}
+
+
+def test_both_sides_of_async_show_the_same_queue_and_its_hunt_does_not():
+    with recorded("async") as run:
+        for tick in range(run.last):
+            switch, pattern = (side.watched(tick)["queued"] for side in run.sides)
+            assert switch == pattern, tick
+    with recorded("hunt-overlap") as run:
+        assert [side.watched(115)["queued"] for side in run.sides] == [(), ("Damage",)]

@@ -7,6 +7,8 @@ import pytest
 from tests.helpers import MACHINES, ROOT, controller, write
 from tests.ui.test_back_row import WINDOWS
 from tests.ui.test_screen import click, faults, tap, texts, words
+from visualizer.analysis.dispatch import calling_at
+from visualizer.model.recording import END
 from visualizer.playback.steps import Cursor
 from visualizer.reading.structure import read_structures
 from visualizer.sources import Source
@@ -123,3 +125,14 @@ def test_a_key_shows_the_classes_and_a_click_on_one_goes_to_its_code(open_classe
 def test_a_states_outline_shows_in_any_colour(theme):
     colors = map(named, (*SPARE, "cyan", "white", "black", "navy"))
     assert min(contrast(as_line(color, theme), theme.panel) for color in colors) >= 3
+
+
+def test_at_the_end_of_a_tick_each_method_of_the_context_that_ran_is_lit(open_classes):
+    side = open_classes("context", tick=181).view.frame().sides[1]
+    diagram = side.structure(side.history.main.machine).diagram
+    assert set(calling_at(side, diagram, 181, END).context) == {
+        "update",
+        "busy",
+        "walk",
+        "change_state",
+    }

@@ -304,3 +304,9 @@ def test_every_action_in_the_table_is_offered_by_some_view(open_room):
     views = LessonView(open_room("player")), GameView(Mock())
     offered = {name for view in views for name in view.actions}
     assert set(ACTIONS) ^ offered == {"full screen", "screenshot"}  # These need a real window.
+
+
+def test_a_code_pane_shows_the_test_that_ran_and_not_the_way_out_behind_it(open_screen):
+    screen = open_screen("async")
+    screen.view.room.show_page(3)
+    assert {"Controller.update", "Controller.decide"} & {*words(screen)} == {"Controller.update"}

@@ -89,7 +89,7 @@ def test_where_these_keys_show_nothing_others_are_found_and_played(open_screen):
     screen = open_screen("player", keys="wait:30")
     room = screen.view.room
     room.switch_off([("pattern.py", 64)])
-    assert "It shows on other keys: right:1 wait:2. D plays them." in said(room)
+    assert "differ only on other keys: right:1 wait:2. D plays them." in said(room)
     tap(screen, "D")
     pass_frames(screen, 10)
     assert (room.run.difference, room.playback.cursor) == (3, Cursor(3))
@@ -99,7 +99,7 @@ def test_where_these_keys_show_nothing_others_are_found_and_played(open_screen):
 def test_a_line_that_no_keys_need_is_said_to_be_so(open_room):
     room = open_room("player")
     room.switch_off([("pattern.py", 90)])
-    assert "No keys can show a difference." in said(room)
+    assert "No keys can make the states or the scene differ." in said(room)
 
 
 def test_a_lone_file_is_compared_with_itself_as_written(open_screen, tmp_path):
@@ -201,3 +201,10 @@ def test_the_page_buttons_hold_still(open_screen):
     before = last_button()
     screen.view.room.switch_off([("pattern.py", 93)])
     assert last_button() == before
+
+
+def test_a_machine_that_never_gets_a_state_is_not_replaced_by_another(open_screen):
+    screen = open_screen("async")
+    screen.view.room.switch_off([("pattern.py", 129)])
+    assert screen.view.frame().instance.machine == "Manager.current"
+    assert "Manager.current" in words(screen)

@@ -33,7 +33,7 @@ def calling_at(side: Side, diagram: ClassDiagram, tick: int, index: int) -> Call
     """Find the calls that `diagram` highlights at event `index` of `tick`.
 
     Within a tick these are the innermost open call into a state, and that state's calls to itself.
-    At the end of a tick they are all of the tick's calls to states.
+    At the end of a tick they are all of the tick's calls to states and to the context.
     """
     stack: list[tuple[Call, Dispatch | None]] = []
     methods: list[str] = []
@@ -51,8 +51,6 @@ def calling_at(side: Side, diagram: ClassDiagram, tick: int, index: int) -> Call
         made = [dispatch for _, dispatch in stack if dispatch]
         outermost = max((n for n, dispatch in enumerate(made) if not dispatch.is_inner), default=0)
         made = made[outermost:]
-    if index == END and made:
-        methods = []  # Those that called a state are the ones to look at.
     methods += filter(None, (dispatch.caller for dispatch in made))
     return Calling(tuple(dict.fromkeys(methods)), tuple(dict.fromkeys(made)))
 

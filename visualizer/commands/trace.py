@@ -143,7 +143,7 @@ def _print_text(run: Run) -> None:
     say(f"{'tick':>6}  {'keys':<12} {'side':<{width}}  event")
     for event in trace_events(run):
         history = histories[event["side"]]
-        whose = instance_in_words(history, event) * (len(history.tracks) > 1)
+        whose = instance_in_words(history, event) * (history.tracks.keys() != {history.main})
         keys = key_names(run.keys_on(event["tick"]))
         say(f"{event['tick']:>6}  {keys:<12} {event['side']:<{width}}  {whose}{in_words(event)}")
     if run.difference is not None:

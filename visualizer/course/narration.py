@@ -80,11 +80,14 @@ def _outcome(room: Classroom, has_hotkeys: bool) -> str:
         return f"On tick {tick}, {said}" + " D goes there." * (is_away and has_hotkeys)
     if outcome.keys and outcome.seed == room.lesson.seed:
         keys = format_script(outcome.keys)[:80]
-        return f"It shows on other keys: {keys}." + " D plays them." * has_hotkeys
+        return (
+            f"The states and the scene differ only on other keys: {keys}."
+            + " D plays them." * has_hotkeys
+        )
     if outcome.verdict in ("different", "error"):
         return f"It shows with --seed {outcome.seed}."
     if outcome.verdict == "equivalent":
-        return f"No keys can show a difference. {outcome.message}"
+        return f"No keys can make the states or the scene differ. {outcome.message}"
     return "These keys show no difference, and a short search found none that do. That is no proof."
 
 

@@ -13,9 +13,9 @@ class Choice:
         self._numbers: dict[str, int] = {}
 
     def instances(self, history: History) -> list[Instance]:
-        """The selected instance of each machine that has run, with `Controller.state`'s first."""
-        counts = history.counts
-        names = [name for name in history.machines if name in counts] or [history.main.machine]
+        """The selected instance of `Controller.state`, and of each other machine that has run."""
+        counts, main = history.counts, history.main.machine
+        names = [name for name in history.machines if name in counts or name == main] or [main]
         names.sort(key=lambda name: history.machines[name].key is None)
         numbers = (min(self._numbers.get(name, 0), counts.get(name, 1) - 1) for name in names)
         return list(map(Instance, names, numbers))

@@ -144,7 +144,7 @@ def _tabs(layer: Layer, frame: Frame, cells: dict[Instance, Rect]) -> None:
 
 
 def _tab_text(frame: Frame, instance: Instance, count: int) -> str:
-    if count == 1:
+    if count <= 1:
         return instance.machine
     return frame.with_hotkey(f"{instance.machine} #{instance.number} (0–{count - 1})", "instance")
 

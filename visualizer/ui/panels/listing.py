@@ -13,7 +13,7 @@ from visualizer.analysis.transitions import Instance
 from visualizer.course.page_lines import LISTING
 from visualizer.course.pages import Slide
 from visualizer.course.what_if import SideLine
-from visualizer.model.machine import ANY, Place
+from visualizer.model.machine import ANY, Edge, Place
 from visualizer.sources import Program, Source, line_range
 from visualizer.ui.panels.folding import folded
 from visualizer.ui.panels.highlighting import Colored, highlighted
@@ -162,14 +162,20 @@ def _focus(moment: Moment, instance: Instance) -> list[Place]:
     if not moment.awaited and not taken:
         results = (result for result in moment.results if result.instance == instance)
         tested = [edge for result in results for edge in (*result.met, *result.refuted)]
+        tested = [edge for edge in tested if _ran_to_last_guard(moment, edge)]
         own = [edge for edge in tested if edge.source != ANY]
-        spans = (span for e in own or tested if e.guards for span in (e.guards[0].test, e.site))
+        spans = (span for edge in own or tested for span in (edge.guards[0].test, edge.site))
         if places := sorted(span.place for span in spans if span):
             return places
     if moment.deepest:
         return [moment.deepest]
     ways = moment.ways_out(instance) if instance.machine in moment.machines else []
     return [edge.site.place for edge in ways if edge.site][:1]
+
+
+def _ran_to_last_guard(moment: Moment, edge: Edge) -> bool:
+    """Whether the tick got as far as the last guard of `edge`, or no lines were recorded."""
+    return bool(edge.guards) and (not moment.ran or edge.guards[-1].test.place in moment.ran)
 
 
 @lru_cache(maxsize=16)
