@@ -1,6 +1,7 @@
 """Real OpenGL, off screen. Arcade is set up once for a process, so these share one."""
 
 import subprocess
+from unittest.mock import Mock
 
 import pytest
 from PIL import Image, ImageChops
@@ -92,3 +93,20 @@ def test_japanese_and_korean_draw_with_a_system_font(needs, language, characters
     needs("fc-list")
     need(subprocess.check_output(["fc-list", f":lang={language}"]), f"needs a font for {language}")
     assert len({art.glyph(character, "mono", 20, 0)[0].tobytes() for character in characters}) == 2
+
+
+def test_a_box_that_grows_or_shrinks_is_repainted_only_at_its_end(open_camera, monkeypatch):
+    renderer = open_camera("player").renderer
+    monkeypatch.setattr(renderer, "_repaint", repaint := Mock(wraps=renderer._repaint))
+
+    def drawn(width):
+        layer = Layer(Rect(0, 0, 400, 40), (0, 0, 0, 255))
+        layer.box(Rect(5, 5, width, 20), WHITE, 8)
+        renderer.draw([layer], (400, 40), 1)
+        return renderer.image()
+
+    whole = drawn(300)
+    drawn(330)
+    assert max(most for _, most in ImageChops.difference(whole, drawn(300)).getextrema()) <= 2
+    areas = [area for call in repaint.call_args_list[1:] for area in call.args[0]]
+    assert [right - left for left, _, right, _ in areas] == [53, 53]

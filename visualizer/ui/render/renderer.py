@@ -1,7 +1,7 @@
 """Draws layers into a framebuffer that it keeps, and redraws only the pixels that have changed."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache, partial
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from visualizer.ui.render import mesh
 from visualizer.ui.render.atlas import Atlas, AtlasFull
 from visualizer.ui.render.mesh import Bounds, Mesh, Pixels
 from visualizer.ui.render.pictures import PictureBuffer
-from visualizer.ui.shapes import Layer, Shape
+from visualizer.ui.shapes import Box, Layer, Shape
 
 KEPT_MESHES = 12_000
 
@@ -241,11 +241,32 @@ def _damage(before: list[_Drawn], now: list[_Drawn]) -> list[Pixels]:
         if _setting(old) != _setting(new):
             areas |= {old.clip, new.clip}
         elif old.meshes is not new.meshes:
-            changed = old.meshes.keys() ^ new.meshes.keys()
-            bounds = [(new.meshes.get(shape) or old.meshes[shape]).bounds for shape in changed]
+            bounds = list(_changes(old.meshes, new.meshes))
             if bounds and (area := _common(_enclosing(bounds, new.offset), new.clip)):
                 areas.add(area)
     return _joined(areas)
+
+
+def _changes(old: dict[Shape, Mesh], new: dict[Shape, Mesh]) -> Iterator[Bounds]:
+    """Yield the bounds of each shape that came or went, but only the end of a box that grew."""
+    gone = {_stem(shape, old[shape]): shape for shape in old.keys() - new.keys()}
+    grown = set()
+    for shape in new.keys() - old.keys():
+        left, top, right, bottom = new[shape].bounds
+        if before := gone.pop(_stem(shape, new[shape]), None):
+            grown.add(before)
+            shorter, right = sorted((old[before].bounds[2], right))
+            left = max(left, shorter - (bottom - top))
+        yield left, top, right, bottom
+    yield from (old[shape].bounds for shape in old.keys() - new.keys() - grown)
+
+
+def _stem(shape: Shape, made: Mesh) -> object:
+    """A key that two boxes share if they differ only in where their right end is."""
+    left, top, _, bottom = made.bounds
+    if isinstance(shape, Box):
+        return left, top, bottom, shape.color, shape.radius, shape.outline
+    return shape
 
 
 def _joined(areas: Iterable[Pixels]) -> list[Pixels]:
