@@ -191,6 +191,10 @@ def _is_open() -> ast.expr:
     return probe("replacements.is_open").func
 
 
+def _if_open(call: ast.expr) -> ast.expr:
+    return ast.BoolOp(ast.And(), [_is_open(), call])
+
+
 class ReplacementProbes(Rewriter):
     """A rewriter that adds the probes of `Replacements`, after any other has added its own.
 
@@ -215,7 +219,7 @@ class ReplacementProbes(Rewriter):
         if not self._in_function:
             return body
         call = probe("replacements.call", self._is_hook(definition), *self._first_parameter())
-        return [as_statement(ast.BoolOp(ast.And(), [_is_open(), call]), definition), *body]
+        return [as_statement(_if_open(call), definition), *body]
 
     def _statement(self, node: ast.stmt) -> list[ast.stmt]:
         with self._setting(_is_augmented=isinstance(node, ast.AugAssign)):
@@ -233,7 +237,7 @@ class ReplacementProbes(Rewriter):
         if not hasattr(node, "lineno"):
             return node  # Another probe reads it, and not the program.
         if isinstance(node, ast.Name) and node.id in self._variables and is_load(node):
-            return after(probe("replacements.read", None, node.id), node)
+            return after(_if_open(probe("replacements.read", None, node.id)), node)
         if not isinstance(node, (ast.Attribute, ast.Subscript)):
             return node
         owner, name = node.value, self._name_in(node)
