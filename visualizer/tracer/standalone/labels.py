@@ -26,16 +26,14 @@ def stored(context: Any, name: str) -> Any:
         return MISSING if context == CellType() else context.cell_contents
     if issubclass(kind, dict) and dict.__contains__(context, name):
         return dict.__getitem__(context, name)
+    found = type(of_class(kind, name))
     try:
+        # An object whose `__dict__` has been asked for is slower to use ever after.
+        if found is MemberDescriptorType or not hasattr(found, "__get__"):
+            return object.__getattribute__(context, name)
         return object.__getattribute__(context, "__dict__")[name]
     except (AttributeError, KeyError):
-        found = of_class(kind, name)
-    if type(found) is MemberDescriptorType:
-        try:
-            return found.__get__(context)
-        except AttributeError:
-            return MISSING
-    return MISSING if hasattr(type(found), "__get__") else found
+        return MISSING
 
 
 def attributes_of(thing: object) -> dict[str, Any]:
