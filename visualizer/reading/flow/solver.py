@@ -34,6 +34,9 @@ Arguments = dict[str, ast.AST]
 
 # Room to tell a machine with too many states, and a bound on the work for any other variable.
 _MAX_VALUES = 2 * MAX_STATES + 20
+# An argument that may be any of hundreds of objects, given to any of hundreds of methods, says
+# nothing of either, and would cost their product.
+_MAX_COPIES = 50 * _MAX_VALUES
 # An attribute that more families of classes have says nothing about an object.
 _MAX_UNRELATED = 8
 
@@ -258,7 +261,10 @@ class ValueFlow(Evaluator):
     def _copy(self, value: ast.AST) -> None:
         """Copy the values of the expression `value` to every cell in which it is stored."""
         constant = syntax.signed_literal(value)
-        for cell in [self.cell(*key) for key in self.receiving[value]]:
+        cells = [self.cell(*key) for key in self.receiving[value]]
+        if cells[1:] and len(cells) * len(self.values(value)) > _MAX_COPIES:
+            cells = [cell for cell in cells if not cell.is_parameter]
+        for cell in cells:
             if value not in cell.writes and type(self.index.parent[value]) is not ast.arguments:
                 continue  # Only a hidden object stores it.
             if constant is not None and self._is_name_for(cell, constant):
