@@ -2,7 +2,7 @@
 
 import ast
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from visualizer.reading.flow import syntax
 from visualizer.reading.flow.index import SourceIndex
@@ -36,8 +36,13 @@ _CONTAINER_MAKERS |= syntax.SPRITE_GROUPS
 _DOTTED = (ast.Name, ast.Attribute)
 _EMPTIES = {"list", "dict", "set"}
 
-Sources = tuple[list[Cell], list[Value]]
-"""The cells that an expression reads, and any further values that it gives directly."""
+Sources = tuple[list[Cell], ValueSet]
+"""The cells that an expression reads, and any further values that it gives directly.
+
+Most expressions share these, and their sets of values, so none is ever changed.
+"""
+_NO_VALUES: ValueSet = {}
+_UNKNOWN: Sources = [], {OPAQUE: None}
 
 
 class Evaluator:
@@ -76,10 +81,10 @@ class Evaluator:
         if (found := self._values.get(node)) is None:
             cells, own = self._sources_of(node)
             options = () if type(node) in _DOTTED else syntax.alternatives(node)
-            if len(cells) == 1 and not own and not options:
-                found = self._values[node] = self.read(cells[0])  # Most need no copy.
+            if len(cells) + bool(own) == 1 and not options:
+                found = self._values[node] = own or self.read(cells[0])  # Most need no copy.
                 return found
-            found = dict.fromkeys(own)
+            found = dict(own)
             for cell in cells:
                 found |= self.read(cell)
             for option in options:
@@ -185,35 +190,35 @@ class Evaluator:
         if isinstance(node, ast.Attribute):
             return self._members(node)
         if (constant := syntax.literal(node)) is not None:
-            return [], [Constant(constant)]
+            return [], {Constant(constant): None}
         if node in self.index.scopes:
-            return [], [self.index.scopes[node]]
+            return [], {self.index.scopes[node]: None}
         if isinstance(node, _DISPLAYS):
             self.made(Container(node))
-            return [], [Container(node)]
+            return [], {Container(node): None}
         if type(node) in (ast.BinOp, ast.Compare, ast.UnaryOp):
-            return [], [OPAQUE]
+            return _UNKNOWN
         lookup = syntax.as_lookup(node)
         containers = self.values(lookup.container) if lookup else {}
         items = [cell for c in containers if lookup for cell in self._items(c, lookup.key)]
         if isinstance(node, ast.Call) and not syntax.as_attribute(node):
             singletons = self.singletons(node)
             results = [self.cell(f, RESULT) for f in self.functions(node.func) if not singletons]
-            return results + items, list(self._results(node, singletons))
+            return _sources(results + items, self._results(node, singletons))
         if lookup or syntax.alternatives(node) or syntax.is_none(node):
-            return items, [value for value in containers if isinstance(value, Opaque)]
-        return [], [OPAQUE]
+            return items, {value: None for value in containers if isinstance(value, Opaque)}
+        return _UNKNOWN
 
     def _name(self, node: ast.Name) -> Sources:
         if node.id in _EMPTIES and syntax.called(self.index.parent[node]) == "defaultdict":
             self.made(Container(node))
-            return [], [Container(node)]
+            return [], {Container(node): None}
         scope, name = self.index.binding(node) or (None, "")
         if not scope or not name:
-            return [], [scope or OPAQUE]
+            return ([], {scope: None}) if scope else _UNKNOWN
         if scope.owner and name == scope.self_name and "classmethod" not in scope.decorators:
-            return [self.cell(scope.owner, SELF)], []
-        return [self.cell(scope, name)], []
+            return [self.cell(scope.owner, SELF)], _NO_VALUES
+        return [self.cell(scope, name)], _NO_VALUES
 
     def _items(self, container: Value, key: ast.expr) -> Iterator[Cell]:
         name = syntax.literal(key)
@@ -243,7 +248,7 @@ class Evaluator:
                 cells[member] = None
             else:
                 own.append(member)
-        return list(cells), own
+        return _sources(list(cells), own)
 
     def _member(self, value: Value, name: str) -> Cell | Value:
         if self.hidden.covers(class_of(value), name):
@@ -297,3 +302,8 @@ def _given_name(cls: Scope, call: ast.Call) -> str:
     given = syntax.by_parameter(call, maker.parameters[1:] if maker else cls.parameters)
     name = syntax.literal(given.get("name"))
     return name if isinstance(name, str) else ""
+
+
+def _sources(cells: list[Cell], values: Iterable[Value]) -> Sources:
+    found = cells, dict.fromkeys(values) or _NO_VALUES
+    return _UNKNOWN if found == _UNKNOWN else found

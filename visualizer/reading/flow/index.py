@@ -43,7 +43,6 @@ class SourceIndex:
         """Every name that is read, and every string."""
         self.added_attributes: set[str] = set()
         """The attributes that the program may give to a library's object: `app.mode`."""
-        self._bindings: dict[ast.Name, Binding | None] = {}
         self._equalities_in: dict[Scope, list[syntax.Equality]] = defaultdict(list)
         self._names = ModuleNames(trees)
         for source, tree in trees.items():
@@ -93,9 +92,7 @@ class SourceIndex:
         return self.scope_of[node].enclosing_class
 
     def binding(self, node: ast.Name) -> Binding | None:
-        if node not in self._bindings:
-            self._bindings[node] = self.modules.find(self.scope_of[node], node.id)
-        return self._bindings[node]
+        return self.modules.find(self.scope_of[node], node.id)
 
     def equalities_near(self, nodes: Iterable[ast.AST]) -> list[syntax.Equality]:
         """The equality tests in the scopes that directly contain any of `nodes`."""
