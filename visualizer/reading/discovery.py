@@ -16,7 +16,7 @@ from visualizer.reading.controller import controller_variables
 from visualizer.reading.flow.imports import Trees
 from visualizer.reading.flow.index import SourceIndex
 from visualizer.reading.flow.solver import ValueFlow
-from visualizer.reading.flow.values import HIDDEN, Cell, CellKey, Member, Value
+from visualizer.reading.flow.values import HIDDEN, Cell, CellKey, Value
 from visualizer.reading.raw import RawMachine
 from visualizer.reading.states.known import KnownStates
 from visualizer.reading.states.variable import StateVariable
@@ -98,7 +98,7 @@ def _find(flow: ValueFlow) -> list[RawMachine]:
             read |= _storages(parts)
     chosen += candidates.machines_among(others, chosen)
     machines = _separated(chosen)
-    users = Counter(value for m in machines for value in {state.value for state in m.states.all})
+    users = Counter(value for m in machines for value in m.states.members)
     return [_without_unused_members(machine, users) for machine in machines]
 
 
@@ -108,10 +108,10 @@ def _without_unused_members(machine: RawMachine, users: Counter[Value]) -> RawMa
     Those of an Enum that is its alone stay, since a state that nothing leads to is then a mistake.
     `users` counts the machines that have each value as a state.
     """
-    members = {state for state in machine.states.all if isinstance(state.value, Member)}
-    if machine.unresolved or not any(users[state.value] > 1 for state in members):
+    members = machine.states.members
+    if machine.unresolved or not any(users[value] > 1 for value in members):
         return machine
-    unused = members - {transition.target for transition in machine.transitions}
+    unused = set(members.values()) - {transition.target for transition in machine.transitions}
     return replace(machine, others=machine.others | unused, assembled=None) if unused else machine
 
 
@@ -171,16 +171,16 @@ def _separated(machines: Sequence[RawMachine]) -> list[RawMachine]:
 
     A machine that includes any is read again from the source without them.
     """
-    found = []
-    for machine in machines:
-        rivals = [] if machine.others else machines
-        classes, requests = shared_context.belonging_elsewhere(machine, rivals)
+
+    def separated(machine: RawMachine) -> RawMachine:
+        classes, requests = shared_context.belonging_elsewhere(machine, machines)
         named = machine.named.union(machine.unresolved, dict(machine.unknown))
-        if classes.intersection(machine.states.owners) or requests & named:
-            again = read_machine(machine.states.variable, classes, requests)
-            machine = replace(again, name=machine.name, assembled=None)
-        found.append(machine)
-    return found
+        if not classes.intersection(machine.states.owners) and not requests & named:
+            return machine
+        again = read_machine(machine.states.variable, classes, requests)
+        return replace(again, name=machine.name, assembled=None)
+
+    return [m if m.others or not m.states.owners else separated(m) for m in machines]
 
 
 def named_apart(machines: Sequence[Machine]) -> tuple[Machine, ...]:

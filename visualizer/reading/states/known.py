@@ -71,6 +71,12 @@ class KnownStates:
         """The states' classes and all their base classes."""
         return {base: None for cls in self.owners for base in cls.lineage}
 
+    @property
+    def members(self) -> dict[Value, KnownState]:
+        """The states that are members of an Enum, by their values."""
+        states = self.all if self._enums else ()
+        return {state.value: state for state in states if isinstance(state.value, Member)}
+
     def has_class(self, cls: Scope | None) -> bool:
         """Whether `cls` is a state's class, or a base of a state's class."""
         return cls is not None and any(heir in self.owners for heir in cls.family)

@@ -31,10 +31,10 @@ def split(machine: RawMachine) -> list[RawMachine]:
 
 def _only(machine: RawMachine, states: list[KnownState]) -> RawMachine:
     index, others = machine.states.flow.index, set(machine.states.all) - set(states)
-    theirs = {code for state in others for code in state.code}
 
     def is_own(node: ast.AST) -> bool:
-        return index.class_around(node) not in theirs
+        cls = index.class_around(node)
+        return not cls or others.isdisjoint(machine.states.owners.get(cls, ()))
 
     transitions = [t for t in machine.transitions if t.target not in others and is_own(t.site)]
     start = next((t.site for t in transitions if t.starts), None)

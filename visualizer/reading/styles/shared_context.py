@@ -120,7 +120,7 @@ def belonging_elsewhere(
     """
     class_around = machine.states.flow.index.class_around
     mine = machine.states.classes.keys()
-    machines = [other for other in machines if mine and not mine.isdisjoint(other.states.classes)]
+    machines = [other for other in machines if not mine.isdisjoint(other.states.classes)]
     code = {cls for other in machines for cls in other.states.classes}
     own = _reached(machine, code)
     classes: set[Scope] = set()
