@@ -1,8 +1,10 @@
 """How long a project's folder takes to read, as it grows. Every file is part of one program."""
 
+import statistics
 import tempfile
 import time
 from collections.abc import Iterator
+from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
 from visualizer.errors import InputError
@@ -50,22 +52,32 @@ _METHOD = """
         return box
 """
 _STATES, _METHODS, _LINES_EACH = 6, 55, 500
+_ROUNDS = 3
 
 
 def measure() -> Iterator[tuple[str, str, str]]:
-    times = []
-    for lines, limit in ((20_000, 5), (200_000, 50)):
-        with tempfile.TemporaryDirectory() as folder:
-            _write(Path(folder), actors := lines // _LINES_EACH)
-            start = time.process_time()
-            project = read_project(Path(folder))
-            took = time.process_time() - start
-        read = sum(source.text.count("\n") for source in project.sources)
-        title = f"A folder of {read:,} lines, with {len(project.machines)} of {2 * actors} machines"
-        yield title, f"{took:.1f} s", f"at most {limit} s"
-        times.append(took)
+    """Each reading has a fresh process, and the two sizes take turns."""
+    limits, times = {20_000: 5, 200_000: 50}, []
+    with ProcessPoolExecutor(1, max_tasks_per_child=1) as pool:
+        runs = list(pool.map(_read, [*limits] * _ROUNDS))
+    for first, limit in enumerate(limits.values()):
+        times.append(statistics.median(took for _, took in runs[first :: len(limits)]))
+        yield runs[first][0], f"{times[-1]:.1f} s", f"at most {limit} s"
     yield "The larger against the smaller", f"{times[1] / times[0]:.1f}x", "at most 12x"
     yield "Refusing a folder past the limit", f"{_refusal() * 1000:.0f} ms", "at most 1 s"
+
+
+def _read(lines: int) -> tuple[str, float]:
+    with tempfile.TemporaryDirectory() as folder:
+        _write(Path(folder), actors := lines // _LINES_EACH)
+        start = time.process_time()
+        project = read_project(Path(folder))
+        took = time.process_time() - start
+    read = sum(source.text.count("\n") for source in project.sources)
+    return (
+        f"A folder of {read:,} lines, with {len(project.machines)} of {2 * actors} machines",
+        took,
+    )
 
 
 def _write(folder: Path, actors: int) -> None:
