@@ -249,24 +249,22 @@ def _damage(before: list[_Drawn], now: list[_Drawn]) -> list[Pixels]:
 
 def _changes(old: dict[Shape, Mesh], new: dict[Shape, Mesh]) -> Iterator[Bounds]:
     """Yield the bounds of each shape that came or went, but only the end of a box that grew."""
-    gone = {_stem(shape, old[shape]): shape for shape in old.keys() - new.keys()}
-    grown = set()
+    gone = old.keys() - new.keys()
+    boxes = {_stem(box, old[box]): box for box in gone if isinstance(box, Box)}
     for shape in new.keys() - old.keys():
         left, top, right, bottom = new[shape].bounds
-        if before := gone.pop(_stem(shape, new[shape]), None):
-            grown.add(before)
+        if isinstance(shape, Box) and (before := boxes.pop(_stem(shape, new[shape]), None)):
+            gone.remove(before)
             shorter, right = sorted((old[before].bounds[2], right))
             left = max(left, shorter - (bottom - top))
         yield left, top, right, bottom
-    yield from (old[shape].bounds for shape in old.keys() - new.keys() - grown)
+    yield from (old[shape].bounds for shape in gone)
 
 
-def _stem(shape: Shape, made: Mesh) -> object:
+def _stem(box: Box, made: Mesh) -> object:
     """A key that two boxes share if they differ only in where their right end is."""
     left, top, _, bottom = made.bounds
-    if isinstance(shape, Box):
-        return left, top, bottom, shape.color, shape.radius, shape.outline
-    return shape
+    return left, top, bottom, box.color, box.radius, box.outline
 
 
 def _joined(areas: Iterable[Pixels]) -> list[Pixels]:
