@@ -1,5 +1,7 @@
 """A label says all that must hold, and no two ways out of a state read alike."""
 
+import textwrap
+
 import pytest
 
 from visualizer.reading import read_machines
@@ -137,3 +139,57 @@ def test_the_state_of_another_class_has_its_class_s_name(tmp_path):
     [edge] = next(m for m in read_machines(read_program(path).sources) if m.edges).edges
     assert edge.label == "Level.state != frozen, ready"
     assert [o.name for guard in edge.guards for o in guard.operands] == ["Level.state", "ready"]
+
+
+JUMP = """
+def jump(self, key):
+    if key:
+        self.state = "play"
+"""
+
+
+def with_jump(tmp_path, body):
+    """The edges out of Menu, where `body` calls a method that makes the only request."""
+    ways_out(tmp_path, body)
+    path = tmp_path / "game.py"
+    path.write_text(path.read_text("utf-8") + textwrap.indent(JUMP, "    "), "utf-8")
+    [machine] = read_machines(read_program(path).sources)
+    return [(edge.label, len(edge.guards)) for edge in machine.edges if edge.source == "Menu"]
+
+
+@pytest.mark.parametrize(
+    ("body", "edges"),
+    [
+        ("if self.a:\n J\nelif self.b:\n J\nelse:\n J", [("key", 1)]),
+        ("if self.a:\n J\nJ", [("key", 1)]),
+        ("if self.a:\n J\nif self.a:\n J", [("a, key", 1)]),
+        ("if self.a:\n J\nelif self.b:\n J", [("a, key", 2), ("b, key", 3)]),
+        ("if self.a.on:\n J\nif not self.b.on:\n J", [("on, key", 2), ("not on, key", 2)]),
+    ],
+)
+def test_a_test_is_left_out_if_the_request_is_reached_either_way(tmp_path, body, edges):
+    assert with_jump(tmp_path, body.replace("J", "self.jump(key)")) == edges
+
+
+def test_a_shared_function_changes_only_the_object_that_it_is_given(tmp_path):
+    text = """
+        def drop(sprite):
+            if sprite.y > 0:
+                sprite.state = "fall"
+        class Hero:
+            def __init__(self): self.state = "walk"
+            def update(self):
+                if self.state == "walk" and self.tired: drop(self)
+                elif self.state == "fall": self.state = "walk"
+        class Star:
+            def __init__(self): self.state = "shine"
+            def update(self):
+                if self.state == "shine" and self.old: drop(self)
+                elif self.state == "fall": self.state = "shine"
+        for sprite in (Hero(), Star()):
+            sprite.update()
+    """
+    (path := tmp_path / "game.py").write_text(textwrap.dedent(text), "utf-8")
+    machines = read_machines(read_program(path).sources)
+    falls = {m.name: [e.label for e in m.edges if e.target == "Fall"] for m in machines}
+    assert falls == {"Hero.state": ["tired, y > 0"], "Star.state": ["old, y > 0"]}

@@ -1,6 +1,7 @@
 """What the back row needs of the panels, with no OpenGL."""
 
 import math
+import re
 from itertools import product
 
 import pytest
@@ -173,14 +174,9 @@ def test_every_page_is_legible_and_nothing_cuts_into_a_node_or_a_label(open_scre
             # With larger text, a small box may have no room for its state's tags inside it.
             found = [cut for cut in cuts(screen, size) if not (large and cut[0] == "rim")]
             assert found + faults(screen, size) == [], (size, large, number)
-            assert (
-                large
-                or size != HD
-                or not [
-                    w for w in words(screen) if w.startswith("↓ ") and w.endswith(("line", "lines"))
-                ]
-            )
-            assert page.caption.split()[-1] in " ".join(t.text for t, _, _ in texts(screen, size))
+            shown = [text.text for text, _, _ in texts(screen, size)]
+            assert not any(re.match(r"↓ \d+ more", text) for text in shown), (size, large, number)
+            assert page.caption.split()[-1] in " ".join(shown)
 
 
 @pytest.mark.parametrize("name", KEYS)

@@ -8,12 +8,12 @@ import pytest
 from tests.helpers import controller, write
 from tests.ui.test_screen import texts
 from visualizer.analysis.ways import way_in, ways_out
-from visualizer.model.machine import BACK, Edge, Span
+from visualizer.model.machine import BACK, Edge, Machine, Span
 from visualizer.playback.steps import Cursor
 from visualizer.sources import LESSONS
 from visualizer.ui.lesson_view import LessonView
 from visualizer.ui.panels import diagram
-from visualizer.ui.panels.ways_list import _joined
+from visualizer.ui.panels.ways_rows import RowWriter
 from visualizer.ui.screen import Screen
 from visualizer.ui.shapes import Stroke, Text
 
@@ -52,14 +52,8 @@ def in_graph(screen, size=HD):
 
 
 def read(screen, size=HD):
-    """All the words of the graph panel. If its list is too long, also those that W shows."""
-    words = " ".join(text for text, _, _ in in_graph(screen, size))
-    if "more line" in words:
-        screen.keyboard.press("W")
-        whole_list = screen.layers(*size)[-1]
-        words += " ".join(shape.text for shape in whole_list.shapes if isinstance(shape, Text))
-        screen.keyboard.press("W")
-    return words
+    """All the words of the graph panel."""
+    return " ".join(text for text, _, _ in in_graph(screen, size))
 
 
 @pytest.mark.parametrize("seed", range(16))
@@ -90,9 +84,8 @@ def test_the_list_gives_the_way_in_and_each_way_out_with_the_values_read(open_sc
     screen = open_screen(LESSONS / "hero/pattern.py")
     screen.view.room.playback.seek(Cursor(150))
     assert (
-        "From Walk action pressed Ways out of Charge "
-        "→ Dash not action held, charge == FULL action held = True "
-        "→ Attack not action held, charge != FULL action held = True"
+        "From Walk action pressed Ways out of Charge If not action held: "
+        "→ Dash charge == FULL action held = True → Attack charge != FULL"
     ) in read(screen)
 
 
@@ -141,14 +134,38 @@ def test_a_self_loop_is_not_the_way_in(open_screen, tmp_path):
     assert way_in(frame.side.history, frame.followed, frame.instance).source == "Idle"
 
 
+def test_the_way_in_names_the_state_whose_arrow_is_lit(open_screen):
+    screen = open_screen("hunt-stale-stack")
+    screen.view.room.show_page(3)
+    screen.view.large_text = True
+    assert "From Paused" in read(screen)
+
+
+def outline(*labels, edges=(), marks=()):
+    edges = edges or [Edge("Idle", f"S{n}", label) for n, label in enumerate(labels)]
+    rows = RowWriter(Machine(), 330, 16, is_brief=False).ways_out("Idle", edges, dict(marks), {})
+    return ["  " * row.depth + " ".join(phrase.text for phrase in row.phrases) for row in rows[1:]]
+
+
+def test_what_neighbouring_ways_share_is_written_once_if_that_saves_a_line():
+    shared = "not in_frozen_state, checkpoint"
+    assert outline("jump", *(f"{shared}, name == {name}" for name in "ABC"), "dead") == [
+        "→ S0 jump",
+        "If not in_frozen_state, checkpoint:",
+        "  → S1 name == A",
+        "  → S2 name == B",
+        "  → S3 name == C",
+        "→ S4 dead",
+    ]
+    assert outline("a, b", "a, c") == ["→ S0 a, b", "→ S1 a, c"]
+
+
 def test_one_request_that_two_callers_reach_is_one_way_in_the_list():
     site = Span("game.py", 3, 0, 3, 9)
     labels = ("frozen, left", "paused, left", "dead, right")
     edges = [Edge("Idle", "Walk", label, site) for label in labels]
-    assert list(_joined(edges, {}).values()) == [["frozen or paused", "left"], ["dead", "right"]]
-    assert len(_joined(edges, {edges[0]: "true"})) == 3
-    edges = [Edge("Idle", "Walk", f"mode == {mode}", site) for mode in "ABC"]
-    assert list(_joined(edges, {}).values()) == [["mode in (A, B, C)"]]
+    assert outline(edges=edges) == ["→ Walk frozen or paused, left", "→ Walk dead, right"]
+    assert len(outline(edges=edges, marks={edges[0]: "true"})) == 3
 
 
 def test_a_list_of_sixty_lines_scrolls_and_a_click_shows_it_whole(open_screen, tmp_path):

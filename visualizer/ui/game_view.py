@@ -150,7 +150,12 @@ class GameView(View[OpenGame]):
         told = change and change.transition.instance
         first = playback.machine or (told and not playback.playing and told.machine)
         scenes = next((m for m in machines if m.has_moved and self._is_outermost(m)), None)
-        ranked = sorted(machines, key=lambda m: (m.name != first, m != scenes, -m.moves))
+        present = {instance.machine for instance in moment.configuration}
+        active = (m for m in machines if m.has_moved and m.name in present)
+        largest = max(active, key=lambda m: len(moment.machines[m.name].edges), default=None)
+        ranked = sorted(
+            machines, key=lambda m: (m.name != first, m != largest, m != scenes, -m.moves)
+        )
         tracks = run.history.tracks
         by_age = sorted(
             moment.configuration, key=lambda i: (i == told, tracks[i].since(moment.tick))

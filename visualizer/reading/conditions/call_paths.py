@@ -141,6 +141,18 @@ class CallPaths:
         inherits = cls is not None and method.owner in cls.lineage
         return inherits and self.is_self(receiver) and not self.is_context(cls)
 
+    def _sets_another(self, call: ast.AST, setter: Scope) -> bool:
+        """Whether `call` is `setter(self)` in a class that is no context, to set its own state."""
+        cls = self._index.class_around(call)
+        if not (cls and isinstance(call, ast.Call)) or any(map(self.is_context, cls.lineage)):
+            return False
+        given = syntax.by_parameter(call, setter.parameters[bool(setter.self_name) :])
+        callers = {name for name, argument in given.items() if self.is_self(argument)}
+        writes = self.states.variable.cell.writes if callers else ()
+        own = (self._index.parent[w] for w in writes if self._index.scope_of[w] is setter)
+        receivers = [getattr(t, "value", t) for one in own for t in getattr(one, "targets", [one])]
+        return bool(receivers) and all(ast.unparse(one) in callers for one in receivers)
+
     def _is_base(self, receiver: ast.AST, callee: Scope) -> bool:
         caller = self._index.scope_of[receiver].owner
         inherits = caller and callee.owner in caller.lineage and self._flow.classes(receiver)
@@ -206,6 +218,7 @@ class CallPaths:
             return [_calling_back(live)] if live and is_kept else written
         if self.is_context(scope.owner):  # Another subclass's `self` has a machine of its own.
             calls = [call for call in calls if not self._is_of_sibling(call, scope)]
+        calls = [call for call in calls if not self._sets_another(call, scope)]
         if self._enters_context(scope):
             return [_BUILDING]
         paths = [

@@ -1,15 +1,16 @@
-"""Makes the ways out of one state read differently, where their shortest labels are alike."""
+"""Makes one edge of each way out of a state, and gives no two of them the same label."""
 
 import ast
 from collections import defaultdict
 from collections.abc import Iterator
+from itertools import permutations
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from visualizer.errors import printable
 from visualizer.model.machine import Edge
-from visualizer.reading.conditions.labels import Spellings, ambiguous_names, shorten
+from visualizer.reading.conditions.labels import Spellings, ambiguous_names, negated, shorten
 
 
 class Draft(NamedTuple):
@@ -20,6 +21,10 @@ class Draft(NamedTuple):
     event: str = ""
     """The name of the state's method for one event, which comes before the tests."""
     spellings: Spellings | None = None
+
+    def spelt(self, test: ast.expr) -> tuple[str, str]:
+        """What two tests must share to be the same: their source, and whose `self` they mean."""
+        return ast.unparse(test), shorten(test, spellings=self.spellings)
 
     def shortened(self, owned: set[str]) -> "Draft":
         return self.labelled([shorten(test, owned, self.spellings) for test in self.tests])
@@ -32,7 +37,7 @@ class Draft(NamedTuple):
 def distinct_edges(drafts: list[Draft]) -> list[Edge]:
     """Label each of `drafts`, as briefly as lets no two ways out of a state read alike."""
     methods = ambiguous_names((test for draft in drafts for test in draft.tests), only_methods=True)
-    drafts = [draft.shortened(methods) for draft in drafts]
+    drafts = [draft.shortened(methods) for draft in _merged(drafts)]
     for alike in _alike(drafts):
         owned = methods | ambiguous_names(test for at in alike for test in drafts[at].tests)
         for at in alike:
@@ -43,8 +48,8 @@ def distinct_edges(drafts: list[Draft]) -> list[Edge]:
                 drafts[at] = drafts[at].labelled(
                     [printable(ast.unparse(t)) for t in drafts[at].tests]
                 )
-    edges = list(_merged([draft.edge for draft in drafts]))
-    for alike in _alike(list(map(Draft, edges))):
+    edges = [draft.edge for draft in drafts]
+    for alike in _alike(drafts):
         lines = [edge.site.line for at in alike if (edge := edges[at]).site]
         if len(set(lines)) == len(alike):
             for at, line in zip(alike, lines, strict=True):
@@ -60,14 +65,37 @@ def _alike(drafts: list[Draft]) -> list[list[int]]:
     return [group for (_, label), group in groups.items() if label and group[1:]]
 
 
-def _merged(edges: list[Edge]) -> Iterator[Edge]:
-    """Make one edge of those that differ only in where their guards are written.
+def _merged(drafts: list[Draft]) -> Iterator[Draft]:
+    """Simplify each group of `drafts` that is one request, reached by several call paths."""
+    same: dict[tuple[Edge, str], list[Draft]] = defaultdict(list)
+    for draft in drafts:
+        same[replace(draft.edge, guards=()), draft.event].append(draft)
+    for group in same.values():
+        paths = [_Path(one, {one.spelt(test): test for test in one.tests}) for one in group]
+        while _simplify(paths):
+            pass
+        yield from (path.draft._replace(tests=tuple(path.tests.values())) for path in paths)
 
-    That is one request, reached under the same condition by two callers.
-    """
-    same: dict[Edge, list[Edge]] = defaultdict(list)
-    for edge in edges:
-        same[replace(edge, guards=())].append(edge)
-    for first, *others in same.values():
-        shared = (g for g in first.guards if all(g in other.guards for other in others))
-        yield replace(first, guards=tuple(shared))
+
+class _Path(NamedTuple):
+    """One call path to a request, with the tests that its label still needs."""
+
+    draft: Draft
+    tests: dict[tuple[str, str], ast.expr]
+
+
+def _simplify(paths: list[_Path]) -> bool:
+    """Drop one path that another covers, or one test that does not matter. False if none is."""
+    for (at, (draft, tests)), (other_at, other) in permutations(enumerate(paths), 2):
+        extra = [test for spelt, test in tests.items() if spelt not in other.tests]
+        if not extra:
+            # A guard rules the edge out only if both paths must pass it.
+            shared = (guard for guard in draft.edge.guards if guard in other.draft.edge.guards)
+            paths[at] = _Path(draft._replace(edge=replace(draft.edge, guards=(*shared,))), tests)
+            del paths[other_at]
+            return True
+        # Beside `dead, jump`, the path `not dead, jump, ready` need only say `jump, ready`.
+        if len(extra) == 1 and (opposite := draft.spelt(negated(extra[0]))) in other.tests:
+            del other.tests[opposite]
+            return True
+    return False

@@ -28,6 +28,9 @@ from visualizer.ui.palette import StateColors
 from visualizer.ui.shapes import Layer, Rect, Shape, Sprite, Stroke, around
 from visualizer.ui.theme import Color, Theme, as_line, ink, mix
 
+FEW_ARROWS = 30
+"""The number of arrows past which those that leave other states fade further, as they multiply."""
+
 
 def mark_color(theme: Theme, mark: Mark) -> Color:
     colors = {"true": theme.good, "false": theme.bad, "unknown": theme.text}
@@ -53,13 +56,14 @@ def draw(
         draw_arrow(layer, picture.start, theme.line, 2)
     arrows = sorted(picture.arrows, key=lambda a: (a.edge in taken, a.edge.source in current))
     badges: dict[Point, Color] = {}
+    receded = mix(theme.panel, theme.line, max(0.7 * min(FEW_ARROWS / (len(arrows) + 1), 1), 0.22))
     for arrow in arrows:
         if arrow.edge in taken:
             color, width = theme.accent, 3.5
         elif arrow.edge.source in current:
             color, width = mix(theme.text, theme.muted, 0.5), 2.4
         else:
-            color, width = mix(theme.line, theme.panel, 0.3), 1.6
+            color, width = receded, 1.6
         if arrow.edge.target == BACK:
             layer.shapes.append(Stroke(arrow.points, color, width))
             badges[arrow.points[-1]] = color

@@ -10,8 +10,8 @@ from visualizer.model.machine import Machine
 from visualizer.typeface import text_width
 from visualizer.ui.frame import Frame, ShownMachine
 from visualizer.ui.layouts import LayOut
-from visualizer.ui.panels import stack
-from visualizer.ui.panels.machine_graph import MachineGraph
+from visualizer.ui.panels import stack, ways_list
+from visualizer.ui.panels.machine_graph import MOST_LABELS, MachineGraph
 from visualizer.ui.regions import GAP
 from visualizer.ui.shapes import TEXT, Layer, Rect, Target, pill_width
 
@@ -20,8 +20,8 @@ LOW = 157
 """The height below which a panel has its title beside its graph."""
 HEIGHTS = ((1, 120), (3, 140), (4, 165), (7, 200), (999, 280))
 """Pairs of a number of states and the least height for a graph with up to that many."""
-LONG_LABEL, WITH_LIST = 60, 200
-"""A label longer than this, in letters, will need a list, and a list needs this height."""
+LONG_LABEL = 30
+"""A machine with a label of more letters than this is given room for a list."""
 NO_MACHINE = ("No machine has shown itself yet.", "Play on, or name one: --machine Player.mode")
 
 
@@ -49,11 +49,11 @@ class GraphColumn:
             self._subject = frame.subject
             self._graphs.clear()
         machines, base = frame.machines[frame.followed_side], Layer(rect)
-        chosen = _fitting(frame, rect.height, most)
+        chosen = _fitting(frame, rect, most)
         if len(chosen) < len(machines):
-            chosen = _fitting(frame, rect.height - TABS, most)
-            _tabs(base, frame, [shown for shown in machines if shown not in chosen])
             rect = rect._replace(height=rect.height - TABS)
+            chosen = _fitting(frame, rect, most)
+            _tabs(base, frame, [shown for shown in machines if shown not in chosen])
         if not machines:
             base.box(rect, frame.theme.panel, 9)
             for row, line in enumerate(NO_MACHINE):
@@ -75,21 +75,23 @@ class GraphColumn:
         return [base, *graph.draw(frame, shown, machine, area)]
 
 
-def _fitting(frame: Frame, height: float, most: int) -> dict[ShownMachine, int]:
-    """Choose the machines whose graphs fit in `height`, by rank. Map each to its least height."""
-    machines, chosen = frame.machines[frame.followed_side], dict[ShownMachine, int]()
+def _fitting(frame: Frame, rect: Rect, most: int) -> dict[ShownMachine, float]:
+    """Choose the machines whose graphs fit in `rect`, by rank. Map each to its least height."""
+    machines, chosen = frame.machines[frame.followed_side], dict[ShownMachine, float]()
     for shown in sorted(machines, key=lambda shown: shown.rank):
-        least = _least_height(frame.followed.machines[shown.instance.machine])
-        if not chosen or (sum(chosen.values()) + least <= height and len(chosen) < most):
+        least = _least_height(frame.followed.machines[shown.instance.machine], rect.width)
+        if not chosen or (sum(chosen.values()) + least <= rect.height and len(chosen) < most):
             chosen[shown] = least
     return {shown: chosen[shown] for shown in machines if shown in chosen}
 
 
 @lru_cache(maxsize=64)
-def _least_height(machine: Machine) -> int:
+def _least_height(machine: Machine, width: float) -> float:
     least = next(least for count, least in HEIGHTS if len(machine.states) <= count)
     is_wordy = any(len(edge.label) > LONG_LABEL for edge in machine.edges)
-    return max(least, WITH_LIST * is_wordy)
+    if not (is_wordy or len(machine.edges) > MOST_LABELS):
+        return least
+    return max(least, TITLE + GAP + ways_list.least_height(machine, width))
 
 
 def _title(layer: Layer, frame: Frame, shown: ShownMachine) -> Rect:

@@ -81,7 +81,9 @@ class MachineGraph:
             return [waiting]
         instance, moment = shown.instance, frame.followed
         came = way_in(frame.side.history, moment, instance)
-        for_graph, for_list = ways_list.split(area) if ready.has_list else (area, None)
+        for_graph, for_list = (
+            ways_list.split(area, ready.machine) if ready.has_list else (area, None)
+        )
         placed = self._placed(ready, moment.state_of(instance), for_graph)
         marks = frame.marks(instance)
         layers = self._diagram.draw(frame, shown, placed, marks, came.edge if came else None)
@@ -119,7 +121,8 @@ class MachineGraph:
         is_crowded = sum(bool(edge.label) for edge in machine.edges) > most
         if not is_crowded and panel.fits(machine, whole, with_labels=True):
             return LaidOut(machine, size, panel, machine, whole, has_list=False)
-        drawn, room = _bundled(machine) if is_crowded else machine, ways_list.split(whole)[0]
+        drawn = _bundled(machine) if is_crowded else machine
+        room, _ = ways_list.split(whole, machine)
         if self._may_shrink and last and last.has_list:
             panel, room = copy(last.panel), last.room
         elif self._may_shrink and not (panel := self._new_panel()).fits(drawn, room):
