@@ -193,3 +193,25 @@ def test_a_shared_function_changes_only_the_object_that_it_is_given(tmp_path):
     machines = read_machines(read_program(path).sources)
     falls = {m.name: [e.label for e in m.edges if e.target == "Fall"] for m in machines}
     assert falls == {"Hero.state": ["tired, y > 0"], "Star.state": ["old, y > 0"]}
+
+
+def test_the_click_that_started_a_screens_loop_is_in_no_label_of_its_sprites(tmp_path):
+    text = """
+        import pygame
+        class Hero:
+            def __init__(self): self.state = "walk"
+            def update(self):
+                if self.state == "walk" and self.tired: self.state = "rest"
+                elif self.state == "rest": self.state = "walk"
+        def play(hero):
+            while True:
+                if not hero.frozen:
+                    hero.update()
+                pygame.display.flip()
+        while True:
+            if pygame.mouse.get_pressed():
+                play(Hero())
+    """
+    (path := tmp_path / "game.py").write_text(textwrap.dedent(text), "utf-8")
+    [machine] = read_machines(read_program(path).sources)
+    assert [edge.label for edge in machine.edges] == ["not frozen, tired", "not frozen"]

@@ -57,6 +57,7 @@ class CallPaths:
         self.callbacks = Callbacks(states, self._playing)
         self._actors = Actors(states, self.running)
         self._asks_state = cache(partial(asks_state, states))
+        self._shows_frames = cache(_shows_frames)
         self._sending: dict[ast.AST, list[CallPath]] = {}
         self._entries: dict[Scope, list[CallPath]] = {}
         self._depth = 0
@@ -252,11 +253,26 @@ class CallPaths:
         """The paths through a call like `self.action()`, in the states where it runs `callee`."""
         function, paths = syntax.callee(call), self.along([call])
         paths = [path._replace(condition=path.condition.calling()) for path in paths]
+        if loop := self._frame_loop_around(call):
+            paths = [self._from_loop(path, loop) for path in paths]
         if len(self._flow.functions(function)) < 2:
             return paths
         is_named = syntax.last_name(function) == callee.name
         live = self._picked_in(function, callee) if is_named else self.callbacks.live_in(callee)
         return _limited(paths, live) if live else paths
+
+    def _frame_loop_around(self, call: ast.AST) -> ast.While | None:
+        """The loop of a screen that makes `call` on every frame, unless it is the machine's own."""
+        cls = self._index.class_around(call)
+        if self.is_context(cls) or not any(c.is_class for c in self.states.variable.contexts):
+            return None
+        loops = (node for node in self._index.ancestors(call) if isinstance(node, ast.While))
+        return next(filter(self._shows_frames, loops), None)
+
+    def _from_loop(self, path: CallPath, loop: ast.While) -> CallPath:
+        """Return `path` without the tests that started `loop`, which were made long ago."""
+        tests = (test for test in path.condition.tests if loop in self._index.ancestors(test.line))
+        return path._replace(condition=path.condition._replace(tests=tuple(tests)))
 
     def _picked_in(self, function: ast.AST, method: Scope) -> StateSet | None:
         """For a `function` like `x.run`, the states that set `x` to an object that has `method`.
@@ -353,6 +369,11 @@ def _handed_on(path: CallPath, call: ast.AST, callee: Scope) -> CallPath:
     if is_super or handler.owner in owner.lineage[1:]:
         return path._replace(handler=callee, dispatched=is_super)
     return path
+
+
+def _shows_frames(loop: ast.While) -> bool:
+    calls = (ast.unparse(node.func) for node in ast.walk(loop) if isinstance(node, ast.Call))
+    return any(call.endswith(("display.flip", "display.update")) for call in calls)
 
 
 def _sets_up(function: Scope) -> bool:
