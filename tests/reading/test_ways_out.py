@@ -10,6 +10,11 @@ from visualizer.sources import LESSONS, read_program
 HEAD = 'class Game:\n    def __init__(self):\n        self.state = "menu"\n'
 
 
+def read(tmp_path, text):
+    (path := tmp_path / "game.py").write_text(textwrap.dedent(text), "utf-8")
+    return read_machines(read_program(path).sources)
+
+
 def ways_out(tmp_path, body, state="Menu"):
     path = tmp_path / "game.py"
     lines = [
@@ -189,8 +194,7 @@ def test_a_shared_function_changes_only_the_object_that_it_is_given(tmp_path):
         for sprite in (Hero(), Star()):
             sprite.update()
     """
-    (path := tmp_path / "game.py").write_text(textwrap.dedent(text), "utf-8")
-    machines = read_machines(read_program(path).sources)
+    machines = read(tmp_path, text)
     falls = {m.name: [e.label for e in m.edges if e.target == "Fall"] for m in machines}
     assert falls == {"Hero.state": ["tired, y > 0"], "Star.state": ["old, y > 0"]}
 
@@ -212,6 +216,23 @@ def test_the_click_that_started_a_screens_loop_is_in_no_label_of_its_sprites(tmp
             if pygame.mouse.get_pressed():
                 play(Hero())
     """
-    (path := tmp_path / "game.py").write_text(textwrap.dedent(text), "utf-8")
-    [machine] = read_machines(read_program(path).sources)
+    [machine] = read(tmp_path, text)
     assert [edge.label for edge in machine.edges] == ["not frozen, tired", "not frozen"]
+
+
+def test_one_call_that_runs_several_methods_names_the_class_of_each(tmp_path):
+    text = """
+        class Portal:
+            def use(self, game): game.state = "play"
+        class Stall:
+            def use(self, game): game.state = "shop"
+        class Game:
+            def __init__(self): self.state, self.items = "lobby", [Portal(), Stall()]
+            def update(self):
+                if self.state == "lobby" and self.near: self.items[self.n].use(self)
+                elif self.state in ("play", "shop"): self.state = "lobby"
+        Game().update()
+    """
+    [machine] = read(tmp_path, text)
+    ways = [(e.label, len(e.requests)) for e in machine.edges if e.source == "Lobby"]
+    assert ways == [("near (in Portal)", 1), ("near (in Stall)", 1)]

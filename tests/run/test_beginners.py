@@ -102,23 +102,27 @@ LAMPS = """
         def flip(self):
             if self.state == "off": self.state = "on"
             elif self.state == "on": self.state = "off"
-    class Level:
+    class Play:
         def __init__(self): self.lamp = Lamp()
         def update(self): pass
-    class Bonus(Level): pass
-    first = scene = Level()
+    class Bonus(Play): pass
+    first = scene = Play()
     first.lamp.flip()
 """
 
 
-def test_the_instances_of_a_screen_that_was_left_are_not_counted_until_it_returns(tmp_path):
+@pytest.mark.parametrize(("variable", "other"), [("scene", "Bonus"), ("state", "Menu")])
+def test_the_instances_of_a_screen_that_was_left_are_not_counted_until_it_returns(
+    tmp_path, variable, other
+):
     frame = """
         scene.update()
         for event in events:
             if event.type == pygame.KEYDOWN:
                 scene = Bonus() if scene is first else first"""
-    with playing(looped(tmp_path, frame, LAMPS)) as played:
-        for scene, lamps in (("Bonus", ["Off"]), ("Level", ["On"])):
+    texts = (text.replace("scene", variable).replace("Bonus", other) for text in (frame, LAMPS))
+    with playing(looped(tmp_path, *texts)) as played:
+        for scene, lamps in ((other, ["Off"]), ("Play", ["On"])):
             played.press("A")
             played.play_for(10)
             now = played.screen.view.frame().followed.configuration

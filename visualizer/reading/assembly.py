@@ -266,7 +266,9 @@ class _Assembly:
             event = self._event(transition) if self._answers_events else ""
             shown = () if transition.event else tuple(test.shown for test in tests)
             event = event if transition.tests else event or edge.label
-            yield Draft(edge, shown, event, namesakes(self._machine.states, shown))
+            cls = self._index.class_around(transition.site)
+            spellings = namesakes(self._machine.states, shown)
+            yield Draft(edge, shown, event, spellings, cls.name if cls else "")
 
     def _sources(self, transition: RawTransition) -> list[KnownState | None]:
         """The states that get an edge for `transition`. None stands for any state."""

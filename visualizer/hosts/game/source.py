@@ -22,6 +22,7 @@ from visualizer.hosts.game.usage import (
 from visualizer.model.machine import BACK, Edge, Machine, Span, hook_for
 from visualizer.reading import read_machines
 from visualizer.reading.project_files import is_own_file
+from visualizer.reading.states.vocabulary import is_screen
 from visualizer.sources import Source, imported_modules, locate_module, read_python
 from visualizer.tracer.sites import Function
 from visualizer.tracer.standalone.for_arcade import VIEW
@@ -197,6 +198,7 @@ class GameSource:
             "rows": rows,
             "operands_of_guard": operands_of_guard,
             "scenes": sorted(filter(holds_screen, {*names, VIEW})),
+            "screen_classes": sorted(_screen_classes(self.machines)),
             "tables": sorted({*tables, "state"} if tables else ()),
             "operands_of": {str(number): sorted(set(n)) for number, n in operands_of.items()},
         }
@@ -259,6 +261,13 @@ class GameSource:
             self._numbers[kind, span] = len(spans)
             spans.append(span)
         return self._numbers[kind, span]
+
+
+def _screen_classes(machines: Sequence[Machine]) -> Iterator[str]:
+    """Yield the source's names for the states of each machine that has several screens' names."""
+    for machine in machines:
+        if sum(is_screen(state.name) for state in machine.states) > 1:
+            yield from (alias for state in machine.states for alias in state.aliases)
 
 
 def _may_stay(machine: Machine, edge: Edge) -> bool:

@@ -30,7 +30,7 @@ class CallPath(NamedTuple):
     site: ast.AST | None = None
     """The innermost node on the path that is under a guard or a state test in its own function."""
     dispatched: bool = False
-    """Whether a state's method has just been entered, so that the next node becomes `site`."""
+    """Whether one of several methods has just been entered, so that the next node is `site`."""
     handler: Scope | None = None
     """The state's method in which the path starts, rather than a helper that the method calls."""
     unused: bool = False
@@ -258,6 +258,8 @@ class CallPaths:
         if len(self._flow.functions(function)) < 2:
             return paths
         is_named = syntax.last_name(function) == callee.name
+        # `item.use()` runs one of several methods, so it is that method which makes the request.
+        paths = [path._replace(dispatched=path.dispatched or is_named) for path in paths]
         live = self._picked_in(function, callee) if is_named else self.callbacks.live_in(callee)
         return _limited(paths, live) if live else paths
 

@@ -21,6 +21,8 @@ class Draft(NamedTuple):
     event: str = ""
     """The name of the state's method for one event, which comes before the tests."""
     spellings: Spellings | None = None
+    owner: str = ""
+    """The name of the class in which the request is written."""
 
     def spelt(self, test: ast.expr) -> tuple[str, str]:
         """What two tests must share to be the same: their source, and whose `self` they mean."""
@@ -50,10 +52,11 @@ def distinct_edges(drafts: list[Draft]) -> list[Edge]:
                 )
     edges = [draft.edge for draft in drafts]
     for alike in _alike(drafts):
-        lines = [edge.site.line for at in alike if (edge := edges[at]).site]
-        if len(set(lines)) == len(alike):
-            for at, line in zip(alike, lines, strict=True):
-                edges[at] = replace(edges[at], label=f"{edges[at].label} (line {line})")
+        owners = [f"in {drafts[at].owner}" for at in alike if drafts[at].owner]
+        lines = [f"line {edge.site.line}" for at in alike if (edge := edges[at]).site]
+        if notes := next((one for one in (owners, lines) if len(set(one)) == len(alike)), None):
+            for at, note in zip(alike, notes, strict=True):
+                edges[at] = replace(edges[at], label=f"{edges[at].label} ({note})")
     return edges
 
 

@@ -94,6 +94,7 @@ class VariableLog:
         self._stacks: set[str] = set()
         self._scenes: set[str] = set()
         """The names of the variables that hold a whole screen of the game."""
+        self._screen_classes: set[str] = set()
         self._made: dict[int, weakref.WeakSet[_Cell]] = {}
         """The cells that each object's methods made, by the object's id."""
         self._variables: dict[object, _Variable] = {}
@@ -108,7 +109,7 @@ class VariableLog:
 
     def follow(self, plan: dict[str, Any]) -> None:
         self.names, self._stacks = set(plan["names"]), set(plan["stacks"])
-        self._scenes = set(plan["scenes"])
+        self._scenes, self._screen_classes = set(plan["scenes"]), set(plan["screen_classes"])
         self.requests.follow(plan)
 
     def notice(self, context: Any, name: str) -> None:
@@ -181,6 +182,10 @@ class VariableLog:
     def _whose(self, cell: _Cell) -> list[int]:
         return [cell.variable.number, cell.serial, id(cell.context())]
 
+    def _holds_screen(self, cell: _Cell) -> bool:
+        kind = cell.kind.__name__ if cell.kind else None
+        return cell.variable.name in self._scenes or kind in self._screen_classes
+
     def _change_scene(self, old: int, new: object) -> None:
         """Report the instances that the screen `old` made as gone, and those of `new` as back.
 
@@ -188,7 +193,7 @@ class VariableLog:
         """
         kept = set(map(id, attributes_of(new).values()))
         for cell in sorted(self._made.get(old, ()), key=lambda cell: cell.serial):
-            if id(cell.context()) not in kept and cell.variable.name not in self._scenes:
+            if id(cell.context()) not in kept and not self._holds_screen(cell):
                 self.events.append(["gone", self.tick, cell.serial])
                 cell.is_aside = True
         for cell in sorted(self._made.get(id(new), ()), key=lambda cell: cell.serial):
@@ -304,7 +309,7 @@ class VariableLog:
         cell.identity, cell.kind = id(value), type(value)
         if before != cell.identity:
             cell.left = before
-            if variable.name in self._scenes and self._made:
+            if self._made and self._holds_screen(cell):
                 self._change_scene(before, value)
         current: str | list[str] | None
         if is_stack(value):
