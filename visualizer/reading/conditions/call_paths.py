@@ -136,6 +136,9 @@ class CallPaths:
     def is_context(self, cls: Scope | None) -> bool:
         return cls in self.states.variable.contexts
 
+    def _may_be_context(self, cls: Scope) -> bool:
+        return any(map(self.is_context, cls.lineage))
+
     def _is_of_sibling(self, call: ast.AST, method: Scope) -> bool:
         """Whether `call` is `self.method()` in a class that has `method` but is not a context."""
         receiver, cls = getattr(syntax.callee(call), "value", call), self._index.class_around(call)
@@ -145,7 +148,7 @@ class CallPaths:
     def _sets_another(self, call: ast.AST, setter: Scope) -> bool:
         """Whether `call` is `setter(self)` in a class that is no context, to set its own state."""
         cls = self._index.class_around(call)
-        if not (cls and isinstance(call, ast.Call)) or any(map(self.is_context, cls.lineage)):
+        if not (cls and isinstance(call, ast.Call)) or self._may_be_context(cls):
             return False
         given = syntax.by_parameter(call, setter.parameters[bool(setter.self_name) :])
         callers = {name for name, argument in given.items() if self.is_self(argument)}
@@ -258,8 +261,9 @@ class CallPaths:
         if len(self._flow.functions(function)) < 2:
             return paths
         is_named = syntax.last_name(function) == callee.name
-        # `item.use()` runs one of several methods, so it is that method which makes the request.
-        paths = [path._replace(dispatched=path.dispatched or is_named) for path in paths]
+        if is_named and callee.owner and not self._may_be_context(callee.owner):
+            # `item.use(game)` runs one of several methods, and it is that one which asks.
+            paths = [path._replace(dispatched=True) for path in paths]
         live = self._picked_in(function, callee) if is_named else self.callbacks.live_in(callee)
         return _limited(paths, live) if live else paths
 

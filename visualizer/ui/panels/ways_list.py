@@ -58,8 +58,13 @@ def split(area: Rect, machine: Machine) -> tuple[Rect, Rect]:
         height = min(max(_height(machine, area.width), SHARES[0] * area.height), most)
         graph = area._replace(height=area.height - round(height))
         ways.append((graph, area._replace(y=graph.bottom, height=area.bottom - graph.bottom)))
-    fitting = (way for way in ways if _height(machine, way[1].width) <= way[1].height)
-    return next(fitting, ways[-1])
+
+    def excess(way: tuple[Rect, Rect]) -> float:
+        return _height(machine, way[1].width) / way[1].height
+
+    # A list that must scroll in any case leaves the graph room for its names.
+    roomy = [way for way in ways if way[0].width * way[0].height >= COLUMN * _graph_height(machine)]
+    return next((way for way in ways if excess(way) <= 1), min(roomy or ways, key=excess))
 
 
 def least_height(machine: Machine, width: float) -> float:
