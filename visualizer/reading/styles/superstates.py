@@ -36,10 +36,11 @@ def share_transitions(machine: RawMachine) -> None:
     states = machine.states
     machine.transitions = [_passed_up(states, found) for found in machine.transitions]
     # A parent that is itself ever current is drawn as a state, and not as a superstate.
-    for target in {t.target for t in machine.transitions} & {*states.parents.values()}:
-        if inside := [s for s in states.all if target in states.lineage(s)[1:]]:
-            machine.transitions = [_also_from(t, target, inside) for t in machine.transitions]
-            states.parents = {s: p for s, p in states.parents.items() if p is not target}
+    current = {t.target for t in machine.transitions} & {*states.parents.values()}
+    for target in current:
+        inside = [s for s in states.all if target in states.lineage(s)[1:]]
+        machine.transitions = [_also_from(t, target, inside) for t in machine.transitions]
+    states.parents = {s: p for s, p in states.parents.items() if p not in current}
     bases = _add_bases(machine)
     groups: dict[object, list[RawTransition]] = defaultdict(list)
     for number, transition in enumerate(machine.transitions):
