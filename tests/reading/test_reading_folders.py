@@ -197,3 +197,15 @@ def test_a_function_that_nothing_calls_is_no_way_out(tmp_path):
     text = textwrap.dedent(DOOR) + "door = Door()\ndoor.update(1)\ndef jam(): door.state = 'shut'"
     (machine,) = read_project(write(tmp_path, {"game.py": text})).machines
     assert [(edge.source, edge.target) for edge in machine.edges] == [("Shut", "Open")]
+
+
+def test_another_files_global_is_named_with_its_module(tmp_path):
+    (tmp_path / "play.py").write_text(
+        "import over\nstate = 'menu'\ndef update(key):\n    global state\n"
+        "    if state == 'menu' and key: state = 'game'\n"
+        "    elif state == 'game' and key: state = 'menu'\n",
+        encoding="utf-8",
+    )
+    (tmp_path / "over.py").write_text("def again():\n    state = 'menu'\n", encoding="utf-8")
+    [machine] = read_project(tmp_path, has_mistakes=True).machines
+    assert [(m.code, m.meant) for m in machine.mistakes] == [("wrong-variable", "play.state")]

@@ -182,6 +182,9 @@ def _meant(states: KnownStates, target: ast.expr, carrier: ast.expr) -> str | No
     index = states.flow.index
     if isinstance(carrier, ast.Name):
         is_global = not any(cell.is_temporary for cell in states.flow.cells(carrier))
+        home = index.scope_of[carrier].module
+        if is_global and home is not index.scope_of[target].module:
+            return f"{home.name.rpartition('.')[2]}.{carrier.id}"
         if is_global and ast.unparse(target) == carrier.id:
             return f"to write global {carrier.id} at the top of this function"
         return carrier.id if isinstance(target, ast.Name) else None
