@@ -62,6 +62,6 @@ def visit(pair, work=5):
         return "endless"
 
 
-def search(pair, work=WORK):
-    *_, report = Search(pair).run(work)
+def search(pair, work=WORK, **options):
+    *_, report = Search(pair).run(work, **options)
     return report

@@ -28,8 +28,10 @@ def machine(extra="", nap=-1):
     return controller(STATES.format(nap=nap), extra, top="seen = set()", body="ticks = cool = 0")
 
 
-def parting(reference, file):
-    return format_script(search(pair(reference, file)).fault.keys)
+def parting(reference, file, **options):
+    """With no work for the visit or the seeded scripts, so that only a wait can find it."""
+    report = search(pair(reference, file), (0.1, 0, 0, 30), **options)
+    return format_script(report.fault.keys)
 
 
 def test_a_timer_that_is_one_tick_out():
@@ -60,7 +62,8 @@ def test_a_cooldown_that_is_one_tick_out(length):
             body="cool = 0",
         )
 
-    assert ticks(parting(dasher(1800), dasher(length))) == min(length, 1800) + 1
+    # Every tick of these keys is needed, and to prove that is slow.
+    assert ticks(parting(dasher(1800), dasher(length), shrinking=0.3)) == min(length, 1800) + 1
 
 
 @pytest.mark.filterwarnings("ignore:coroutine .* was never awaited")

@@ -21,6 +21,8 @@ UNREPEATABLE = "the code does not always do the same on the same keys"
 UNCOMPARED = "player.{} is not compared, since it holds an object"
 WORK = (0.1, 2.1, 0.3, 30)
 """The work that each stage may use, as the seconds that it would take on a fast machine."""
+SHRINKING = 6.0
+"""The work for shrinking a fault's keys, besides as much again of what the stages left."""
 FAR_SCRIPTS = 6
 SEEDS = 50
 """How many seeds to try besides 0, for code that uses chance."""
@@ -48,7 +50,7 @@ class Search:
     def __init__(self, pair: Pair) -> None:
         self.report, self._pair, self._library = Report(), pair, Library()
 
-    def run(self, work: Sequence[float] = WORK) -> Iterator[Report]:
+    def run(self, work: Sequence[float] = WORK, shrinking: float = SHRINKING) -> Iterator[Report]:
         """Run the stages of the search in turn, and yield the report after each one.
 
         `work` is each stage's budget, in seconds of a fast computer. What a stage leaves unused
@@ -64,8 +66,8 @@ class Search:
                     stage()
                 yield report
         if fault := report.fault:
-            pair.budget.left = min(pair.budget.left, 6 * SECOND)
-            pair.budget.allow(6)
+            pair.budget.left = min(pair.budget.left, shrinking * SECOND)
+            pair.budget.allow(shrinking)
             keys = shrink(fault.keys, lambda script: self._shows(fault, script))
             report.fault = fault._replace(keys=keys)
             pair.budget.allow(1)
