@@ -1,18 +1,19 @@
 import shutil
 import signal
 import sys
+from contextlib import nullcontext
 
 import pytest
 from hypothesis import HealthCheck, settings
 
 from tests.helpers import need, statelab
-from tests.in_process import worker_for_test
+from tests.in_process import in_this_process
 from visualizer.course.catalogue import find_lesson
 from visualizer.course.classroom import Classroom
 from visualizer.watchdog import PATIENCE, WAIT_SECONDS
 from visualizer.world.keys import parse_script
 
-LOGIC = ("analysis", "lessons", "tracer", "ui")
+LOGIC = ("analysis", "course", "lessons", "run", "tracer", "ui")
 
 settings.register_profile(
     "seeded",
@@ -71,11 +72,13 @@ def firefox(needs, playwright):
 
 
 @pytest.fixture(autouse=True)
-def host(request, monkeypatch):
+def host(request):
     """Record controllers in this process for the tests of logic, unless one asks for workers."""
     marks = {mark.name for mark in request.node.iter_markers()}
-    if request.path.parent.name in LOGIC and not marks & {"workers", "windows"}:
-        monkeypatch.setattr("visualizer.hosts.lesson.simulation.fresh_worker", worker_for_test)
+    is_logic = request.path.parent.name in LOGIC and not marks & {"workers", "windows"}
+    is_logic &= "impatient" not in request.fixturenames
+    with in_this_process() if is_logic else nullcontext():
+        yield
 
 
 @pytest.fixture

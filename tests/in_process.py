@@ -5,9 +5,14 @@ exit or a deadline needs real workers.
 """
 
 import threading
-from unittest.mock import Mock
+from contextlib import ExitStack, contextmanager
+from functools import lru_cache
+from unittest.mock import Mock, patch
 
+from visualizer.hosts.lesson.recorder import _rewritten
 from visualizer.hosts.lesson.service import Service
+from visualizer.layout import lay_out
+from visualizer.reading import read_machines
 from visualizer.worker import fresh_worker
 
 
@@ -38,7 +43,25 @@ class InProcessWorker:
     release = close
 
 
-def worker_for_test(module, quiet):
+def _worker(module, quiet):
     """Loading a controller redirects this process's output, so only the main thread may."""
     is_main = threading.current_thread() is threading.main_thread()
-    return InProcessWorker() if is_main else fresh_worker(module, quiet)
+    return InProcessWorker() if is_main else fresh_worker(module, quiet=True)
+
+
+# These give the same result for the same arguments, and most tests open the same few lessons.
+_REMEMBERED = {
+    "visualizer.analysis.side.read_machines": lru_cache(256)(read_machines),
+    "visualizer.hosts.lesson.recorder._rewritten": lru_cache(256)(_rewritten.__wrapped__),
+    "visualizer.layout.lay_out": lru_cache(1024)(lay_out),
+}
+
+
+@contextmanager
+def in_this_process():
+    """Record controllers with no worker, and read, rewrite and lay out each of them only once."""
+    with ExitStack() as stack:
+        stack.enter_context(patch("visualizer.hosts.lesson.simulation.fresh_worker", _worker))
+        for name, remembered in _REMEMBERED.items():
+            stack.enter_context(patch(name, remembered))
+        yield

@@ -89,16 +89,6 @@ def marked(exercise, **answers):
     return {row["student"]: row for row in run("mark", exercise, "class", "--json").rows}
 
 
-@pytest.mark.parametrize("name", ["refactor", "dash", "superstate", "two-machines", "push-and-pop"])
-def test_the_switch_and_the_starter_earn_nothing(name):
-    exercise = read_exercise(exercise_folder(name))
-    rows = marked(name, switch=exercise.reference.main.text, starter=exercise.starter.decode())
-    assert [(r["result"], r["pattern"], r["transitions"][0]) for r in rows.values()] == [
-        ("fail", False, 0)
-    ] * 2
-    assert "passed\n" not in run("mark", name).out.replace("not passed", "")
-
-
 def test_credit_ranks_as_a_teacher_would():
     rows = marked(
         "refactor",

@@ -197,6 +197,7 @@ def test_a_tick_past_the_keys_is_played_to(open_room):
     assert (room.playback.cursor, room.playback.side.state(500)) == (Cursor(500), "Idle")
 
 
+@pytest.mark.workers
 def test_frames_go_on_while_a_controller_is_stuck(open_room, tmp_path):
     gate = tmp_path / "gate"
     update = f"while self.player.keys.held('down') and not os.path.exists({str(gate)!r}):\n"
@@ -242,6 +243,7 @@ def test_pages_that_are_turned_before_they_are_ready_are_all_turned(open_room):
     until(room, lambda: (room.lesson.target, room.page) == (("hero",), 1))
 
 
+@pytest.mark.workers
 def test_each_press_counts_while_a_step_waits_but_a_held_key_does_not(open_room, tmp_path):
     gate = tmp_path / "gate"
     update = f"while not os.path.exists({str(gate)!r}):\n    time.sleep(0.01)"

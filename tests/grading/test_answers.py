@@ -7,6 +7,7 @@ import pytest
 
 from tests.commands.running import run
 from tests.helpers import write
+from visualizer.course.exercises import exercise_folder, read_exercise
 
 ANSWERS = Path(__file__).parent / "answers"
 
@@ -29,11 +30,20 @@ def kind_of(row):
 
 
 @pytest.mark.parametrize("path", sorted(ANSWERS.glob("*.txt")), ids=lambda path: path.stem)
-def test_each_submission_gets_its_label(path, tmp_path):
-    kinds = write_class(path.read_text(encoding="utf-8"), tmp_path)
-    rows = run("mark", path.stem, tmp_path, "--json").rows
-    assert {row["student"]: kind_of(row) for row in rows} == kinds
-    for row in rows:
+def test_each_submission_gets_its_label_and_the_exercises_own_files_earn_nothing(path, tmp_path):
+    kinds = write_class(path.read_text(encoding="utf-8"), folder := tmp_path / "class")
+    exercise = read_exercise(exercise_folder(path.stem))
+    handed_back = {"switch": exercise.reference.main.text, "starter": exercise.starter.decode()}
+    for name, text in handed_back.items():
+        write(folder / name, text, "pattern.py")
+    ran = run("mark", path.stem, folder, "--json", "-o", tmp_path / "marks")
+    rows = {row["student"]: row for row in ran.rows}
+    page = (tmp_path / "marks/feedback/starter.txt").read_text(encoding="utf-8-sig")
+    assert "Pattern: " in page and "passed\n" not in page.replace("not passed", "")
+    for row in map(rows.pop, handed_back):
+        assert (row["result"], row["pattern"], row["transitions"][0]) == ("fail", False, 0)
+    assert {student: kind_of(row) for student, row in rows.items()} == kinds
+    for row in rows.values():
         right, edges = row["transitions"]
         assert (right == edges) == row["passed"], row
         if kind_of(row) == "wrong":  # Each has one mistake in a real use of the pattern.

@@ -6,6 +6,7 @@ import pytest
 from hypothesis import given
 
 from tests.helpers import ROOT, key_scripts, machine, random_keys, recorded, transitions
+from tests.in_process import in_this_process
 from visualizer.analysis.findings import source_findings, tick_findings
 from visualizer.course.catalogue import find_lesson, shipped
 from visualizer.course.pages import slides_of
@@ -17,7 +18,7 @@ AGREEING = [name for name in LESSONS if not shipped()[name].file.flags]
 
 @pytest.fixture(scope="module", params=AGREEING)
 def run(request):
-    with recorded(request.param) as run:
+    with in_this_process(), recorded(request.param) as run:
         run.demo = bytes(run.keys)
         yield run
 

@@ -2,6 +2,7 @@
 
 import json
 import pickle
+from functools import lru_cache
 from pathlib import Path
 
 import pytest
@@ -62,13 +63,18 @@ def comparable(rows, first):
     ]
 
 
-@pytest.mark.parametrize(("target", "name"), SIDES, ids=lambda word: Path(word).stem)
-def test_a_side_has_the_same_trace_in_a_game(tmp_path, target, name):
+@lru_cache(maxsize=1)
+def as_a_lesson(target):
     keys = find_lesson([target]).demo + random_keys(1, 600)
     with recorded(target, keys=keys) as run:
-        (side,) = (side for side in run.sides if side.name == name)
-        as_lesson = [row for row in trace_events(run) if row["side"] == name]
-        keys = keys[: run.last]
+        return run.sides, keys[: run.last], list(trace_events(run))
+
+
+@pytest.mark.parametrize(("target", "name"), SIDES, ids=lambda word: Path(word).stem)
+def test_a_side_has_the_same_trace_in_a_game(tmp_path, target, name):
+    sides, keys, rows = as_a_lesson(target)
+    (side,) = (side for side in sides if side.name == name)
+    as_lesson = [row for row in rows if row["side"] == name]
     # Its `Controller.state` cannot be read until both enemies are made, late on tick 0.
     first = int(target == "hunt-shared-state")
     assert as_lesson or (target, name) == ("hunt-dead-machine", "faulty")

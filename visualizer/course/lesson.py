@@ -59,7 +59,10 @@ class Lesson(Struct, frozen=True):
     """The key in `versions` of the current `programs`."""
 
     def at(self, version: str) -> "Lesson":
-        """This lesson set to run `version` of its code as written, or else its own code."""
+        """Return a copy that runs `version` of the code, with no statement switched off.
+
+        If there is no such version, the copy runs the lesson's own code.
+        """
         version = version if version in self.versions else ""
         programs = self.programs if version == self.version else self.versions[version]
         written = {side: program.as_written for side, program in programs.items()}

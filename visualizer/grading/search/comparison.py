@@ -70,7 +70,7 @@ class Judge(Struct, frozen=True):
     work: tuple[float, ...] = WORK
 
     def for_many(self) -> "Judge":
-        """Return a copy that has explored the reference, if it can, to reuse for many files."""
+        """Return a copy for many files, with the reference's chart if it has few situations."""
         if self.scene.failure:
             return self
         return replace(self, chart=self._search(self.reference, WORK[:2]).chart)

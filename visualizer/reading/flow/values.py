@@ -64,7 +64,7 @@ ValueSet = dict[Value, None]
 
 
 class Part(Enum):
-    """The names of a container's three general cells: all its items, its keys, and added items."""
+    """The name of a cell that holds many of a container's items or keys, and not just one."""
 
     ALL = auto()
     KEYS = auto()

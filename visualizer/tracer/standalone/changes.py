@@ -159,7 +159,7 @@ class VariableLog:
         return self.requests.guards.results(serials)
 
     def _poll(self) -> None:
-        """Check stacks, dicts, flags and loops for changes that are not yet noted."""
+        """Check stacks, dicts, flags and screens' loops for changes that are not yet noted."""
         for reading in (*self.flags.read(), *self.screens.read()):
             self._note_reading(*reading)
         self.look_at_stacks(is_seen=False)  # One may have been changed under another name.

@@ -15,7 +15,10 @@ NO_FLAGS = "none"
 
 
 class Reading(NamedTuple):
-    """The state of a machine that has no variable, as if `context` kept it under `name`."""
+    """A state that is worked out from Boolean flags, or from which screen's loop is running.
+
+    Such a machine has no state variable, so `context` and `name` identify it.
+    """
 
     context: Any
     name: str

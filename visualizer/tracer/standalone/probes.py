@@ -120,7 +120,10 @@ class GameProbes:
 
 
 class _Items:
-    """The probe on items: `probes.items[context, "state"] = x` is for `context["state"] = x`."""
+    """A probe that carries out an assignment to an item, and records it if that is a dict's.
+
+    The rewriter turns `context["state"] = x` into `probes.items[context, "state"] = x`.
+    """
 
     def __init__(self, changes: VariableLog) -> None:
         self._changes = changes
