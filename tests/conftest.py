@@ -1,3 +1,5 @@
+import gc
+import os
 import shutil
 import signal
 import sys
@@ -27,6 +29,17 @@ settings.load_profile("seeded")
 
 # A background job starts with Ctrl+C ignored, which the commands under test would inherit.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+
+
+def pytest_xdist_auto_num_workers():
+    """One more than the cores, since many tests wait for a clock or for another process."""
+    return (os.cpu_count() or 1) + 1
+
+
+def pytest_collection_finish():
+    """Spare the collector the tests' own objects, and run it as seldom as a worker does."""
+    gc.freeze()
+    gc.set_threshold(20_000)
 
 
 @pytest.fixture(scope="session")
