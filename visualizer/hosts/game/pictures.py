@@ -7,7 +7,7 @@ from bisect import bisect_right, insort
 from msgspec import Struct
 from PIL import Image
 
-BUDGET = 24_000_000
+BUDGET = 18_000_000
 """The bytes allowed for all of a run's pictures."""
 WIDTH, SMALL_WIDTH = 480, 200
 
@@ -99,5 +99,5 @@ def _reduced(image: Image.Image, width: int) -> Image.Image:
 
 def _jpeg(image: Image.Image) -> bytes:
     file = io.BytesIO()
-    image.save(file, "JPEG", quality=75)
+    image.save(file, "JPEG", quality=75, optimize=True)
     return file.getvalue()

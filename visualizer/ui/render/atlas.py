@@ -8,7 +8,7 @@ from PIL import Image
 from visualizer.typeface import Face
 from visualizer.ui.render import art
 
-SIZE, FIRST_HEIGHT = 3072, 384
+SIZE, FIRST_HEIGHT = 3072, 96
 """The texture's width and first height. The height doubles until it is square."""
 TALLEST = 512
 """The greatest height of a sprite. Every frame of a walk must fit in the texture at once."""
