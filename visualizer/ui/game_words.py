@@ -76,9 +76,8 @@ def caption_of(
         return Caption(words, "Replay:", "trouble" if is_bad else "answer")
     if finding:
         caption, count = of_finding(finding), len(run.side.findings)
-        return replace(
-            caption, text=caption.text + f" J goes to the next of {count}." * (count > 1)
-        )
+        others = f" J goes to the next of {count}." * (count > 1)
+        return replace(caption, text=caption.text + others)
     if change:
         return _of_change(game, change)
     problems = [*run.source.problems, *run.unknown_machines()]

@@ -48,23 +48,22 @@ def split(area: Rect, machine: Machine) -> tuple[Rect, Rect]:
 
     The division is the same for every state, so that the graph holds still.
     """
-    ways = []
+    options = []
     if area.width > 1.3 * area.height:
         for share in SHARES:
             graph = area._replace(width=area.width - round(share * min(area.width, WIDEST)))
-            ways.append((graph, area._replace(x=graph.right, width=area.right - graph.right)))
-    if area.height >= TALL or not ways:
+            options.append((graph, area._replace(x=graph.right, width=area.right - graph.right)))
+    if area.height >= TALL or not options:
         most = area.height - min(_graph_height(machine), SHARES[-1] * area.height)
         height = min(max(_height(machine, area.width), SHARES[0] * area.height), most)
         graph = area._replace(height=area.height - round(height))
-        ways.append((graph, area._replace(y=graph.bottom, height=area.bottom - graph.bottom)))
-
-    def excess(way: tuple[Rect, Rect]) -> float:
-        return _height(machine, way[1].width) / way[1].height
-
+        options.append((graph, area._replace(y=graph.bottom, height=area.bottom - graph.bottom)))
+    fullness = {(graph, own): _height(machine, own.width) / own.height for graph, own in options}
     # A list that must scroll in any case leaves the graph room for its names.
-    roomy = [way for way in ways if way[0].width * way[0].height >= COLUMN * _graph_height(machine)]
-    return next((way for way in ways if excess(way) <= 1), min(roomy or ways, key=excess))
+    least = COLUMN * _graph_height(machine)
+    roomy = [(graph, own) for graph, own in options if graph.width * graph.height >= least]
+    fitting = (option for option in options if fullness[option] <= 1)
+    return next(fitting, min(roomy or options, key=fullness.__getitem__))
 
 
 def least_height(machine: Machine, width: float) -> float:
