@@ -8,14 +8,16 @@ import pytest
 from tests.helpers import controller, write
 from tests.ui.test_screen import texts
 from visualizer.analysis.ways import way_in, ways_out
-from visualizer.model.machine import BACK, Edge, Machine, Span
+from visualizer.model.machine import BACK, Edge, Machine, Span, State
 from visualizer.playback.steps import Cursor
 from visualizer.sources import LESSONS
 from visualizer.ui.lesson_view import LessonView
 from visualizer.ui.panels import diagram
+from visualizer.ui.panels.ways_list import split
 from visualizer.ui.panels.ways_rows import RowWriter
 from visualizer.ui.screen import Screen
-from visualizer.ui.shapes import Stroke, Text
+from visualizer.ui.shapes import Rect, Stroke, Text
+from visualizer.ui.theme import contrast
 
 HD = (1280, 720)
 NAMES = "idle walk running_uphill jump fall wall_slide duck roll hurt dead swim climb".split()
@@ -166,6 +168,32 @@ def test_one_request_that_two_callers_reach_is_one_way_in_the_list():
     edges = [Edge("Idle", "Walk", label, site) for label in labels]
     assert outline(edges=edges) == ["→ Walk frozen or paused, left", "→ Walk dead, right"]
     assert len(outline(edges=edges, marks={edges[0]: "true"})) == 3
+
+
+@pytest.mark.parametrize(("ways", "is_below"), [(2, False), (11, True)])
+def test_a_list_goes_below_the_graph_if_it_needs_the_width(ways, is_below):
+    label = "the_player.is_touching(the_nearest_enemy), not invincible, lives == {}"
+    edges = tuple(Edge("Idle", "Hurt", label.format(n)[n:]) for n in range(ways))
+    area = Rect(0, 0, 628, 470)
+    graph, own = split(area, Machine("Idle", (State("Idle"), State("Hurt")), edges))
+    assert (own.width == area.width, graph.width == area.width) == (is_below, is_below)
+
+
+def test_the_more_arrows_the_further_the_others_recede(open_screen, tmp_path):
+    def faintest(count):
+        pairs = [(a, b) for a in range(count) for b in range(count) if a != b]
+        body = (
+            f"if self.state == 's{a}' and self.player.x == {b}:\n    self.state = 's{b}'"
+            for a, b in pairs
+        )
+        text = controller("\n".join(body)).replace("'idle'", "'s0'")
+        screen = open_screen(write(tmp_path, text, f"c{count}.py"), keys="wait:1")
+        layers, theme = screen.layers(*HD), screen.view.theme
+        own = (layer for layer in layers if screen.regions.graph.holds(*layer.clip.centre))
+        strokes = (s for layer in own for s in layer.shapes if isinstance(s, Stroke))
+        return min(contrast(stroke.color, theme.panel) for stroke in strokes)
+
+    assert 1 < faintest(9) < 0.7 * faintest(3)
 
 
 def test_a_list_of_sixty_lines_scrolls_and_a_click_shows_it_whole(open_screen, tmp_path):
