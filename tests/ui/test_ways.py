@@ -168,6 +168,8 @@ def test_one_request_that_two_callers_reach_is_one_way_in_the_list():
     edges = [Edge("Idle", "Walk", label, site) for label in labels]
     assert outline(edges=edges) == ["→ Walk frozen or paused, left", "→ Walk dead, right"]
     assert len(outline(edges=edges, marks={edges[0]: "true"})) == 3
+    edges = [Edge("Idle", "Walk", f"mode == {mode}", site) for mode in "ABC"]
+    assert outline(edges=edges) == ["→ Walk mode in (A, B, C)"]
 
 
 @pytest.mark.parametrize(("ways", "is_below"), [(2, False), (11, True)])

@@ -154,11 +154,20 @@ def _joined(edges: list[Edge], marks: Mapping[Edge, Mark]) -> dict[Edge, list[st
         for other, theirs in ways.items():
             if kind == (other.site, other.source, other.target, marks.get(other), len(theirs)):
                 if len(differing := [n for n, text in enumerate(own) if text != theirs[n]]) == 1:
-                    theirs[differing[0]] += f" or {own[differing[0]]}"
+                    theirs[differing[0]] = _either(theirs[differing[0]], own[differing[0]])
                     break
         else:
             ways[edge] = own
     return ways
+
+
+def _either(first: str, second: str) -> str:
+    """Join two clauses with "or", or as `mode in (A, B)` if both compare one name."""
+    pattern = r"([\w.]+) (?:== (\w+)|in \(([\w, ]+)\))"
+    one, other = re.fullmatch(pattern, first), re.fullmatch(pattern, second)
+    if one and other and one[1] == other[1]:
+        return f"{one[1]} in ({one[2] or one[3]}, {other[2] or other[3]})"
+    return f"{first} or {second}"
 
 
 def _phrases(clauses: list[str], ink: Ink) -> list[Phrase]:
