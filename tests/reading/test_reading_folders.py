@@ -200,12 +200,11 @@ def test_a_function_that_nothing_calls_is_no_way_out(tmp_path):
 
 
 def test_another_files_global_is_named_with_its_module(tmp_path):
-    (tmp_path / "play.py").write_text(
+    play = (
         "import over\nstate = 'menu'\ndef update(key):\n    global state\n"
         "    if state == 'menu' and key: state = 'game'\n"
-        "    elif state == 'game' and key: state = 'menu'\n",
-        encoding="utf-8",
+        "    elif state == 'game' and key: state = 'menu'\n"
     )
-    (tmp_path / "over.py").write_text("def again():\n    state = 'menu'\n", encoding="utf-8")
+    write(tmp_path, {"play.py": play, "over.py": "def again():\n    state = 'menu'\n"})
     [machine] = read_project(tmp_path, has_mistakes=True).machines
     assert [(m.code, m.meant) for m in machine.mistakes] == [("wrong-variable", "play.state")]

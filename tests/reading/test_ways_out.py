@@ -4,15 +4,11 @@ import textwrap
 
 import pytest
 
+from tests.reading.helpers import read, read_all
 from visualizer.reading import read_machines
 from visualizer.sources import LESSONS, read_program
 
 HEAD = 'class Game:\n    def __init__(self):\n        self.state = "menu"\n'
-
-
-def read(tmp_path, text):
-    (path := tmp_path / "game.py").write_text(textwrap.dedent(text), "utf-8")
-    return read_machines(read_program(path).sources)
 
 
 def ways_out(tmp_path, body, state="Menu"):
@@ -176,7 +172,7 @@ def test_a_test_is_left_out_if_the_request_is_reached_either_way(tmp_path, body,
     assert with_jump(tmp_path, body.replace("J", "self.jump(key)")) == edges
 
 
-def test_a_shared_function_changes_only_the_object_that_it_is_given(tmp_path):
+def test_a_shared_function_changes_only_the_object_that_it_is_given():
     text = """
         def drop(sprite):
             if sprite.y > 0:
@@ -194,12 +190,12 @@ def test_a_shared_function_changes_only_the_object_that_it_is_given(tmp_path):
         for sprite in (Hero(), Star()):
             sprite.update()
     """
-    machines = read(tmp_path, text)
+    machines = read_all(text)
     falls = {m.name: [e.label for e in m.edges if e.target == "Fall"] for m in machines}
     assert falls == {"Hero.state": ["tired, y > 0"], "Star.state": ["old, y > 0"]}
 
 
-def test_the_click_that_started_a_screens_loop_is_in_no_label_of_its_sprites(tmp_path):
+def test_the_click_that_started_a_screens_loop_is_in_no_label_of_its_sprites():
     text = """
         import pygame
         class Hero:
@@ -216,11 +212,11 @@ def test_the_click_that_started_a_screens_loop_is_in_no_label_of_its_sprites(tmp
             if pygame.mouse.get_pressed():
                 play(Hero())
     """
-    [machine] = read(tmp_path, text)
+    machine = read(text)
     assert [edge.label for edge in machine.edges] == ["not frozen, tired", "not frozen"]
 
 
-def test_one_call_that_runs_several_methods_names_the_class_of_each(tmp_path):
+def test_one_call_that_runs_several_methods_names_the_class_of_each():
     text = """
         class Portal:
             def use(self, game): game.state = "play"
@@ -233,6 +229,6 @@ def test_one_call_that_runs_several_methods_names_the_class_of_each(tmp_path):
                 elif self.state in ("play", "shop"): self.state = "lobby"
         Game().update()
     """
-    [machine] = read(tmp_path, text)
+    machine = read(text)
     ways = [(e.label, len(e.requests)) for e in machine.edges if e.source == "Lobby"]
     assert ways == [("near (in Portal)", 1), ("near (in Stall)", 1)]

@@ -22,7 +22,7 @@ UNCOMPARED = "player.{} is not compared, since it holds an object"
 WORK = (0.1, 2.1, 0.3, 30)
 """The work that each stage may use, as the seconds that it would take on a fast machine."""
 SHRINKING = 6.0
-"""The work for shrinking a fault's keys, besides as much again of what the stages left."""
+"""The work allowed for shrinking a fault's keys. What the stages leave unused can double it."""
 FAR_SCRIPTS = 6
 SEEDS = 50
 """How many seeds to try besides 0, for code that uses chance."""

@@ -264,7 +264,7 @@ class GameSource:
 
 
 def _screen_classes(machines: Sequence[Machine]) -> Iterator[str]:
-    """Yield the source's names for the states of each machine that has several screens' names."""
+    """Yield the class names of a game's screens: the states of a machine with Menu, Pause, etc."""
     for machine in machines:
         if sum(is_screen(state.name) for state in machine.states) > 1:
             yield from (alias for state in machine.states for alias in state.aliases)

@@ -137,6 +137,7 @@ class CallPaths:
         return cls in self.states.variable.contexts
 
     def _may_be_context(self, cls: Scope) -> bool:
+        """Whether `cls` is a context's class, or shares a base class with one."""
         return any(map(self.is_context, cls.lineage))
 
     def _is_of_sibling(self, call: ast.AST, method: Scope) -> bool:
@@ -146,7 +147,7 @@ class CallPaths:
         return inherits and self.is_self(receiver) and not self.is_context(cls)
 
     def _sets_another(self, call: ast.AST, setter: Scope) -> bool:
-        """Whether `call` is `setter(self)` in a class that is no context, to set its own state."""
+        """Whether `call` changes another machine's state, as `drop(self)` in another class does."""
         cls = self._index.class_around(call)
         if not (cls and isinstance(call, ast.Call)) or self._may_be_context(cls):
             return False

@@ -24,8 +24,8 @@ class Draft(NamedTuple):
     owner: str = ""
     """The name of the class in which the request is written."""
 
-    def spelt(self, test: ast.expr) -> tuple[str, str]:
-        """What two tests must share to be the same: their source, and whose `self` they mean."""
+    def key_of(self, test: ast.expr) -> tuple[str, str]:
+        """A key that is equal for two tests with the same source, about the same class's `self`."""
         return ast.unparse(test), shorten(test, spellings=self.spellings)
 
     def shortened(self, owned: set[str]) -> "Draft":
@@ -74,7 +74,7 @@ def _merged(drafts: list[Draft]) -> Iterator[Draft]:
     for draft in drafts:
         same[replace(draft.edge, guards=()), draft.event].append(draft)
     for group in same.values():
-        paths = [_Path(one, {one.spelt(test): test for test in one.tests}) for one in group]
+        paths = [_Path(one, {one.key_of(test): test for test in one.tests}) for one in group]
         while _simplify(paths):
             pass
         yield from (path.draft._replace(tests=tuple(path.tests.values())) for path in paths)
@@ -90,7 +90,7 @@ class _Path(NamedTuple):
 def _simplify(paths: list[_Path]) -> bool:
     """Drop one path that another covers, or one test that does not matter. False if none is."""
     for (at, (draft, tests)), (other_at, other) in permutations(enumerate(paths), 2):
-        extra = [test for spelt, test in tests.items() if spelt not in other.tests]
+        extra = [test for key, test in tests.items() if key not in other.tests]
         if not extra:
             # A guard rules the edge out only if both paths must pass it.
             shared = (guard for guard in draft.edge.guards if guard in other.draft.edge.guards)
@@ -98,7 +98,7 @@ def _simplify(paths: list[_Path]) -> bool:
             del paths[other_at]
             return True
         # Beside `dead, jump`, the path `not dead, jump, ready` need only say `jump, ready`.
-        if len(extra) == 1 and (opposite := draft.spelt(negated(extra[0]))) in other.tests:
+        if len(extra) == 1 and (opposite := draft.key_of(negated(extra[0]))) in other.tests:
             del other.tests[opposite]
             return True
     return False

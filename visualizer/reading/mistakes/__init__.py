@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 
 from visualizer.model.machine import SourceMistake
 from visualizer.reading.flow.values import Value
-from visualizer.reading.mistakes import keys, lost, methods, undone, unmet, values
+from visualizer.reading.mistakes import keys, lost, methods, overwritten, presses, unmet, values
 from visualizer.reading.mistakes.idle import IdleCode
 from visualizer.reading.raw import RawMachine
 from visualizer.reading.states.known import KnownState
@@ -41,7 +41,7 @@ def find_mistakes(
         *unmet.always_true_tests(machine.states),
     ]
     if machine.states.variable.key is None:
-        found += [*undone.overwritten_work(machine), *undone.missed_presses(machine)]
+        found += [*overwritten.overwritten_work(machine), *presses.missed_presses(machine)]
     # Any of those may be why a state seems to have no branch.
     found = found or list(values.unhandled_states(machine, typos))
     return tuple(sorted(dict.fromkeys(found), key=lambda mistake: mistake.place))

@@ -29,7 +29,7 @@ from visualizer.ui.shapes import Layer, Rect, Shape, Sprite, Stroke, around
 from visualizer.ui.theme import Color, Theme, as_line, ink, mix
 
 FEW_ARROWS = 30
-"""The number of arrows past which those that leave other states fade further, as they multiply."""
+"""The number of arrows past which the inactive ones are drawn fainter, the more there are."""
 
 
 def mark_color(theme: Theme, mark: Mark) -> Color:

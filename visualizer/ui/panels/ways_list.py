@@ -38,6 +38,8 @@ WIDEST = 800
 """The width of a panel past which the list gets no wider."""
 TALL = 380
 """The height from which a wide panel may have its list below the graph."""
+GRAPH_WIDTH = 600
+"""The width of graph for which `_graph_height` is enough."""
 COLUMN = 600
 """The least width of a column, where the list has the whole window."""
 
@@ -55,12 +57,14 @@ def split(area: Rect, machine: Machine) -> tuple[Rect, Rect]:
             options.append((graph, area._replace(x=graph.right, width=area.right - graph.right)))
     if area.height >= TALL or not options:
         most = area.height - min(_graph_height(machine), SHARES[-1] * area.height)
-        height = min(max(_height(machine, area.width), SHARES[0] * area.height), most)
+        height = min(max(_list_height(machine, area.width), SHARES[0] * area.height), most)
         graph = area._replace(height=area.height - round(height))
         options.append((graph, area._replace(y=graph.bottom, height=area.bottom - graph.bottom)))
-    fullness = {(graph, own): _height(machine, own.width) / own.height for graph, own in options}
+    fullness = {
+        (graph, own): _list_height(machine, own.width) / own.height for graph, own in options
+    }
     # A list that must scroll in any case leaves the graph room for its names.
-    least = COLUMN * _graph_height(machine)
+    least = GRAPH_WIDTH * _graph_height(machine)
     roomy = [(graph, own) for graph, own in options if graph.width * graph.height >= least]
     fitting = (option for option in options if fullness[option] <= 1)
     return next(fitting, min(roomy or options, key=fullness.__getitem__))
@@ -68,8 +72,8 @@ def split(area: Rect, machine: Machine) -> tuple[Rect, Rect]:
 
 def least_height(machine: Machine, width: float) -> float:
     """The least height of an area in which the longest list of `machine` fits with its graph."""
-    beside = _height(machine, round(SHARES[1] * min(width, WIDEST)))
-    return min(beside, _graph_height(machine) + _height(machine, width))
+    beside = _list_height(machine, round(SHARES[1] * min(width, WIDEST)))
+    return min(beside, _graph_height(machine) + _list_height(machine, width))
 
 
 def _graph_height(machine: Machine) -> int:
@@ -78,7 +82,7 @@ def _graph_height(machine: Machine) -> int:
 
 
 @lru_cache(maxsize=256)
-def _height(machine: Machine, width: float) -> float:
+def _list_height(machine: Machine, width: float) -> float:
     """The height of the longest list of `machine`, with every guard's values, at this `width`."""
     writer = RowWriter(machine, width - 2 * PAD - SPACE, TEXT, is_brief=True)
     marks: dict[Edge, Mark] = dict.fromkeys(machine.edges, "false")
@@ -129,9 +133,14 @@ class WaysList:
 
         def draw() -> Layer:
             edges = ways_out(frame.side, machine, instance, state) if state else []
-            room = {form: _count(area, form.size) * self._columns(area) for form in FORMS}
-            form = next((one for one in FORMS if len(write(edges, one)) <= room[one]), BRIEF)
-            return self._scrolled(frame, write(edges, form), area, form.size, click, instance)
+            written: dict[Form, list[Row]] = {}
+            for form in FORMS:
+                written[form] = write(edges, form)
+                if len(written[form]) <= _count(area, form.size) * self._columns(area):
+                    break
+            else:
+                form = BRIEF
+            return self._scrolled(frame, written[form], area, form.size, click, instance)
 
         return self._layer.get((shown, area, frame.theme, self._first), draw)
 

@@ -60,7 +60,7 @@ class RowWriter:
     def way_in(self, came: Transition) -> list[Row]:
         edge, source = came.edge, came.source
         if edge and not self._machine.leaves(edge, source):
-            source = edge.source  # It popped itself first, and uncovered `came.source` in passing.
+            source = edge.source  # That state asked after it was left, as it may after a pop.
         clauses = _clauses(edge.label) if edge and not self._is_brief else []
         origin = Phrase(f"From {source}", "accent", "bold")
         return self._flowed([origin, *_phrases(clauses, "accent")])
@@ -85,16 +85,17 @@ class RowWriter:
         return self._flowed([Phrase(title, "muted", "bold")]) + self._outline(ways, 0)
 
     def _outline(self, ways: list[_Way], depth: int) -> list[Row]:
-        """Write `ways`, with what neighbours begin with once above them where that saves a line."""
+        """Write `ways`. Clauses that neighbours share go once above them, if that saves a line."""
         rows: list[Row] = []
         for _, group in groupby(ways, key=lambda way: way.clauses[:-1][:1]):
             alike = list(group)
-            forms = [[row for way in alike for row in self._way(way, depth)]]
+            written = [row for way in alike for row in self._way(way, depth)]
             if alike[1:] and (shared := _shared([way.clauses for way in alike])):
                 above = [Phrase("If", "muted"), *_phrases([*shared[:-1], f"{shared[-1]}:"], "text")]
                 rest = [way._replace(clauses=way.clauses[len(shared) :]) for way in alike]
-                forms.append(self._flowed(above, depth) + self._outline(rest, depth + 1))
-            rows.extend(min(forms, key=lambda form: len(form)))
+                nested = self._flowed(above, depth) + self._outline(rest, depth + 1)
+                written = nested if len(nested) < len(written) else written
+            rows += written
         return rows
 
     def _way(self, way: _Way, depth: int) -> list[Row]:

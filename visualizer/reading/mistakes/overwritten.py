@@ -1,14 +1,13 @@
-"""What a game's own frame undoes: a field that a state has set, or a press that a guard waits for.
+"""A field that a state of a game sets, and that the context replaces before anything reads it.
 
-A controller's run shows both. A game's has too little detail, so its source must leave no doubt.
+A controller's run shows this. A game's has too little detail, so its source must leave no doubt.
 """
 
 import ast
 from collections.abc import Iterator, Sequence
 
 from visualizer.model.machine import SourceMistake
-from visualizer.model.names import hook_of, words
-from visualizer.reading.conditions.labels import shorten
+from visualizer.model.names import hook_of
 from visualizer.reading.conditions.narrowing import narrow
 from visualizer.reading.flow import syntax
 from visualizer.reading.flow.scopes import Scope
@@ -19,8 +18,6 @@ from visualizer.reading.states.known import KnownStates
 
 _PURE = {"abs", "bool", "float", "int", "max", "min", "round", "get_pressed", "get_ticks"}
 """Functions of Python and pygame that read nothing of the game's but their arguments."""
-_LONGEST_CHAIN = 6
-"""The most calls to follow upwards from a guard."""
 
 
 def overwritten_work(machine: RawMachine) -> Iterator[SourceMistake]:
@@ -30,7 +27,7 @@ def overwritten_work(machine: RawMachine) -> Iterator[SourceMistake]:
         block = index.block(statement)
         after = block[block.index(statement) + 1 :]
         for state, body in _state_bodies(machine, statement) if after else ():
-            for field, rest in _last_fields(body):
+            for field, rest in _fields_with_rest(body):
                 for later in after:
                     if _may_read(flow, [*rest, later], field.attr) or _may_leave([later]):
                         break
@@ -41,7 +38,7 @@ def overwritten_work(machine: RawMachine) -> Iterator[SourceMistake]:
 
 
 def _state_bodies(machine: RawMachine, statement: ast.AST) -> Iterator[tuple[str, list[ast.AST]]]:
-    """Yield a state's name and the statements that follow, for each state's code in `statement`."""
+    """Yield the name and the statements of each state's method or branch that `statement` runs."""
     states, call = machine.states, getattr(statement, "value", None)
     if isinstance(call, ast.Call) and states.variable.is_read_by(syntax.receiver(call) or call):
         methods = states.flow.functions(call.func)
@@ -64,7 +61,7 @@ def _body(method: Scope) -> list[ast.AST]:
     return getattr(method.node, "body", [])
 
 
-def _last_fields(body: list[ast.AST]) -> Iterator[tuple[ast.Attribute, list[ast.AST]]]:
+def _fields_with_rest(body: list[ast.AST]) -> Iterator[tuple[ast.Attribute, list[ast.AST]]]:
     """Yield each field that `body` always sets, with the statements that follow."""
     for at, statement in enumerate(body):
         yield from ((field, body[at + 1 :]) for field in _fields_set(statement))
@@ -105,62 +102,3 @@ def _may_read(flow: ValueFlow, statements: Sequence[ast.AST], name: str) -> bool
 
 def _may_leave(statements: Sequence[ast.AST]) -> bool:
     return any(isinstance(node, syntax.Exit) for one in statements for node in ast.walk(one))
-
-
-def missed_presses(machine: RawMachine) -> Iterator[SourceMistake]:
-    """Find a guard in a fixed step, which some frames skip, for a press that lasts one frame."""
-    flow = machine.states.flow
-    for test in {test.node: None for one in machine.transitions for test in one.tests if test.held}:
-        for part in syntax.conjuncts(test) if _is_in_fixed_step(flow, test) else ():
-            if _lasts_one_frame(flow, part):
-                yield SourceMistake("missed-press", flow.index.place(part), (shorten(part),))
-
-
-def _lasts_one_frame(flow: ValueFlow, node: ast.expr) -> bool:
-    """Whether `node` asks for this frame's presses, or is a flag that every frame clears."""
-    if isinstance(node, ast.Subscript):
-        givers = [write for cell in flow.cells(node.value) for write in cell.writes] or [node.value]
-        return all(syntax.called(giver) == "get_just_pressed" for giver in givers)
-    cells = flow.cells(node)
-    values = {w: getattr(w, "value", None) for cell in cells for w in cell.writes}
-    if not all(type(value) is bool for value in values.values()):
-        return False
-    clearing = [write for write, value in values.items() if not value]
-    return (
-        any(value and _is_on_press(flow, write) for write, value in values.items())
-        and any(_is_on_every_frame(flow, write) for write in clearing)
-        and not any(_is_in_fixed_step(flow, write) for write in clearing)
-        and all(
-            _is_in_fixed_step(flow, read) for read in flow.uses.reads(cells) if syntax.is_read(read)
-        )
-    )
-
-
-def _is_on_press(flow: ValueFlow, node: ast.AST) -> bool:
-    tests = (outer.test for outer in flow.index.ancestors(node) if isinstance(outer, ast.If))
-    is_for_keys = any("KEYDOWN" in ast.unparse(test) for test in tests)
-    return is_for_keys or flow.index.scope_of[node].name == "on_key_press"
-
-
-def _is_on_every_frame(flow: ValueFlow, node: ast.AST) -> bool:
-    """Whether `node` is in the main loop or in an update, under no test."""
-    outer = flow.index.parent[flow.index.statement(node)]
-    name = outer.name if isinstance(outer, ast.FunctionDef) else ""
-    return isinstance(outer, ast.While) or "update" in words(name)
-
-
-def _is_in_fixed_step(flow: ValueFlow, node: ast.AST, depth: int = 0) -> bool:
-    """Whether `node` runs only in Arcade's `on_fixed_update`, or in a loop that catches up."""
-    scope = flow.index.scope_of[node]
-    if scope.name == "on_fixed_update" or any(map(_catches_up, flow.index.ancestors(node))):
-        return True
-    calls = flow.callers.get(scope, ()) if depth < _LONGEST_CHAIN else ()
-    return bool(calls) and all(_is_in_fixed_step(flow, call, depth + 1) for call in calls)
-
-
-def _catches_up(loop: ast.AST) -> bool:
-    """Whether `loop` is like `while lag >= STEP: lag -= STEP`, which may not run at all."""
-    match loop:
-        case ast.While(ast.Compare(lag, [ast.Gt() | ast.GtE()], [step]), body):
-            return f"{ast.unparse(lag)} -= {ast.unparse(step)}" in map(ast.unparse, body)
-    return False

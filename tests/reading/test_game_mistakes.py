@@ -1,18 +1,13 @@
 """In a game, the source shows a state's work that is overwritten, and a press that is missed."""
 
-import textwrap
-
 import pytest
 
-from visualizer.reading import read_machines
-from visualizer.sources import read_program
+from tests.reading.helpers import read_all
 
 
-def mistakes(tmp_path, text):
+def mistakes(text):
     """The code of each mistake, and the text of its line."""
-    text = textwrap.dedent(text)
-    (path := tmp_path / "game.py").write_text(text, "utf-8")
-    machines = read_machines(read_program(path).sources)
+    machines = read_all(text)
     assert machines
     lines = text.splitlines()
     return [(m.code, lines[m.place.line - 1].strip()) for one in machines for m in one.mistakes]
@@ -46,8 +41,8 @@ def objects(after="pass", between="pass", line="self.vx = self.axis() * 4"):
     return OBJECTS.replace("AFTER", after).replace("BETWEEN", between).replace("LINE", line)
 
 
-def test_a_line_that_always_replaces_a_states_field_is_found(tmp_path):
-    assert mistakes(tmp_path, objects()) == [("overwritten", "self.vx = self.axis() * 4")]
+def test_a_line_that_always_replaces_a_states_field_is_found():
+    assert mistakes(objects()) == [("overwritten", "self.vx = self.axis() * 4")]
 
 
 @pytest.mark.parametrize(
@@ -67,8 +62,8 @@ def test_a_line_that_always_replaces_a_states_field_is_found(tmp_path):
     ],
     ids=str,
 )
-def test_a_field_that_may_be_read_or_kept_is_not(tmp_path, change):
-    assert mistakes(tmp_path, objects(**change)) == []
+def test_a_field_that_may_be_read_or_kept_is_not(change):
+    assert mistakes(objects(**change)) == []
 
 
 HOOKS = """
@@ -97,9 +92,9 @@ HOOKS = """
 """
 
 
-def test_an_enter_hook_counts_if_only_that_update_leads_to_it(tmp_path):
-    assert mistakes(tmp_path, HOOKS) == [("overwritten", "self.vx = 4 * keys[pygame.K_RIGHT]")]
-    assert mistakes(tmp_path, HOOKS + "        if hit: hero.change(Dash())") == []
+def test_an_enter_hook_counts_if_only_that_update_leads_to_it():
+    assert mistakes(HOOKS) == [("overwritten", "self.vx = 4 * keys[pygame.K_RIGHT]")]
+    assert mistakes(HOOKS + "        if hit: hero.change(Dash())") == []
 
 
 BRANCHES = """
@@ -116,9 +111,9 @@ BRANCHES = """
 """
 
 
-def test_a_branch_for_a_state_is_that_states_code(tmp_path):
-    assert mistakes(tmp_path, BRANCHES.format("")) == [("overwritten", "self.vx = axis * 4")]
-    assert mistakes(tmp_path, BRANCHES.format("return")) == []
+def test_a_branch_for_a_state_is_that_states_code():
+    assert mistakes(BRANCHES.format("")) == [("overwritten", "self.vx = axis * 4")]
+    assert mistakes(BRANCHES.format("return")) == []
 
 
 ARCADE = """
@@ -143,8 +138,8 @@ ARCADE = """
         ("reset", "on_fixed_update", "self.jump = False", 0),
     ],
 )
-def test_a_press_that_arcades_fixed_update_can_miss(tmp_path, clearing, testing, taken, count):
-    found = mistakes(tmp_path, ARCADE.format(clearing=clearing, testing=testing, taken=taken))
+def test_a_press_that_arcades_fixed_update_can_miss(clearing, testing, taken, count):
+    found = mistakes(ARCADE.format(clearing=clearing, testing=testing, taken=taken))
     assert [code for code, _ in found] == ["missed-press"] * count
 
 
@@ -169,6 +164,6 @@ PYGAME = """
         ("get_just_pressed", "for _ in range(4)", 0),
     ],
 )
-def test_a_press_that_a_loop_which_catches_up_can_miss(tmp_path, asking, loop, count):
-    found = mistakes(tmp_path, PYGAME.format(asking=asking, loop=loop))
+def test_a_press_that_a_loop_which_catches_up_can_miss(asking, loop, count):
+    found = mistakes(PYGAME.format(asking=asking, loop=loop))
     assert [code for code, _ in found] == ["missed-press"] * count
