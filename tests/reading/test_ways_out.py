@@ -21,7 +21,7 @@ def ways_out(tmp_path, body, state="Menu"):
     lines += ['    elif self.state == "menu":', *(f"        {line}" for line in body.splitlines())]
     path.write_text(HEAD + "".join(f"    {line}\n" for line in lines), encoding="utf-8")
     [machine] = read_machines(read_program(path).sources)
-    return [(edge.target, edge.label) for edge in machine.edges if edge.source == state]
+    return [(edge.target, edge.text) for edge in machine.edges if edge.source == state]
 
 
 @pytest.mark.parametrize("side", ["switch", "pattern"])
@@ -230,5 +230,189 @@ def test_one_call_that_runs_several_methods_names_the_class_of_each():
         Game().update()
     """
     machine = read(text)
-    ways = [(e.label, len(e.requests)) for e in machine.edges if e.source == "Lobby"]
+    ways = [(e.text, len(e.requests)) for e in machine.edges if e.source == "Lobby"]
     assert ways == [("near (in Portal)", 1), ("near (in Stall)", 1)]
+
+
+def texts(machine, source):
+    return [(edge.target, edge.text) for edge in machine.edges if edge.source == source]
+
+
+def test_targets_that_one_line_picks_at_random_do_not_read_alike(tmp_path):
+    body = 'if self.due:\n    self.state = random.choice(["play", "shop"])'
+    assert ways_out(tmp_path, body) == [
+        ("Play", "due (if Play is chosen)"),
+        ("Shop", "due (if Shop is chosen)"),
+    ]
+
+
+def test_a_way_out_does_not_read_like_one_from_any_state():
+    text = """
+        class Game:
+            def __init__(self): self.state = "menu"
+            def update(self):
+                if self.state == "menu" and self.late: self.state = "play"
+                elif self.state in ("play", "over"): self.state = "menu"
+            def check(self):
+                if self.late: self.state = "over"
+        game = Game()
+        while True: game.update(); game.check()
+    """
+    machine = read(text)
+    assert texts(machine, "Menu") == [("Play", "late (in update)")]
+    assert texts(machine, "*") == [("Over", "late (in check)")]
+
+
+def test_ways_out_that_have_no_condition_say_where_they_are():
+    text = """
+        class Game:
+            def __init__(self): self.state = "menu"
+            def update(self):
+                if self.state == "menu": self.state = "play"
+                elif self.state in ("play", "over"): self.state = "menu"
+            def step(self):
+                if self.state == "menu": self.state = "over"
+        game = Game()
+        while True: game.update(); game.step()
+    """
+    machine = read(text)
+    assert texts(machine, "Menu") == [("Play", "in update"), ("Over", "in step")]
+    assert {edge.label for edge in machine.edges} == {""}  # The findings go by the condition alone.
+
+
+def test_ways_out_on_the_same_line_of_two_files_name_their_files():
+    use = 'def use(game):\n    if game.state == "menu" and game.near: game.state = "{}"'
+    main = """
+        import door, stall
+        class Game:
+            def __init__(self): self.state = "menu"
+            def update(self):
+                if self.state in ("play", "shop"): self.state = "menu"
+                else: door.use(self); stall.use(self)
+        Game().update()
+    """
+    machine = read(main, door=use.format("play"), stall=use.format("shop"))
+    assert texts(machine, "Menu") == [
+        ("Play", "near (door.py, line 2)"),
+        ("Shop", "near (stall.py, line 2)"),
+    ]
+
+
+@pytest.mark.parametrize("call", ["self.actions[key]()", "act = self.actions[key]; act()"])
+def test_a_table_of_functions_labels_each_way_with_its_key(call):
+    text = f"""
+        class Hero:
+            def __init__(self):
+                self.state = "stand"
+                self.actions = {{K_UP: self.rise, K_DOWN: self.sink, K_s: self.sink}}
+            def rise(self): self.state = "jump"
+            def sink(self): self.state = "duck"
+            def update(self, key):
+                if self.state == "stand" and self.ready: {call}
+                elif self.state in ("jump", "duck"): self.state = "stand"
+        Hero().update(input())
+    """
+    machine = read(text)
+    assert texts(machine, "Stand") == [("Jump", "ready, UP"), ("Duck", "ready, key in (DOWN, s)")]
+    # Each is seen when its function runs. The key is no test that a run could watch.
+    assert {(len(e.requests), len(e.guards)) for e in machine.edges if e.source == "Stand"} == {
+        (1, 1)
+    }
+
+
+SCENES = """
+    import names
+    class Scene:
+        def __init__(self): self.done, self.next = False, None
+    class Title(Scene):
+        def startup(self):
+            {preset}
+        def update(self):
+            if self.clicked: self.done = True
+    class Play(Scene):
+        def startup(self): self.next = "title"
+        def update(self):
+            if self.lost: self.done = True
+    class Shop(Play): pass
+    class Control:
+        def __init__(self):
+            self.scenes = {{"title": Title(), names.PLAY: Play(), "shop": Shop()}}
+            self.state = self.scenes["title"]
+        def update(self):
+            if self.state.done:
+                self.state = self.scenes[self.state.next]
+                self.state.startup()
+            self.state.update()
+    Control().update()
+"""
+
+
+@pytest.mark.parametrize(
+    "preset",
+    [
+        'self.next = "shop" if self.rich else "play"',
+        'if self.rich: self.next = "shop"\n            else: self.next = "play"',
+    ],
+)
+def test_a_target_that_is_chosen_on_entering_waits_for_its_flag(preset):
+    machine = read(SCENES.format(preset=preset), names='PLAY = "play"')
+    assert texts(machine, "Title") == [("Shop", "clicked, rich"), ("Play", "clicked, not rich")]
+    assert {len(edge.guards) for edge in machine.edges} == {1}
+
+
+def test_only_the_last_definition_of_a_constant_counts():
+    names = 'PLAY = "playing"\nPLAY = "play"'
+    machine = read(SCENES.format(preset="self.next = names.PLAY"), names=names)
+    assert texts(machine, "Title") == [("Play", "clicked")]
+
+
+ZOMBIE = """
+    class Zombie:
+        def __init__(self): self.state = "walk"
+        def update(self):
+            global zombie
+            if self.state == "walk" and self.near: self.state = "bite"
+            elif self.state == "bite" and self.full: self.state = "dead"
+            elif self.state == "dead" and self.old: {making}
+    class Head(Zombie):
+        def __init__(self):
+            super().__init__()
+            self.state = "dead"
+    zombie = Zombie()
+    zombie.update()
+"""
+
+
+@pytest.mark.parametrize(
+    ("making", "ways"),
+    [
+        ("Head()", []),
+        ("self.horde.append(Zombie())", []),
+        ("zombie = Zombie()", [("Walk", "old")]),
+    ],
+)
+def test_making_another_object_is_a_way_out_only_if_it_may_take_this_one_s_place(making, ways):
+    assert texts(read_all(ZOMBIE.format(making=making))[0], "Dead") == ways
+
+
+def test_a_method_that_a_class_overrides_is_no_way_out_of_its_machine():
+    text = """
+        class Prize:
+            def __init__(self): self.state = "rise"
+            def rising(self):
+                if self.high: self.state = "slide"
+        class Mushroom(Prize):
+            def update(self):
+                if self.state == "rise": self.rising()
+                elif self.state == "slide" and self.edge: self.state = "fall"
+                elif self.state == "fall": self.state = "slide"
+        class Flower(Prize):
+            def rising(self):
+                if self.high: self.state = "rest"
+            def update(self):
+                if self.state == "rise": self.rising()
+                elif self.state == "rest" and self.old: self.state = "rise"
+        Mushroom().update(); Flower().update()
+    """
+    flower = next(machine for machine in read_all(text) if machine.name == "Flower.state")
+    assert {(e.source, e.target) for e in flower.edges} == {("Rise", "Rest"), ("Rest", "Rise")}

@@ -8,7 +8,7 @@ import pytest
 from tests.helpers import controller, write
 from tests.ui.test_screen import texts
 from visualizer.analysis.ways import way_in, ways_out
-from visualizer.model.machine import BACK, Edge, Machine, Span, State
+from visualizer.model.machine import ANY, BACK, Edge, Machine, Span, State
 from visualizer.playback.steps import Cursor
 from visualizer.sources import LESSONS
 from visualizer.ui.lesson_view import LessonView
@@ -170,6 +170,13 @@ def test_one_request_that_two_callers_reach_is_one_way_in_the_list():
     assert len(outline(edges=edges, marks={edges[0]: "true"})) == 3
     edges = [Edge("Idle", "Walk", f"mode == {mode}", site) for mode in "ABC"]
     assert outline(edges=edges) == ["→ Walk mode in (A, B, C)"]
+
+
+def test_the_list_gives_each_way_its_note_and_gives_one_line_of_code_once():
+    site = Span("game.py", 3, 0, 3, 9)
+    edges = [Edge("Idle", name, "due", site, note=f"if {name} is chosen") for name in "AB"]
+    edges.append(Edge(ANY, "A", "due", site, note="if A is chosen"))
+    assert outline(edges=edges) == ["→ A due (if A is chosen)", "→ B due (if B is chosen)"]
 
 
 @pytest.mark.parametrize(("ways", "is_below"), [(2, False), (11, True)])

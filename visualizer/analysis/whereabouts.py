@@ -78,7 +78,7 @@ def _alike(machine: Machine, picked: PickedEdge) -> list[Edge]:
     found = [edge for edge in ending if edge.source == wanted.source] or [
         edge for edge in ending if any(machine.leaves(edge, state) for state in picked.leaving)
     ]
-    return [edge for edge in found if edge.label == wanted.label] or found
+    return [edge for edge in found if edge.text == wanted.text] or found
 
 
 def _counts(program: Program, lines: frozenset[Place]) -> str:

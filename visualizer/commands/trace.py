@@ -114,7 +114,7 @@ def _change_event(change: Transition) -> dict[str, Any]:
         "instance": change.instance.number,
         "file": place and place.file,
         "line": place and place.line,
-        "label": edge.label if edge and not edge.learnt else None,
+        "label": edge.text if edge and not edge.learnt else None,
         "values": {name: _as_json(value) for name, value in change.values},
     }
     is_stack = isinstance(change.after or change.before, tuple)

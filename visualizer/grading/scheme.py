@@ -40,7 +40,7 @@ class KeyedEdge(NamedTuple):
     def __str__(self) -> str:
         key, edge = self
         text = " -> ".join(PSEUDO_NODES.get(end, end) for end in (edge.source, edge.target))
-        return (f"{key}: " if key else "") + text + (f" ({edge.label})" if edge.label else "")
+        return (f"{key}: " if key else "") + text + (f" ({edge.text})" if edge.text else "")
 
 
 class Taking(NamedTuple):

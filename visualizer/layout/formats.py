@@ -46,14 +46,12 @@ def to_json(
             for part in picture.parts
         ],
         "edges": [
-            {"from": edge.source, "to": edge.target, "label": edge.label}
+            {"from": edge.source, "to": edge.target, "label": edge.text}
             | ({"push": True} if edge.pushes else {})
             for edge in machine.edges
             if edge.target != BACK
         ],
-        "returns": [
-            {"from": e.source, "label": e.label} for e in machine.edges if e.target == BACK
-        ],
+        "returns": [{"from": e.source, "label": e.text} for e in machine.edges if e.target == BACK],
         "unresolved": [{"file": at.file, "line": at.line} for at in unresolved_places(machine)],
         **pixels(width=picture.width, height=picture.height, name_size=picture.name_size),
     }

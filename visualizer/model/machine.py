@@ -107,6 +107,15 @@ class Edge(Struct, frozen=True):
     """Whether the target goes on top of the source, on a stack."""
     learnt: bool = False
     """Whether the edge was seen only in a run, and not in the source."""
+    note: str = ""
+    """What tells the edge from another way out of its state that has the same label."""
+
+    @property
+    def text(self) -> str:
+        """The label with its note, as a user reads it."""
+        return (
+            f"{self.label} ({self.note})" if self.label and self.note else self.label or self.note
+        )
 
 
 def learnt_edge(before: Current, after: Current) -> Edge | None:

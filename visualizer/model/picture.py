@@ -27,10 +27,10 @@ def back_text(machine: Machine) -> str:
 
 
 def label_text(edge: Edge) -> str:
-    """The text drawn on `edge`: its label, followed by "(push)" if the edge pushes."""
+    """The text drawn on `edge`: its own, followed by "(push)" if the edge pushes."""
     if not edge.pushes:
-        return edge.label
-    return f"{edge.label} (push)" if edge.label.strip() else "push"
+        return edge.text
+    return f"{edge.text} (push)" if edge.text.strip() else "push"
 
 
 class Node(Struct, frozen=True):

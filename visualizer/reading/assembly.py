@@ -258,7 +258,7 @@ class _Assembly:
                 self.names[transition.target] if transition.target else BACK,
                 transition.event or self._method_label(transition),
                 self._index.span(transition.site),
-                tuple(map(self._guard, tests)),
+                tuple(self._guard(test) for test in tests if test.is_observed),
                 tuple(map(self._evaluated, transition.requests)),
                 tuple(map(self._index.span, transition.row)),
                 transition.pushes,
@@ -266,9 +266,16 @@ class _Assembly:
             event = self._event(transition) if self._answers_events else ""
             shown = () if transition.event else tuple(test.shown for test in tests)
             event = event if transition.tests else event or edge.label
-            cls = self._index.class_around(transition.site)
             spellings = namesakes(self._machine.states, shown)
-            yield Draft(edge, shown, event, spellings, cls.name if cls else "")
+            above = self._machine.states.lineage(source)[1:] if source else []
+            inherits = (*(self.names[state] for state in above if state in self.names), ANY)
+            yield Draft(edge, shown, event, spellings, self._scope_names(transition.site), inherits)
+
+    def _scope_names(self, node: ast.AST) -> tuple[str, str]:
+        """The names of the class and the function around `node`, or "" for one that it lacks."""
+        cls, scope = self._index.class_around(node), self._index.scope_of[node]
+        is_named = scope.is_function and not isinstance(scope.node, ast.Lambda)
+        return cls.name if cls else "", scope.name if is_named else ""
 
     def _sources(self, transition: RawTransition) -> list[KnownState | None]:
         """The states that get an edge for `transition`. None stands for any state."""
@@ -341,9 +348,9 @@ def _without_shared_requests(edges: list[Edge]) -> Iterator[Edge]:
     """
     targets: dict[object, set[str]] = defaultdict(set)
     for edge in edges:
-        targets[edge.source, edge.label, edge.guards, edge.requests].add(edge.target)
+        targets[edge.source, edge.guards, edge.requests].add(edge.target)
     for edge in edges:
-        is_shared = len(targets[edge.source, edge.label, edge.guards, edge.requests]) > 1
+        is_shared = len(targets[edge.source, edge.guards, edge.requests]) > 1
         yield replace(edge, requests=()) if is_shared else edge
 
 

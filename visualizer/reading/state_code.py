@@ -228,7 +228,7 @@ class _Reader:
             if not isinstance(node.ctx, ast.Store):
                 reads[node.attr].add(self._index.place(node))
             elif storage and storage.scope is self._index.class_around(node):
-                writes[node.attr] += [node] * self._paths.is_self(node.value)
+                writes[node.attr] += [node] * self._flow.is_self(node.value)
         owners = {
             name: [state for state in self._names if reads[name] <= self.lines[state]]
             for name in writes

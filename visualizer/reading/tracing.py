@@ -84,7 +84,7 @@ class TargetSearch:
                 *path, use = origin.taken
                 back = Origin(use, origin.write, tuple(path), origin.allowed)
                 self.targets.append((back, None))
-        elif self._paths.is_self(node):
+        elif self._flow.is_self(node):
             if self._stays(node):
                 return
             if receivers := objects.follow_self(self._paths, origin):
@@ -131,7 +131,7 @@ class TargetSearch:
         """
         match self._index.target_of.get(node):
             case ast.Attribute(receiver, name) if _EARLIER.intersection(words(name)):
-                return self._paths.is_self(node) and not self._paths.is_self(receiver)
+                return self._flow.is_self(node) and not self._flow.is_self(receiver)
         return False
 
     def _is_any_tag(self, node: ast.AST) -> bool:
@@ -142,7 +142,7 @@ class TargetSearch:
     def _stays(self, node: ast.AST) -> bool:
         """Whether an expression means "stay", as in `return self` or `self.next = self`."""
         is_passed = isinstance(self._index.parent[node], ast.Call | ast.keyword)
-        return self._paths.is_self(node) and not is_passed
+        return self._flow.is_self(node) and not is_passed
 
     def _is_name(self, node: ast.AST, cells: list[Cell]) -> bool:
         """Whether a variable or field is just a name for one state, like `machine.idle`."""

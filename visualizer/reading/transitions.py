@@ -100,9 +100,12 @@ def _transitions(
         row = None  # The arguments of a request are no table.
     if not row and (released := pending.released(paths, origin)) is not None:
         owners = any_of(path.condition.sources for path in named)
+        # These chose the target when the state was entered.
+        earlier = (test for at in origin.places for test in paths.branches.condition(at).tests)
+        chosen = tuple(test._replace(is_observed=False) for test in earlier)
         for flag, path in released:
             if sources := path.condition.sources & origin.allowed & owners:
-                site, tests = path.site or flag, path.condition.tests
+                site, tests = path.site or flag, (*path.condition.tests, *chosen)
                 request = site if isinstance(flag, ast.Constant) else origin.use
                 taken = RawTransition(sources, target, site, origin.node, tests, (request,))
                 yield replace(taken, handler=path.handler)

@@ -98,8 +98,8 @@ def _of_change(game: OpenGame, change: Taken) -> Caption:
     own = [phase for phase in summary.begun if phase.instance == transition.instance]
     phases = own if is_alone else transition.phases
     parts = [f"{show_current(transition.before)} → {show_current(transition.after)}"]
-    if transition.edge and transition.edge.label:
-        parts.append(f"[{transition.edge.label}]")
+    if transition.edge and transition.edge.text:
+        parts.append(f"[{transition.edge.text}]")
     if transition.values:
         parts.append(", ".join(f"{k} = {show_value(value)}" for k, value in transition.values))
     if len(phases) > 1:

@@ -27,6 +27,8 @@ class GuardTest(NamedTuple):
     line: ast.AST
     """The node that locates the guard in the source: the test, or the pattern of a `case`."""
     tests_state: bool
+    is_observed: bool = True
+    """Whether a run can see the test being made on the tick of the request."""
 
 
 class Condition(NamedTuple):

@@ -11,10 +11,12 @@ from visualizer.reading.conditions.actors import Actors
 from visualizer.reading.conditions.branches import Branches, Condition
 from visualizer.reading.conditions.callbacks import Callbacks
 from visualizer.reading.conditions.events import EventSenders
+from visualizer.reading.conditions.handler_tables import key_test
 from visualizer.reading.conditions.narrowing import EVERY, StateSet, any_of, asks_state, only
+from visualizer.reading.conditions.other_objects import is_for_another, is_overridden
 from visualizer.reading.flow import syntax
 from visualizer.reading.flow.scopes import Scope
-from visualizer.reading.flow.values import SELF, class_of
+from visualizer.reading.flow.values import class_of
 from visualizer.reading.states.hooks import is_hook, is_set_up, is_unused
 from visualizer.reading.states.known import KnownStates
 
@@ -57,6 +59,7 @@ class CallPaths:
         self.callbacks = Callbacks(states, self._playing)
         self._actors = Actors(states, self.running)
         self._asks_state = cache(partial(asks_state, states))
+        self._key_test = cache(partial(key_test, states.variable))
         self._shows_frames = cache(_shows_frames)
         self._sending: dict[ast.AST, list[CallPath]] = {}
         self._entries: dict[Scope, list[CallPath]] = {}
@@ -119,44 +122,19 @@ class CallPaths:
             return False
         if callee in self.states.owners or not isinstance(function, ast.Attribute):
             return True
-        is_module = not callee.owner and not self._flow.cells(function.value)
-        return is_module or self.is_self(function.value) or self._is_base(function.value, callee)
+        receiver = function.value
+        is_module = not callee.owner and not self._flow.cells(receiver)
+        return is_module or self._flow.is_self(receiver) or self._is_base(receiver, callee)
 
     def reaching(self, call: ast.AST, callee: Scope) -> StateSet:
         """The states in which `call` reaches the method `callee`, rather than an override."""
         function = syntax.callee(call)
-        is_virtual = isinstance(function, ast.Attribute) and self.is_self(function.value)
+        is_virtual = isinstance(function, ast.Attribute) and self._flow.is_self(function.value)
         running = self.running(callee) if is_virtual and callee not in self.states.owners else None
         return EVERY if running is None else running
 
-    def is_self(self, node: ast.AST) -> bool:
-        cells = self._flow.cells(node) if isinstance(node, ast.Name) else []
-        return any(cell.scope and cell.name in (SELF, cell.scope.self_name) for cell in cells)
-
     def is_context(self, cls: Scope | None) -> bool:
         return cls in self.states.variable.contexts
-
-    def _may_be_context(self, cls: Scope) -> bool:
-        """Whether `cls` is a context's class, or shares a base class with one."""
-        return any(map(self.is_context, cls.lineage))
-
-    def _is_of_sibling(self, call: ast.AST, method: Scope) -> bool:
-        """Whether `call` is `self.method()` in a class that has `method` but is not a context."""
-        receiver, cls = getattr(syntax.callee(call), "value", call), self._index.class_around(call)
-        inherits = cls is not None and method.owner in cls.lineage
-        return inherits and self.is_self(receiver) and not self.is_context(cls)
-
-    def _sets_another(self, call: ast.AST, setter: Scope) -> bool:
-        """Whether `call` changes another machine's state, as `drop(self)` in another class does."""
-        cls = self._index.class_around(call)
-        if not (cls and isinstance(call, ast.Call)) or self._may_be_context(cls):
-            return False
-        given = syntax.by_parameter(call, setter.parameters[bool(setter.self_name) :])
-        callers = {name for name, argument in given.items() if self.is_self(argument)}
-        writes = self.states.variable.cell.writes if callers else ()
-        own = (self._index.parent[w] for w in writes if self._index.scope_of[w] is setter)
-        receivers = [getattr(t, "value", t) for one in own for t in getattr(one, "targets", [one])]
-        return bool(receivers) and all(ast.unparse(one) in callers for one in receivers)
 
     def _is_base(self, receiver: ast.AST, callee: Scope) -> bool:
         caller = self._index.scope_of[receiver].owner
@@ -221,9 +199,9 @@ class CallPaths:
             live = self.callbacks.live_in(scope)
             is_kept = live and not (written and _merged(written).condition.sources == live)
             return [_calling_back(live)] if live and is_kept else written
-        if self.is_context(scope.owner):  # Another subclass's `self` has a machine of its own.
-            calls = [call for call in calls if not self._is_of_sibling(call, scope)]
-        calls = [call for call in calls if not self._sets_another(call, scope)]
+        calls = [call for call in calls if not is_for_another(self.states.variable, call, scope)]
+        if not calls and is_overridden(self.states.variable, scope):
+            return []
         if self._enters_context(scope):
             return [_BUILDING]
         paths = [
@@ -261,8 +239,11 @@ class CallPaths:
             paths = [self._from_loop(path, loop) for path in paths]
         if len(self._flow.functions(function)) < 2:
             return paths
+        if test := self._key_test(function, callee):
+            paths, chosen = self._through_senders(paths, Condition(tests=(test,)))
+            paths = [p._replace(condition=p.condition.then(chosen), dispatched=True) for p in paths]
         is_named = syntax.last_name(function) == callee.name
-        if is_named and callee.owner and not self._may_be_context(callee.owner):
+        if is_named and callee.owner and not self.states.variable.may_be_in(callee.owner):
             # `item.use(game)` runs one of several methods, and it is that one which asks.
             paths = [path._replace(dispatched=True) for path in paths]
         live = self._picked_in(function, callee) if is_named else self.callbacks.live_in(callee)

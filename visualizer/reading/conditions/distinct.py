@@ -1,15 +1,17 @@
-"""Makes one edge of each way out of a state, and gives no two of them the same label."""
+"""Makes one edge of each way out of a state, and lets no two of them read alike."""
 
 import ast
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import permutations
+from pathlib import Path
 from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from visualizer.errors import printable
 from visualizer.model.machine import Edge
+from visualizer.model.picture import PSEUDO_NODES
 from visualizer.reading.conditions.labels import Spellings, ambiguous_names, negated, shorten
 
 
@@ -21,8 +23,10 @@ class Draft(NamedTuple):
     event: str = ""
     """The name of the state's method for one event, which comes before the tests."""
     spellings: Spellings | None = None
-    owner: str = ""
-    """The name of the class in which the request is written."""
+    scopes: tuple[str, str] = ("", "")
+    """The names of the class and the function in which the request is written, or ""."""
+    inherits: tuple[str, ...] = ()
+    """The sources whose edges leave this edge's source too: its superstates, and then ANY."""
 
     def key_of(self, test: ast.expr) -> tuple[str, str]:
         """A key that is equal for two tests with the same source, about the same class's `self`."""
@@ -34,6 +38,10 @@ class Draft(NamedTuple):
     def labelled(self, parts: list[str]) -> "Draft":
         label = ", ".join(filter(None, [self.event, *parts]))
         return self._replace(edge=replace(self.edge, label=label)) if self.tests else self
+
+    def noted(self, note: str) -> "Draft":
+        note = ", ".join(filter(None, [self.edge.note, note]))
+        return self._replace(edge=replace(self.edge, note=note))
 
 
 def distinct_edges(drafts: list[Draft]) -> list[Edge]:
@@ -50,22 +58,38 @@ def distinct_edges(drafts: list[Draft]) -> list[Edge]:
                 drafts[at] = drafts[at].labelled(
                     [printable(ast.unparse(t)) for t in drafts[at].tests]
                 )
-    edges = [draft.edge for draft in drafts]
-    for alike in _alike(drafts):
-        owners = [f"in {drafts[at].owner}" for at in alike if drafts[at].owner]
-        lines = [f"line {edge.site.line}" for at in alike if (edge := edges[at]).site]
-        if notes := next((one for one in (owners, lines) if len(set(one)) == len(alike)), None):
-            for at, note in zip(alike, notes, strict=True):
-                edges[at] = replace(edges[at], label=f"{edges[at].label} ({note})")
-    return edges
+    for notes_for in (_places, _choices):
+        for alike in _alike(drafts):
+            if len(set(notes := notes_for([drafts[at] for at in alike]))) > 1:
+                for at, note in zip(alike, notes, strict=True):
+                    drafts[at] = drafts[at].noted(note)
+    return [draft.edge for draft in drafts]
+
+
+def _places(drafts: list[Draft]) -> list[str]:
+    """Say where each of `drafts` is written, in the plainest way that tells the most apart."""
+    sites = [draft.edge.site for draft in drafts if draft.edge.site]
+    scopes = zip(*(draft.scopes for draft in drafts), strict=True)
+    options = [[f"in {name}" for name in names] for names in scopes if all(names)]
+    options.append([f"line {site.line}" for site in sites])
+    options.append([f"{printable(Path(site.file).name)}, line {site.line}" for site in sites])
+    return max(options, key=lambda notes: len(set(notes)))
+
+
+def _choices(drafts: list[Draft]) -> list[str]:
+    """Name the target of each of `drafts`, which one line chooses among, as at random."""
+    targets = (PSEUDO_NODES.get(draft.edge.target, draft.edge.target) for draft in drafts)
+    return [f"if {target} is chosen" for target in targets]
 
 
 def _alike(drafts: list[Draft]) -> list[list[int]]:
-    """The positions of each group of labelled edges that leave one state and read the same."""
+    """The positions of each group of edges that can leave one state, and that read the same."""
+    present = {(draft.edge.source, draft.edge.text) for draft in drafts}
     groups: dict[tuple[str, str], list[int]] = defaultdict(list)
     for at, draft in enumerate(drafts):
-        groups[draft.edge.source, draft.edge.label].append(at)
-    return [group for (_, label), group in groups.items() if label and group[1:]]
+        keys = [(source, draft.edge.text) for source in (draft.edge.source, *draft.inherits)]
+        groups[next(key for key in reversed(keys) if key in present)].append(at)
+    return [group for group in groups.values() if group[1:]]
 
 
 def _merged(drafts: list[Draft]) -> Iterator[Draft]:

@@ -139,6 +139,10 @@ class Evaluator:
         objects = [value for value in made if isinstance(value, Object)]
         return objects if len(objects) == len(made) else []
 
+    def is_self(self, node: ast.AST) -> bool:
+        cells = self.cells(node) if isinstance(node, ast.Name) else []
+        return any(cell.scope and cell.name in (SELF, cell.scope.self_name) for cell in cells)
+
     def functions(self, node: ast.AST) -> list[Scope]:
         return [v for v in self.values(node) if isinstance(v, Scope) and v.is_function]
 

@@ -51,6 +51,8 @@ class SourceIndex:
             if name not in self.modules.named:
                 self._read(Source(name, name, ""), ast.Module([], []))
         self.mentioned |= self.strings
+        replaced = self._replaced_constants()
+        self.assignments = [(t, value) for t, value in self.assignments if t not in replaced]
         self._files = {source.file: number for number, source in enumerate(trees)}
         self.target_of = {value: target for target, value in reversed(self.assignments)}
         self.dicts = [(t, value) for t, value in self.assignments if isinstance(value, ast.Dict)]
@@ -108,6 +110,20 @@ class SourceIndex:
         if found is None:
             return Span(file, 1, 0, 1, 0)
         return Span(file, found.lineno, found.col_offset, found.end_lineno, found.end_col_offset)
+
+    def _replaced_constants(self) -> set[ast.expr]:
+        """The targets of all but the last `NAME = 1` in a module that never reads `NAME`."""
+        found: dict[tuple[Scope, str], list[ast.expr]] = defaultdict(list)
+        for target, value in self.assignments:
+            if isinstance(target, ast.Name) and isinstance(value, ast.Constant):
+                if isinstance(self.parent.get(self.parent[target]), ast.Module):
+                    found[self.scope_of[target], target.id].append(target)
+        replaced = set()
+        for (module, name), (*earlier, _) in found.items():
+            reads = filter(syntax.is_read, self.named[name]) if earlier else ()
+            if not any(self.scope_of[node].module is module for node in reads):
+                replaced.update(earlier)
+        return replaced
 
     def _is_declared(self, target: ast.expr) -> bool:
         scope = self.scope_of[target]

@@ -19,7 +19,7 @@ SPRITE_GROUPS = {"Group", "GroupSingle", "LayeredUpdates", "RenderUpdates", "Spr
 _COLLIDERS = {"spritecollide", "check_for_collision_with_list"}
 _TAKERS = {"get", "pop", "popleft", "get_nowait", "setdefault"}
 _COPIERS = {"list", "tuple", "set", "frozenset", "sorted", "reversed", "iter", "deque", "cast"}
-_ADDERS = {"append", "appendleft", "add", "put", "put_nowait", "insert"}
+ADDERS = {"append", "appendleft", "add", "put", "put_nowait", "insert"}
 _CLASS_MAKERS = {"Enum", "IntEnum", "StrEnum", "namedtuple"}
 _NEGATIVE = ast.NotEq | ast.IsNot | ast.NotIn
 
@@ -211,7 +211,7 @@ def additions(method: str, args: list[ast.expr], keywords: list[ast.keyword]) ->
             return [(ast.Constant(named.arg), named.value) for named in keywords if named.arg]
         case "extend", [more]:
             return [(None, item) for _, item in contents(more)]
-    return [(None, item) for item in args[-1:] if method in _ADDERS]
+    return [(None, item) for item in args[-1:] if method in ADDERS]
 
 
 def deferred(call: ast.Call) -> list[tuple[ast.expr, list[ast.expr]]]:

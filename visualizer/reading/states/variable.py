@@ -65,6 +65,10 @@ class StateVariable:
         owners = (cell.scope for cell in (*self.copies, self.storage) if cell and cell.scope)
         return {base for owner in owners for base in owner.lineage}
 
+    def may_be_in(self, cls: Scope) -> bool:
+        """Whether `cls` is a context's class, or shares a base class with one."""
+        return not self.contexts.isdisjoint(cls.lineage)
+
     @cached_property
     def reads(self) -> list[ast.AST]:
         """Every expression that gives the current state or its name."""

@@ -75,7 +75,7 @@ def _rows(paths: CallPaths, node: ast.AST) -> Iterator[Row]:
             for item, key in flow.entries[table].items():
                 yield states.meant_by(key) if key else None, item
     elif isinstance(node, ast.Attribute):
-        is_own = states.variable.cell.name == own_class.NAME and paths.is_self(node.value)
+        is_own = states.variable.cell.name == own_class.NAME and states.flow.is_self(node.value)
         for cls, owners in states.owners.items() if is_own or is_current(node.value) else ():
             yield from ((owners, item) for item in flow.cell(cls, node.attr).writes)
     elif isinstance(node, ast.Name) and not isinstance(behind := flow.behind(node), ast.Name):

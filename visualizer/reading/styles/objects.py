@@ -56,7 +56,7 @@ def follow_self(paths: CallPaths, origin: Origin) -> list[Origin]:
     method = flow.index.scope_of[origin.node]
     receivers = [node for node in flow.receivers_of(method) if not is_current(node)]
     stores = (cell for node in receivers for cell in flow.cells(node) if not cell.is_temporary)
-    if any(map(paths.is_self, receivers)) or any(len(cell.values) > 1 for cell in stores):
+    if any(map(flow.is_self, receivers)) or any(len(cell.values) > 1 for cell in stores):
         return []
     return [replace(origin, node=node, path=()) for node in receivers]
 
@@ -72,7 +72,7 @@ def naming_part(paths: CallPaths, node: ast.AST) -> ast.AST | None:
         return node.func if all(_is_unnamed(v, node) for v in made) else None
     if isinstance(node, ast.Attribute) and node.attr in states.variable.identifying:
         owners = flow.values(node.value)
-        is_state = owners and all(map(states.get, owners)) and not paths.is_self(node.value)
+        is_state = owners and all(map(states.get, owners)) and not flow.is_self(node.value)
         return node.value if is_state else None
     return None
 

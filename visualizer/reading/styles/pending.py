@@ -121,7 +121,7 @@ def released(paths: CallPaths, origin: Origin) -> list[tuple[ast.AST, CallPath]]
     scope = index.scope_of[origin.places[0]]
     is_entering = hook_of(scope.name) == "enter"
     is_preset = is_setting(paths.states, origin) or (origin.taken and is_entering)
-    if not (is_preset and paths.running(scope)) or paths.branches.condition(origin.places[0]).tests:
+    if not (is_preset and paths.running(scope)):
         return None
     tests = (t.shown for path in paths.along(origin.taken) for t in path.condition.tests)
     is_current = paths.states.variable.is_read_by
@@ -129,8 +129,12 @@ def released(paths: CallPaths, origin: Origin) -> list[tuple[ast.AST, CallPath]]
     raised = dict.fromkeys(w for flag in flags for c in flow.cells(flag) for w in c.writes)
     if not raised or any(cell.is_result for flag in flags for cell in flow.cells(flag)):
         return None
+    own = index.statement(origin.places[0])
+    is_raised = any(index.statement(write) in index.block(own) for write in raised)
+    if is_raised and paths.branches.condition(origin.places[0]).tests:
+        return None  # It is no preset, but a request that raises the flag at once.
     requests = {index.statement(w) for cell in flow.cells(origin.taken[-1]) for w in cell.writes}
-    requests.discard(index.statement(origin.places[0]))
+    requests.discard(own)
     return [
         (write, path)
         for write in raised

@@ -74,7 +74,7 @@ def _steps(side: Side, tick: int, meant: list[Instance]) -> list[Stop]:
 def _phases(side: Side, tick: int, taken: Transition) -> Iterator[Stop]:
     source, target = show_current(taken.before), show_current(taken.after)
     if taken.condition is not None:
-        label = f" “{taken.edge.label}”" if taken.edge and taken.edge.label else ""
+        label = f" “{taken.edge.text}”" if taken.edge and taken.edge.text else ""
         told = f"The condition{label} is met, which leads from {source} to {target}."
         yield Stop(Cursor(tick, taken.condition), "condition", told)
     for phase in taken.phases:
@@ -136,7 +136,7 @@ def highlights(room: Classroom) -> dict[int, str]:
                 way := (taken.instance.machine, taken.source, taken.target, taken.edge)
             ) not in seen:
                 seen.add(way)
-                label = f", on “{taken.edge.label}”" if taken.edge and taken.edge.label else ""
+                label = f", on “{taken.edge.text}”" if taken.edge and taken.edge.text else ""
                 found.setdefault(tick, []).append(_way(taken) + label)
     for trouble in (run.difference, run.last if run.failed else None):
         if trouble is not None:

@@ -88,7 +88,7 @@ def _fitting(frame: Frame, rect: Rect, most: int) -> dict[ShownMachine, float]:
 @lru_cache(maxsize=64)
 def _least_height(machine: Machine, width: float) -> float:
     least = next(least for count, least in HEIGHTS if len(machine.states) <= count)
-    is_wordy = any(len(edge.label) > LONG_LABEL for edge in machine.edges)
+    is_wordy = any(len(edge.text) > LONG_LABEL for edge in machine.edges)
     if not (is_wordy or len(machine.edges) > MOST_LABELS):
         return least
     return max(least, TITLE + GAP + ways_list.least_height(machine, width))

@@ -118,7 +118,7 @@ class MachineGraph:
             last = None
         panel = copy(last.panel) if last else self._new_panel()
         most = MOST_LABELS * max(whole.width * whole.height / USUAL_AREA, 1)
-        is_crowded = sum(bool(edge.label) for edge in machine.edges) > most
+        is_crowded = sum(bool(edge.text) for edge in machine.edges) > most
         if not is_crowded and panel.fits(machine, whole, with_labels=True):
             return LaidOut(machine, size, panel, machine, whole, has_list=False)
         drawn = _bundled(machine) if is_crowded else machine

@@ -42,9 +42,9 @@ def _distance(arrow: Arrow, point: Point) -> float:
 def draw_ring(layer: Layer, frame: Frame, picture: Picture) -> None:
     pick, color = frame.picked, frame.theme.name
     if isinstance(pick, PickedEdge):
-        ends = (pick.edge.source, pick.edge.target, pick.edge.label)
+        ends = (pick.edge.source, pick.edge.target, pick.edge.text)
         for arrow in picture.arrows:
-            is_same = (arrow.edge.source, arrow.edge.target, arrow.edge.label) == ends
+            is_same = (arrow.edge.source, arrow.edge.target, arrow.edge.text) == ends
             if is_same or arrow == arrow_of(picture, pick.edge):
                 layer.shapes.append(Stroke(arrow.points, faded(color, 0.35), 11))
     elif pick:

@@ -61,7 +61,7 @@ class RowWriter:
         edge, source = came.edge, came.source
         if edge and not self._machine.leaves(edge, source):
             source = edge.source  # That state asked after it was left, as it may after a pop.
-        clauses = _clauses(edge.label) if edge and not self._is_brief else []
+        clauses = _clauses(edge.text) if edge and not self._is_brief else []
         origin = Phrase(f"From {source}", "accent", "bold")
         return self._flowed([origin, *_phrases(clauses, "accent")])
 
@@ -112,9 +112,10 @@ class RowWriter:
     def _note(self, edge: Edge, state: str) -> str:
         if edge.learnt:
             return "(seen in the run)"
+        notes = [edge.note or (f"line {edge.site.line}" if edge.site and not edge.label else "")]
         if edge.source != state and not self._is_brief:
-            return f"(from {PSEUDO_NODES.get(edge.source, edge.source)})"
-        return f"(line {edge.site.line})" if edge.site and not edge.label else ""
+            notes.append(f"from {PSEUDO_NODES.get(edge.source, edge.source)}")
+        return f"({text})" if (text := ", ".join(filter(None, notes))) else ""
 
     def _flowed(self, phrases: list[Phrase], depth: int = 0, edge: Edge | None = None) -> list[Row]:
         """Put each phrase after the one before if it fits there whole, or else on new lines."""
@@ -149,7 +150,9 @@ def _joined(edges: list[Edge], marks: Mapping[Edge, Mark]) -> dict[Edge, list[st
     That is one request which two callers reach, as in "frozen or paused, left".
     """
     ways: dict[Edge, list[str]] = {}
-    for edge in edges:
+    # One line may be a state's own way out, and one from any state too.
+    firsts = {(edge.site, edge.target, edge.text): edge for edge in reversed(edges)}
+    for edge in (e for e in edges if e == firsts[e.site, e.target, e.text]):
         own = _clauses(edge.label)
         kind = (edge.site, edge.source, edge.target, marks.get(edge), len(own))
         for other, theirs in ways.items():
