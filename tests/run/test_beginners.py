@@ -42,6 +42,21 @@ def test_global_flags_are_one_machine_without_keys_counters_or_running(tmp_path)
     assert changes(ran, "in_menu,playing,paused") == SEEN
 
 
+@pytest.mark.parametrize(
+    ("frame", "shown"), [("pass", set()), ("tile.kind = 'wall'", {"Tile.kind"})]
+)
+def test_the_kind_that_a_loader_gives_a_new_object_is_no_change_of_state(tmp_path, frame, shown):
+    before = """
+        class Tile:
+            def __init__(self): self.kind = "wall"
+            def crumble(self): self.kind = "ledge"
+        def solid(one): return one.kind == "wall" or one.kind == "ledge"
+        for name in "ledge bush".split():
+            tile = Tile()
+            tile.kind = name"""
+    assert moved(traced(looped(tmp_path, frame, before), "wait:5")) == shown
+
+
 def test_an_objects_flags_are_one_machine_whoever_sets_them(tmp_path):
     before = OTHERS + "class Game:\n    def __init__(self):\n"
     before += "        self.in_menu, self.playing, self.paused = True, False, False\ngame = Game()"

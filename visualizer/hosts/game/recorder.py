@@ -118,7 +118,10 @@ class GameRecorder:
         if before != after:
             self.changes += 1
             machine.count_change(new.serial)
-            self._moves += [_Move(machine, new.context, after)] * bool(before and not new.is_setup)
+            # A loader may give a new object its kind, as in `tile.type = "wall"`.
+            is_given = left[:-1] == [None] and not machine.is_declared
+            if before and not (new.is_setup or is_given):
+                self._moves.append(_Move(machine, new.context, after))
         elif not cause.edge:
             return []
         place = cause.chosen_at
