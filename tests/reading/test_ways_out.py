@@ -416,3 +416,20 @@ def test_a_method_that_a_class_overrides_is_no_way_out_of_its_machine():
     """
     flower = next(machine for machine in read_all(text) if machine.name == "Flower.state")
     assert {(e.source, e.target) for e in flower.edges} == {("Rise", "Rest"), ("Rest", "Rise")}
+
+
+@pytest.mark.parametrize(
+    ("body", "label"),
+    [
+        ('for _ in self.hits:\n    self.state = "play"', "any(hits)"),
+        ('for hit in self.hits:\n    if hit.hard:\n        self.state = "play"', "hard"),
+        ('for _ in range(3):\n    self.state = "play"', ""),
+        ('try:\n    self.go()\nexcept IndexError:\n    self.state = "play"', "IndexError raised"),
+        (
+            'if key:\n try:\n  self.go()\n except:\n  if self.low:\n   self.state = "play"',
+            "key, error raised, low",
+        ),
+    ],
+)
+def test_an_except_and_a_loop_that_alone_decides_are_in_the_label(tmp_path, body, label):
+    assert ways_out(tmp_path, body) == [("Play", label)]

@@ -10,6 +10,7 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
+from visualizer.reading.conditions.blocks import with_blocks
 from visualizer.reading.conditions.branches import Branches, GuardTest
 from visualizer.reading.conditions.labels import negated
 from visualizer.reading.conditions.narrowing import EVERY, StateSet, narrow
@@ -71,7 +72,8 @@ class EarlierTests:
                 )
             )
         ]
-        return [test for test in tests if test.held or not _asks_to_quit(test.node)] or tests
+        tests = [test for test in tests if test.held or not _asks_to_quit(test.node)] or tests
+        return with_blocks(self._index, tests, transition.site)
 
     def _is_in(self, source: KnownState | None, states: StateSet) -> bool:
         return any(map(states.includes, self._states.lineage(source))) if source else states.all_but
