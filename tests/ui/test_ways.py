@@ -231,3 +231,22 @@ def test_a_superstates_own_hooks_are_tagged(open_screen):
     screen.view.room.playback.seek(Cursor(51))
     shown = {text.text for text, _, _ in texts(screen, HD)}
     assert {"1 exit", "2 swap", "3 enter InAir", "4 enter"} <= shown
+
+
+def test_a_way_out_of_most_states_is_one_arrow_that_stands_out_only_in_them(open_screen, tmp_path):
+    lines = [f"if self.state == 's{n}' and self.player.x < -9:" for n in range(8)]
+    body = "".join(f"{line}\n    self.state = 's{(n + 1) % 8}'\n" for n, line in enumerate(lines))
+    body += "if self.state not in ('s1', 'hurt') and self.player.y < -9:\n    self.state = 'hurt'\n"
+    body += "if self.state != 's1' and self.player.keys.pressed('down'):\n    self.state = 's1'"
+    text = controller(body).replace("'idle'", "'s0'")
+    screen = open_screen(write(tmp_path, text), keys="wait:2 down:1 wait:4")
+    widths = []
+    for tick in (1, 6):
+        screen.view.room.playback.seek(Cursor(tick))
+        layers = screen.layers(*HD)
+        [picture] = (graph.picture for graph in screen.graph.shown.values())
+        [arrow] = (arrow for arrow in picture.arrows if arrow.edge.target == "Hurt")
+        strokes = (s for layer in layers for s in layer.shapes if isinstance(s, Stroke))
+        widths += [stroke.width for stroke in strokes if stroke.points[0] == arrow.points[0]]
+    assert "most states" in read(screen) and "From S0 down pressed" in read(screen)
+    assert widths[0] > widths[1]

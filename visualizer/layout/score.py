@@ -12,7 +12,7 @@ import numpy as np
 from visualizer.layout.geometry import BOTH_AXES, Array, reach, rect_gap, shortfall, stretch, unit
 from visualizer.layout.placement import Placement, end_halves, label_room, place
 from visualizer.layout.sized_graph import SizedGraph
-from visualizer.model.machine import ANY
+from visualizer.model.picture import PSEUDO_NODES
 
 # Faults, by how much each misleads: a hidden state, an edge that seems to end where it does not,
 # and two edges that the eye may swap.
@@ -196,13 +196,16 @@ class Scorer:
     def _order(self, node: int, positions: Array) -> Array:
         """A cost for each of `node`'s `positions`, to put states in order from the top left.
 
-        The ANY node is drawn to the centre instead, if it has more than two links.
+        A node for many states is drawn to the centre instead, if it has more than two links.
         """
         x, y = positions.real / self.graph.size.real, positions.imag / self.graph.size.imag
         if node == self.graph.initial:
             pull = 18 if len(self.graph.nodes) <= 6 else 7  # A large graph needs the freedom.
             return np.asarray(pull * (x + y / 2))
-        if self.graph.names[node] == ANY and np.count_nonzero(self.graph.links == node) > 2:
+        if (
+            self.graph.names[node] in PSEUDO_NODES
+            and np.count_nonzero(self.graph.links == node) > 2
+        ):
             return np.asarray(_OFF_CENTRE * np.hypot(x - 0.5, y - 0.5))
         return np.asarray((y + x / 4) / (node + 1))
 

@@ -4,7 +4,7 @@ import math
 
 from visualizer.errors import printable
 from visualizer.layout.sized_graph import BORDER, START_ROOM, SizedGraph, node_halves
-from visualizer.model.machine import ANY, BACK, Machine
+from visualizer.model.machine import BACK, Machine
 from visualizer.model.picture import PSEUDO_NODES
 from visualizer.typeface import shorten, text_width
 
@@ -24,7 +24,7 @@ def sized(machine: Machine, panel: complex) -> SizedGraph:
     To make room, first shrink the names, and only then enlarge the picture.
     """
     names = [name for name in machine.graph() if name not in (*machine.superstates, BACK)]
-    states = sum(name != ANY for name in names)
+    states = sum(name not in PSEUDO_NODES for name in names)
     panel_area = panel.real * panel.imag
 
     texts = {name: PSEUDO_NODES.get(name) or short_name(name) for name in names}

@@ -15,7 +15,9 @@ ARROW_WIDTH = 11
 CORNER_RADIUS = 20
 """The corner radius of a superstate's box, and of a node that is tall enough."""
 TITLE_SIZE = 16
-PSEUDO_NODES = {ANY: "any state", BACK: "back"}
+MOST = "<most>"
+"""The source of an arrow that stands for one way out of most states, in a busy picture."""
+PSEUDO_NODES = {ANY: "any state", MOST: "most states", BACK: "back"}
 """The words for each end of an edge that is no state."""
 BADGE = (44, 22)
 """The size of the badge that stands for a state's ways back."""

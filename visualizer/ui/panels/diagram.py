@@ -15,6 +15,7 @@ from visualizer.model.picture import (
     LABEL_LINE,
     LABEL_SIZE,
     MARK_WIDTH,
+    MOST,
     PSEUDO_NODES,
     TITLE_SIZE,
     Arrow,
@@ -45,8 +46,12 @@ def draw(
     taken: Set[Edge],
     unlabelled: Set[Edge] = frozenset(),
     back: str = PSEUDO_NODES[BACK],
+    targets: Set[str] = frozenset(),
 ) -> Layer:
-    """Draw a picture, without the labels of `unlabelled`. `back` is the word on its badges."""
+    """Draw a picture, without the labels of `unlabelled`. `back` is the word on its badges.
+
+    An arrow from MOST stands out if it leads to one of `targets`.
+    """
     layer, theme = Layer(Rect(0, 0, picture.width, picture.height)), colors.theme
     current = (ANY, *picture.lineage(active))
     for box in picture.boxes:
@@ -54,13 +59,17 @@ def draw(
     if picture.start:
         layer.dot(*picture.start[0], 6, theme.line)
         draw_arrow(layer, picture.start, theme.line, 2)
-    arrows = sorted(picture.arrows, key=lambda a: (a.edge in taken, a.edge.source in current))
+
+    def is_way_out(edge: Edge) -> bool:
+        return edge.target in targets if edge.source == MOST else edge.source in current
+
+    arrows = sorted(picture.arrows, key=lambda a: (a.edge in taken, is_way_out(a.edge)))
     badges: dict[Point, Color] = {}
     receded = mix(theme.panel, theme.line, max(0.7 * min(FEW_ARROWS / (len(arrows) + 1), 1), 0.22))
     for arrow in arrows:
         if arrow.edge in taken:
             color, width = theme.accent, 3.5
-        elif arrow.edge.source in current:
+        elif is_way_out(arrow.edge):
             color, width = mix(theme.text, theme.muted, 0.5), 2.4
         else:
             color, width = receded, 1.6
@@ -108,8 +117,11 @@ def labelled(
 
 def arrow_of(picture: Picture, edge: Edge | None) -> Arrow | None:
     """The arrow that stands for `edge`: its own, or else the one that bundles it with others."""
-    ends = edge and (edge.source, edge.target)
-    between = [arrow for arrow in picture.arrows if (arrow.edge.source, arrow.edge.target) == ends]
+    if not edge:
+        return None
+    ending = [arrow for arrow in picture.arrows if arrow.edge.target == edge.target]
+    between = [arrow for arrow in ending if arrow.edge.source == edge.source]
+    between = between or [arrow for arrow in ending if arrow.edge.source == MOST and edge.site]
     return next((a for a in between if a.edge == edge or len(between) == 1), None)
 
 

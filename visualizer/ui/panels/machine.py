@@ -4,8 +4,8 @@ import math
 
 from msgspec.structs import replace
 
-from visualizer.model.machine import ANY, BACK, Machine
-from visualizer.model.picture import ARROW_LENGTH, Picture, Point
+from visualizer.model.machine import BACK, Machine
+from visualizer.model.picture import ARROW_LENGTH, PSEUDO_NODES, Picture, Point
 from visualizer.ui.layouts import LayOut
 from visualizer.ui.panels import tags
 from visualizer.ui.panels.diagram import length_of
@@ -122,7 +122,7 @@ def _renamed(picture: Picture | None, machine: Machine) -> Picture | None:
         [node.name for node in picture.nodes],
         [s.name for s in machine.states if s.name not in machine.superstates],
     )
-    gone = [name for name in had if name not in (*has, ANY)]
+    gone = [name for name in had if name not in (*has, *PSEUDO_NODES)]
     names = dict(zip(gone, [name for name in has if name not in had], strict=False))
     return replace(
         picture, nodes=tuple(replace(n, name=names.get(n.name, n.name)) for n in picture.nodes)

@@ -1,20 +1,18 @@
 """All that is shown of one machine: its graph and, unless every label fits, the list of ways."""
 
-from collections import defaultdict
 from concurrent.futures import Executor, Future
 from copy import copy
 from functools import partial
 from typing import NamedTuple
 
-from msgspec.structs import replace
-
 from visualizer.analysis.ways import way_in
-from visualizer.model.machine import Edge, Machine
+from visualizer.model.machine import Machine
 from visualizer.model.picture import Picture, Point
 from visualizer.ui.frame import Frame, ShownMachine
 from visualizer.ui.layouts import LayOut
 from visualizer.ui.panels import ways_list
 from visualizer.ui.panels.machine import MachinePanel
+from visualizer.ui.panels.structure import structure_of
 from visualizer.ui.panels.tagged_diagram import Placed, TaggedDiagram
 from visualizer.ui.shapes import Layer, Rect, around
 
@@ -121,7 +119,7 @@ class MachineGraph:
         is_crowded = sum(bool(edge.text) for edge in machine.edges) > most
         if not is_crowded and panel.fits(machine, whole, with_labels=True):
             return LaidOut(machine, size, panel, machine, whole, has_list=False)
-        drawn = _bundled(machine) if is_crowded else machine
+        drawn = structure_of(machine) if is_crowded else machine
         room, _ = ways_list.split(whole, machine)
         if self._may_shrink and last and last.has_list:
             panel, room = copy(last.panel), last.room
@@ -129,15 +127,3 @@ class MachineGraph:
             panel, room = self._new_panel(), Rect(0, 0, room.width / ROOMIER, room.height / ROOMIER)
         panel.place(drawn, None, room)  # Lay it out now, off the window's thread.
         return LaidOut(machine, size, panel, drawn, room, has_list=True)
-
-
-def _bundled(machine: Machine) -> Machine:
-    """Simplify a busy machine to its structure: one arrow, with no label, for each pair of ends."""
-    bundles: dict[tuple[str, str], list[Edge]] = defaultdict(list)
-    for edge in machine.edges:
-        bundles[edge.source, edge.target].append(edge)
-    drawn = (
-        Edge(*ends, pushes=all(e.pushes for e in same), learnt=all(e.learnt for e in same))
-        for ends, same in bundles.items()
-    )
-    return replace(machine, edges=tuple(drawn))

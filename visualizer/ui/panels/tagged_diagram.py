@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from visualizer.analysis.marks import Mark
 from visualizer.model.machine import ANY, Edge, Machine
-from visualizer.model.picture import Arrow, Picture, Point, back_text
+from visualizer.model.picture import MOST, Arrow, Picture, Point, back_text
 from visualizer.ui.cache import LastValueCache
 from visualizer.ui.frame import Frame, ShownMachine
 from visualizer.ui.panels import diagram, picking, tags
@@ -61,17 +61,23 @@ class TaggedDiagram:
         if frame.playing or all(edge and edge.source == edge.target for edge in edges):
             edges.append(came)
         taken = {arrow.edge for edge in edges if (arrow := diagram.arrow_of(picture, edge))}
-        showing = (picture, frame.followed.state_of(instance), marks, taken)
+        state = frame.followed.state_of(instance)
+        showing = (picture, state, marks, taken)
         key, groups = (showing, colors), tags.tags_of(frame, shown, flashes)
         tagged, hidden = self._tags.get(
             (key, groups, has_list), lambda: _tags(frame.theme, showing, groups, has_list)
         )
         if zoom < LEGIBLE:
             hidden = frozenset(arrow.edge for arrow in picture.arrows if arrow.label)
-        back = back_text(machine)
-        still = self._diagram.get(
-            (key, hidden), lambda: diagram.draw(colors, *showing, hidden, back)
-        )
+
+        def draw_still() -> Layer:
+            arrows = (
+                diagram.arrow_of(picture, e) for e in machine.edges if machine.leaves(e, state)
+            )
+            targets = {arrow.edge.target for arrow in arrows if arrow and arrow.edge.source == MOST}
+            return diagram.draw(colors, *showing, hidden, back_text(machine), targets)
+
+        still = self._diagram.get((key, hidden), draw_still)
 
         def click(x: float, y: float) -> None:
             point = ((x - offset[0]) / zoom, (y - offset[1]) / zoom)

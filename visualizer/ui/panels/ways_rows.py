@@ -51,7 +51,10 @@ class RowWriter:
     """A writer of the list's lines, for one machine, width and size of text."""
 
     def __init__(self, machine: Machine, width: float, size: float, is_brief: bool) -> None:
-        """Make a writer. A brief one leaves out notes on sources, and puts self-loops last."""
+        """Make a writer.
+
+        A brief one keeps the way in to a line, omits notes on sources, and puts self-loops last.
+        """
         self._machine, self._width, self._size, self._is_brief = machine, width, size, is_brief
 
     def heading(self, name: str) -> list[Row]:
@@ -61,9 +64,9 @@ class RowWriter:
         edge, source = came.edge, came.source
         if edge and not self._machine.leaves(edge, source):
             source = edge.source  # That state asked after it was left, as it may after a pop.
-        clauses = _clauses(edge.text) if edge and not self._is_brief else []
         origin = Phrase(f"From {source}", "accent", "bold")
-        return self._flowed([origin, *_phrases(clauses, "accent")])
+        rows = self._flowed([origin, *_phrases(_clauses(edge.text) if edge else [], "accent")])
+        return self._flowed([origin]) if self._is_brief and rows[1:] else rows
 
     def ways_out(
         self,
@@ -91,7 +94,7 @@ class RowWriter:
             alike = list(group)
             written = [row for way in alike for row in self._way(way, depth)]
             if alike[1:] and (shared := _shared([way.clauses for way in alike])):
-                above = [Phrase("If", "muted"), *_phrases([*shared[:-1], f"{shared[-1]}:"], "text")]
+                above = _phrases(_clauses(f"If {', '.join(shared)}:"), "text")
                 rest = [way._replace(clauses=way.clauses[len(shared) :]) for way in alike]
                 nested = self._flowed(above, depth) + self._outline(rest, depth + 1)
                 written = nested if len(nested) < len(written) else written
