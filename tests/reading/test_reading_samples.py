@@ -33,6 +33,16 @@ def test_sample(path):
     assert list(summary(read_machines(program.sources))) == expected
 
 
+@pytest.mark.parametrize("path", SAMPLES, ids=lambda path: path.stem)
+def test_no_two_ways_out_of_a_state_read_alike(path):
+    for machine in read_machines(read_program(path).sources):
+        for state in machine.states:
+            ways = {
+                (e.text, e.site, e.target) for e in machine.edges if machine.leaves(e, state.name)
+            }
+            assert len({text for text, _, _ in ways}) == len(ways), state.name
+
+
 def spans_of(source, wanted):
     return {
         Span(source.file, node.lineno, node.col_offset, node.end_lineno, node.end_col_offset)

@@ -216,6 +216,26 @@ def test_the_click_that_started_a_screens_loop_is_in_no_label_of_its_sprites():
     assert [edge.label for edge in machine.edges] == ["not frozen, tired", "not frozen"]
 
 
+def test_the_click_that_started_a_screens_loop_asks_for_no_change_of_a_sprite():
+    text = """
+        import pygame
+        class Hero:
+            def __init__(self): self.state = "walk"
+            def update(self): self.state = "rest"
+            def draw(self): return 1 if self.state == "walk" else 2 if self.state == "rest" else 3
+            def wake(self):
+                if self.state == "rest" and self.loud: self.state = "walk"
+        def play(hero):
+            while True:
+                hero.update(); hero.wake(); hero.draw()
+                pygame.display.flip()
+        while True:
+            if pygame.mouse.get_pressed():
+                play(Hero())
+    """
+    assert [edge.site.line for edge in read(text).edges if edge.target == "Rest"] == [5]
+
+
 def test_one_call_that_runs_several_methods_names_the_class_of_each():
     text = """
         class Portal:
@@ -244,6 +264,15 @@ def test_targets_that_one_line_picks_at_random_do_not_read_alike(tmp_path):
         ("Play", "due (if Play is chosen)"),
         ("Shop", "due (if Shop is chosen)"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("listed", "used", "labels"),
+    [("", "if self.due: ", {"due"}), ("if self.far: ", "", {"far"})],
+)
+def test_a_list_to_pick_from_takes_the_tests_that_decide(tmp_path, listed, used, labels):
+    body = f'{listed}moves = ["play", "shop"]\n{used}self.state = random.choice(moves)'
+    assert {text.partition(" (")[0] for _, text in ways_out(tmp_path, body)} == labels
 
 
 def test_a_way_out_does_not_read_like_one_from_any_state():

@@ -260,7 +260,8 @@ class CallPaths:
     def _from_loop(self, path: CallPath, loop: ast.While) -> CallPath:
         """Return `path` without the tests that started `loop`, which were made long ago."""
         tests = (test for test in path.condition.tests if loop in self._index.ancestors(test.line))
-        return path._replace(condition=path.condition._replace(tests=tuple(tests)))
+        site = path.site if path.site and loop in self._index.ancestors(path.site) else None
+        return path._replace(condition=path.condition._replace(tests=tuple(tests)), site=site)
 
     def _picked_in(self, function: ast.AST, method: Scope) -> StateSet | None:
         """For a `function` like `x.run`, the states that set `x` to an object that has `method`.

@@ -89,12 +89,14 @@ def counts_where_used(
     index = paths.states.flow.index
     if is_setting(paths.states, origin) and paths.running(index.scope_of[origin.use]):
         return True
+    is_data = is_row or isinstance(index.parent[origin.node], ast.List | ast.Tuple | ast.Dict)
+    if origin.listed and is_data and _is_beside(index, origin.use, {index.statement(origin.node)}):
+        return True  # `moves = ["kick", "punch"]`, to pick from further down.
     is_prepared = all(path.condition.at_start for path in named)
     if _is_another_machine(paths, origin, named):
         return True
     if not origin.allowed.all_but:
         return is_prepared or not any(path.condition.sources & origin.allowed for path in named)
-    is_data = is_row or isinstance(index.parent[origin.node], ast.List | ast.Tuple | ast.Dict)
     return is_prepared and origin.listed and is_data
 
 
