@@ -354,3 +354,19 @@ def test_a_states_lines_are_read_in_a_program_that_uses_getattr():
     text = CONTROLLER + "        if getattr(self.player, 'moving', False): self.state = 'walk'\n"
     (structure,) = read_structures(tuple(sources_of(text)))
     assert structure.diagram.variable == "state"
+
+
+def test_a_state_that_is_a_function_may_have_annotations():
+    text = """
+        import typing as t
+        def state(keys: t.List[int]) -> t.Any: pass
+        def walk(keys):
+            global state
+            if keys: state = jump
+        def jump(keys):
+            global state
+            if not keys: state = walk
+        state = walk
+        while True: state(input())
+    """
+    assert {("Walk", "Jump"), ("Jump", "Walk")} <= {(e.source, e.target) for e in read(text).edges}

@@ -250,3 +250,4 @@ def test_a_way_out_of_most_states_is_one_arrow_that_stands_out_only_in_them(open
         widths += [stroke.width for stroke in strokes if stroke.points[0] == arrow.points[0]]
     assert "most states" in read(screen) and "From S0 down pressed" in read(screen)
     assert widths[0] > widths[1]
+    assert read(screen).endswith("→ S2 x < -9 x = 0.0")  # S1 is no way out of S1.

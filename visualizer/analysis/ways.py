@@ -30,7 +30,8 @@ def ways_out(side: Side, machine: Machine, instance: Instance, state: str) -> li
         path = [*(guard.test for guard in edge.guards), *filter(None, [edge.site])]
         return tested.get(edge, len(tested)), sources.index(edge.source), path
 
-    return sorted((edge for edge in machine.edges if machine.leaves(edge, state)), key=order)
+    edges = (edge for edge in machine.edges if machine.leaves(edge, state))
+    return sorted((e for e in edges if not (e.spares_target and e.target == state)), key=order)
 
 
 def _tested(side: Side, instance: Instance, state: str) -> dict[Edge, int]:

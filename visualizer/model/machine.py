@@ -107,6 +107,8 @@ class Edge(Struct, frozen=True):
     """Whether the target goes on top of the source, on a stack."""
     learnt: bool = False
     """Whether the edge was seen only in a run, and not in the source."""
+    spares_target: bool = False
+    """Whether an edge from ANY is not taken in its own target, as under `if state != DEAD`."""
     note: str = ""
     """What tells the edge from another way out of its state that has the same label."""
 

@@ -94,7 +94,8 @@ class SourceIndex:
         return self.scope_of[node].enclosing_class
 
     def binding(self, node: ast.Name) -> Binding | None:
-        return self.modules.find(self.scope_of[node], node.id)
+        """Where the name `node` is bound. None if nowhere, or if it is in an annotation."""
+        return self.modules.find(self.scope_of[node], node.id) if node in self.scope_of else None
 
     def equalities_near(self, nodes: Iterable[ast.AST]) -> list[syntax.Equality]:
         """The equality tests in the scopes that directly contain any of `nodes`."""
