@@ -181,6 +181,18 @@ def test_a_pause_shows_why_the_followed_instance_stays(tmp_path, count):
         assert set(frame.marks(frame.instance).values()) == {"unknown"}
 
 
+def test_a_frame_that_is_shown_twice_keeps_its_marks(tmp_path):
+    wait = "pygame.display.update()\nclock.tick(60)"
+    with playing(looped(tmp_path, "swords[0].update()", SWINGS.format(1), wait)) as played:
+        played.play_for(20)
+        played.press("F8")
+        for _ in range(3):
+            played.press("RIGHT")
+            frame = played.screen.view.frame()
+            marks = {edge.target: mark for edge, mark in frame.marks(frame.instance).items()}
+            assert marks == {"Rest": "false", "Spin": "false", "Broken": "not reached"}
+
+
 MISTAKES = {
     "wrong-variable": (
         "state = 'over'  # here",

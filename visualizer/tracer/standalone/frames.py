@@ -152,6 +152,7 @@ class Frames:
         if clock.origin is None and (not self.library or clock.now > LOADING_SECONDS):
             clock.origin = clock.now
         if self._has_more:
+            self._changes.requests.guards.continue_frame()
             self._report(has_picture=True)
 
     def _begin_tick(self) -> int:
