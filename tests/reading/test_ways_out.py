@@ -258,6 +258,22 @@ def texts(machine, source):
     return [(edge.target, edge.text) for edge in machine.edges if edge.source == source]
 
 
+def test_a_call_is_no_request_if_a_loop_in_the_function_decides():
+    text = """
+        class Bat:
+            def __init__(self): self.state = "wait"
+            def update(self):
+                if self.state == "wait": self.look()
+                elif self.state == "chase" and self.lost: self.state = "wait"
+            def look(self):
+                for _ in self.hits:
+                    self.state = "chase"
+        Bat().update()
+    """
+    [edge] = (edge for edge in read(text).edges if edge.source == "Wait")
+    assert (edge.label, edge.requests[0].line) == ("any(hits)", 9)
+
+
 def test_targets_that_one_line_picks_at_random_do_not_read_alike(tmp_path):
     body = 'if self.due:\n    self.state = random.choice(["play", "shop"])'
     assert ways_out(tmp_path, body) == [

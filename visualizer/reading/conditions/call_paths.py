@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from visualizer.model.names import MAX_STATES, hook_of
 from visualizer.reading.conditions.actors import Actors
+from visualizer.reading.conditions.blocks import with_blocks
 from visualizer.reading.conditions.branches import Branches, Condition
 from visualizer.reading.conditions.callbacks import Callbacks
 from visualizer.reading.conditions.events import EventSenders
@@ -60,6 +61,7 @@ class CallPaths:
         self._actors = Actors(states, self.running)
         self._asks_state = cache(partial(asks_state, states))
         self._key_test = cache(partial(key_test, states.variable))
+        self._is_in_block = cache(lambda node: bool(with_blocks(self._index, [], node)))
         self._shows_frames = cache(_shows_frames)
         self._sending: dict[ast.AST, list[CallPath]] = {}
         self._entries: dict[Scope, list[CallPath]] = {}
@@ -79,7 +81,7 @@ class CallPaths:
             found, condition = self._through_senders(found, condition)
             for test in condition.tests if _is_fanned(found) else ():
                 found = _limited(found, self._actors.passing(test))
-            is_tested = _is_tested(condition)
+            is_tested = _is_tested(condition) or self._is_in_block(node)
             found = [
                 CallPath(
                     path.condition.then(condition),
