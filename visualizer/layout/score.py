@@ -202,10 +202,8 @@ class Scorer:
         if node == self.graph.initial:
             pull = 18 if len(self.graph.nodes) <= 6 else 7  # A large graph needs the freedom.
             return np.asarray(pull * (x + y / 2))
-        if (
-            self.graph.names[node] in PSEUDO_NODES
-            and np.count_nonzero(self.graph.links == node) > 2
-        ):
+        is_hub = self.graph.names[node] in PSEUDO_NODES
+        if is_hub and np.count_nonzero(self.graph.links == node) > 2:
             return np.asarray(_OFF_CENTRE * np.hypot(x - 0.5, y - 0.5))
         return np.asarray((y + x / 4) / (node + 1))
 

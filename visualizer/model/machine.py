@@ -115,9 +115,9 @@ class Edge(Struct, frozen=True):
     @property
     def text(self) -> str:
         """The label with its note, as a user reads it."""
-        return (
-            f"{self.label} ({self.note})" if self.label and self.note else self.label or self.note
-        )
+        if self.label and self.note:
+            return f"{self.label} ({self.note})"
+        return self.label or self.note
 
 
 def learnt_edge(before: Current, after: Current) -> Edge | None:

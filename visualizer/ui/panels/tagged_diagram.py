@@ -71,9 +71,8 @@ class TaggedDiagram:
             hidden = frozenset(arrow.edge for arrow in picture.arrows if arrow.label)
 
         def draw_still() -> Layer:
-            arrows = (
-                diagram.arrow_of(picture, e) for e in machine.edges if machine.leaves(e, state)
-            )
+            ways = (edge for edge in machine.edges if machine.leaves(edge, state))
+            arrows = (diagram.arrow_of(picture, edge) for edge in ways)
             targets = {arrow.edge.target for arrow in arrows if arrow and arrow.edge.source == MOST}
             return diagram.draw(colors, *showing, hidden, back_text(machine), targets)
 

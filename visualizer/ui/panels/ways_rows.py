@@ -94,7 +94,7 @@ class RowWriter:
             alike = list(group)
             written = [row for way in alike for row in self._way(way, depth)]
             if alike[1:] and (shared := _shared([way.clauses for way in alike])):
-                above = _phrases(_clauses(f"If {', '.join(shared)}:"), "text")
+                above = _phrases(_clauses("If " + ", ".join(shared) + ":"), "text")
                 rest = [way._replace(clauses=way.clauses[len(shared) :]) for way in alike]
                 nested = self._flowed(above, depth) + self._outline(rest, depth + 1)
                 written = nested if len(nested) < len(written) else written
