@@ -181,9 +181,13 @@ def test_a_pause_shows_why_the_followed_instance_stays(tmp_path, count):
         assert set(frame.marks(frame.instance).values()) == {"unknown"}
 
 
-def test_a_frame_that_is_shown_twice_keeps_its_marks(tmp_path):
-    wait = "pygame.display.update()\nclock.tick(60)"
-    with playing(looped(tmp_path, "swords[0].update()", SWINGS.format(1), wait)) as played:
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [("swords[0].update()", "pygame.display.update()"), ("pass", "swords[0].update()")],
+)
+def test_the_marks_are_of_the_whole_frame_wherever_it_is_shown(tmp_path, before, after):
+    wait = f"{after}\nclock.tick(60)"
+    with playing(looped(tmp_path, before, SWINGS.format(1), wait)) as played:
         played.play_for(20)
         played.press("F8")
         for _ in range(3):

@@ -125,7 +125,8 @@ class GameRun:
                 self.inputs[tick].append(given)
             if picture and report.picture:
                 self.title = report.picture.title
-                self._take(picture, report)
+                self._take(picture)
+            self._end_frame(report)
             yield report
 
     def finish(self) -> Iterator[FrameReport]:
@@ -213,18 +214,23 @@ class GameRun:
         self.side.catch_up()
         self._recorder.recording.failure = Failure(place.file, place.line, message)
 
-    def _take(self, picture: GamePicture, report: FrameReport) -> None:
-        self.picture, kept, guards = picture, self.pictures.ticks, bytes(report.guards)
-        has_guards = guards != b"null"
-        is_due = not kept or (has_guards and picture.tick - kept[-1] >= PICTURE_TICKS)
-        if self._unshown or report.stopped is not None or is_due:
+    def _take(self, picture: GamePicture) -> None:
+        self.picture = picture
+        if self._unshown or not self.pictures.ticks:
             self.pictures.keep(picture, is_eventful=bool(self._unshown))
-        if has_guards:
-            self._guards[picture.tick] = guards
-            if len(self._guards) > KEPT_GUARDS:
-                del self._guards[next(iter(self._guards))]
         self._shown_on |= {tick: picture.tick for tick in self._unshown if tick != picture.tick}
         self._unshown = set()
+
+    def _end_frame(self, report: FrameReport) -> None:
+        """Keep the guards in `report`, and with them or at a pause the frame's picture."""
+        has_guards = (guards := bytes(report.guards)) != b"null"
+        if has_guards:
+            self._guards[report.tick] = guards
+            if len(self._guards) > KEPT_GUARDS:
+                del self._guards[next(iter(self._guards))]
+        if self.picture and (since := self.picture.tick - self.pictures.ticks[-1]):
+            if report.stopped is not None or (has_guards and since >= PICTURE_TICKS):
+                self.pictures.keep(self.picture, is_eventful=False)
 
     def _place(self, file: int | None, line: int) -> Place:
         sources = self.source.sources

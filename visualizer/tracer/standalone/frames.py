@@ -89,6 +89,10 @@ class Frames:
         """The last tick on which a report of the guards was due."""
         self._has_more = False
         """Whether the game has shown a further part of a frame that was already reported."""
+        self._is_open = False
+        """Whether a frame has been reported, and the game has not yet waited for the next."""
+        self._had_news = False
+        """Whether a change has been reported in this frame."""
         self._is_stale = False
         """Whether the game has shown a newer picture than the last one sent to statelab."""
         self._owes_picture = False
@@ -140,7 +144,7 @@ class Frames:
     def finish(self, failure: object = None) -> None:
         self._reported = self.clock.tick
         self._changes.end_run()
-        self._send(self._picture(True) if self._is_stale else None, None)
+        self._send(self._picture(True) if self._is_stale else None)
         self._channel.send("end", failure, self.has_drawn)
 
     def _pace(self) -> None:
@@ -152,8 +156,9 @@ class Frames:
         if clock.origin is None and (not self.library or clock.now > LOADING_SECONDS):
             clock.origin = clock.now
         if self._has_more:
-            self._changes.requests.guards.continue_frame()
             self._report(has_picture=True)
+        if self._is_open:
+            self._end_frame()
 
     def _begin_tick(self) -> int:
         tick = self.clock.tick
@@ -161,12 +166,13 @@ class Frames:
         if end is not None and tick > end:
             self._reported = end
             self._changes.end_frame()
-            self._send(self._picture(True) if self._is_stale else None, None)
+            self._send(self._picture(True) if self._is_stale else None)
             self._channel.send("end", None, self.has_drawn)
             leave()
         self._changes.end_tick()
         if tick - self._reported > QUIET_TICKS or self._reported < self._replay_to == tick - 1:
             self._report(has_picture=False, tick=tick - 1)
+            self._end_frame()
         self._changes.tick = tick
         inputs = self._script.pop(tick, [])
         if tick > self._replay_to:
@@ -208,38 +214,58 @@ class Frames:
 
     def _report(self, has_picture: bool, tick: int | None = None) -> None:
         self._reported = self.clock.tick if tick is None else tick
-        self._has_more = False
+        self._has_more, self._is_open = False, True
         self._just_down.clear()
-        self._changes.end_frame()
-        self._owes_picture |= self._changes.news > 0
-        is_replay, guards = self._reported < self._replay_to, self._changes.requests.guards
-        with self._ordered:
-            stops = self._mode in ("pause", "step") or (
-                self._mode == "change" and self._changes.news > 0
-            )
-            # A pause waits for a frame whose guards were logged.
-            stops = stops and not is_replay and (guards.is_on or self._mode != "pause")
-            order = self._order
-        for sound in self.sounds:
-            sound.hush(is_replay or stops)
-        picture = None
+        self._note_news()
+        is_replay, picture = self._reported < self._replay_to, None
         if has_picture or self._is_stale:
             is_last = 0 <= self._replay_to - self._reported < 3
-            is_needed = stops or self._owes_picture or is_last
+            may_stop = self._mode in ("pause", "step") and not is_replay
+            is_needed = may_stop or self._owes_picture or is_last
             is_needed |= is_replay and self._reported - self._pictured >= self._picture_ticks
             self._is_stale = True
             picture = self._picture(is_needed) if is_needed or not is_replay else None
-        is_news = picture or stops or self._taken or self._changes.events
+        is_news = picture or self._taken or self._changes.events
         if is_news or not is_replay or real_time() > self._sent + REPORT_SECONDS:
-            self._send(picture, order if stops else None)
+            self._send(picture)
         self._pump()
+
+    def _note_news(self) -> None:
+        self._changes.end_frame()
+        if self._changes.news:
+            self._owes_picture = self._had_news = True
+
+    def _end_frame(self) -> None:
+        """Report how the frame's guards came out, if that is due, and pause if so ordered.
+
+        It comes when the game waits, since a game may test its guards after it shows a picture.
+        """
+        is_replay, log = self._reported < self._replay_to, self._changes.requests.guards
+        has_news = self._had_news or self._changes.news > 0
+        with self._ordered:
+            stops = self._mode in ("pause", "step") or (self._mode == "change" and has_news)
+            # A pause waits for a frame whose guards were logged.
+            stops = stops and not is_replay and (log.is_on or self._mode != "pause")
+            order = self._order
+        for sound in self.sounds:
+            sound.hush(is_replay or stops)
+        picture = self._picture(True) if stops and self._is_stale else None
+        is_last = stops or self._reported == self._replay_to
+        is_due = self._reported - self._guarded >= GUARD_TICKS
+        # Guards go only with a frame that statelab may keep.
+        is_kept = has_news or (self._pictured == self._reported and (is_last or is_due))
+        guards = self._changes.guards(of_all=is_last) if self._folder and is_kept else None
+        if stops or guards is not None:
+            self._note_news()
+            self._send(picture, order if stops else None, guards)
+        self._is_open = self._had_news = False
         if stops:
             self._pause(order)
-        if self._reported - self._guarded >= GUARD_TICKS:
+        if is_due:
             self._guarded = self._reported
         is_ending = 0 < self._replay_to - self._reported <= GUARD_TICKS
-        is_due = self._reported + 1 - self._guarded >= GUARD_TICKS
-        guards.begin_frame(is_ending or is_due or self._mode != "play")
+        is_next_due = self._reported + 1 - self._guarded >= GUARD_TICKS
+        log.begin_frame(is_ending or is_next_due or self._mode != "play")
 
     def _pump(self) -> None:
         if self.library and real_time() >= self._pumped + PUMP_SECONDS:
@@ -274,12 +300,9 @@ class Frames:
         self._pictured, self._owes_picture, self._is_stale = self._reported, False, False
         return [slot, *sizes, library.layout, library.rows, library.title()]
 
-    def _send(self, picture: list[Any] | None, stopped: int | None) -> None:
-        """Send a report. Guards go only with a picture that statelab may keep."""
-        guards, is_last = None, stopped is not None or self._reported == self._replay_to
-        is_due = self._reported - self._guarded >= GUARD_TICKS
-        if picture and (is_last or is_due or self._changes.news):
-            guards = self._changes.guards(of_all=is_last)
+    def _send(
+        self, picture: list[Any] | None, stopped: int | None = None, guards: list[Any] | None = None
+    ) -> None:
         events, inputs, self._taken = self._changes.take(), self._taken, []
         self._sent = real_time()
         self._channel.send("frame", self._reported, events, inputs, picture, stopped, guards)

@@ -25,8 +25,6 @@ class GuardLog:
         """An operand's number, stamp and value, or a guard's number, outcome and `id(self)`."""
         self.is_on = True
         self._is_busy = False
-        self._last = self.entries.copy(), True
-        """The last frame's `entries` and `is_on`."""
         self._operands: dict[int, list[int]] = {}
 
     def follow(self, plan: dict[str, Any]) -> None:
@@ -37,16 +35,10 @@ class GuardLog:
         return outcome
 
     def begin_frame(self, is_wanted: bool) -> None:
-        """Put the last frame aside. Log the next if it `is_wanted`, or if logging costs little."""
+        """Forget the last frame. Log the next if it `is_wanted`, or if logging costs little."""
         self._is_busy = len(self.entries) > CHEAP if self.is_on else self._is_busy
-        self._last, self.entries = (self.entries, self.is_on), deque(maxlen=MOST)
         self.is_on = is_wanted or not self._is_busy
-
-    def continue_frame(self) -> None:
-        """Take back the last frame, of which the game has shown another part."""
-        entries, was_on = self._last
-        entries.extend(self.entries)
-        self.entries, self.is_on = entries, was_on and self.is_on
+        self.entries.clear()
 
     def results(self, serials: Mapping[int, list[int] | None]) -> list[list[Any]] | None:
         """List the last test of each guard with each outcome, as the fields of a `SeenGuard`.
