@@ -171,7 +171,8 @@ class GameRun:
             yield GuardResult(machine.name, None, machine.edges, (), ())
             return
         taken = [t for t in moment.transitions if t.instance == instance]
-        ways = moment.ways_out(instance)
+        state = moment.state_of(instance)
+        ways = sorted(moment.ways_out(instance), key=lambda edge: not machine.leaves(edge, state))
         refuted, unknown, read = seen_ways(self.source, ways, serial, all_serials, guards)
         raw, shown = self._recorder.machine(machine.name).raw_value, self.history.shown
         operands = tuple(OperandValue(n, shown(raw(value)), None) for n, value in read.items())

@@ -100,7 +100,7 @@ class Moment:
         machine = self.machines[instance.machine]
         left = (t.source for t in self.transitions if t.instance == instance)
         states = {self.state_of(instance), *left}
-        return [e for e in machine.edges if any(machine.leaves(e, state) for state in states)]
+        return [e for e in machine.edges if any(machine.may_take(e, state) for state in states)]
 
     @property
     def phase(self) -> str | None:

@@ -30,8 +30,7 @@ def ways_out(side: Side, machine: Machine, instance: Instance, state: str) -> li
         path = [*(guard.test for guard in edge.guards), *filter(None, [edge.site])]
         return tested.get(edge, len(tested)), sources.index(edge.source), path
 
-    edges = (edge for edge in machine.edges if machine.leaves(edge, state))
-    return sorted((e for e in edges if not (e.spares_target and e.target == state)), key=order)
+    return sorted((edge for edge in machine.edges if machine.may_take(edge, state)), key=order)
 
 
 def _tested(side: Side, instance: Instance, state: str) -> dict[Edge, int]:

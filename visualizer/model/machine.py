@@ -229,6 +229,10 @@ class Machine(Struct, frozen=True, dict=True):
         """Whether `edge` starts at `state`, one of its superstates, or the wildcard `ANY`."""
         return state is not None and (edge.source == ANY or edge.source in self.lineage(state))
 
+    def may_take(self, edge: Edge, state: str | None) -> bool:
+        """Whether `edge` leaves `state`, and its code does not rule that state out."""
+        return self.leaves(edge, state) and not (edge.spares_target and edge.target == state)
+
     def edges_between(self, before: Current, after: Current) -> list[Edge]:
         """The edges that a change from `before` to `after` may have taken.
 

@@ -13,6 +13,7 @@ from visualizer.model.names import STACK_HOOKS, Hook, hook_of, shown_names, word
 from visualizer.reading.conditions.distinct import Draft, distinct_edges
 from visualizer.reading.conditions.earlier_tests import EarlierTests
 from visualizer.reading.conditions.guards import guard_of, namesakes
+from visualizer.reading.conditions.labels import shared_names
 from visualizer.reading.flow.scopes import Scope
 from visualizer.reading.flow.syntax import is_read
 from visualizer.reading.flow.values import Constant, Container, Object, class_of, spelling
@@ -67,7 +68,9 @@ class _Assembly:
     def __init__(self, machine: RawMachine) -> None:
         self._machine, self._index = machine, machine.states.flow.index
         self._variable, self._parents = machine.states.variable, machine.states.parents
-        self._guard = cache(partial(guard_of, machine.states))
+        # Values are shown by name, so two operands may not have the same one.
+        owned = shared_names({test.node: None for t in machine.transitions for test in t.tests})
+        self._guard = cache(partial(guard_of, machine.states, owned))
         self._misspelt = misspelt_tests(machine)
         self._typos = mistyped_states(machine.states, self._misspelt)
         own = (state for state in machine.states.all if state not in machine.others)

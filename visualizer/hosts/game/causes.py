@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from visualizer.hosts.game.key_names import named_key
 from visualizer.hosts.game.machines import GameMachine
 from visualizer.hosts.game.messages import NewValue, SeenRequest
 from visualizer.hosts.game.source import GameSource
@@ -91,26 +92,19 @@ class Causes:
 
     def _values(self, edge: Edge, request: SeenRequest) -> Iterator[tuple[str, Value]]:
         read = {self._source.operands[n]: (stamp, value) for n, stamp, value in request.operands}
-        named = dict(self._key_names(edge, {span: value for span, (_, value) in read.items()}))
+        values = {span: value for span, (_, value) in read.items()}
         for guard in edge.guards:
             # What `and` or `or` skipped this time was last read before the guard's first operand.
             first = min((operand.span for operand in guard.operands), default=None)
             for operand in guard.operands if first in read else ():
                 if first and operand.span in read and read[operand.span][0] >= read[first][0]:
-                    value = read[operand.span][1]
-                    yield operand.name, named.get((operand.name, value), value)
-
-    def _key_names(
-        self, edge: Edge, read: dict[Span, Value]
-    ) -> Iterator[tuple[tuple[str, Value], str]]:
-        """Yield ((operand name, code), "K_UP") or the like for each key code that `edge` tests."""
-        for guard in edge.guards:
-            for operand in guard.operands:
-                value = read.get(operand.span)
-                for key, name in self._source.key_names.get(operand.span, {}).items():
-                    is_equal = read.get(key) == value or (guard.expected and guard.test == key)
-                    if is_equal and type(value) is int:
-                        yield (operand.name, value), name
+                    names, value = (
+                        self._source.key_names.get(operand.span, {}),
+                        values[operand.span],
+                    )
+                    # A `case` has no probe, but one that matched has the value that it was given.
+                    matched = {guard.test: value} if guard.expected else {}
+                    yield operand.name, named_key(names, value, values | matched)
 
 
 def _asks(machine: GameMachine, span: Span) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence, Set
 from typing import NamedTuple
 
+from visualizer.hosts.game.key_names import named_key
 from visualizer.hosts.game.messages import SeenGuard
 from visualizer.hosts.game.source import GameSource
 from visualizer.model.events import Value
@@ -15,7 +16,7 @@ class SeenWays(NamedTuple):
     refuted: tuple[Edge, ...]
     unknown: tuple[Edge, ...]
     values: dict[str, Value]
-    """The operands that the edges' guards read, by name."""
+    """The operands that the edges' guards read, by name, as the first edge to read each saw it."""
 
 
 def seen_ways(
@@ -42,10 +43,11 @@ def seen_ways(
         return guard.test in source.probed and guard.test not in own and guard.test not in unowned
 
     def read(guard: Guard) -> Iterator[tuple[str, Value]]:
-        values = {
-            source.operands[n]: v for seen in own.get(guard.test, ()) for n, v in seen.operands
-        }
-        return ((one.name, values[one.span]) for one in guard.operands if one.span in values)
+        """Yield one run's values. Of a frame's events, the one that passed the guard says most."""
+        runs = sorted(own.get(guard.test, ()), key=lambda seen: seen.outcome != guard.expected)
+        values = {source.operands[n]: value for seen in runs[:1] for n, value in seen.operands}
+        for name, span in ((one.name, one.span) for one in guard.operands if one.span in values):
+            yield name, named_key(source.key_names.get(span, {}), values[span], values)
 
     refuted = [edge for edge in edges if any(map(is_refuted, edge.guards))]
     unknown = [
@@ -53,5 +55,7 @@ def seen_ways(
         for edge in edges
         if edge.guards and edge not in refuted and not any(map(is_unreached, edge.guards))
     ]
-    values = dict(pair for edge in edges for guard in edge.guards for pair in read(guard))
+    values: dict[str, Value] = {}
+    for name, value in (pair for edge in edges for guard in edge.guards for pair in read(guard)):
+        values.setdefault(name, value)
     return SeenWays(tuple(refuted), tuple(unknown), values)

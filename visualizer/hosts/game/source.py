@@ -19,7 +19,7 @@ from visualizer.hosts.game.usage import (
     name_of,
     screen_loops,
 )
-from visualizer.model.machine import BACK, Edge, Machine, Span, hook_for
+from visualizer.model.machine import BACK, Edge, Guard, Machine, Span, hook_for
 from visualizer.reading import read_machines
 from visualizer.reading.project_files import is_own_file
 from visualizer.reading.states.vocabulary import is_screen
@@ -168,7 +168,7 @@ class GameSource:
                 rows[str(number)] = [self._number("entry", s, self._entries) for s in edge.row]
         operands_of_guard = {
             str(self._number("guard", guard.test, self.guards)): [
-                self._number("operand", operand.span, self.operands) for operand in guard.operands
+                self._number("operand", span, self.operands) for span in self._read_by(guard)
             ]
             for machine in self.machines
             for edge in machine.edges
@@ -208,11 +208,15 @@ class GameSource:
 
         The edges share one request. Where several leave one state, their whole guards are included.
         """
-        spans = [operand.span for e in edges for guard in e.guards for operand in guard.operands]
-        spans += [key for operand in spans for key in self.key_names.get(operand, ())]
+        spans = [span for edge in edges for guard in edge.guards for span in self._read_by(guard)]
         # Where it has several from one state, as from two callers, their tests tell which.
         ways = Counter(edge.source for edge in edges)
         return spans + [guard.test for e in edges if ways[e.source] > 1 for guard in e.guards]
+
+    def _read_by(self, guard: Guard) -> list[Span]:
+        """The spans of a guard's operands, and of the named keys that they are compared with."""
+        spans = [operand.span for operand in guard.operands]
+        return spans + [key for span in spans for key in self.key_names.get(span, ())]
 
     def _plan_of(self, number: int) -> dict[str, Any]:
         file = self.sources[number].file

@@ -13,9 +13,10 @@ from visualizer.reading.flow.values import Member
 from visualizer.reading.states.known import KnownStates
 
 
-def guard_of(states: KnownStates, test: GuardTest) -> Guard:
+def guard_of(states: KnownStates, owned: Iterable[str], test: GuardTest) -> Guard:
+    """Describe `test`. Operands that are attributes in `owned` keep their object's name."""
     span, spellings = states.flow.index.span, namesakes(states, [test.shown])
-    read = operands(test.shown, partial(_is_operand, states), spellings)
+    read = operands(test.shown, partial(_is_operand, states), owned, spellings)
     shown = tuple(Operand(name, span(node)) for node, name in read.items())
     return Guard(span(test.line), test.held, shown, test.tests_state)
 

@@ -52,6 +52,15 @@ def ambiguous_names(tests: Iterable[ast.expr], only_methods: bool = False) -> se
     return {name for name, found in owners.items() if len(found - {""}) > 1}
 
 
+def shared_names(tests: Iterable[ast.expr]) -> set[str]:
+    """The attributes that have several values in `tests`: `hp`, of `self.hp` and `boss.hp`."""
+    nodes = [node for test in tests for node in ast.walk(test)]
+    found = {(n.attr, _owner_of(n)) for n in nodes if isinstance(n, ast.Attribute)}
+    found |= {(node.id, "") for node in nodes if isinstance(node, ast.Name)}
+    counts = Counter(name for name, _ in found)
+    return {name for name, count in counts.items() if count > 1}
+
+
 def _alike_but_for_owner(test: ast.expr) -> set[str]:
     """The attributes that `test` reads from two objects' shapes, as in `a.rect.y > b.rect.y`."""
     nodes = [n for n in ast.walk(test) if isinstance(n, ast.Attribute)]
@@ -69,9 +78,9 @@ def _owner_of(node: ast.Attribute) -> str:
 
 
 def operands(
-    test: ast.expr, is_shown: Callable[[ast.expr], bool], spellings: Spellings
+    test: ast.expr, is_shown: Callable[[ast.expr], bool], owned: Iterable[str], spellings: Spellings
 ) -> dict[ast.expr, str]:
-    """Map each operand that `test` reads to the short name that the label gives that operand."""
+    """Map each operand that `test` reads to its short name, as `shorten` writes it."""
 
     def within(node: ast.AST) -> list[ast.expr]:
         if isinstance(node, _OWN_SCOPES):
@@ -84,7 +93,7 @@ def operands(
             return [node] if isinstance(node.ctx, ast.Load) and is_shown(node) else []
         return [operand for child in ast.iter_child_nodes(node) for operand in within(child)]
 
-    shortener = _Shortener(test, spellings=spellings)
+    shortener = _Shortener(test, owned, spellings)
     return {node: printable(shortener.text(node)) for node in within(test)}
 
 

@@ -41,8 +41,9 @@ class GuardLog:
         self.entries.clear()
 
     def results(self, serials: Mapping[int, list[int] | None]) -> list[list[Any]] | None:
-        """List the last test of each guard with each outcome, as the fields of a `SeenGuard`.
+        """List one test of each guard with each outcome, as the fields of a `SeenGuard`.
 
+        It is the last of those that read the most operands.
         `serials` has the instances that each object stands for, by its id, or None to leave it out.
         """
         if len(self.entries) == MOST or not self.is_on:
@@ -54,7 +55,9 @@ class GuardLog:
                 read[number] = last
             elif (own := serials.get(last, [])) is not None:
                 values = [[n, plain(read.pop(n))] for n in self._operands[number] if n in read]
-                found[(number, outcome, *own)] = [number, outcome, own, values]
+                key = (number, outcome, *own)
+                if key not in found or len(values) >= len(found[key][-1]):
+                    found[key] = [number, outcome, own, values]
             else:
                 read.clear()
         return list(found.values())

@@ -24,6 +24,7 @@ from visualizer.model.picture import (
     Picture,
     Point,
     SuperstateBox,
+    label_text,
 )
 from visualizer.ui.palette import StateColors
 from visualizer.ui.shapes import Layer, Rect, Shape, Sprite, Stroke, around
@@ -84,6 +85,11 @@ def draw(
         layer.box(around(x, y, *BADGE), theme.panel, 6)
         layer.box(around(x, y, *BADGE), color, 6, 1.6)
         layer.text(x, y - 1, back, mix(color, theme.text, 0.4), LABEL_SIZE, align=0.5)
+    for arrow in arrows:
+        if not label_text(arrow.edge) and (mark := results.get(arrow.edge)):
+            (x, y), _ = along(arrow.points, length_of(arrow.points) / 2)
+            layer.dot(x, y, 10, theme.panel)
+            layer.icon(mark, x, y, 14, mark_color(theme, mark))
     for arrow in labelled(picture, active, results, taken):
         if (edge := arrow.edge) in unlabelled:
             continue

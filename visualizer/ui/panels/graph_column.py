@@ -110,6 +110,8 @@ def _title(layer: Layer, frame: Frame, shown: ShownMachine) -> Rect:
     elif shown.is_singled_out:
         among = f", one of {count}" * (count > 1) if is_there else ", which is not there"
         note = f"following #{number}{among}"
+    elif count > 1 and not is_low:
+        note += f", showing #{number}"
     if is_low:
         place = Rect(pill.x + 2, rect.y + TITLE, max(pill.width, NOTE), TITLE)
         area = rect._replace(x=place.right, width=rect.right - place.right)
