@@ -258,6 +258,42 @@ def texts(machine, source):
     return [(edge.target, edge.text) for edge in machine.edges if edge.source == source]
 
 
+@pytest.mark.parametrize(
+    ("before", "label"),
+    [
+        ("if self.a:\n if self.b:\n  return", "not (a and b), near"),
+        ("if self.a:\n self.n = 1\nelse:\n return", "a, near"),
+        ("if self.a:\n self.n = 1\nelif self.b:\n return", "not (not a and b), near"),
+        ('if self.a:\n if self.b:\n  self.state = "shop"\n  return', "near"),
+    ],
+)
+def test_an_earlier_exit_is_in_the_label_however_deep_it_is(tmp_path, before, label):
+    body = f'{before}\nif self.near:\n self.state = "play"'
+    assert ways_out(tmp_path, body)[-1] == ("Play", label)
+
+
+def test_a_default_in_a_local_says_that_it_was_not_replaced(tmp_path):
+    body = 'new = "play"\nif self.ammo == 0:\n new = "shop"\nself.state = new'
+    assert ways_out(tmp_path, body) == [("Play", "ammo != 0"), ("Shop", "ammo == 0")]
+
+
+def test_a_flag_that_a_call_passes_picks_the_branch():
+    text = """
+        class Game:
+            def __init__(self): self.state = "play"
+            def end(self, won):
+                if won: self.state = "win"
+                else: self.state = "lose"
+            def update(self):
+                if self.state == "play":
+                    if self.dead: self.end(False)
+                    if self.rich: self.end(won=True)
+                elif self.state in ("win", "lose") and self.again: self.state = "play"
+        Game().update()
+    """
+    assert texts(read(text), "Play") == [("Win", "rich, won"), ("Lose", "dead, not won")]
+
+
 def test_a_call_is_no_request_if_a_loop_in_the_function_decides():
     text = """
         class Bat:
@@ -468,6 +504,11 @@ def test_a_method_that_a_class_overrides_is_no_way_out_of_its_machine():
     [
         ('for _ in self.hits:\n    self.state = "play"', "any(hits)"),
         ('for hit in self.hits:\n    if hit.hard:\n        self.state = "play"', "hard"),
+        (
+            'for n in self.coins:\n if n: break\nelse:\n self.state = "play"',
+            "loop ends with no break",
+        ),
+        ('while self.hot:\n    self.n -= 1\n    self.state = "play"', "hot"),
         ('for _ in range(3):\n    self.state = "play"', ""),
         ('try:\n    self.go()\nexcept IndexError:\n    self.state = "play"', "IndexError raised"),
         (

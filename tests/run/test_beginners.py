@@ -197,6 +197,40 @@ def test_the_marks_are_of_the_whole_frame_wherever_it_is_shown(tmp_path, before,
             assert marks == {"Rest": "false", "Spin": "false", "Broken": "not reached"}
 
 
+def next_frame(path, keys):
+    """The marks by target, and the values by name, after a step in which `keys` go down."""
+    with playing(path) as played:
+        played.press("F8")
+        for key in keys:
+            played.game.run.process.send("input", [("key", key, True, key)])
+        played.press("RIGHT")
+        frame = played.screen.view.frame()
+        marks = {edge.target: mark for edge, mark in frame.marks(frame.instance).items()}
+        return marks, {n: o.value for n, o in operands(frame.followed, frame.instance).items()}
+
+
+def test_two_objects_with_one_attribute_each_show_their_own_value(tmp_path):
+    before = "class Fighter:\n    def __init__(self, hp): self.hp = hp\n"
+    before += "hero, boss = Fighter(7), Fighter(300)"
+    frame = """
+        if state == 'a':
+            if hero.hp <= 0: state = 'lost'
+            elif boss.hp <= 0: state = 'won'
+        elif state == 'won': state = 'a'"""
+    assert next_frame(looped(tmp_path, frame, before), [])[1] == {"hero.hp": 7, "boss.hp": 300}
+
+
+@pytest.mark.parametrize("joint", [" and", ":\n                if"])
+def test_of_a_frames_events_the_values_are_those_of_the_one_that_came_nearest(tmp_path, joint):
+    frame = f"""
+        for event in events:
+            if state == 'a' and event.type == pygame.KEYDOWN{joint} event.key == pygame.K_p:
+                    state = 'b'
+            if state == 'b' and event.type == pygame.KEYUP: state = 'a'"""
+    marks, values = next_frame(looped(tmp_path, frame), ["q"])
+    assert (marks, values) == ({"B": "false"}, {"type": "KEYDOWN", "key": "K_q"})
+
+
 MISTAKES = {
     "wrong-variable": (
         "state = 'over'  # here",

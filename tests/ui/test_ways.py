@@ -16,7 +16,7 @@ from visualizer.ui.panels import diagram
 from visualizer.ui.panels.ways_list import split
 from visualizer.ui.panels.ways_rows import RowWriter
 from visualizer.ui.screen import Screen
-from visualizer.ui.shapes import Rect, Stroke, Text
+from visualizer.ui.shapes import Rect, Sprite, Stroke, Text
 from visualizer.ui.theme import contrast
 
 HD = (1280, 720)
@@ -224,6 +224,18 @@ def test_a_graph_that_opens_beside_a_list_is_arranged_for_the_room_that_it_has(o
     (graph,) = screen.graph.shown.values()
     between = [arrow for arrow in graph.picture.arrows if arrow.edge.target != BACK]
     assert min(diagram.length_of(arrow.points) for arrow in between) > 50
+
+
+def test_a_way_out_that_has_no_label_has_its_mark_on_its_arrow(open_screen, tmp_path):
+    body = "if self.state == 'idle':\n    self.state = 'walk'\n"
+    body += "elif self.state == 'walk':\n    self.state = 'idle'"
+    screen = open_screen(write(tmp_path, controller(body)), keys="wait:2")
+    screen.view.room.playback.seek(Cursor(1))
+    shapes = [shape for layer in screen.layers(*HD) for shape in layer.shapes]
+    [picture] = (graph.picture for graph in screen.graph.shown.values())
+    middles = [diagram.along(a.points, diagram.length_of(a.points) / 2)[0] for a in picture.arrows]
+    icons = [s for s in shapes if isinstance(s, Sprite) and any(s.rect.holds(*m) for m in middles)]
+    assert {icon.name for icon in icons} == {"true", "not reached"}
 
 
 def test_a_superstates_own_hooks_are_tagged(open_screen):

@@ -1,37 +1,55 @@
-"""The conditions that are written as no test: an `except`, and a loop that may have no items."""
+"""The conditions that are written as no `if`: an `except`, and a loop that may not run or end."""
 
 import ast
 from itertools import pairwise, takewhile
 
 from visualizer.reading.conditions.branches import GuardTest
 from visualizer.reading.flow import syntax
-from visualizer.reading.flow.index import SourceIndex
+from visualizer.reading.states.variable import StateVariable
 
 
-def with_blocks(index: SourceIndex, tests: list[GuardTest], site: ast.AST) -> list[GuardTest]:
-    """Return `tests`, with one more for each such block around the request at `site`.
-
-    A loop counts only if it alone decides, as `for _ in hits: self.state = HURT` does.
-    """
-    found = list(tests)
+def with_blocks(variable: StateVariable, tests: list[GuardTest], site: ast.AST) -> list[GuardTest]:
+    """Return `tests`, with one more for each such block around the request at `site`."""
+    index, found = variable.flow.index, list(tests)
     around = takewhile(lambda node: node is not index.scope_of[site].node, index.ancestors(site))
     for inner, block in pairwise(around):
         inside = [at for at, test in enumerate(found) if block in index.ancestors(test.line)]
+        shown: ast.expr | None = None
         if isinstance(block, ast.ExceptHandler):
-            shown: ast.expr = ast.Name(f"{syntax.last_name(block.type) or 'error'} raised")
-        elif isinstance(block, ast.For) and inner in block.body and not inside:
-            if _is_counted(block.iter) or _names(block.target) & _names(index.statement(site)):
-                continue
-            shown = ast.Call(ast.Name("any"), [block.iter], [])
-        else:
-            continue
-        test = GuardTest(shown, True, shown, block, tests_state=False, is_observed=False)
-        found.insert(min(inside, default=len(found)), test)
+            shown = ast.Name(f"{syntax.last_name(block.type) or 'error'} raised")
+        elif isinstance(block, ast.For | ast.While) and inner in block.orelse:
+            shown = ast.Name("loop ends with no break")
+        elif isinstance(block, ast.For | ast.While) and inner in block.body and not inside:
+            shown = _loop_test(variable, block, index.statement(site))
+        if shown:
+            found.insert(min(inside, default=len(found)), unobserved(shown, block))
     return found
 
 
-def _is_counted(items: ast.expr) -> bool:
-    return isinstance(items, ast.Tuple | ast.List) or syntax.called(items) == "range"
+def unobserved(shown: ast.expr, line: ast.AST) -> GuardTest:
+    """A test for a label alone, since no test in the source at `line` stands for it."""
+    return GuardTest(shown, True, shown, line, tests_state=False, is_observed=False)
+
+
+def _loop_test(
+    variable: StateVariable, loop: ast.For | ast.While, request: ast.AST
+) -> ast.expr | None:
+    """The condition for `loop` to run, if it decides, as `for _ in hits: state = HURT` does."""
+    if isinstance(loop, ast.For):
+        is_counted = (
+            isinstance(loop.iter, ast.Tuple | ast.List) or syntax.called(loop.iter) == "range"
+        )
+        is_for_each = _names(loop.target) & _names(request)
+        return None if is_counted or is_for_each else ast.Call(ast.Name("any"), [loop.iter], [])
+    is_about_state = any(
+        variable.is_read_by(node) or variable.storage in variable.flow.cells(node)
+        for node in ast.walk(loop.test)
+        if isinstance(node, ast.Name | ast.Attribute)
+    )
+    # A loop around a call is the game's own: `while running: update()`.
+    is_plain = isinstance(request, ast.Assign) and request in loop.body
+    is_fixed = isinstance(loop.test, ast.Constant)
+    return loop.test if is_plain and not (is_fixed or is_about_state) else None
 
 
 def _names(node: ast.AST) -> set[str]:

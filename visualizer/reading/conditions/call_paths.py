@@ -61,7 +61,7 @@ class CallPaths:
         self._actors = Actors(states, self.running)
         self._asks_state = cache(partial(asks_state, states))
         self._key_test = cache(partial(key_test, states.variable))
-        self._is_in_block = cache(lambda node: bool(with_blocks(self._index, [], node)))
+        self._is_in_block = cache(lambda node: bool(with_blocks(states.variable, [], node)))
         self._shows_frames = cache(_shows_frames)
         self._sending: dict[ast.AST, list[CallPath]] = {}
         self._entries: dict[Scope, list[CallPath]] = {}

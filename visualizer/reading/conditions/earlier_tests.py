@@ -10,8 +10,9 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from visualizer.reading.conditions.blocks import with_blocks
+from visualizer.reading.conditions.blocks import unobserved, with_blocks
 from visualizer.reading.conditions.branches import Branches, GuardTest
+from visualizer.reading.conditions.cutoffs import exits_before, overwrites_after
 from visualizer.reading.conditions.labels import negated
 from visualizer.reading.conditions.narrowing import EVERY, StateSet, narrow
 from visualizer.reading.flow import syntax
@@ -41,6 +42,7 @@ class EarlierTests:
         self._steps = cache(self._find_steps)
         self._after: dict[ast.expr, list[tuple[StateSet, Outcomes]]] = defaultdict(list)
         """The sources and the later tests of each transition that a test leads to if it holds."""
+        self._requesting = {self._index.statement(t.site) for t in transitions}
         for transition in transitions:
             steps = self._steps(transition.tests, transition.site)
             for at, step in enumerate(steps):
@@ -73,7 +75,41 @@ class EarlierTests:
             )
         ]
         tests = [test for test in tests if test.held or not _asks_to_quit(test.node)] or tests
-        return with_blocks(self._index, tests, transition.site)
+        tests = self._with_cutoffs(tests, transition.site, source)
+        return with_blocks(self._states.variable, tests, transition.site)
+
+    def _with_cutoffs(
+        self, tests: list[GuardTest], site: ast.AST, source: KnownState | None
+    ) -> list[GuardTest]:
+        """Return `tests`, with one more for each nested exit or overwriting to be avoided."""
+        index, found = self._index, list(tests)
+        known = {test for test, _, _ in self._around(site)}
+        exits = (pair for pair in exits_before(index, site) if not self._asks_beside(pair[1]))
+        for choice, cutoff in (*exits, *overwrites_after(index, site)):
+            condition = self._branches.condition(cutoff)
+            own = [
+                step.test
+                for step in self._steps(condition.tests, cutoff)
+                if choice in index.ancestors(step.test.line) and step.test.node not in known
+                if self._is_in(source, step.applies_in)
+            ]
+            is_plain = own and not any(test.held and _asks_to_quit(test.node) for test in own)
+            if is_plain and self._is_in(source, condition.sources):
+                whole = syntax.joined(ast.And(), [test.shown for test in own]) or own[0].shown
+                after = (
+                    at
+                    for at, test in enumerate(found)
+                    if index.scope_of[test.line] is index.scope_of[site]
+                    and index.position(test.line) > index.position(choice)
+                )
+                found.insert(next(after, len(found)), unobserved(negated(whole), choice))
+        return found
+
+    def _asks_beside(self, statement: ast.stmt) -> bool:
+        """Whether the arm that `statement` ends is another way out, or passes one on."""
+        given = getattr(statement, "value", None)
+        is_passed = isinstance(given, ast.Name | ast.Call)
+        return is_passed or not self._requesting.isdisjoint(self._index.block(statement))
 
     def _is_in(self, source: KnownState | None, states: StateSet) -> bool:
         return any(map(states.includes, self._states.lineage(source))) if source else states.all_but

@@ -38,7 +38,26 @@ class EventSenders:
                 if spelt := [node for node in asking if node not in computed]:
                     self.computed |= dict.fromkeys(computed)
                 return spelt or computed
-        return None
+        return self._passing_flag(test.shown)
+
+    def _passing_flag(self, test: ast.expr) -> list[ast.AST] | None:
+        """The calls like `end(True)` that meet a test of a parameter, `if won`.
+
+        None unless every call passes True or False, and some pass each.
+        """
+        is_negated = isinstance(test, ast.UnaryOp) and isinstance(test.op, ast.Not)
+        flag = test.operand if isinstance(test, ast.UnaryOp) and is_negated else test
+        cells = self._flow.cells(flag) if isinstance(flag, ast.Name) else []
+        if len(cells) != 1 or not (cells[0].is_parameter and cells[0].scope):
+            return None
+        callers = self._flow.callers.get(cells[0].scope, {})
+        given = {call: arguments.get(str(cells[0].name)) for call, arguments in callers.items()}
+        written = {
+            ast.unparse(node) if node else "" for node in (*given.values(), *cells[0].writes)
+        }
+        if written != {"True", "False"}:
+            return None
+        return [call for call, node in given.items() if getattr(node, "value", None) != is_negated]
 
     def is_told_by_states(self, test: GuardTest) -> bool:
         """Whether the event that `test` checks for is sent by the states, and so not by a user."""
