@@ -218,6 +218,18 @@ def test_a_list_of_sixty_lines_scrolls_and_a_click_shows_it_whole(open_screen, t
     assert {f"x == {n}" for n in range(1, 60)} <= shown
 
 
+def test_a_list_that_has_no_room_for_its_values_says_where_they_are(open_screen, tmp_path):
+    def listed(count):
+        tests = (f"if self.state == 'idle' and self.{'v' * 14}{n} == 1:" for n in range(count))
+        body = "".join(f"self.{'v' * 14}{n} = 0\n" for n in range(count))
+        body += "\n".join(f"{test}\n    self.state = 's{n % 5}'" for n, test in enumerate(tests))
+        screen = open_screen(write(tmp_path, controller(body), f"c{count}.py"), keys="wait:2")
+        screen.view.room.playback.seek(Cursor(1))
+        return read(screen)
+
+    assert "Ways out of Idle values · W" in listed(10) and "values · W" not in listed(2)
+
+
 def test_a_graph_that_opens_beside_a_list_is_arranged_for_the_room_that_it_has(open_screen):
     screen = open_screen("stack")
     screen.layers(*HD)

@@ -127,8 +127,12 @@ class WaysList:
             rows = writer.heading(instance.machine) if self._fills_window else []
             if came:
                 rows += writer.way_in(came)
-            if state:
-                rows += writer.ways_out(state, edges, marks, values if form.has_values else {})
+            if state and form.has_values:
+                rows += writer.ways_out(state, edges, marks, values)
+            elif state:
+                has_more = values and frame.actions and not self._fills_window
+                hint = frame.with_hotkey("values", "ways") if has_more else ""
+                rows += writer.ways_out(state, edges, marks, {}, hint)
             return rows
 
         def draw() -> Layer:

@@ -74,8 +74,12 @@ class RowWriter:
         edges: Sequence[Edge],
         marks: Mapping[Edge, Mark],
         values: Mapping[str, str],
+        hint: str = "",
     ) -> list[Row]:
-        """Write `edges` in order. Each of `values` follows the first way whose guards read it."""
+        """Write `edges` in order, with `hint` after the title.
+
+        Each of `values` follows the first way whose guards read it.
+        """
         ways, untold = [], dict(values)
         listed = sorted(edges, key=lambda edge: self._is_brief and edge.target == state)
         for edge, clauses in _joined(listed, marks).items():
@@ -85,7 +89,8 @@ class RowWriter:
             after = [Phrase(self._note(edge, state), "muted"), *_phrases(read, "name")]
             ways.append(_Way(edge, clauses, marks.get(edge), after))
         title = f"Ways out of {state}" if edges else f"No way out of {state} is known"
-        return self._flowed([Phrase(title, "muted", "bold")]) + self._outline(ways, 0)
+        heading = self._flowed([Phrase(title, "muted", "bold"), Phrase(hint, "accent")])
+        return heading + self._outline(ways, 0)
 
     def _outline(self, ways: list[_Way], depth: int) -> list[Row]:
         """Write `ways`. Clauses that neighbours share go once above them, if that saves a line."""
