@@ -262,6 +262,7 @@ def texts(machine, source):
     ("before", "label"),
     [
         ("if self.a:\n if self.b:\n  return", "not (a and b), near"),
+        ("if self.a:\n if self.b:\n  return\n self.n = 1\n return", "not a, near"),
         ("if self.a:\n self.n = 1\nelse:\n return", "a, near"),
         ("if self.a:\n self.n = 1\nelif self.b:\n return", "not (not a and b), near"),
         ('if self.a:\n if self.b:\n  self.state = "shop"\n  return', "near"),

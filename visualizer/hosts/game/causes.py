@@ -98,10 +98,8 @@ class Causes:
             first = min((operand.span for operand in guard.operands), default=None)
             for operand in guard.operands if first in read else ():
                 if first and operand.span in read and read[operand.span][0] >= read[first][0]:
-                    names, value = (
-                        self._source.key_names.get(operand.span, {}),
-                        values[operand.span],
-                    )
+                    names = self._source.key_names.get(operand.span, {})
+                    value = values[operand.span]
                     # A `case` has no probe, but one that matched has the value that it was given.
                     matched = {guard.test: value} if guard.expected else {}
                     yield operand.name, named_key(names, value, values | matched)

@@ -83,27 +83,34 @@ class EarlierTests:
     ) -> list[GuardTest]:
         """Return `tests`, with one more for each nested exit or overwriting to be avoided."""
         index, found = self._index, list(tests)
-        known = {test for test, _, _ in self._around(site)}
         exits = (pair for pair in exits_before(index, site) if not self._asks_beside(pair[1]))
         for choice, cutoff in (*exits, *overwrites_after(index, site)):
-            condition = self._branches.condition(cutoff)
-            own = [
-                step.test
-                for step in self._steps(condition.tests, cutoff)
-                if choice in index.ancestors(step.test.line) and step.test.node not in known
-                if self._is_in(source, step.applies_in)
-            ]
-            is_plain = own and not any(test.held and _asks_to_quit(test.node) for test in own)
-            if is_plain and self._is_in(source, condition.sources):
-                whole = syntax.joined(ast.And(), [test.shown for test in own]) or own[0].shown
+            if reaching := self._reaching(choice, cutoff, site, source):
                 after = (
                     at
                     for at, test in enumerate(found)
                     if index.scope_of[test.line] is index.scope_of[site]
                     and index.position(test.line) > index.position(choice)
                 )
-                found.insert(next(after, len(found)), unobserved(negated(whole), choice))
+                found.insert(next(after, len(found)), unobserved(negated(reaching), choice))
         return found
+
+    def _reaching(
+        self, choice: ast.If, cutoff: ast.stmt, site: ast.AST, source: KnownState | None
+    ) -> ast.expr | None:
+        """The test that takes `choice` to `cutoff`, or None if the label of `site` needs none."""
+        known = {test: is_held for test, is_held, _ in self._around(site)}
+        condition = self._branches.condition(cutoff)
+        own = [
+            test
+            for test, _, applies_in in self._steps(condition.tests, cutoff)
+            if choice in self._index.ancestors(test.line) and self._is_in(source, applies_in)
+        ]
+        is_ruled_out = any(known.get(test.node, test.held) != test.held for test in own)
+        is_quitting = any(test.held and _asks_to_quit(test.node) for test in own)
+        if is_ruled_out or is_quitting or not self._is_in(source, condition.sources):
+            return None
+        return syntax.joined(ast.And(), [test.shown for test in own if test.node not in known])
 
     def _asks_beside(self, statement: ast.stmt) -> bool:
         """Whether the arm that `statement` ends is another way out, or passes one on."""

@@ -52,12 +52,10 @@ class EventSenders:
             return None
         callers = self._flow.callers.get(cells[0].scope, {})
         given = {call: arguments.get(str(cells[0].name)) for call, arguments in callers.items()}
-        written = {
-            ast.unparse(node) if node else "" for node in (*given.values(), *cells[0].writes)
-        }
-        if written != {"True", "False"}:
+        flags = [getattr(node, "value", None) for node in (*given.values(), *cells[0].writes)]
+        if not all(type(one) is bool for one in flags) or len(set(flags)) < 2:
             return None
-        return [call for call, node in given.items() if getattr(node, "value", None) != is_negated]
+        return [call for call, one in zip(given, flags, strict=False) if one != is_negated]
 
     def is_told_by_states(self, test: GuardTest) -> bool:
         """Whether the event that `test` checks for is sent by the states, and so not by a user."""
