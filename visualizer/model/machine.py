@@ -107,7 +107,7 @@ class Edge(Struct, frozen=True):
     """Whether the target goes on top of the source, on a stack."""
     learnt: bool = False
     """Whether the edge was seen only in a run, and not in the source."""
-    spares_target: bool = False
+    excludes_target: bool = False
     """Whether an edge from ANY is not taken in its own target, as under `if state != DEAD`."""
     note: str = ""
     """What tells the edge from another way out of its state that has the same label."""
@@ -231,7 +231,7 @@ class Machine(Struct, frozen=True, dict=True):
 
     def may_take(self, edge: Edge, state: str | None) -> bool:
         """Whether `edge` leaves `state`, and its code does not rule that state out."""
-        return self.leaves(edge, state) and not (edge.spares_target and edge.target == state)
+        return self.leaves(edge, state) and not (edge.excludes_target and edge.target == state)
 
     def edges_between(self, before: Current, after: Current) -> list[Edge]:
         """The edges that a change from `before` to `after` may have taken.

@@ -47,7 +47,7 @@ class GamePlayback(Playback[GameRun]):
         """Whether the cursor keeps to the end of the recording, as it does until a step back."""
         self._seen = self._told = Cursor(0, -1)
         """The last event that the cursor has kept up with, and that of `change` while playing."""
-        self._found: tuple[Cursor, Cursor] | None = None
+        self._first_transition: tuple[Cursor, Cursor] | None = None
         """The cursors before and at the first followed transition since the game's last order."""
         self.keep_up()
 
@@ -122,11 +122,11 @@ class GamePlayback(Playback[GameRun]):
             track = run.history.tracks.get(Instance(self.machine, self.number))
             if not (track and track.is_there(run.last)):
                 self.follow(None)
-        if new and not self._found:
-            self._found = seen, new[0].cursor
-        if self._found and self.playing and run.is_stopped:
+        if new and not self._first_transition:
+            self._first_transition = seen, new[0].cursor
+        if self._first_transition and self.playing and run.is_stopped:
             self.pause()
-            self.cursor, first = self._found
+            self.cursor, first = self._first_transition
             self._stop_at(self.stepping("transition").after(self.cursor) or first)
 
     @property
@@ -175,7 +175,7 @@ class GamePlayback(Playback[GameRun]):
         self._order()
 
     def _order(self) -> None:
-        self._found = None
+        self._first_transition = None
         self.run.order("change" if self.stop_at_transitions or self._is_seeking else "play")
 
     def _flashes(self, tick: int) -> list[Flash]:

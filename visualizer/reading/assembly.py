@@ -254,7 +254,7 @@ class _Assembly:
         return names.pop() if len(names) == 1 and len(classes) > 1 else None
 
     def _drafts(self, transition: RawTransition, earlier: EarlierTests) -> Iterator[Draft]:
-        is_spared = bool(transition.target and not transition.sources.includes(transition.target))
+        is_excluded = bool(transition.target and not transition.sources.includes(transition.target))
         for source in self._sources(transition):
             tests = earlier.tests_of(transition, source)
             edge = Edge(
@@ -266,7 +266,7 @@ class _Assembly:
                 tuple(map(self._evaluated, transition.requests)),
                 tuple(map(self._index.span, transition.row)),
                 transition.pushes,
-                spares_target=not source and is_spared,
+                excludes_target=not source and is_excluded,
             )
             event = self._event(transition) if self._answers_events else ""
             shown = () if transition.event else tuple(test.shown for test in tests)

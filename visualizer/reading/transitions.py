@@ -173,7 +173,5 @@ def _guards(origin: Origin, path: CallPath) -> tuple[GuardTest, ...]:
     """The guards on `path`, except tests of a local that holds the target: `if new is not None`."""
     carriers = {node.id for node in (*origin.path, *origin.taken) if isinstance(node, ast.Name)}
 
-    def tests_carrier(test: GuardTest) -> bool:
-        return any(isinstance(n, ast.Name) and n.id in carriers for n in ast.walk(test.shown))
-
-    return tuple(test for test in path.condition.tests if not (carriers and tests_carrier(test)))
+    tests = path.condition.tests
+    return tuple(t for t in tests if not (carriers and carriers & syntax.names_in(t.shown)))

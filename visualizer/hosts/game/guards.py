@@ -43,7 +43,7 @@ def seen_ways(
         return guard.test in source.probed and guard.test not in own and guard.test not in unowned
 
     def read(guard: Guard) -> Iterator[tuple[str, Value]]:
-        """Yield one run's values. Of a frame's events, the one that passed the guard says most."""
+        """Yield the values that one test of `guard` read, preferring a test that passed."""
         runs = sorted(own.get(guard.test, ()), key=lambda seen: seen.outcome != guard.expected)
         values = {source.operands[n]: value for seen in runs[:1] for n, value in seen.operands}
         for name, span in ((one.name, one.span) for one in guard.operands if one.span in values):

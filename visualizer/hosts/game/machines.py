@@ -88,11 +88,11 @@ class GameMachine:
         if label not in self._raws:
             spellings = self._constants.get(label, label).split(NAMED)[::-1]
             known = filter(self._source_naming.name, [*spellings, label])
-            self._raws[label] = next(known, spellings[0 if self.is_declared else -1])
+            self._raws[label] = next(known, spellings[0 if self.is_likely_a_state else -1])
         return self._raws[label]
 
     @property
-    def is_declared(self) -> bool:
+    def is_likely_a_state(self) -> bool:
         """Whether the variable is a certain machine, or at least is named like a state."""
         return self.is_certain or sounds_like_state(self.variable)
 

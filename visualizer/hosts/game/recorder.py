@@ -119,7 +119,7 @@ class GameRecorder:
             self.changes += 1
             machine.count_change(new.serial)
             # A loader may give a new object its kind, as in `tile.type = "wall"`.
-            is_given = left[:-1] == [None] and not machine.is_declared
+            is_given = left[:-1] == [None] and not machine.is_likely_a_state
             if before and not (new.is_setup or is_given):
                 self._moves.append(_Move(machine, new.context, after))
         elif not cause.edge:

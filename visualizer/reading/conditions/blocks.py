@@ -1,7 +1,7 @@
 """The conditions that are written as no `if`: an `except`, and a loop that may not run or end."""
 
 import ast
-from itertools import pairwise, takewhile
+from itertools import pairwise
 
 from visualizer.reading.conditions.branches import GuardTest
 from visualizer.reading.flow import syntax
@@ -11,8 +11,7 @@ from visualizer.reading.states.variable import StateVariable
 def with_blocks(variable: StateVariable, tests: list[GuardTest], site: ast.AST) -> list[GuardTest]:
     """Return `tests`, with one more for each such block around the request at `site`."""
     index, found = variable.flow.index, list(tests)
-    around = takewhile(lambda node: node is not index.scope_of[site].node, index.ancestors(site))
-    for inner, block in pairwise(around):
+    for inner, block in pairwise(index.ancestors_in_scope(site)):
         inside = [at for at, test in enumerate(found) if block in index.ancestors(test.line)]
         shown: ast.expr | None = None
         if isinstance(block, ast.ExceptHandler):
@@ -27,7 +26,7 @@ def with_blocks(variable: StateVariable, tests: list[GuardTest], site: ast.AST) 
 
 
 def unobserved(shown: ast.expr, line: ast.AST) -> GuardTest:
-    """A test for a label alone, since no test in the source at `line` stands for it."""
+    """A test that appears only in a label, because the source has no such expression to probe."""
     return GuardTest(shown, True, shown, line, tests_state=False, is_observed=False)
 
 
@@ -36,11 +35,10 @@ def _loop_test(
 ) -> ast.expr | None:
     """The condition for `loop` to run, if it decides, as `for _ in hits: state = HURT` does."""
     if isinstance(loop, ast.For):
-        is_counted = (
-            isinstance(loop.iter, ast.Tuple | ast.List) or syntax.called(loop.iter) == "range"
-        )
-        is_for_each = _names(loop.target) & _names(request)
-        return None if is_counted or is_for_each else ast.Call(ast.Name("any"), [loop.iter], [])
+        items = loop.iter
+        is_counted = isinstance(items, ast.Tuple | ast.List) or syntax.called(items) == "range"
+        is_for_each = syntax.names_in(loop.target) & syntax.names_in(request)
+        return None if is_counted or is_for_each else ast.Call(ast.Name("any"), [items], [])
     is_about_state = any(
         variable.is_read_by(node) or variable.storage in variable.flow.cells(node)
         for node in ast.walk(loop.test)
@@ -50,7 +48,3 @@ def _loop_test(
     is_plain = isinstance(request, ast.Assign) and request in loop.body
     is_fixed = isinstance(loop.test, ast.Constant)
     return loop.test if is_plain and not (is_fixed or is_about_state) else None
-
-
-def _names(node: ast.AST) -> set[str]:
-    return {name.id for name in ast.walk(node) if isinstance(name, ast.Name)}

@@ -245,7 +245,7 @@ class CallPaths:
             paths, chosen = self._through_senders(paths, Condition(tests=(test,)))
             paths = [p._replace(condition=p.condition.then(chosen), dispatched=True) for p in paths]
         is_named = syntax.last_name(function) == callee.name
-        if is_named and callee.owner and not self.states.variable.may_be_in(callee.owner):
+        if is_named and callee.owner and not self.states.variable.may_be_held_by(callee.owner):
             # `item.use(game)` runs one of several methods, and it is that one which asks.
             paths = [path._replace(dispatched=True) for path in paths]
         live = self._picked_in(function, callee) if is_named else self.callbacks.live_in(callee)

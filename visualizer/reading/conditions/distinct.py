@@ -96,10 +96,10 @@ def _merged(drafts: list[Draft]) -> Iterator[Draft]:
     """Simplify each group of `drafts` that is one request, reached by several call paths."""
     same: dict[tuple[Edge, str], list[Draft]] = defaultdict(list)
     for draft in drafts:
-        same[replace(draft.edge, guards=(), spares_target=False), draft.event].append(draft)
+        same[replace(draft.edge, guards=(), excludes_target=False), draft.event].append(draft)
     for found in same.values():
-        spares = all(one.edge.spares_target for one in found)
-        group = [one._replace(edge=replace(one.edge, spares_target=spares)) for one in found]
+        excludes = all(one.edge.excludes_target for one in found)
+        group = [one._replace(edge=replace(one.edge, excludes_target=excludes)) for one in found]
         paths = [_Path(one, {one.key_of(test): test for test in one.tests}) for one in group]
         while _simplify(paths):
             pass

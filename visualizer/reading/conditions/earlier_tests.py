@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 from visualizer.reading.conditions.blocks import unobserved, with_blocks
 from visualizer.reading.conditions.branches import Branches, GuardTest
-from visualizer.reading.conditions.cutoffs import exits_before, overwrites_after
 from visualizer.reading.conditions.labels import negated
 from visualizer.reading.conditions.narrowing import EVERY, StateSet, narrow
+from visualizer.reading.conditions.preventing import exits_before, overwrites_after
 from visualizer.reading.flow import syntax
 from visualizer.reading.raw import RawTransition
 from visualizer.reading.states.known import KnownState, KnownStates
@@ -75,17 +75,17 @@ class EarlierTests:
             )
         ]
         tests = [test for test in tests if test.held or not _asks_to_quit(test.node)] or tests
-        tests = self._with_cutoffs(tests, transition.site, source)
+        tests = self._with_preventing(tests, transition.site, source)
         return with_blocks(self._states.variable, tests, transition.site)
 
-    def _with_cutoffs(
+    def _with_preventing(
         self, tests: list[GuardTest], site: ast.AST, source: KnownState | None
     ) -> list[GuardTest]:
-        """Return `tests`, with one more for each nested exit or overwriting to be avoided."""
+        """Return `tests`, with one more for each statement that could prevent the transition."""
         index, found = self._index, list(tests)
-        exits = (pair for pair in exits_before(index, site) if not self._asks_beside(pair[1]))
-        for choice, cutoff in (*exits, *overwrites_after(index, site)):
-            if reaching := self._reaching(choice, cutoff, site, source):
+        exits = (pair for pair in exits_before(index, site) if not self._ends_way_out(pair[1]))
+        for choice, statement in (*exits, *overwrites_after(index, site)):
+            if reaching := self._test_to_reach(choice, statement, site, source):
                 after = (
                     at
                     for at, test in enumerate(found)
@@ -95,15 +95,15 @@ class EarlierTests:
                 found.insert(next(after, len(found)), unobserved(negated(reaching), choice))
         return found
 
-    def _reaching(
-        self, choice: ast.If, cutoff: ast.stmt, site: ast.AST, source: KnownState | None
+    def _test_to_reach(
+        self, choice: ast.If, statement: ast.stmt, site: ast.AST, source: KnownState | None
     ) -> ast.expr | None:
-        """The test that takes `choice` to `cutoff`, or None if the label of `site` needs none."""
+        """The test under which `choice` runs `statement`. None if no label needs it."""
         known = {test: is_held for test, is_held, _ in self._around(site)}
-        condition = self._branches.condition(cutoff)
+        condition = self._branches.condition(statement)
         own = [
             test
-            for test, _, applies_in in self._steps(condition.tests, cutoff)
+            for test, _, applies_in in self._steps(condition.tests, statement)
             if choice in self._index.ancestors(test.line) and self._is_in(source, applies_in)
         ]
         is_ruled_out = any(known.get(test.node, test.held) != test.held for test in own)
@@ -112,8 +112,8 @@ class EarlierTests:
             return None
         return syntax.joined(ast.And(), [test.shown for test in own if test.node not in known])
 
-    def _asks_beside(self, statement: ast.stmt) -> bool:
-        """Whether the arm that `statement` ends is another way out, or passes one on."""
+    def _ends_way_out(self, statement: ast.stmt) -> bool:
+        """Whether the exit `statement` follows another request, or may return the next state."""
         given = getattr(statement, "value", None)
         is_passed = isinstance(given, ast.Name | ast.Call)
         return is_passed or not self._requesting.isdisjoint(self._index.block(statement))
@@ -143,9 +143,7 @@ class EarlierTests:
     def _find_around(self, node: ast.AST) -> list[tuple[ast.expr, bool, ast.AST]]:
         """Each test that runs before `node` in its function, how it came out, and its line."""
         index, found = self._index, list[tuple[ast.expr, bool, ast.AST]]()
-        for inner in index.ancestors(node):
-            if inner is index.scope_of[node].node or inner not in index.parent:
-                break
+        for inner in index.ancestors_in_scope(node):
             found[:0] = self._before(inner, index.parent[inner])
         return found
 
@@ -169,8 +167,7 @@ class EarlierTests:
 def _passes_on(test: ast.expr, last: ast.stmt) -> bool:
     """Whether an arm returns what it tests, as `if new: return new` does a superstate's choice."""
     given = last.value if isinstance(last, ast.Return) else None
-    names = {node.id for node in ast.walk(test) if isinstance(node, ast.Name)}
-    return isinstance(given, ast.Name) and given.id in names
+    return isinstance(given, ast.Name) and given.id in syntax.names_in(test)
 
 
 def _asks_to_quit(test: ast.expr) -> bool:

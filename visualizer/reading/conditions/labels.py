@@ -45,20 +45,25 @@ def shorten(test: ast.expr, owned: Iterable[str] = (), spellings: Spellings | No
 def ambiguous_names(tests: Iterable[ast.expr], only_methods: bool = False) -> set[str]:
     """The attributes that `tests` read from several objects, such as two buttons' `is_clicked`."""
     nodes = [node for test in tests for node in ast.walk(test)]
-    owners: dict[str, set[str]] = defaultdict(set)
-    for node in [n.func for n in nodes if isinstance(n, ast.Call)] if only_methods else nodes:
-        if isinstance(node, ast.Attribute):
-            owners[node.attr].add(_owner_of(node))
+    owners = _owners([n.func for n in nodes if isinstance(n, ast.Call)] if only_methods else nodes)
     return {name for name, found in owners.items() if len(found - {""}) > 1}
 
 
 def shared_names(tests: Iterable[ast.expr]) -> set[str]:
     """The attributes that have several values in `tests`: `hp`, of `self.hp` and `boss.hp`."""
-    nodes = [node for test in tests for node in ast.walk(test)]
-    found = {(n.attr, _owner_of(n)) for n in nodes if isinstance(n, ast.Attribute)}
-    found |= {(node.id, "") for node in nodes if isinstance(node, ast.Name)}
-    counts = Counter(name for name, _ in found)
-    return {name for name, count in counts.items() if count > 1}
+    owners = _owners(node for test in tests for node in ast.walk(test))
+    return {name for name, found in owners.items() if len(found) > 1}
+
+
+def _owners(nodes: Iterable[ast.AST]) -> dict[str, set[str]]:
+    """Map each name in `nodes` to the objects that it is read from, with "" for `self` or none."""
+    owners: dict[str, set[str]] = defaultdict(set)
+    for node in nodes:
+        if isinstance(node, ast.Attribute):
+            owners[node.attr].add(_owner_of(node))
+        elif isinstance(node, ast.Name):
+            owners[node.id].add("")
+    return owners
 
 
 def _alike_but_for_owner(test: ast.expr) -> set[str]:

@@ -15,8 +15,7 @@ def is_for_another(variable: StateVariable, call: ast.AST, callee: Scope) -> boo
 
 def is_overridden(variable: StateVariable, method: Scope) -> bool:
     """Whether `method` is a base class's, and each class that holds `variable` has its own."""
-    holders = [cell.scope for cell in (*variable.copies, variable.storage) if cell and cell.scope]
-    is_inherited = any(cls.method(method.name) is method for cls in holders)
+    is_inherited = any(cls.method(method.name) is method for cls in variable.holders)
     return method.owner in variable.contexts and not is_inherited
 
 
@@ -32,7 +31,7 @@ def _sets_another(variable: StateVariable, call: ast.AST, setter: Scope) -> bool
     """Whether `call` changes another machine's state, as `drop(self)` in another class does."""
     flow, index = variable.flow, variable.flow.index
     cls = index.class_around(call)
-    if not (cls and isinstance(call, ast.Call)) or variable.may_be_in(cls):
+    if not (cls and isinstance(call, ast.Call)) or variable.may_be_held_by(cls):
         return False
     given = syntax.by_parameter(call, setter.parameters[bool(setter.self_name) :])
     callers = {name for name, argument in given.items() if flow.is_self(argument)}
@@ -49,8 +48,8 @@ def _makes_another(variable: StateVariable, call: ast.AST, maker: Scope) -> bool
     """
     flow, index = variable.flow, variable.flow.index
     made = flow.classes(syntax.callee(call)) if maker.is_constructor else []
-    if not any(map(variable.may_be_in, made)):
+    if not any(map(variable.may_be_held_by, made)):
         return False
     cls = index.class_around(call)
     is_collected = syntax.called(index.parent[call]) in syntax.ADDERS
-    return is_collected or (cls is not None and variable.may_be_in(cls) and made != [cls])
+    return is_collected or (cls is not None and variable.may_be_held_by(cls) and made != [cls])

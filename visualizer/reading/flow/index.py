@@ -4,6 +4,7 @@ import ast
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from functools import cache
+from itertools import takewhile
 from typing import Any
 
 from visualizer.model.machine import Place, Span
@@ -72,6 +73,11 @@ class SourceIndex:
         while node in self.parent:
             node = self.parent[node]
             yield node
+
+    def ancestors_in_scope(self, node: ast.AST) -> Iterator[ast.AST]:
+        """Yield the `ancestors` of `node` that are inside its own function, class or module."""
+        scope = self.scope_of[node].node
+        return takewhile(lambda outer: outer is not scope, self.ancestors(node))
 
     def statement(self, node: ast.AST) -> ast.AST:
         return next((n for n in self.ancestors(node) if isinstance(n, ast.stmt)), node)

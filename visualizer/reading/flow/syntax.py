@@ -87,6 +87,11 @@ def signed_literal(node: ast.AST) -> str | int | None:
     return literal(node)
 
 
+def names_in(node: ast.AST) -> set[str]:
+    """The variables' names that occur anywhere in `node`."""
+    return {name.id for name in ast.walk(node) if isinstance(name, ast.Name)}
+
+
 def is_written(node: ast.AST) -> bool:
     """Whether `node` comes from the source text, rather than being synthesised by the reader."""
     return hasattr(node, "lineno")

@@ -60,12 +60,16 @@ class StateVariable:
         return None if self.cell.is_temporary else self.cell
 
     @cached_property
-    def contexts(self) -> set[Scope]:
-        """The classes whose objects hold the state variable, and their base classes."""
-        owners = (cell.scope for cell in (*self.copies, self.storage) if cell and cell.scope)
-        return {base for owner in owners for base in owner.lineage}
+    def holders(self) -> set[Scope]:
+        """The classes whose objects hold the state variable."""
+        return {cell.scope for cell in (*self.copies, self.storage) if cell and cell.scope}
 
-    def may_be_in(self, cls: Scope) -> bool:
+    @cached_property
+    def contexts(self) -> set[Scope]:
+        """The `holders`, and their base classes."""
+        return {base for holder in self.holders for base in holder.lineage}
+
+    def may_be_held_by(self, cls: Scope) -> bool:
         """Whether `cls` is a context's class, or shares a base class with one."""
         return not self.contexts.isdisjoint(cls.lineage)
 

@@ -3,7 +3,6 @@
 import ast
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import takewhile
 
 from msgspec.structs import replace
 
@@ -164,7 +163,7 @@ def _is_for_another(states: KnownStates, value: ast.AST) -> bool:
 
 def _is_beside(index: SourceIndex, node: ast.AST, statements: set[ast.AST]) -> bool:
     """Whether any of `statements` is in a block that encloses `node`, in the same function."""
-    around = takewhile(lambda outer: outer not in index.scopes, index.ancestors(node))
+    around = index.ancestors_in_scope(node)
     return any(statements.intersection(index.block(n)) for n in around if isinstance(n, ast.stmt))
 
 

@@ -51,7 +51,7 @@ def draw(
 ) -> Layer:
     """Draw a picture, without the labels of `unlabelled`. `back` is the word on its badges.
 
-    An arrow from MOST stands out if it leads to one of `targets`.
+    `targets` are the states that `active` can reach by an arrow from MOST.
     """
     layer, theme = Layer(Rect(0, 0, picture.width, picture.height)), colors.theme
     current = (ANY, *picture.lineage(active))

@@ -1,8 +1,7 @@
-"""The statements that keep a request from counting: an exit before it, or a later overwriting."""
+"""The statements that can prevent a transition: an earlier `return`, or a later assignment."""
 
 import ast
 from collections.abc import Iterator
-from itertools import takewhile
 
 from visualizer.reading.flow import syntax
 from visualizer.reading.flow.index import SourceIndex
@@ -10,7 +9,7 @@ from visualizer.reading.flow.index import SourceIndex
 
 def exits_before(index: SourceIndex, site: ast.AST) -> Iterator[tuple[ast.If, ast.stmt]]:
     """Yield each earlier `if` in the function of `site`, with each `return` or the like in it."""
-    around = takewhile(lambda node: node is not index.scope_of[site].node, index.ancestors(site))
+    around = index.ancestors_in_scope(site)
     for statement in reversed([node for node in around if isinstance(node, ast.stmt)]):
         block = index.block(statement)
         for earlier in block[: block.index(statement)]:
@@ -25,7 +24,7 @@ def overwrites_after(index: SourceIndex, site: ast.AST) -> Iterator[tuple[ast.If
     block = index.block(statement) if name else [statement]
     for later in block[block.index(statement) + 1 :]:
         if not isinstance(later, ast.If):
-            if any(isinstance(node, ast.Name) and node.id == name for node in ast.walk(later)):
+            if name in syntax.names_in(later):
                 return
             continue
         yield from ((later, s) for s in _within(later) if _local_set_by(index, s) == name)
