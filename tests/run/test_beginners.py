@@ -10,6 +10,7 @@ from tests.helpers import write
 from tests.reading.helpers import read
 from tests.run.helpers import changes, line_of, looped, playing, traced
 from visualizer.analysis.marks import operands
+from visualizer.analysis.ways import ways_out
 
 FLAGS = """
     for event in events:
@@ -207,6 +208,21 @@ def next_frame(path, keys):
         frame = played.screen.view.frame()
         marks = {edge.target: mark for edge, mark in frame.marks(frame.instance).items()}
         return marks, {n: o.value for n, o in operands(frame.followed, frame.instance).items()}
+
+
+def test_a_games_ways_out_are_listed_in_the_order_tested_and_not_that_of_the_source(tmp_path):
+    before = """
+        def late():
+            global state
+            if state == 'a' and time.time() < 0: state = 'second'
+            elif state == 'second': state = 'a'"""
+    frame = "if state == 'a' and random.random() > 2: state = 'first'\nlate()"
+    with playing(looped(tmp_path, frame, before)) as played:
+        played.play_for(20)
+        shown = played.screen.view.frame()
+        machine = shown.followed.machines[shown.instance.machine]
+        edges = ways_out(shown.side, machine, shown.instance, "A")
+        assert [edge.target for edge in edges] == ["First", "Second"]
 
 
 def test_two_objects_with_one_attribute_each_show_their_own_value(tmp_path):

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from visualizer.analysis.game_side import GameSide
 from visualizer.analysis.history import History
-from visualizer.analysis.moment import GuardResult, Moment, OperandValue
+from visualizer.analysis.moment import GuardResult, Moment, OperandValue, moment_at
 from visualizer.analysis.transitions import Instance
 from visualizer.errors import InputError, nearest
 from visualizer.hosts.game.guards import seen_ways
@@ -17,8 +17,8 @@ from visualizer.hosts.game.pictures import GamePicture, KeptPictures
 from visualizer.hosts.game.process import GameCommand, GameProcess, RunPlan
 from visualizer.hosts.game.recorder import MAX_CHANGES, GameRecorder
 from visualizer.hosts.game.script import Input
-from visualizer.model.events import Failure
-from visualizer.model.machine import Place
+from visualizer.model.events import Failure, top_of
+from visualizer.model.machine import Edge, Place
 from visualizer.tracer.standalone.changes import FEW
 from visualizer.worker import POLL_SECONDS
 
@@ -44,6 +44,7 @@ class GameRun:
         self._recorder = GameRecorder(self.source)
         name = Path(command.name).stem if command.script else command.name
         self.side = GameSide(name, command.name, self.source, self._recorder.recording)
+        self.side.refuted_in = self._refuted_in
         self.sides = (self.side,)
         self.side.catch_up()
         self.inputs: dict[int, list[Input]] = defaultdict(list)
@@ -179,6 +180,15 @@ class GameRun:
         met = tuple(transition.edge for transition in taken if transition.edge)
         yield GuardResult(machine.name, None, unknown, (), ())
         yield GuardResult(machine.name, instance, met, refuted, operands)
+
+    def _refuted_in(self, instance: Instance, state: str) -> list[Edge]:
+        """The ways out that failed, in order, on the last frame with guards spent in `state`."""
+        track = self.history.tracks.get(instance)
+        for tick in reversed(self._guards):
+            if track and top_of(track.at(tick - 1)) == top_of(track.at(tick)) == state:
+                results = self.guard_results(moment_at(self.side, tick), instance)
+                return [edge for result in results for edge in result.refuted]
+        return []
 
     def picture_at(self, tick: int) -> GamePicture | None:
         tick = self._shown_on.get(tick, tick)

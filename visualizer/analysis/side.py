@@ -1,17 +1,18 @@
 """One program in a run, and what was recorded of it."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import cached_property, lru_cache
 
 from msgspec.structs import replace
 
 from visualizer.analysis.history import History
+from visualizer.analysis.transitions import Instance
 from visualizer.errors import about
 from visualizer.hosts.lesson.jobs import Setup
 from visualizer.hosts.lesson.painter import draw_scene
 from visualizer.hosts.lesson.scene_file import PLAYER, SceneFile
 from visualizer.model.events import Failure, Value, top_of
-from visualizer.model.machine import Machine
+from visualizer.model.machine import Edge, Machine
 from visualizer.model.naming import Naming
 from visualizer.model.recording import END, KEPT_OF_A_FAILURE, Recording
 from visualizer.model.structure import Structure
@@ -52,6 +53,8 @@ class Side:
         self.machines = recording.machines
         """The machines as the source has them."""
         self.history = History(recording, renames)
+        self.refuted_in: Callable[[Instance, str], Sequence[Edge]] | None = None
+        """A game's ways out that failed in a state, in order. Its recording has no guards."""
         self._renames = renames
 
     def structure(self, machine: str) -> Structure | None:

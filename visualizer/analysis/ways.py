@@ -34,7 +34,9 @@ def ways_out(side: Side, machine: Machine, instance: Instance, state: str) -> li
 
 
 def _tested(side: Side, instance: Instance, state: str) -> dict[Edge, int]:
-    """Rank the edges by when they were settled, on the first tick that began in `state`."""
+    """Rank the edges by when they were settled, on a tick that began in `state`."""
+    if side.refuted_in:
+        return {edge: rank for rank, edge in enumerate(side.refuted_in(instance, state))}
     track = side.history.tracks.get(instance)
     changes = zip(track.ticks, track.currents, strict=True) if track else ()
     tick = next((tick + 1 for tick, current in changes if top_of(current) == state), None)

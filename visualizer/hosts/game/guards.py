@@ -14,6 +14,7 @@ class SeenWays(NamedTuple):
     """What one frame showed of an instance's edges. The rest were not reached."""
 
     refuted: tuple[Edge, ...]
+    """The edges that a guard ruled out, in the order of those guards' tests."""
     unknown: tuple[Edge, ...]
     values: dict[str, Value]
     """The operands that the edges' guards read, by name, as the first edge to read each saw it."""
@@ -49,7 +50,9 @@ def seen_ways(
         for name, span in ((one.name, one.span) for one in guard.operands if one.span in values):
             yield name, named_key(source.key_names.get(span, {}), values[span], values)
 
-    refuted = [edge for edge in edges if any(map(is_refuted, edge.guards))]
+    turns = {test: turn for turn, test in enumerate(own)}
+    failed = {edge: [turns[g.test] for g in edge.guards if is_refuted(g)] for edge in edges}
+    refuted = sorted((edge for edge in edges if failed[edge]), key=lambda edge: min(failed[edge]))
     unknown = [
         edge
         for edge in edges

@@ -40,6 +40,8 @@ TALL = 380
 """The height from which a wide panel may have its list below the graph."""
 GRAPH_WIDTH = 600
 """The width of graph for which `_graph_height` is enough."""
+ORDER_TICKS = (1, 12)
+"""The ticks in a state after which the order of its tests is known, in a lesson and in a game."""
 COLUMN = 600
 """The least width of a column, where the list has the whole window."""
 
@@ -115,8 +117,9 @@ class WaysList:
         read = operands(frame.followed, instance) if marks else {}
         values = {name: show_value(operand.value) for name, operand in read.items()}
         track = frame.side.history.tracks.get(instance)
-        has_stayed = track and track.since(frame.followed.tick) < frame.followed.tick
-        shown = (machine, instance, state, came, marks, values, has_stayed)
+        stay = frame.followed.tick - track.since(frame.followed.tick) if track else 0
+        knows_order = [stay >= ticks for ticks in ORDER_TICKS]
+        shown = (machine, instance, state, came, marks, values, knows_order)
 
         def click(edge: Edge) -> None:
             frame.on.pick(instance, picked_edge(machine, edge))

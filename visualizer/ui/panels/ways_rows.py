@@ -51,10 +51,7 @@ class RowWriter:
     """A writer of the list's lines, for one machine, width and size of text."""
 
     def __init__(self, machine: Machine, width: float, size: float, is_brief: bool) -> None:
-        """Make a writer.
-
-        A brief one keeps the way in to a line, omits notes on sources, and puts self-loops last.
-        """
+        """Make a writer. A brief one keeps the way in to a line, and omits notes on sources."""
         self._machine, self._width, self._size, self._is_brief = machine, width, size, is_brief
 
     def heading(self, name: str) -> list[Row]:
@@ -81,8 +78,7 @@ class RowWriter:
         Each of `values` follows the first way whose guards read it.
         """
         ways, untold = [], dict(values)
-        listed = sorted(edges, key=lambda edge: self._is_brief and edge.target == state)
-        for edge, clauses in _joined(listed, marks).items():
+        for edge, clauses in _joined(edges, marks).items():
             names = (operand.name for guard in edge.guards for operand in guard.operands)
             is_read = marks.get(edge) in ("true", "false")
             read = [f"{name} = {untold.pop(name)}" for name in names if is_read and name in untold]
@@ -152,7 +148,7 @@ def _clauses(label: str) -> list[str]:
     return found
 
 
-def _joined(edges: list[Edge], marks: Mapping[Edge, Mark]) -> dict[Edge, list[str]]:
+def _joined(edges: Sequence[Edge], marks: Mapping[Edge, Mark]) -> dict[Edge, list[str]]:
     """Map each edge to its clauses, joining those of one line of code that differ in one clause.
 
     That is one request which two callers reach, as in "frozen or paused, left".
